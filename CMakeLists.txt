@@ -1,0 +1,100 @@
+cmake_minimum_required(VERSION 3.18)
+project(inferlap VERSION 0.1.0 LANGUAGES C)
+
+option(INFERLAP_TESTS "Build the tests, which need cmocka" OFF)
+option(INFERLAP_WERROR "Treat warnings as errors" OFF)
+option(INFERLAP_SANITIZE "Build with ASan and UBSan" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 ILAP_VERSION="${PROJECT_VERSION}")
+add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wno-format-nonliteral
+                    -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wno-missing-field-initializers)
+if(CMAKE_C_COMPILER_ID MATCHES Clang)
+  # Integer constants are enumerations here, and some meet doubles.
+  add_compile_options(-Wno-enum-float-conversion)
+endif()
+if(INFERLAP_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(INFERLAP_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+# Defines the target deps::NAME, or says which package to install.
+function(require_library name header debian homebrew)
+  find_path(${name}_INCLUDE_DIR ${header})
+  find_library(${name}_LIBRARY ${name})
+  if(NOT ${name}_INCLUDE_DIR OR NOT ${name}_LIBRARY)
+    message(FATAL_ERROR "lib${name} is missing. Run 'apt install ${debian}' or "
+                        "'brew install ${homebrew}'; on Debian, 'make setup' installs everything.")
+  endif()
+  add_library(deps::${name} UNKNOWN IMPORTED GLOBAL)
+  set_target_properties(deps::${name} PROPERTIES IMPORTED_LOCATION "${${name}_LIBRARY}"
+                        INTERFACE_INCLUDE_DIRECTORIES "${${name}_INCLUDE_DIR}")
+endfunction()
+
+require_library(jansson jansson.h libjansson-dev jansson)
+require_library(crypto openssl/evp.h libssl-dev openssl)
+
+# The build tree has the layout of an installed one, less the bin folder.
+set(LIBEXEC libexec/inferlap)
+set(LIBEXEC_BUILD ${PROJECT_BINARY_DIR}/${LIBEXEC})
+
+function(list_sources variable)
+  list(TRANSFORM ARGN APPEND /*.c)
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  if(APPLE)
+    list(FILTER sources EXCLUDE REGEX "/linux\\.c$")
+  else()
+    list(FILTER sources EXCLUDE REGEX "/macos\\.c$")
+  endif()
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
+
+# What the worker may use. It links nothing but libc, so it cannot clash with a vendor's libraries.
+list_sources(sources src/base src/platform src/protocol)
+add_library(inferlap_base STATIC ${sources})
+target_include_directories(inferlap_base PUBLIC include src)
+
+list_sources(sources src/worker)
+add_executable(inferlap-worker ${sources})
+target_link_libraries(inferlap-worker PRIVATE inferlap_base ${CMAKE_DL_LIBS})
+set_target_properties(inferlap-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${LIBEXEC_BUILD})
+
+list_sources(sources src/stats src/tensor src/model src/plan src/inputs src/result src/runner
+             src/analysis src/experiment src/report)
+add_library(inferlap_core STATIC ${sources})
+target_link_libraries(inferlap_core PUBLIC inferlap_base deps::jansson deps::crypto m)
+
+list_sources(sources src/cli)
+add_executable(inferlap ${sources})
+target_link_libraries(inferlap PRIVATE inferlap_core)
+
+# An adapter sees adapter.h and nothing else of inferlap.
+function(add_adapter name folder)
+  add_library(${name} MODULE ${ARGN})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(${name} PRIVATE ${CMAKE_DL_LIBS})
+  set_target_properties(${name} PROPERTIES PREFIX "" SUFFIX .so LIBRARY_OUTPUT_DIRECTORY ${folder})
+endfunction()
+
+list_sources(sources adapters/onnxruntime)
+add_adapter(onnxruntime ${LIBEXEC_BUILD} ${sources})
+
+install(TARGETS inferlap DESTINATION bin)
+install(TARGETS inferlap-worker onnxruntime DESTINATION ${LIBEXEC})
+
+if(INFERLAP_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,45 @@
+# A thin front for CMake and the scripts in tools/. docs/development.md explains each target.
+
+BUILD := build
+VENV := $(BUILD)/venv
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+MAKEFLAGS += --no-print-directory
+
+# $(call build,FOLDER,OPTIONS)
+build = cmake -S . -B $(1) -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF $(2) >/dev/null && \
+	cmake --build $(1) -j $(JOBS)
+CHECKED := -DINFERLAP_TESTS=ON -DINFERLAP_WERROR=ON
+
+.PHONY: all demo setup test-builds lint format test test-full bench clean
+.NOTPARALLEL:
+
+all:
+	@$(call build,$(BUILD))
+
+demo:
+	@tools/setup.sh demo
+	@$(MAKE) all
+	@$(VENV)/bin/python tools/demo.py
+
+setup:
+	@tools/setup.sh test
+
+test-builds: setup
+	@$(call build,$(BUILD),$(CHECKED))
+	@$(call build,$(BUILD)/sanitized,$(CHECKED) -DINFERLAP_SANITIZE=ON)
+
+lint: test-builds
+	@tools/lint.sh
+
+format: setup
+	@tools/lint.sh --fix
+
+test: lint
+	cd $(BUILD)/sanitized && ctest --output-on-failure -j $(JOBS)
+	$(VENV)/bin/pytest -n $(JOBS) tests/cli tests/stats tests/abi tests/tools
+
+bench: test-builds
+	$(VENV)/bin/python bench/self_comparison.py
+
+clean:
+	rm -rf $(BUILD)

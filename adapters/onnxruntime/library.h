@@ -1,0 +1,35 @@
+/* The user's ONNX Runtime, loaded at run time. A worker has one. */
+#pragma once
+
+#include "slots.h"
+
+#include <inferlap/adapter.h>
+
+#include <stdbool.h>
+
+#define ORT_DECLARE_CONSTANT(ours, theirs, value) ours = (value),
+enum { ORT_CONSTANTS(ORT_DECLARE_CONSTANT) };
+
+#define ORT_DECLARE_SLOT(index, result, name, parameters) result(*name) parameters;
+
+typedef struct ort_library {
+    const ilap_host *host;
+    const char *version;
+    OrtEnv *env;
+    OrtAllocator *allocator;
+    /* A function that this version lacks is NULL. */
+    ORT_SLOTS_16(ORT_DECLARE_SLOT)
+} ort_library;
+
+extern ort_library ort;
+
+/* Loads the library that the "runtime" setting names. */
+bool ort_load(const ilap_host *host);
+
+/* Each of these tells the host why it failed, and returns false. */
+bool ort_fail(const char *hint, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* True if `status` is NULL; else it is released. `failure` leads the runtime's own message. */
+bool ort_check(OrtStatus *status, const char *failure);
+
+/* Zeroed, and never NULL: a worker without memory can only die. */
+void *ort_allocate(size_t count, size_t size) __attribute__((returns_nonnull));

@@ -1,0 +1,9 @@
+/* A saved variant's launches, in the forms that statistics take. */
+#pragma once
+
+#include "result/json.h"
+
+ilap_series ilap_read_series(ilap_arena *arena, const json_t *variant);
+ilap_numbers ilap_read_samples(ilap_arena *arena, const json_t *variant);
+/* One field of each launch that has it. */
+ilap_numbers ilap_read_launch_field(ilap_arena *arena, const json_t *variant, const char *key);

@@ -1,0 +1,46 @@
+#include "cli/console.h"
+
+#include "base/text.h"
+#include "platform/save.h"
+#include "platform/signals.h"
+#include "report/problems.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+bool ilap_is_interactive(int fd) { return isatty(fd) && !ilap_equal(getenv("TERM"), "dumb"); }
+
+size_t ilap_terminal_columns(int fd) {
+    struct winsize size;
+    return ioctl(fd, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 80;
+}
+
+ilap_page ilap_page_for(ilap_arena *arena, int fd, const ilap_assignments *settings) {
+    const char *when = ilap_text_of(settings, ILAP_SET_COLOR), *no_color = getenv("NO_COLOR");
+    bool suits = ilap_is_interactive(fd) && !(no_color && *no_color);
+    return (ilap_page){.text.arena = arena,
+                       .color =
+                           ilap_equal(when, "always") || (suits && !ilap_equal(when, "never"))};
+}
+
+bool ilap_print(int fd, const ilap_buffer *text, ilap_error *error) {
+    return ilap_write_all(fd, text->data, text->size) || errno == EPIPE ||
+           ILAP_FAIL(error, "cannot write the output: %s", strerror(errno));
+}
+
+void ilap_print_to_stderr(const ilap_page *page) {
+    ilap_write_all(STDERR_FILENO, page->text.data, page->text.size);
+}
+
+ilap_exit_code ilap_refuse(ilap_arena *arena, const ilap_assignments *settings,
+                           const ilap_error *error) {
+    ilap_page page = ilap_page_for(arena, STDERR_FILENO, settings);
+    bool interrupted = ilap_interrupted();
+    ilap_say_error(&page, interrupted ? "interrupted before anything was measured" : error->message,
+                   interrupted ? NULL : error->hint);
+    ilap_print_to_stderr(&page);
+    return interrupted ? ILAP_EXIT_INTERRUPTED : ILAP_EXIT_USAGE;
+}

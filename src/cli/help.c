@@ -1,0 +1,82 @@
+#include "cli/help.h"
+
+#include "base/text.h"
+#include "plan/settings.h"
+
+#include <string.h>
+
+enum { HELP_COLUMN = 32, WIDTH = 92 };
+
+static const char introduction[] =
+    "How long a model takes on this machine, and whether a change made it faster.\n"
+    "\n"
+    "Usage:\n"
+    "  inferlap [run] VARIANT... [FLAGS]   latency of each, and speedup against the first\n"
+    "\n"
+    "A variant is a model: an ONNX file, or hf:OWNER/REPO[@REVISION]/PATH. Flags apply to all\n"
+    "variants, wherever they stand; a variant's own flags go inside quotes with it. Commas in\n"
+    "a flag marked * make one variant for each value.\n"
+    "\n"
+    "Examples:\n"
+    "  inferlap model.onnx model_int8.onnx\n"
+    "  inferlap hf:Xenova/all-MiniLM-L6-v2/onnx/model.onnx --dim sequence_length=512\n"
+    "  inferlap model.onnx --threads 1,2,4 --json threads.json\n"
+    "  inferlap 'model.onnx --runtime old-venv' 'model.onnx --runtime new-venv' --time 1min\n"
+    "  inferlap model.onnx --launches 1 --warmup 2 --runs 10";
+
+static const char ending[] =
+    "Any flag can come from the environment too, as INFERLAP_THREADS does for --threads.\n"
+    "\n"
+    "Exit codes:\n"
+    "  0 measured    2 bad usage or input    3 a variant failed    130 interrupted";
+
+static void say_text(ilap_page *page, const char *text) {
+    ilap_strings lines = ilap_split(page->text.arena, text, '\n');
+    ILAP_EACH (line, &lines) {
+        ilap_say(page, ilap_ends_with(*line, ":") ? ILAP_BOLD : ILAP_PLAIN, "%s", *line);
+        ilap_end_line(page);
+    }
+}
+
+static void say_flag(ilap_page *page, const char *flag, const char *help) {
+    size_t column = 2 + strlen(flag);
+    ilap_say(page, ILAP_PLAIN, "  %s", flag);
+    ilap_strings words = ilap_split(page->text.arena, help, ' ');
+    ILAP_EACH (word, &words) {
+        if (column + 1 + strlen(*word) > WIDTH ||
+            (word == words.items && column + 2 > HELP_COLUMN)) {
+            ilap_end_line(page);
+            column = 0;
+        }
+        size_t gap = column < HELP_COLUMN ? HELP_COLUMN - column : 1;
+        ilap_say(page, ILAP_PLAIN, "%*s%s", (int)gap, "", *word);
+        column += gap + strlen(*word);
+    }
+    ilap_end_line(page);
+}
+
+static void say_setting(ilap_page *page, ilap_setting_id id) {
+    ilap_arena *arena = page->text.arena;
+    const ilap_setting *setting = &ilap_setting_table[id];
+    bool is_bool = setting->type == ILAP_VALUE_BOOL;
+    ilap_buffer flag = {.arena = arena}, help = flag;
+    if (setting->alias) ilap_buffer_printf(&flag, "-%s, ", setting->alias);
+    ilap_buffer_printf(&flag, "--%s%s", is_bool ? "[no-]" : "", ilap_flag_of(arena, id) + 2);
+    if (!is_bool) ilap_buffer_printf(&flag, " %s", setting->placeholder);
+    if (setting->traits & ILAP_SWEEPS) ilap_buffer_puts(&flag, " *");
+    if (setting->choices) ilap_buffer_printf(&help, "%s: ", setting->choices);
+    ilap_buffer_puts(&help, setting->help);
+    if (setting->fallback && !ilap_equal(setting->fallback, "false"))
+        ilap_buffer_printf(&help, " (default: %s)", is_bool ? "on" : setting->fallback);
+    if (setting->group) say_text(page, ilap_format(arena, "\n%s:", setting->group));
+    say_flag(page, ilap_buffer_text(&flag), ilap_buffer_text(&help));
+}
+
+void ilap_say_help(ilap_page *page) {
+    say_text(page, introduction);
+    for (ilap_setting_id id = 0; id < ILAP_SETTING_COUNT; id++) say_setting(page, id);
+    say_flag(page, "-h, --help", "show this help");
+    say_flag(page, "-V, --version", "show the version");
+    ilap_end_line(page);
+    say_text(page, ending);
+}

@@ -1,0 +1,96 @@
+#include "experiment/run.h"
+
+#include "analysis/figures.h"
+#include "analysis/warnings.h"
+#include "base/text.h"
+#include "platform/signals.h"
+#include "result/build.h"
+#include "runner/launch.h"
+#include "stats/stopping.h"
+
+#include <math.h>
+
+enum { MOST_SAMPLES = 4000000 };
+
+static const ilap_contender *baseline_of(const ilap_runner *runner,
+                                         const ilap_contender *contender) {
+    ILAP_EACH (first, &runner->contenders)
+        if (!first->record->error &&
+            ilap_equal(first->feed->variant->test, contender->feed->variant->test))
+            return first;
+    return contender;
+}
+
+static size_t count_peers(const ilap_runner *runner, const ilap_contender *baseline) {
+    size_t count = 0;
+    ILAP_EACH (other, &runner->contenders)
+        count += !other->record->error && baseline_of(runner, other) == baseline;
+    return count;
+}
+
+/* Every speedup must be precise enough; so must the latency of a variant that has no peer. */
+static bool is_precise(const ilap_runner *runner) {
+    const ilap_assignment *asked = ilap_lookup(&runner->plan->settings, ILAP_SET_PRECISION);
+    ilap_arena arena = {0};
+    bool precise = runner->recording.launches >= ILAP_FEWEST_LAUNCHES;
+    ILAP_EACH (contender, &runner->contenders) {
+        if (contender->record->error || !precise) continue;
+        const ilap_contender *baseline = baseline_of(runner, contender);
+        size_t peers = count_peers(runner, baseline);
+        if (contender == baseline && peers > 1) continue;
+        ilap_precision_goal goal = {.precision =
+                                        asked ? asked->number / 100 : ILAP_DEFAULT_PRECISION,
+                                    .confidence = ilap_confidence_among(peers),
+                                    .relax_for_large = !asked && peers > 1};
+        const ilap_series *series = &contender->record->series;
+        ilap_numbers logs = peers > 1 ? ilap_log_speedups(&arena, &baseline->record->series, series)
+                                      : ilap_log_latencies(&arena, series);
+        precise = ilap_goal_met(&goal, logs.items, logs.count);
+    }
+    ilap_arena_free(&arena);
+    return precise;
+}
+
+static size_t count_samples(const ilap_runner *runner) {
+    size_t count = 0;
+    ILAP_EACH (contender, &runner->contenders)
+        ILAP_EACH (launch, &contender->record->launches)
+            ILAP_EACH (block, &launch->blocks) count += block->count;
+    return count;
+}
+
+/* NULL to go on. */
+static const char *reason_to_stop(const ilap_runner *runner, const ilap_launch_cost *cost) {
+    size_t done = runner->recording.launches, fixed = runner->budget.fixed_launches;
+    bool any_left = false;
+    ILAP_EACH (contender, &runner->contenders) any_left |= !contender->record->error;
+    if (ilap_interrupted()) return "interrupt";
+    if (!any_left) return "failure";
+    if (fixed ? done >= fixed : is_precise(runner)) return fixed ? "launches" : "precision";
+    if (!fixed && count_samples(runner) >= MOST_SAMPLES) return "samples";
+    bool affordable = ilap_affords_launch(&runner->budget, done, ilap_runner_elapsed_ns(runner),
+                                          cost->usual_ns, cost->least_ns);
+    return affordable && !cost->only_launch ? NULL : "time";
+}
+
+json_t *ilap_experiment_run(ilap_arena *arena, const ilap_job *job, ilap_observer observer,
+                            ilap_error *error) {
+    ilap_runner runner;
+    if (!ilap_runner_open(&runner, arena, &job->plan, job->feeds, job->scratch, job->start_ns,
+                          observer, error))
+        return NULL;
+    const char *stopped_by = NULL;
+    for (ilap_launch_cost cost = {0}; !stopped_by; stopped_by = reason_to_stop(&runner, &cost)) {
+        runner.progress.expected_ns =
+            ilap_expected_end_ns(&runner.budget, runner.recording.launches,
+                                 ilap_runner_elapsed_ns(&runner), cost.usual_ns);
+        cost = ilap_run_launch(&runner);
+    }
+    ilap_runner_finish(&runner, stopped_by);
+
+    json_t *result =
+        ilap_build_result("run", job->command, &job->plan, job->feeds, &runner.recording);
+    ilap_add_figures(result);
+    ilap_add_warnings(result);
+    return result;
+}

@@ -1,0 +1,36 @@
+/* The tensors that each variant is fed, and where they came from. */
+#pragma once
+
+#include "plan/plan.h"
+
+typedef struct ilap_input {
+    const ilap_port *port;
+    const char *key;    /* inputs with one key, in different variants, stand for the same thing */
+    ilap_tensor tensor; /* a dimension is negative until it is chosen */
+    const char *origin; /* "random", "ones", ... */
+    const char *detail; /* how it was chosen or changed; may be NULL */
+} ilap_input;
+
+/* The size that a free dimension took. */
+typedef struct ilap_dim_choice {
+    const char *name; /* "INPUT[AXIS]" when the model gives it none */
+    int64_t size;
+    const char *source;  /* "default", "dim", "shape", "input", "derived" or "variant" */
+    const char *follows; /* with "variant", that variant's name */
+} ilap_dim_choice;
+
+typedef struct ilap_feed {
+    const ilap_variant *variant;
+    ILAP_LIST(ilap_input) inputs;
+    ILAP_LIST(ilap_dim_choice) dims;
+    int64_t sequence_length, past_length; /* 0 where the model has no such thing */
+} ilap_feed;
+
+/* One feed for each of the plan's variants; NULL on failure. */
+ilap_feed *ilap_make_feeds(ilap_arena *arena, const ilap_plan *plan, ilap_error *error);
+
+ilap_input *ilap_find_input(const ilap_feed *feed, const char *key);
+
+/* What a keyed setting such as --shape gives for this input, under its own name or its key. */
+const ilap_assignment *ilap_setting_for(const ilap_feed *feed, const ilap_input *input,
+                                        ilap_setting_id id);

@@ -1,0 +1,67 @@
+#include "inputs/roles.h"
+
+#include "base/text.h"
+
+#include <string.h>
+#include <strings.h>
+
+static bool mentions(const char *name, const char *word) { return name && strcasestr(name, word); }
+
+ilap_input_role ilap_role_of_input(const ilap_port *port) {
+    const char *name = port->name;
+    if (mentions(name, "use_cache") || mentions(name, "use_past")) return ILAP_INPUT_CACHE_SWITCH;
+    if (mentions(name, "mask")) return ILAP_INPUT_MASK;
+    if (!ilap_is_integer_type(port->type)) {
+        bool is_cache = mentions(name, "past") || mentions(name, "key_cache") ||
+                        mentions(name, "value_cache") || mentions(name, "kv_cache");
+        return is_cache && port->rank >= 3 ? ILAP_INPUT_PAST : ILAP_INPUT_DATA;
+    }
+    if (mentions(name, "token_type") || mentions(name, "segment_id") || mentions(name, "type_ids"))
+        return ILAP_INPUT_TOKEN_TYPES;
+    if (mentions(name, "position") || mentions(name, "pos_ids")) return ILAP_INPUT_POSITIONS;
+    if (port->rank <= 1 &&
+        (mentions(name, "length") || ilap_ends_with(name, "_len") || ilap_ends_with(name, "_lens")))
+        return ILAP_INPUT_LENGTHS;
+    return ILAP_INPUT_DATA;
+}
+
+static bool has_past(const ilap_graph *graph) {
+    ILAP_EACH (port, &graph->inputs)
+        if (ilap_role_of_input(port) == ILAP_INPUT_PAST) return true;
+    return false;
+}
+
+static bool is_batch(const ilap_port *port, size_t axis) {
+    static const char *const other_words[] = {"seq",   "len",    "time", "token",
+                                              "frame", "height", "width"};
+    const char *name = port->dims[axis].name;
+    if (mentions(name, "batch")) return true;
+    for (size_t i = 0; i < ILAP_COUNT(other_words); i++)
+        if (mentions(name, other_words[i])) return false;
+    if (name && (strcasecmp(name, "b") == 0 || strcasecmp(name, "bs") == 0)) return true;
+    /* The first cache layout that GPT-2 was exported with is [2, batch, heads, past, size]. */
+    if (ilap_role_of_input(port) == ILAP_INPUT_PAST && port->rank == 5) return axis == 1;
+    for (size_t other = 0; other < port->rank; other++)
+        if (mentions(port->dims[other].name, "batch")) return false;
+    return axis == 0;
+}
+
+ilap_dim_role ilap_role_of_dim(const ilap_graph *graph, const ilap_port *port, size_t axis) {
+    const char *name = port->dims[axis].name;
+    ilap_input_role role = ilap_role_of_input(port);
+    bool of_encoder = mentions(port->name, "encoder") || mentions(port->name, "cross");
+    bool is_last = axis + 1 == port->rank;
+    if (is_batch(port, axis)) return ILAP_DIM_BATCH;
+    if (role == ILAP_INPUT_PAST) return of_encoder ? ILAP_DIM_SEQUENCE : ILAP_DIM_PAST;
+    /* Whatever its label says: one exporter writes "past_sequence_length + 1" for any length. */
+    if (role == ILAP_INPUT_MASK && is_last && !of_encoder && has_past(graph)) return ILAP_DIM_TOTAL;
+    if (mentions(name, "channel")) return ILAP_DIM_CHANNELS;
+    if (mentions(name, "height") || mentions(name, "width")) return ILAP_DIM_IMAGE_SIDE;
+    if (port->rank == 4 && role == ILAP_INPUT_DATA && !mentions(name, "seq")) {
+        bool channels_last = port->dims[3].size >= 0 && port->dims[3].size <= 4;
+        return axis == 1 && !channels_last ? ILAP_DIM_CHANNELS : ILAP_DIM_IMAGE_SIDE;
+    }
+    bool is_audio = mentions(port->name, "audio") || mentions(port->name, "wav") ||
+                    mentions(port->name, "input_values");
+    return is_audio && is_last && port->rank == 2 ? ILAP_DIM_AUDIO_SAMPLES : ILAP_DIM_SEQUENCE;
+}

@@ -1,0 +1,201 @@
+#include "inputs/shapes.h"
+
+#include "base/text.h"
+#include "base/units.h"
+#include "inputs/roles.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { DEFAULT_SEQUENCE = 128 };
+
+static ilap_dim_role role_of(const ilap_feed *feed, const ilap_input *input, size_t axis) {
+    return ilap_role_of_dim(&feed->variant->model->graph, input->port, axis);
+}
+
+static const char *dim_name(ilap_arena *arena, const ilap_input *input, size_t axis) {
+    const char *name = input->port->dims[axis].name;
+    return name ? name : ilap_format(arena, "%s[%zu]", input->port->name, axis);
+}
+
+static const ilap_dim_choice *find_choice(const ilap_feed *feed, const char *name) {
+    ILAP_EACH (choice, &feed->dims)
+        if (strcmp(choice->name, name) == 0) return choice;
+    return NULL;
+}
+
+/* Sets one free dimension, and those of the same name that have no size yet. */
+static void bind(ilap_arena *arena, ilap_feed *feed, ilap_input *input, size_t axis,
+                 ilap_dim_choice choice) {
+    choice.name = dim_name(arena, input, axis);
+    input->tensor.shape[axis] = choice.size;
+    if (!find_choice(feed, choice.name)) ILAP_PUSH(arena, &feed->dims, choice);
+    ILAP_EACH (other, &feed->inputs)
+        for (size_t i = 0; i < other->port->rank; i++)
+            if (other->tensor.shape[i] < 0 && ilap_equal(other->port->dims[i].name, choice.name))
+                other->tensor.shape[i] = choice.size;
+}
+
+/* "1x3x224x224", "[1, 3, 224, 224]", or "" for a scalar. */
+static bool parse_shape(ilap_arena *arena, const char *text, ilap_tensor *shape,
+                        ilap_error *error) {
+    char *plain = ilap_lowercase(arena, text);
+    for (char *at = plain; *at; at++) {
+        if (strchr("[]()", *at)) *at = ' ';
+        if (*at == ',') *at = 'x';
+    }
+    for (char *times; (times = strstr(plain, "×"));) times[0] = 'x', times[1] = ' ';
+    ilap_strings sizes = ilap_split(arena, ilap_trim(arena, plain), 'x');
+    if (!*sizes.items[sizes.count - 1] && (sizes.count == 1 || strchr(text, ','))) sizes.count--;
+    ILAP_EACH (size, &sizes) {
+        int64_t *into = &shape->shape[shape->rank];
+        if (shape->rank == ILAP_MAX_RANK || !ilap_parse_integer(*size, into, error) || *into < 0)
+            return ILAP_FAIL(error, "'%s' is not a shape such as 1x3x224x224", text);
+        shape->rank++;
+    }
+    return true;
+}
+
+static bool impose_shape(ilap_arena *arena, ilap_feed *feed, ilap_input *input,
+                         const ilap_tensor *given, const char *source, ilap_error *error) {
+    const ilap_port *port = input->port;
+    const char *shown = ilap_format_shape(arena, given->shape, given->rank);
+    bool fits = !port->has_shape || given->rank == port->rank;
+    for (size_t axis = 0; fits && axis < port->rank; axis++)
+        fits = port->dims[axis].size < 0 || port->dims[axis].size == given->shape[axis];
+    if (!fits)
+        return ILAP_FAIL(error, "%s expects %s, but got the shape %s", feed->variant->model->name,
+                         ilap_format_port(arena, port), shown);
+    for (size_t axis = 0; axis < port->rank; axis++) {
+        if (port->dims[axis].size >= 0) continue;
+        const ilap_assignment *dim =
+            ilap_lookup_key(&feed->variant->settings, ILAP_SET_DIM, port->dims[axis].name);
+        if (dim && (int64_t)dim->number != given->shape[axis])
+            return ILAP_FAIL(error, "the shape %s contradicts %s %s=%s", shown, dim->origin,
+                             dim->key, dim->text);
+        bind(arena, feed, input, axis,
+             (ilap_dim_choice){.size = given->shape[axis], .source = source});
+    }
+    input->tensor.rank = given->rank;
+    memcpy(input->tensor.shape, given->shape, sizeof given->shape);
+    return true;
+}
+
+static bool apply_settings(ilap_arena *arena, ilap_feed *feed, ilap_error *error) {
+    ILAP_EACH (input, &feed->inputs) {
+        const ilap_assignment *shape = ilap_setting_for(feed, input, ILAP_SET_SHAPE);
+        ilap_tensor given = {0};
+        if (shape && !(parse_shape(arena, shape->text, &given, error) &&
+                       impose_shape(arena, feed, input, &given, "shape", error)))
+            return ILAP_CONTEXT(error, "%s %s", shape->origin, shape->key);
+        if (!shape && !input->port->has_shape) {
+            ilap_error_set(error, "%s does not say how many dimensions its input '%s' has",
+                           feed->variant->model->name, input->port->name);
+            return ILAP_HINT(error, "Give its shape, as in --shape %s=1x128.", input->port->name);
+        }
+    }
+    ILAP_EACH (input, &feed->inputs)
+        for (size_t axis = 0; axis < input->port->rank; axis++) {
+            const ilap_assignment *dim = ilap_lookup_key(&feed->variant->settings, ILAP_SET_DIM,
+                                                         input->port->dims[axis].name);
+            if (dim && input->tensor.shape[axis] < 0)
+                bind(arena, feed, input, axis,
+                     (ilap_dim_choice){.size = (int64_t)dim->number, .source = "dim"});
+        }
+    return true;
+}
+
+/* Whether `feed` should copy this dimension of `peer`'s input: the model fixes it, or a flag meant
+ * for both set it under a name that only the peer uses. */
+static bool leads(const ilap_feed *peer, const ilap_input *theirs, size_t axis,
+                  const ilap_feed *feed) {
+    if (theirs->port->dims[axis].size >= 0) return true;
+    const char *name = theirs->port->dims[axis].name;
+    const ilap_assignment *set = ilap_lookup_key(&peer->variant->settings, ILAP_SET_DIM, name);
+    const ilap_assignment *own = ilap_lookup_key(&feed->variant->settings, ILAP_SET_DIM, name);
+    return set && own && set->number == own->number;
+}
+
+static void follow(ilap_arena *arena, ilap_feed *feed, const ilap_feed *peer) {
+    ILAP_EACH (input, &feed->inputs) {
+        const ilap_input *theirs = ilap_find_input(peer, input->key);
+        if (!theirs || theirs->port->rank != input->port->rank) continue;
+        for (size_t axis = 0; axis < input->port->rank; axis++)
+            if (input->tensor.shape[axis] < 0 && leads(peer, theirs, axis, feed))
+                bind(arena, feed, input, axis,
+                     (ilap_dim_choice){.size = theirs->tensor.shape[axis],
+                                       .source = "variant",
+                                       .follows = peer->variant->name});
+    }
+}
+
+/* The size that some dimension with this role already has, or -1. */
+static int64_t known_size(const ilap_feed *feed, ilap_dim_role role) {
+    ILAP_EACH (input, &feed->inputs) {
+        bool is_cache = ilap_role_of_input(input->port) == ILAP_INPUT_PAST;
+        if (role == ILAP_DIM_SEQUENCE && (is_cache || strstr(input->port->name, "encoder")))
+            continue;
+        for (size_t axis = 0; axis < input->port->rank; axis++) {
+            /* A fixed size shows a length only where nothing else could stand. */
+            bool telling = input->port->dims[axis].size < 0 ||
+                           (is_cache ? axis + 2 == input->port->rank
+                                     : input->port->rank == 2 && axis == 1 &&
+                                           ilap_is_integer_type(input->port->type));
+            if (telling && input->tensor.shape[axis] >= 0 && role_of(feed, input, axis) == role)
+                return input->tensor.shape[axis];
+        }
+    }
+    return -1;
+}
+
+static void fill_role(ilap_arena *arena, ilap_feed *feed, ilap_dim_role role, int64_t size,
+                      const char *source) {
+    ILAP_EACH (input, &feed->inputs)
+        for (size_t axis = 0; axis < input->port->rank; axis++)
+            if (input->tensor.shape[axis] < 0 && role_of(feed, input, axis) == role)
+                bind(arena, feed, input, axis, (ilap_dim_choice){.size = size, .source = source});
+}
+
+/* Dimensions with one role but different names, or none, usually have to agree all the same. */
+static void fill_alike(ilap_arena *arena, ilap_feed *feed, ilap_dim_role role, int64_t fallback) {
+    ILAP_EACH (input, &feed->inputs)
+        for (size_t axis = 0; axis < input->port->rank; axis++) {
+            if (input->tensor.shape[axis] >= 0 || role_of(feed, input, axis) != role) continue;
+            int64_t known = known_size(feed, role);
+            bool own_length = role == ILAP_DIM_SEQUENCE && input->port->dims[axis].name &&
+                              (ilap_role_of_input(input->port) == ILAP_INPUT_DATA ||
+                               strstr(input->port->name, "encoder"));
+            bool derived = known >= 0 && !own_length;
+            bind(arena, feed, input, axis,
+                 (ilap_dim_choice){.size = derived ? known : fallback,
+                                   .source = derived ? "derived" : "default"});
+        }
+}
+
+static void apply_defaults(ilap_arena *arena, ilap_feed *feed) {
+    fill_alike(arena, feed, ILAP_DIM_BATCH, 1);
+    fill_role(arena, feed, ILAP_DIM_CHANNELS, 3, "default");
+    fill_role(arena, feed, ILAP_DIM_IMAGE_SIDE, 224, "default");
+    fill_role(arena, feed, ILAP_DIM_AUDIO_SAMPLES, 16000, "default");
+    fill_alike(arena, feed, ILAP_DIM_SEQUENCE, DEFAULT_SEQUENCE);
+
+    /* A decoder reads a whole prompt into an empty cache, or one token into a full one. */
+    int64_t sequence = ILAP_MAX(known_size(feed, ILAP_DIM_SEQUENCE), 0),
+            total = known_size(feed, ILAP_DIM_TOTAL);
+    if (total >= sequence) fill_role(arena, feed, ILAP_DIM_PAST, total - sequence, "derived");
+    fill_alike(arena, feed, ILAP_DIM_PAST, sequence == 1 ? DEFAULT_SEQUENCE : 0);
+    feed->sequence_length = sequence;
+    feed->past_length = ILAP_MAX(known_size(feed, ILAP_DIM_PAST), 0);
+    fill_role(arena, feed, ILAP_DIM_TOTAL, feed->past_length + sequence, "derived");
+}
+
+bool ilap_choose_shapes(ilap_arena *arena, ilap_feed *feeds, size_t count, ilap_error *error) {
+    for (size_t i = 0; i < count; i++)
+        if (!apply_settings(arena, &feeds[i], error)) return false;
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < count; j++)
+            if (feeds[i].variant->model != feeds[j].variant->model)
+                follow(arena, &feeds[i], &feeds[j]);
+    for (size_t i = 0; i < count; i++) apply_defaults(arena, &feeds[i]);
+    return true;
+}

@@ -1,0 +1,114 @@
+#include "inputs/values.h"
+
+#include "inputs/indexing.h"
+#include "inputs/roles.h"
+#include "tensor/generate.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+typedef struct {
+    ilap_arena *arena;
+    const ilap_feed *feeds;
+    size_t count;
+    uint64_t seed;
+} context;
+
+static void fill_constant(ilap_input *input, int64_t value, const char *detail) {
+    ilap_fill_constant(&input->tensor, ilap_whole_number(value));
+    input->origin = value == 0 ? "zeros" : value == 1 ? "ones" : "constant";
+    input->detail = detail;
+}
+
+static int64_t largest_value(int32_t type) {
+    const ilap_type_info *info = ilap_type_of(type);
+    if (!ilap_is_integer_type(type) || info->size == 8) return INT64_MAX;
+    return ((int64_t)1 << (8 * info->size - (info->kind == ILAP_KIND_SIGNED))) - 1;
+}
+
+/* The tightest limit in any variant, so that all of them can take the same values. */
+static ilap_index_limit shared_limit(const context *c, const char *key) {
+    ilap_index_limit tightest = {0};
+    int64_t largest = INT64_MAX;
+    for (const ilap_feed *feed = c->feeds; feed < c->feeds + c->count; feed++) {
+        const ilap_input *input = ilap_find_input(feed, key);
+        if (!input || (feed > c->feeds && feed[-1].variant->model == feed->variant->model))
+            continue;
+        ilap_index_limit limit =
+            ilap_find_index_limit(c->arena, &feed->variant->model->graph, input->port->name);
+        if (limit.count && (!tightest.count || limit.count < tightest.count)) tightest = limit;
+        largest = ILAP_MIN(largest, largest_value(input->tensor.type));
+    }
+    if (tightest.count - 1 > largest) tightest.count = largest + 1;
+    return tightest;
+}
+
+/* A few numbers beside the real data are a speed, a scale or a count, and 1 is safe for those. */
+static bool is_parameter(const ilap_feed *feed, const ilap_input *input) {
+    if (input->tensor.rank > 1 || ilap_element_count(&input->tensor) > 4) return false;
+    ILAP_EACH (other, &feed->inputs)
+        if (other->tensor.rank > 1) return true;
+    return ilap_is_integer_type(input->tensor.type);
+}
+
+static bool fill_data(const context *c, const ilap_feed *feed, ilap_input *input,
+                      ilap_error *error) {
+    ilap_tensor *tensor = &input->tensor;
+    ilap_random random = ilap_random_stream(c->seed, input->key);
+    bool is_integer = ilap_is_integer_type(tensor->type);
+    ilap_index_limit limit = is_integer ? shared_limit(c, input->key) : (ilap_index_limit){0};
+    input->origin = "random";
+    if (tensor->type == ILAP_STRING)
+        return ilap_fill_strings(c->arena, tensor, NULL, random, error);
+    if (limit.count) {
+        ilap_fill_integers(tensor, 0, limit.count - 1, random);
+        input->detail = ilap_format(c->arena, "indexes %s, which allows 0 to %" PRId64, limit.table,
+                                    limit.count - 1);
+    } else if (is_parameter(feed, input)) {
+        fill_constant(input, 1, "taken for a parameter");
+    } else if (tensor->type == ILAP_BOOL || tensor->type == ILAP_UINT8 ||
+               tensor->type == ILAP_INT8) {
+        int64_t largest = tensor->type == ILAP_BOOL ? 1 : largest_value(tensor->type);
+        ilap_fill_integers(tensor, tensor->type == ILAP_INT8 ? -128 : 0, largest, random);
+    } else if (is_integer) {
+        /* Safe as a divisor, and as an index into nearly any table. */
+        ilap_fill_integers(tensor, 1, 9, random);
+        input->detail = "indexes no table of known size";
+    } else {
+        ilap_fill_reals(tensor, 0, 1, random);
+    }
+    return true;
+}
+
+static bool generate(const context *c, const ilap_feed *feed, ilap_input *input,
+                     ilap_error *error) {
+    if (!ilap_tensor_allocate(c->arena, &input->tensor, error)) return false;
+    ilap_input_role role =
+        input->tensor.type == ILAP_STRING ? ILAP_INPUT_DATA : ilap_role_of_input(input->port);
+    if (role == ILAP_INPUT_MASK) {
+        fill_constant(input, 1, "taken for a mask");
+    } else if (role == ILAP_INPUT_TOKEN_TYPES) {
+        fill_constant(input, 0, "taken for token types");
+    } else if (role == ILAP_INPUT_CACHE_SWITCH) {
+        fill_constant(input, feed->past_length > 0, "whether the cache holds any tokens");
+    } else if (role == ILAP_INPUT_LENGTHS && feed->sequence_length) {
+        fill_constant(input, feed->sequence_length, "taken for the sequence's length");
+    } else if (role == ILAP_INPUT_POSITIONS) {
+        ilap_fill_positions(&input->tensor, feed->past_length);
+        input->origin = "positions";
+    } else {
+        return fill_data(c, feed, input, error);
+    }
+    return true;
+}
+
+bool ilap_choose_values(ilap_arena *arena, ilap_feed *feeds, size_t count, uint64_t seed,
+                        ilap_error *error) {
+    context c = {arena, feeds, count, seed};
+    for (ilap_feed *feed = feeds; feed < feeds + count; feed++)
+        ILAP_EACH (input, &feed->inputs)
+            if (!generate(&c, feed, input, error))
+                return ILAP_CONTEXT(error, "the input '%s' of %s", input->port->name,
+                                    feed->variant->model->name);
+    return true;
+}

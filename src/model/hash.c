@@ -1,0 +1,34 @@
+#include "model/hash.h"
+
+#include "base/buffer.h"
+#include "platform/signals.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <openssl/evp.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool digest_file(int fd, EVP_MD_CTX *context) {
+    char chunk[1 << 16];
+    ssize_t got = -1;
+    if (!EVP_DigestInit_ex(context, EVP_sha256(), NULL)) return false;
+    while (!ilap_interrupted() && (got = read(fd, chunk, sizeof chunk)) > 0)
+        EVP_DigestUpdate(context, chunk, (size_t)got);
+    return got == 0;
+}
+
+const char *ilap_hash_file(ilap_arena *arena, const char *path, ilap_error *error) {
+    EVP_MD_CTX *context = EVP_MD_CTX_new();
+    if (!context) ilap_out_of_memory();
+    unsigned char digest[EVP_MAX_MD_SIZE];
+    unsigned size = 0;
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    bool done = fd >= 0 && digest_file(fd, context) && EVP_DigestFinal_ex(context, digest, &size);
+    if (!done) ilap_error_set(error, "cannot read %s: %s", path, strerror(errno));
+    if (fd >= 0) close(fd);
+    EVP_MD_CTX_free(context);
+    ilap_buffer hex = {.arena = arena};
+    for (unsigned i = 0; i < size; i++) ilap_buffer_printf(&hex, "%02x", digest[i]);
+    return done ? ilap_buffer_text(&hex) : NULL;
+}

@@ -1,0 +1,86 @@
+#include "model/model.h"
+
+#include "base/text.h"
+#include "base/units.h"
+#include "model/hash.h"
+#include "model/hub.h"
+
+#include <string.h>
+
+static bool find_data_file(ilap_arena *arena, ilap_model *model, const ilap_external_file *external,
+                           bool from_hub, ilap_error *error) {
+    const char *path =
+        ilap_path_join(arena, ilap_path_folder(arena, model->file.path), external->location);
+    if (from_hub && !ilap_is_file(path)) {
+        const char *sibling =
+            ilap_hub_sibling(arena, model->name, model->file.path, external->location);
+        if (!ilap_hub_resolve(arena, sibling, error))
+            return ILAP_CONTEXT(error, "the external data of %s is missing", model->name);
+    }
+    if (!ilap_is_file(path)) {
+        ilap_error_set(error, "the external data of %s is missing: there is no %s", model->name,
+                       path);
+        return ILAP_HINT(error,
+                         "The model keeps its weights in that file. Copy it beside the model, "
+                         "under that name.");
+    }
+    ilap_bytes file;
+    if (!ilap_map_file(path, &file, error)) return false;
+    bool whole = ilap_check_not_placeholder(path, file, "the model's external data", error);
+    if (whole && file.size < external->needed_bytes)
+        whole = ILAP_FAIL(error, "%s, the external data of %s, is truncated: it has %s of %s", path,
+                          model->name, ilap_format_size(arena, (double)file.size),
+                          ilap_format_size(arena, (double)external->needed_bytes));
+    model->size_bytes += (double)file.size;
+    ilap_unmap_file(&file);
+    ILAP_PUSH(arena, &model->data_files, {.path = path});
+    return whole;
+}
+
+static bool read_content(ilap_arena *arena, ilap_model *model, ilap_bytes file, ilap_error *error) {
+    model->size_bytes = (double)file.size;
+    if (!ilap_identify(model->name, file, &model->kind, error)) return false;
+    ilap_error cause;
+    if (model->kind != ILAP_MODEL_ONNX || ilap_read_onnx(arena, file, &model->graph, &cause))
+        return true;
+    ilap_error_set(error, "%s %s", model->name, cause.message);
+    return ILAP_HINT(error, "%s", cause.hint);
+}
+
+static void hint_models_inside(ilap_arena *arena, const char *folder, ilap_error *error) {
+    ilap_strings inside = ilap_glob(arena, folder, "*.onnx");
+    if (!inside.count) inside = ilap_glob(arena, folder, "*/*.onnx");
+    if (inside.count) ilap_error_hint(error, "Did you mean '%s'?", inside.items[0]);
+}
+
+ilap_model *ilap_open_model(ilap_arena *arena, const char *name, ilap_error *error) {
+    ilap_model *model = ILAP_NEW(arena, ilap_model, 1);
+    bool from_hub = ilap_is_hub_name(name) && !ilap_is_file(name);
+    model->name = name;
+    model->file.path = from_hub ? ilap_hub_resolve(arena, name, error) : name;
+    if (!model->file.path) return NULL;
+
+    ilap_bytes file;
+    if (!ilap_map_file(model->file.path, &file, error)) {
+        if (ilap_is_folder(name)) hint_models_inside(arena, name, error);
+        if (strstr(name, "://"))
+            ilap_error_hint(error, "Download it first, or name it as hf:OWNER/REPO/PATH.");
+        return NULL;
+    }
+    bool sound = read_content(arena, model, file, error);
+    ilap_unmap_file(&file);
+    ILAP_EACH (external, &model->graph.external_files)
+        sound = sound && find_data_file(arena, model, external, from_hub, error);
+    return sound ? model : NULL;
+}
+
+static bool hash(ilap_arena *arena, ilap_hashed_file *file, ilap_error *error) {
+    if (!file->sha256) file->sha256 = ilap_hash_file(arena, file->path, error);
+    return file->sha256 != NULL;
+}
+
+bool ilap_hash_model(ilap_arena *arena, ilap_model *model, ilap_error *error) {
+    ILAP_EACH (file, &model->data_files)
+        if (!hash(arena, file, error)) return false;
+    return hash(arena, &model->file, error);
+}

@@ -1,0 +1,214 @@
+#include "model/onnx.h"
+
+#include "base/buffer.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "tensor/proto.h"
+#include "tensor/protobuf.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* Field numbers from onnx.proto. */
+enum { MODEL_GRAPH = 7, MODEL_OPSET = 8 };
+enum { GRAPH_NODE = 1, GRAPH_INITIALIZER = 5, GRAPH_INPUT = 11, GRAPH_OUTPUT = 12 };
+enum { NODE_INPUT = 1, NODE_OUTPUT = 2, NODE_OP = 4, NODE_ATTRIBUTE = 5 };
+enum { ATTRIBUTE_NAME = 1, ATTRIBUTE_INT = 3, ATTRIBUTE_TENSOR = 5, ATTRIBUTE_GRAPH = 6 };
+enum { VALUE_NAME = 1, VALUE_TYPE = 2 };
+enum { TYPE_TENSOR = 1, TYPE_SEQUENCE = 4, TYPE_MAP = 5, TYPE_OPTIONAL = 9 };
+enum { TENSOR_ELEMENT = 1, TENSOR_SHAPE = 2, DIM_VALUE = 1, DIM_NAME = 2 };
+
+enum { DEEPEST_SUBGRAPH = 64, SMALL_CONSTANT_BYTES = 512 };
+
+typedef struct {
+    ilap_arena *arena;
+    ilap_graph *graph;
+    size_t depth;
+} parser;
+
+static ilap_dim read_dim(ilap_arena *arena, ilap_bytes message) {
+    static const char *const placeholders[] = {"", "?", "None", "-1"};
+    ilap_dim dim = {-1, NULL};
+    ilap_pb_reader reader = {.rest = message};
+    for (ilap_pb_field field; ilap_pb_next(&reader, &field);) {
+        if (field.number == DIM_VALUE) dim = (ilap_dim){(int64_t)field.value, NULL};
+        if (field.number == DIM_NAME) dim = (ilap_dim){-1, ilap_pb_string(arena, &field)};
+    }
+    for (size_t i = 0; i < ILAP_COUNT(placeholders); i++)
+        if (ilap_equal(dim.name, placeholders[i])) dim.name = NULL;
+    return dim;
+}
+
+static bool read_tensor_type(ilap_arena *arena, ilap_bytes message, ilap_port *port) {
+    ilap_pb_reader reader = {.rest = message};
+    for (ilap_pb_field field; ilap_pb_next(&reader, &field);) {
+        if (field.number == TENSOR_ELEMENT) port->type = (int32_t)(field.value & INT32_MAX);
+        if (field.number != TENSOR_SHAPE) continue;
+        port->has_shape = true;
+        ilap_pb_reader dims = {.rest = field.bytes};
+        for (ilap_pb_field dim; ilap_pb_next(&dims, &dim);) {
+            if (port->rank == ILAP_MAX_RANK) return false;
+            port->dims[port->rank++] = read_dim(arena, dim.bytes);
+        }
+    }
+    return !reader.broken;
+}
+
+static bool read_port(ilap_arena *arena, ilap_bytes message, ilap_ports *ports) {
+    ilap_pb_field name = {0};
+    ilap_bytes type = {0}, inner;
+    if (!ilap_pb_find(message, VALUE_NAME, &name.bytes)) return false;
+    ilap_port port = {.name = ilap_pb_string(arena, &name)};
+    ilap_pb_find(message, VALUE_TYPE, &type);
+    if (ilap_pb_find(type, TYPE_OPTIONAL, &inner)) port.optional = ilap_pb_find(inner, 1, &type);
+    if (ilap_pb_find(type, TYPE_TENSOR, &inner)) {
+        if (!read_tensor_type(arena, inner, &port)) return false;
+    } else {
+        port.not_tensor = ilap_pb_find(type, TYPE_SEQUENCE, &inner) ? "sequence"
+                          : ilap_pb_find(type, TYPE_MAP, &inner)    ? "map"
+                                                                    : "sparse or untyped value";
+    }
+    ILAP_PUSH(arena, ports, port);
+    return true;
+}
+
+static void need_external(const parser *p, const ilap_proto_header *header) {
+    ILAP_EACH (file, &p->graph->external_files) {
+        if (strcmp(file->location, header->location) != 0) continue;
+        file->needed_bytes = ILAP_MAX(file->needed_bytes, header->end_offset);
+        return;
+    }
+    ILAP_PUSH(p->arena, &p->graph->external_files, {header->location, header->end_offset});
+}
+
+/* `name` replaces the tensor's own, for the value of a Constant node. */
+static bool read_constant(const parser *p, ilap_bytes message, const char *name) {
+    ilap_proto_header header;
+    if (!ilap_read_proto_header(p->arena, message, &header)) return false;
+    if (header.location) need_external(p, &header);
+    ilap_tensor constant = header.tensor, with_data;
+    ilap_error ignored;
+    if (message.size <= SMALL_CONSTANT_BYTES && ilap_is_integer_type(constant.type) &&
+        ilap_read_proto(p->arena, message, &with_data, &ignored))
+        constant = with_data;
+    if (name) constant.name = name;
+    ILAP_PUSH(p->arena, &p->graph->constants, constant);
+    return true;
+}
+
+static bool read_graph(parser *p, ilap_bytes message);
+
+static bool read_attribute(parser *p, ilap_bytes message, ilap_node *node) {
+    ilap_bytes name = {0};
+    ilap_pb_find(message, ATTRIBUTE_NAME, &name);
+    bool is_axis = name.size == 4 && memcmp(name.data, "axis", 4) == 0;
+    bool is_constant = strcmp(node->op, "Constant") == 0 && node->outputs.count;
+    node->has_axis |= is_axis;
+    ilap_pb_reader reader = {.rest = message};
+    for (ilap_pb_field field; ilap_pb_next(&reader, &field);) {
+        if (field.number == ATTRIBUTE_INT && is_axis) node->axis = (int64_t)field.value;
+        if (field.number == ATTRIBUTE_TENSOR &&
+            !read_constant(p, field.bytes, is_constant ? node->outputs.items[0] : ""))
+            return false;
+        if (field.number == ATTRIBUTE_GRAPH && !read_graph(p, field.bytes)) return false;
+    }
+    return !reader.broken;
+}
+
+static bool read_node(parser *p, ilap_bytes message) {
+    ilap_node node = {.op = ""};
+    ilap_pb_reader reader = {.rest = message};
+    ilap_pb_field field;
+    while (ilap_pb_next(&reader, &field)) {
+        if (field.number == NODE_OP) node.op = ilap_pb_string(p->arena, &field);
+        if (field.number == NODE_INPUT || field.number == NODE_OUTPUT)
+            ILAP_PUSH(p->arena, field.number == NODE_INPUT ? &node.inputs : &node.outputs,
+                      ilap_pb_string(p->arena, &field));
+    }
+    if (reader.broken) return false;
+    for (reader.rest = message; ilap_pb_next(&reader, &field);)
+        if (field.number == NODE_ATTRIBUTE && !read_attribute(p, field.bytes, &node)) return false;
+    ILAP_PUSH(p->arena, &p->graph->nodes, node);
+    p->graph->top_level_nodes += p->depth == 1 && strcmp(node.op, "Constant") != 0;
+    return true;
+}
+
+static bool read_graph(parser *p, ilap_bytes message) {
+    bool sound = ++p->depth <= DEEPEST_SUBGRAPH, is_top = p->depth == 1;
+    ilap_pb_reader reader = {.rest = message};
+    for (ilap_pb_field field; sound && ilap_pb_next(&reader, &field);) {
+        if (field.number == GRAPH_NODE) sound = read_node(p, field.bytes);
+        if (field.number == GRAPH_INITIALIZER) sound = read_constant(p, field.bytes, NULL);
+        if (field.number == GRAPH_INPUT && is_top)
+            sound = read_port(p->arena, field.bytes, &p->graph->inputs);
+        if (field.number == GRAPH_OUTPUT && is_top)
+            sound = read_port(p->arena, field.bytes, &p->graph->outputs);
+    }
+    p->depth--;
+    return sound && !reader.broken;
+}
+
+/* Older exporters list every weight as an input too. */
+static void set_aside_initializers(ilap_arena *arena, ilap_graph *graph) {
+    size_t kept = 0;
+    ILAP_EACH (input, &graph->inputs) {
+        if (ilap_find_tensor(&graph->constants, input->name))
+            ILAP_PUSH(arena, &graph->overridable, *input);
+        else
+            graph->inputs.items[kept++] = *input;
+    }
+    graph->inputs.count = kept;
+}
+
+bool ilap_looks_like_onnx(ilap_bytes file) {
+    /* ir_version comes first, and then a string or a graph. In a TensorProto a number follows. */
+    if (!file.size || file.data[0] != 0x08) return false;
+    return file.size < 3 ||
+           (file.data[1] < 0x40 && ((file.data[2] & 7) == ILAP_PB_BYTES || file.data[2] == 0x28));
+}
+
+bool ilap_read_onnx(ilap_arena *arena, ilap_bytes file, ilap_graph *graph, ilap_error *error) {
+    *graph = (ilap_graph){0};
+    ilap_pb_reader reader = {.rest = file};
+    for (ilap_pb_field field; ilap_pb_next(&reader, &field);) {}
+    ilap_bytes message, opset;
+    bool has_graph = ilap_pb_find(file, MODEL_GRAPH, &message);
+    parser p = {.arena = arena, .graph = graph};
+
+    if (reader.missing_bytes)
+        ilap_error_set(error, "is truncated: it has %s, and at least %s more are missing",
+                       ilap_format_size(arena, (double)file.size),
+                       ilap_format_size(arena, (double)reader.missing_bytes));
+    else if (reader.broken || (has_graph && !read_graph(&p, message)))
+        ilap_error_set(error,
+                       "is damaged: it starts as an ONNX model, but its graph cannot be read");
+    else if (!has_graph)
+        ilap_error_set(error,
+                       "holds no ONNX graph: it is truncated, or another kind of protobuf file");
+    else if (!ilap_pb_find(file, MODEL_OPSET, &opset))
+        ilap_error_set(error, "is truncated: it ends before its list of operator sets");
+    else {
+        set_aside_initializers(arena, graph);
+        return true;
+    }
+    return ILAP_HINT(error, "Download, copy or export it again.");
+}
+
+const ilap_port *ilap_find_port(const ilap_ports *ports, const char *name) {
+    ILAP_EACH (port, ports)
+        if (strcmp(port->name, name) == 0) return port;
+    return NULL;
+}
+
+const char *ilap_format_port(ilap_arena *arena, const ilap_port *port) {
+    ilap_buffer dims = {.arena = arena};
+    for (const ilap_dim *dim = port->dims; dim < port->dims + port->rank; dim++) {
+        ilap_buffer_separate(&dims, ",");
+        if (dim->size >= 0)
+            ilap_buffer_printf(&dims, "%" PRId64, dim->size);
+        else
+            ilap_buffer_puts(&dims, dim->name ? dim->name : "?");
+    }
+    return ilap_format(arena, "%s[%s]", ilap_type_of(port->type)->name,
+                       port->has_shape ? ilap_buffer_text(&dims) : "...");
+}

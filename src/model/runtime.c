@@ -1,0 +1,97 @@
+#include "model/runtime.h"
+
+#include "base/text.h"
+#include "model/places.h"
+#include "platform/files.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const ilap_runtime_kind ilap_onnxruntime = {
+    .name = "onnxruntime",
+    .library = "libonnxruntime",
+    .packaged = "onnxruntime/capi",
+    .remedy = "Run 'pip install onnxruntime' (wheels hold the library from 1.19 on), or name a "
+              "build with --runtime.",
+};
+
+/* The plain name is the one that the build means to be used. Failing that, the shortest. */
+static const char *library_in(ilap_arena *arena, const ilap_runtime_kind *kind, const char *folder,
+                              const char *below) {
+    static const char *const endings[] = {".so", ".dylib", ".so.*", ".*.dylib"};
+    for (size_t i = 0; i < ILAP_COUNT(endings); i++) {
+        const char *pattern = ilap_format(arena, "%s/%s%s", below, kind->library, endings[i]);
+        ilap_strings found = ilap_glob(arena, folder, pattern);
+        ILAP_EACH (path, &found)
+            if (ilap_is_file(*path)) return ilap_path_resolve(arena, *path);
+    }
+    return NULL;
+}
+
+/* Python packages come first: where an environment has both, that is the one its programs use. */
+static void search_prefix(ilap_arena *arena, const ilap_runtime_kind *kind, const char *prefix,
+                          ilap_strings *found) {
+    static const char *const package_homes[] = {"lib*/python3*/*-packages", "*-packages", "."};
+    static const char *const library_homes[] = {".",  "capi", "lib", "lib64", "lib/*-linux-gnu*",
+                                                "bin"};
+    for (size_t i = 0; i < ILAP_COUNT(package_homes) + ILAP_COUNT(library_homes); i++) {
+        const char *below = i < ILAP_COUNT(package_homes)
+                                ? ilap_path_join(arena, package_homes[i], kind->packaged)
+                                : library_homes[i - ILAP_COUNT(package_homes)];
+        const char *library = library_in(arena, kind, prefix, below);
+        if (library) ilap_push_unique(arena, found, library);
+    }
+}
+
+static const char *search_build_tree(ilap_arena *arena, const ilap_runtime_kind *kind,
+                                     const char *tree) {
+    static const char *const homes[] = {
+        "Release", "RelWithDebInfo", "*/Release", "build/*/Release", "build/*/RelWithDebInfo",
+        "build",   "build/bin",      "build/lib", "build/*/*"};
+    const char *library = NULL;
+    for (size_t i = 0; !library && i < ILAP_COUNT(homes); i++)
+        library = library_in(arena, kind, tree, homes[i]);
+    return library;
+}
+
+ilap_strings ilap_list_runtimes(ilap_arena *arena, const ilap_runtime_kind *kind) {
+    ilap_strings found = {0}, prefixes = ilap_usual_prefixes(arena);
+    const char *loader_path = getenv("LD_LIBRARY_PATH");
+    ilap_strings folders = ilap_split(arena, loader_path ? loader_path : "", ':');
+    size_t active = (size_t)(getenv("VIRTUAL_ENV") != NULL) + (getenv("CONDA_PREFIX") != NULL);
+    for (size_t i = 0; i <= prefixes.count; i++) {
+        if (i == ILAP_MIN(active, prefixes.count))
+            ILAP_EACH (folder, &folders) {
+                const char *library = **folder ? library_in(arena, kind, *folder, ".") : NULL;
+                if (library) ilap_push_unique(arena, &found, library);
+            }
+        if (i < prefixes.count) search_prefix(arena, kind, prefixes.items[i], &found);
+    }
+    return found;
+}
+
+const char *ilap_find_runtime(ilap_arena *arena, const ilap_runtime_kind *kind, const char *where,
+                              ilap_error *error) {
+    ilap_strings found = {0};
+    if (!where) {
+        found = ilap_list_runtimes(arena, kind);
+        if (found.count) return found.items[0];
+        ilap_error_set(error, "found no %s library in the active environment or on the system",
+                       kind->name);
+    } else if (ilap_is_file(where) && !ilap_starts_with(ilap_path_name(where), "python")) {
+        return ilap_path_resolve(arena, where);
+    } else if (ilap_is_file(where) || ilap_is_folder(where)) {
+        const char *prefix = ilap_is_file(where)
+                                 ? ilap_path_join(arena, ilap_path_folder(arena, where), "..")
+                                 : where;
+        search_prefix(arena, kind, prefix, &found);
+        const char *library = found.count ? found.items[0] : search_build_tree(arena, kind, prefix);
+        if (library) return library;
+        ilap_error_set(error, "--runtime %s holds no %s library", where, kind->library);
+    } else {
+        ilap_error_set(error, "--runtime %s does not exist", where);
+        return NULL;
+    }
+    ilap_error_hint(error, "%s", kind->remedy);
+    return NULL;
+}

@@ -1,0 +1,21 @@
+/* Finding the user's own build of a runtime. Nothing here loads one. */
+#pragma once
+
+#include "base/error.h"
+
+typedef struct ilap_runtime_kind {
+    const char *name;     /* "onnxruntime" */
+    const char *library;  /* the file's name up to its extension */
+    const char *packaged; /* its folder within site-packages */
+    const char *remedy;   /* how to get one */
+} ilap_runtime_kind;
+
+extern const ilap_runtime_kind ilap_onnxruntime;
+
+/* The library at `where`: a library, an install prefix, a build tree, or a Python environment or
+ * its interpreter. With NULL, the first in the usual places. NULL on failure. */
+const char *ilap_find_runtime(ilap_arena *arena, const ilap_runtime_kind *kind, const char *where,
+                              ilap_error *error);
+
+/* One library for each build in the usual places, in the order of search. */
+ilap_strings ilap_list_runtimes(ilap_arena *arena, const ilap_runtime_kind *kind);

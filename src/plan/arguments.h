@@ -1,0 +1,19 @@
+/* The command line, as settings and the models that they are for. */
+#pragma once
+
+#include "plan/values.h"
+
+typedef struct ilap_variant_argument {
+    const char *model;
+    ilap_assignments own; /* the flags inside its quotes */
+} ilap_variant_argument;
+
+typedef struct ilap_arguments {
+    ilap_assignments settings; /* defaults, environment and flags */
+    ILAP_LIST(ilap_variant_argument) variants;
+    bool wants_help, wants_version;
+} ilap_arguments;
+
+/* `words` are those after the program's name and the command's. */
+bool ilap_parse_arguments(ilap_arena *arena, const ilap_strings *words, ilap_arguments *arguments,
+                          ilap_error *error);

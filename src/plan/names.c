@@ -1,0 +1,116 @@
+#include "plan/names.h"
+
+#include "base/buffer.h"
+#include "base/text.h"
+
+#include <string.h>
+
+static const char *stem_of(ilap_arena *arena, const char *path) {
+    const char *name = ilap_path_name(path), *dot = strrchr(name, '.');
+    return dot && dot != name ? ilap_strndup(arena, name, (size_t)(dot - name)) : name;
+}
+
+/* The innermost part of `path` that differs from the part of `other` at the same depth. */
+static const char *distinct_part(ilap_arena *arena, const char *path, const char *other) {
+    ilap_strings mine = ilap_split(arena, path, '/'), theirs = ilap_split(arena, other, '/');
+    for (size_t depth = 1; depth <= mine.count; depth++) {
+        const char *part = mine.items[mine.count - depth];
+        if (*part &&
+            (depth > theirs.count || strcmp(part, theirs.items[theirs.count - depth]) != 0))
+            return part;
+    }
+    return NULL;
+}
+
+static const char *label_of(ilap_arena *arena, const ilap_assignment *given) {
+    const ilap_setting *setting = &ilap_setting_table[given->id];
+    const char *name = ilap_replace_char(arena, setting->name, '_', '-');
+    if (setting->type == ILAP_VALUE_BOOL)
+        return ilap_format(arena, "%s%s", given->number != 0 ? "" : "no-", name);
+    return ilap_format(arena, "%s=%s", given->key ? given->key : name, given->text);
+}
+
+static const char *base_name(ilap_arena *arena, const ilap_variant *variant) {
+    const char *given = ilap_text_of(&variant->settings, ILAP_SET_NAME);
+    ilap_buffer name = {.arena = arena};
+    ilap_buffer_puts(&name, given ? given : stem_of(arena, variant->model->name));
+    ILAP_EACH (swept, &variant->swept) ilap_buffer_printf(&name, " %s", label_of(arena, swept));
+    return ilap_buffer_text(&name);
+}
+
+static const char *with_folder(ilap_arena *arena, const ilap_variant *variant,
+                               const ilap_variant *twin) {
+    const char *folder = distinct_part(arena, ilap_path_folder(arena, variant->model->name),
+                                       ilap_path_folder(arena, twin->model->name));
+    if (!folder || strcmp(folder, ".") == 0) return NULL;
+    return ilap_path_join(arena, folder, variant->name);
+}
+
+static const char *with_own_flags(ilap_arena *arena, const ilap_variant *variant,
+                                  const ilap_variant *twin) {
+    ILAP_EACH (own, &variant->settings) {
+        const ilap_assignment *theirs = ilap_lookup_key(&twin->settings, own->id, own->key);
+        if (own->source != ILAP_FROM_VARIANT || own->id == ILAP_SET_NAME ||
+            (theirs && ilap_equal(theirs->text, own->text)))
+            continue;
+        ilap_assignment shown = *own;
+        const char *part = distinct_part(arena, own->text, theirs ? theirs->text : "");
+        if (part) shown.text = part;
+        const char *label = label_of(arena, &shown);
+        if (!strstr(variant->name, label)) return ilap_format(arena, "%s %s", variant->name, label);
+    }
+    return NULL;
+}
+
+typedef const char *refinement(ilap_arena *arena, const ilap_variant *variant,
+                               const ilap_variant *twin);
+
+/* Lengthens the names that are shared. False when that changes none. */
+static bool refine(ilap_arena *arena, ilap_variant *variants, size_t count, refinement *longer) {
+    const char **names = ILAP_NEW(arena, const char *, count);
+    bool changed = false;
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < count && !names[i]; j++)
+            if (i != j && strcmp(variants[i].name, variants[j].name) == 0)
+                names[i] = longer(arena, &variants[i], &variants[j]);
+    for (size_t i = 0; i < count; i++) {
+        if (names[i]) variants[i].name = names[i];
+        changed |= names[i] != NULL;
+    }
+    return changed;
+}
+
+/* Two models swept over input sizes are compared size by size. One alone is compared across them.
+ */
+static void assign_tests(ilap_arena *arena, ilap_variant *variants, size_t count) {
+    ilap_strings tests = {0};
+    for (ilap_variant *variant = variants; variant < variants + count; variant++) {
+        ilap_buffer test = {.arena = arena};
+        ILAP_EACH (swept, &variant->swept) {
+            if (swept->id != ILAP_SET_DIM || swept->source == ILAP_FROM_VARIANT) continue;
+            ilap_buffer_separate(&test, " ");
+            ilap_buffer_puts(&test, label_of(arena, swept));
+        }
+        variant->test = test.data;
+        ilap_push_unique(arena, &tests, variant->test);
+    }
+    if (tests.count == count || ilap_contains(&tests, NULL))
+        for (size_t i = 0; i < count; i++) variants[i].test = NULL;
+}
+
+void ilap_name_variants(ilap_arena *arena, ilap_variant *variants, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        variants[i].name = ilap_valid_utf8(arena, base_name(arena, &variants[i]));
+    refine(arena, variants, count, with_folder);
+    while (refine(arena, variants, count, with_own_flags)) {}
+
+    ilap_strings taken = {0};
+    for (size_t i = 0; i < count; i++) {
+        const char *wanted = ilap_valid_utf8(arena, variants[i].name), *name = wanted;
+        for (size_t copy = 2; ilap_contains(&taken, name); copy++)
+            name = ilap_format(arena, "%s #%zu", wanted, copy);
+        variants[i].name = name;
+        ILAP_PUSH(arena, &taken, name);
+    }
+    assign_tests(arena, variants, count);
+}

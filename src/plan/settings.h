@@ -1,0 +1,72 @@
+/* The one table of settings. Flags, environment variables, help and results are all made from it.
+ */
+#pragma once
+
+#include "base/arena.h"
+
+#include <stdbool.h>
+
+/* In the order of the help. */
+typedef enum ilap_setting_id {
+    ILAP_SET_NAME,
+    ILAP_SET_RUNTIME,
+    ILAP_SET_THREADS,
+    ILAP_SET_CPUS,
+    ILAP_SET_ENV,
+    ILAP_SET_PARAM,
+    ILAP_SET_DIM,
+    ILAP_SET_SHAPE,
+    ILAP_SET_SEED,
+    ILAP_SET_TIME,
+    ILAP_SET_PRECISION,
+    ILAP_SET_MARGIN,
+    ILAP_SET_TIMEOUT,
+    ILAP_SET_EXCLUSIVE,
+    ILAP_SET_MEMORY,
+    ILAP_SET_LAUNCHES,
+    ILAP_SET_WARMUP,
+    ILAP_SET_RUNS,
+    ILAP_SET_JSON,
+    ILAP_SET_COLOR,
+    ILAP_SET_PROGRESS,
+    ILAP_SET_VERBOSE,
+    ILAP_SETTING_COUNT
+} ilap_setting_id;
+
+typedef enum ilap_value_type {
+    ILAP_VALUE_TEXT,
+    ILAP_VALUE_BOOL,
+    ILAP_VALUE_INTEGER,
+    ILAP_VALUE_REAL,
+    ILAP_VALUE_DURATION, /* held in nanoseconds */
+    ILAP_VALUE_PERCENT,
+    ILAP_VALUE_SIZE, /* held in bytes */
+    ILAP_VALUE_CHOICE,
+} ilap_value_type;
+
+enum {
+    ILAP_PER_VARIANT = 1, /* may stand inside a quoted variant */
+    ILAP_SWEEPS = 2,      /* commas, or giving it again, make one variant for each value */
+    ILAP_KEYED = 4,       /* KEY=VALUE, once for each key; the type is the value's */
+    ILAP_REPEATS = 8,     /* each use adds to a list */
+    ILAP_UNRECORDED = 16, /* has no bearing on what is measured, or is recorded elsewhere */
+};
+
+typedef struct ilap_setting {
+    const char *name;  /* with underscores */
+    const char *alias; /* a short flag, without its dash */
+    const char *group; /* starts a section of the help */
+    const char *placeholder, *help;
+    const char *fallback; /* the default, as it would be typed */
+    const char *choices;  /* "a|b|c" */
+    double least, most;   /* for numbers */
+    ilap_value_type type;
+    unsigned traits;
+    unsigned kinds; /* the kinds of model that it applies to; 0 for all */
+} ilap_setting;
+
+extern const ilap_setting ilap_setting_table[ILAP_SETTING_COUNT];
+
+/* "--provider-option" */
+const char *ilap_flag_of(ilap_arena *arena, ilap_setting_id id);
+bool ilap_setting_applies(ilap_setting_id id, unsigned model_kind);

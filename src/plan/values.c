@@ -1,0 +1,174 @@
+#include "plan/values.h"
+
+#include "base/suggest.h"
+#include "base/text.h"
+#include "base/units.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *ilap_source_name(ilap_source source) {
+    static const char *const names[] = {"default", "environment", "flag", "variant"};
+    return names[source];
+}
+
+bool ilap_parse_value(const ilap_setting *setting, const char *text, double *number,
+                      ilap_error *error) {
+    int64_t integer = 0;
+    bool truth = false, parsed = true;
+    switch (setting->type) {
+    case ILAP_VALUE_REAL: return ilap_parse_real(text, number, error);
+    case ILAP_VALUE_DURATION: return ilap_parse_duration(text, number, error);
+    case ILAP_VALUE_PERCENT: return ilap_parse_percent(text, number, error);
+    case ILAP_VALUE_SIZE: return ilap_parse_size(text, number, error);
+    case ILAP_VALUE_INTEGER: parsed = ilap_parse_integer(text, &integer, error); break;
+    case ILAP_VALUE_BOOL: parsed = ilap_parse_bool(text, &truth, error); break;
+    case ILAP_VALUE_TEXT:
+    case ILAP_VALUE_CHOICE: break;
+    }
+    *number = truth ? 1 : (double)integer;
+    return parsed;
+}
+
+static const char *format_bound(ilap_arena *arena, const ilap_setting *setting, double bound) {
+    if (setting->type == ILAP_VALUE_DURATION) return ilap_format_duration(arena, bound);
+    if (setting->type == ILAP_VALUE_SIZE) return ilap_format_size(arena, bound);
+    return ilap_format(arena, "%.16g", bound);
+}
+
+/* Checks one alternative, and gives it its plain spelling. */
+static bool check(ilap_arena *arena, const ilap_setting *setting, const char **text,
+                  ilap_error *error) {
+    if (setting->type != ILAP_VALUE_TEXT || (setting->traits & ILAP_SWEEPS))
+        *text = ilap_trim(arena, *text);
+    bool may_be_empty = setting->type == ILAP_VALUE_TEXT && (setting->traits & ILAP_KEYED);
+    if (!**text && !may_be_empty) return ILAP_FAIL(error, "a value is empty");
+    double number;
+    if (!ilap_parse_value(setting, *text, &number, error)) return false;
+    if (setting->type == ILAP_VALUE_BOOL) *text = number != 0 ? "true" : "false";
+    if (setting->type == ILAP_VALUE_CHOICE) {
+        ilap_strings choices = ilap_split(arena, setting->choices, '|');
+        *text = ilap_lowercase(arena, *text);
+        if (ilap_contains(&choices, *text)) return true;
+        ilap_error_set(error, "'%s' is not one of its values", *text);
+        return ilap_hint_names(error, *text, &choices, "It takes");
+    }
+    if (setting->least == setting->most) return true;
+    if (number < setting->least)
+        return ILAP_FAIL(error, "%s is too small: the least is %s", *text,
+                         format_bound(arena, setting, setting->least));
+    if (number > setting->most)
+        return ILAP_FAIL(error, "%s is too large: the most is %s", *text,
+                         format_bound(arena, setting, setting->most));
+    return true;
+}
+
+void ilap_choose(ilap_assignment *assignment, size_t index) {
+    ilap_error ignored;
+    if (index >= assignment->sweep.count) return;
+    assignment->sweep = (ilap_strings){&assignment->sweep.items[index], 1, 0};
+    assignment->text = assignment->sweep.items[0];
+    ilap_parse_value(&ilap_setting_table[assignment->id], assignment->text, &assignment->number,
+                     &ignored);
+}
+
+void ilap_override(ilap_arena *arena, ilap_assignments *list, const ilap_assignment *assignment) {
+    unsigned traits = ilap_setting_table[assignment->id].traits;
+    ilap_assignment added = *assignment;
+    size_t kept = 0;
+    ILAP_EACH (old, list) {
+        bool same = old->id == added.id && ilap_equal(old->key, added.key);
+        bool adds = old->source == added.source;
+        if (same && adds && (traits & ILAP_SWEEPS) && !added.key) {
+            added.sweep = (ilap_strings){0};
+            ILAP_EACH (value, &old->sweep) ILAP_PUSH(arena, &added.sweep, *value);
+            ILAP_EACH (value, &assignment->sweep) ILAP_PUSH(arena, &added.sweep, *value);
+        }
+        if (!same || (adds && (traits & ILAP_REPEATS))) list->items[kept++] = *old;
+    }
+    list->count = kept;
+    ILAP_PUSH(arena, list, added);
+}
+
+bool ilap_assign(ilap_arena *arena, ilap_assignments *list, ilap_setting_id id, ilap_source source,
+                 const char *origin, const char *text, ilap_error *error) {
+    const ilap_setting *setting = &ilap_setting_table[id];
+    ilap_assignment added = {.id = id, .source = source, .origin = origin};
+    if (setting->traits & ILAP_KEYED) {
+        added.key = ilap_trim(arena, ilap_pair_key(arena, text));
+        if (!*added.key || !strchr(text, '='))
+            return ILAP_FAIL(error, "%s takes %s, not '%s'", origin, setting->placeholder, text);
+        text = ilap_pair_value(text);
+    }
+    if (setting->traits & ILAP_SWEEPS)
+        added.sweep = ilap_split(arena, text, ',');
+    else
+        ILAP_PUSH(arena, &added.sweep, text);
+
+    ILAP_EACH (value, &added.sweep) {
+        if (check(arena, setting, value, error)) continue;
+        if (added.key && strchr(*value, '='))
+            ilap_error_hint(error, "Give %s once for each name.", origin);
+        return ILAP_CONTEXT(error, "%s%s%s", origin, added.key ? " " : "",
+                            added.key ? added.key : "");
+    }
+    ilap_strings alternatives = added.sweep;
+    ilap_choose(&added, 0);
+    added.sweep = alternatives;
+    ilap_override(arena, list, &added);
+    return true;
+}
+
+bool ilap_assign_background(ilap_arena *arena, ilap_assignments *list, ilap_error *error) {
+    for (ilap_setting_id id = 0; id < ILAP_SETTING_COUNT; id++) {
+        const ilap_setting *setting = &ilap_setting_table[id];
+        if (setting->fallback && !ilap_assign(arena, list, id, ILAP_FROM_DEFAULT,
+                                              ilap_flag_of(arena, id), setting->fallback, error))
+            return false;
+        char *variable = ilap_format(arena, "INFERLAP_%s", setting->name);
+        for (char *at = variable; *at; at++) *at = (char)toupper((unsigned char)*at);
+        const char *value = getenv(variable);
+        if (value && *value &&
+            !ilap_assign(arena, list, id, ILAP_FROM_ENVIRONMENT, variable, value, error))
+            return false;
+    }
+    return true;
+}
+
+const ilap_assignment *ilap_lookup(const ilap_assignments *list, ilap_setting_id id) {
+    for (size_t i = list->count; i-- > 0;)
+        if (list->items[i].id == id) return &list->items[i];
+    return NULL;
+}
+
+const ilap_assignment *ilap_lookup_key(const ilap_assignments *list, ilap_setting_id id,
+                                       const char *key) {
+    ILAP_EACH (assignment, list)
+        if (assignment->id == id && ilap_equal(assignment->key, key)) return assignment;
+    return NULL;
+}
+
+const char *ilap_text_of(const ilap_assignments *list, ilap_setting_id id) {
+    const ilap_assignment *found = ilap_lookup(list, id);
+    return found ? found->text : NULL;
+}
+
+double ilap_number_of(const ilap_assignments *list, ilap_setting_id id, double otherwise) {
+    const ilap_assignment *found = ilap_lookup(list, id);
+    return found ? found->number : otherwise;
+}
+
+bool ilap_is_on(const ilap_assignments *list, ilap_setting_id id) {
+    return ilap_number_of(list, id, 0) != 0;
+}
+
+ilap_strings ilap_values_of(ilap_arena *arena, const ilap_assignments *list, ilap_setting_id id) {
+    ilap_strings values = {0};
+    ILAP_EACH (given, list)
+        if (given->id == id)
+            ILAP_PUSH(arena, &values,
+                      given->key ? ilap_format(arena, "%s=%s", given->key, given->text)
+                                 : given->text);
+    return values;
+}

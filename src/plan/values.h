@@ -1,0 +1,54 @@
+/* From what was typed, in each source, to one checked value for each setting. */
+#pragma once
+
+#include "base/error.h"
+#include "plan/settings.h"
+
+/* Weakest first. */
+typedef enum ilap_source {
+    ILAP_FROM_DEFAULT,
+    ILAP_FROM_ENVIRONMENT,
+    ILAP_FROM_FLAG,
+    ILAP_FROM_VARIANT
+} ilap_source;
+
+const char *ilap_source_name(ilap_source source);
+
+typedef struct ilap_assignment {
+    ilap_setting_id id;
+    ilap_source source;
+    const char *origin; /* for messages: "--threads", "INFERLAP_THREADS" */
+    const char *key;    /* of a keyed setting; otherwise NULL */
+    const char *text;
+    ilap_strings sweep; /* the alternatives; one, when it does not sweep */
+    double number;      /* of a number, or a boolean */
+} ilap_assignment;
+typedef ILAP_LIST(ilap_assignment) ilap_assignments;
+
+/* Checks `text` and adds it to the list, in place of what it overrides. */
+bool ilap_assign(ilap_arena *arena, ilap_assignments *list, ilap_setting_id id, ilap_source source,
+                 const char *origin, const char *text, ilap_error *error);
+
+/* Adds an assignment that is already checked. */
+void ilap_override(ilap_arena *arena, ilap_assignments *list, const ilap_assignment *assignment);
+
+/* Narrows an assignment to one of its alternatives. */
+void ilap_choose(ilap_assignment *assignment, size_t index);
+
+/* The table's defaults, under the INFERLAP_ environment variables. */
+bool ilap_assign_background(ilap_arena *arena, ilap_assignments *list, ilap_error *error);
+
+/* These give NULL, or `otherwise`, for a setting that has no value. */
+const ilap_assignment *ilap_lookup(const ilap_assignments *list, ilap_setting_id id);
+const ilap_assignment *ilap_lookup_key(const ilap_assignments *list, ilap_setting_id id,
+                                       const char *key);
+const char *ilap_text_of(const ilap_assignments *list, ilap_setting_id id);
+double ilap_number_of(const ilap_assignments *list, ilap_setting_id id, double otherwise);
+bool ilap_is_on(const ilap_assignments *list, ilap_setting_id id);
+
+/* Every value of a setting; "KEY=VALUE" for a keyed one. */
+ilap_strings ilap_values_of(ilap_arena *arena, const ilap_assignments *list, ilap_setting_id id);
+
+/* Reads text as the setting's type, with no check of its range. */
+bool ilap_parse_value(const ilap_setting *setting, const char *text, double *number,
+                      ilap_error *error);

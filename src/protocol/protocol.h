@@ -1,0 +1,64 @@
+/* The messages between the runner and a worker, on the worker's ILAP_CHANNEL_FD.
+ *
+ * The runner sends one request at a time. The worker answers with any number of FACT, TENSOR and
+ * ALIVE messages, and then DONE or FAILED. Both ends come from one build, so numbers are in native
+ * order. The end of the stream tells the worker to close its model and exit. */
+#pragma once
+
+#include "base/buffer.h"
+#include "platform/files.h"
+
+#include <inferlap/adapter.h>
+
+typedef enum ilap_message_type {
+    ILAP_MSG_OPEN = 1, /* adapter, model, {name, value}... -> DONE {load_ns} */
+    ILAP_MSG_BIND,     /* tensor... -> DONE */
+    ILAP_MSG_TIME,     /* calls, rewarm_calls, rewarm_ns -> DONE {sample_ns...} */
+    ILAP_MSG_DESCRIBE, /* -> FACT..., DONE */
+    ILAP_MSG_OUTPUTS,  /* -> TENSOR..., DONE */
+
+    ILAP_MSG_DONE,
+    ILAP_MSG_FAILED, /* message, hint */
+    ILAP_MSG_FACT,   /* kind, key, value */
+    ILAP_MSG_TENSOR, /* tensor */
+    ILAP_MSG_ALIVE,  /* a call has ended, in a long block */
+} ilap_message_type;
+
+typedef enum ilap_fact_kind {
+    ILAP_FACT_WARNING,   /* code, message */
+    ILAP_FACT_RUNTIME,   /* name, version */
+    ILAP_FACT_EFFECTIVE, /* setting, value */
+    ILAP_FACT_PLACEMENT, /* device, nodes */
+    ILAP_FACT_NOTE,
+    ILAP_FACT_KINDS
+} ilap_fact_kind;
+
+/* A worker that is timing calls is silent for at most this long, plus one call. */
+#define ILAP_HEARTBEAT_NS 100000000U
+
+typedef struct ilap_message_header {
+    uint32_t magic, type;
+    uint64_t size; /* of what follows */
+} ilap_message_header;
+
+/* Whether this is a header at all, and not stray output. */
+bool ilap_header_is_sound(const ilap_message_header *header);
+
+/* Empties the buffer and starts a message in it. Each ilap_put adds a field and keeps it whole. */
+void ilap_begin_message(ilap_buffer *message, ilap_message_type type);
+void ilap_put_number(ilap_buffer *message, uint64_t value);
+void ilap_put_numbers(ilap_buffer *message, const uint64_t *values, size_t count);
+void ilap_put_string(ilap_buffer *message, const char *text);
+void ilap_put_tensor(ilap_buffer *message, const ilap_tensor *tensor);
+
+/* Reads the fields after a header. Past the end it gives zeros and empty text, and sets `broken`.
+ */
+typedef struct ilap_message_reader {
+    ilap_bytes rest;
+    bool broken;
+} ilap_message_reader;
+
+uint64_t ilap_take_number(ilap_message_reader *reader);
+const char *ilap_take_string(ilap_arena *arena, ilap_message_reader *reader);
+/* Its data is a copy, aligned to a cache line. Its shape is not checked against its size. */
+ilap_tensor ilap_take_tensor(ilap_arena *arena, ilap_message_reader *reader);

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "result/json.h"
+
+/* Indented for reading, with each array of plain values on one line. Numbers read back exactly. */
+void ilap_report_json(ilap_buffer *out, const json_t *result);

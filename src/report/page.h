@@ -1,0 +1,36 @@
+/* Text for a terminal or a pipe. All that goes in is made printable, so a name can never pass an
+ * escape sequence to the terminal. */
+#pragma once
+
+#include "base/buffer.h"
+
+#include <stdbool.h>
+
+typedef enum ilap_style {
+    ILAP_PLAIN,
+    ILAP_BOLD,
+    ILAP_DIM,
+    ILAP_GOOD,
+    ILAP_BAD,
+    ILAP_CAUTION
+} ilap_style;
+
+typedef struct ilap_page {
+    ilap_buffer text;
+    bool color;
+} ilap_page;
+
+void ilap_say(ilap_page *page, ilap_style style, const char *format, ...) ILAP_PRINTF(3);
+void ilap_end_line(ilap_page *page);
+
+typedef struct ilap_cell {
+    const char *text;
+    ilap_style style;
+    bool right;  /* aligned */
+    bool spills; /* runs on over the columns after it, and widens none */
+} ilap_cell;
+typedef ILAP_LIST(ilap_cell) ilap_row;
+typedef ILAP_LIST(ilap_row) ilap_grid;
+
+/* The first row is the heading. A column with nothing under its heading is left out. */
+void ilap_say_grid(ilap_page *page, const ilap_grid *grid);

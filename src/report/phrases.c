@@ -1,0 +1,105 @@
+#include "report/phrases.h"
+
+#include "base/text.h"
+#include "base/units.h"
+
+#include <math.h>
+#include <string.h>
+
+const char *ilap_phrase_duration(ilap_arena *arena, double ns) {
+    return isfinite(ns) ? ilap_format_duration(arena, ns) : NULL;
+}
+
+static const char *interval(ilap_arena *arena, double low, double high, int decimals) {
+    double scale = pow(10, decimals);
+    return ilap_format(arena, "[%.*f, %.*f]", decimals, floor(low * scale + 1e-9) / scale, decimals,
+                       ceil(high * scale - 1e-9) / scale);
+}
+
+const char *ilap_phrase_time_interval(ilap_arena *arena, ilap_estimate time_ns) {
+    if (!ilap_has_interval(time_ns)) return NULL;
+    ilap_time_unit unit = ilap_time_unit_for(time_ns.value);
+    return interval(arena, time_ns.low / unit.ns, time_ns.high / unit.ns, unit.decimals);
+}
+
+/* Three figures, and one more near 1, where a percent decides the verdict. */
+static int ratio_decimals(ilap_estimate ratio) {
+    if (fabs(ratio.value - 1) < 0.05 && ratio.high - ratio.low < 0.1) return 3;
+    if (ratio.value < 0.1) return 2 - (int)ceil(log10(fmax(ratio.value, 1e-12)));
+    return ratio.value < 10 ? 2 : ratio.value < 100 ? 1 : 0;
+}
+
+const char *ilap_phrase_ratio(ilap_arena *arena, ilap_estimate ratio) {
+    return isfinite(ratio.value) ? ilap_format(arena, "%.*f", ratio_decimals(ratio), ratio.value)
+                                 : NULL;
+}
+
+const char *ilap_phrase_ratio_interval(ilap_arena *arena, ilap_estimate ratio) {
+    return ilap_has_interval(ratio) ? interval(arena, ratio.low, ratio.high, ratio_decimals(ratio))
+                                    : NULL;
+}
+
+const char *ilap_phrase_runtime(ilap_arena *arena, const json_t *variant) {
+    const char *name = ilap_get_text(variant, "runtime.name"),
+               *version = ilap_get_text(variant, "runtime.version");
+    return name && version ? ilap_format(arena, "%s %s", name, version) : name;
+}
+
+const char *ilap_phrase_threads(ilap_arena *arena, const json_t *variant) {
+    size_t threads = (size_t)json_integer_value(ilap_effective(variant, "threads"));
+    return threads ? ilap_format(arena, "%zu thread%s", threads, ilap_plural(threads)) : NULL;
+}
+
+const char *ilap_phrase_cpu(ilap_arena *arena, const json_t *host) {
+    static const char *const best_first[][2] = {
+        {"amx_tile", "AMX"}, {"avx512f", "AVX-512"}, {"avx2", "AVX2"},  {"avx", "AVX"},
+        {"sme", "SME"},      {"sve", "SVE"},         {"asimd", "NEON"}, {"neon", "NEON"}};
+    const char *cpu = ilap_get_text(host, "cpu");
+    for (size_t i = 0; cpu && i < ILAP_COUNT(best_first); i++)
+        ILAP_EACH_JSON (feature, ilap_get(host, "features"))
+            if (ilap_equal(json_string_value(feature), best_first[i][0]))
+                return ilap_format(arena, "%s (%s)", cpu, best_first[i][1]);
+    return cpu;
+}
+
+const char *ilap_phrase_tensor(ilap_arena *arena, const json_t *tensor) {
+    ilap_buffer sizes = {.arena = arena};
+    ILAP_EACH_JSON (size, ilap_get(tensor, "shape")) {
+        ilap_buffer_separate(&sizes, ",");
+        ilap_buffer_printf(&sizes, "%" JSON_INTEGER_FORMAT, json_integer_value(size));
+    }
+    return ilap_format(arena, "%s[%s]", ilap_get_text(tensor, "name"), ilap_buffer_text(&sizes));
+}
+
+const char *ilap_phrase_inputs(ilap_arena *arena, const json_t *variant) {
+    enum { LONGEST_RUN = 4 };
+    const json_t *inputs = ilap_get(variant, "inputs");
+    ilap_buffer text = {.arena = arena};
+    for (size_t i = 0; i < json_array_size(inputs); i++) {
+        const json_t *input = json_array_get(inputs, i);
+        size_t alike = 0;
+        while (json_equal(ilap_get(input, "shape"),
+                          ilap_get(json_array_get(inputs, i + alike + 1), "shape")))
+            alike++;
+        ilap_buffer_separate(&text, ", ");
+        ilap_buffer_puts(&text, ilap_phrase_tensor(arena, input));
+        if (alike < LONGEST_RUN) continue;
+        ilap_buffer_printf(&text, " and %zu more of that shape", alike);
+        i += alike;
+    }
+    return text.data;
+}
+
+bool ilap_phrase_is_shared(ilap_arena *arena, const json_t *result, ilap_phrase *phrase,
+                           const char **shared) {
+    *shared = NULL;
+    ILAP_EACH_JSON (variant, ilap_get(result, "variants")) {
+        const char *own = phrase(arena, variant);
+        if (own && *shared && strcmp(own, *shared) != 0) {
+            *shared = NULL;
+            return false;
+        }
+        if (own) *shared = own;
+    }
+    return true;
+}

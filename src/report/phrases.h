@@ -1,0 +1,30 @@
+/* Parts of a result as words, for every kind of report. Each gives NULL when there is nothing to
+ * say. */
+#pragma once
+
+#include "result/json.h"
+
+const char *ilap_phrase_duration(ilap_arena *arena, double ns);
+/* "[47.9, 48.6]", in the unit of the estimate's value. */
+const char *ilap_phrase_time_interval(ilap_arena *arena, ilap_estimate time_ns);
+/* "1.46" */
+const char *ilap_phrase_ratio(ilap_arena *arena, ilap_estimate ratio);
+/* "[1.44, 1.48]", rounded outwards. */
+const char *ilap_phrase_ratio_interval(ilap_arena *arena, ilap_estimate ratio);
+
+/* "onnxruntime 1.24.2" */
+const char *ilap_phrase_runtime(ilap_arena *arena, const json_t *variant);
+/* "2 threads" */
+const char *ilap_phrase_threads(ilap_arena *arena, const json_t *variant);
+/* "AMD EPYC (AVX2)" */
+const char *ilap_phrase_cpu(ilap_arena *arena, const json_t *host);
+/* "input_ids[1,128]" */
+const char *ilap_phrase_tensor(ilap_arena *arena, const json_t *tensor);
+/* All of a variant's inputs, with a run of one shape told once. */
+const char *ilap_phrase_inputs(ilap_arena *arena, const json_t *variant);
+
+typedef const char *ilap_phrase(ilap_arena *arena, const json_t *variant);
+
+/* Whether every variant that has this phrase has the same one, which is then put in `shared`. */
+bool ilap_phrase_is_shared(ilap_arena *arena, const json_t *result, ilap_phrase *phrase,
+                           const char **shared);

@@ -1,0 +1,185 @@
+#include "result/build.h"
+
+#include "base/text.h"
+#include "result/settings.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <sys/utsname.h>
+#include <time.h>
+
+static void set_if_positive(json_t *object, const char *key, double value) {
+    if (value > 0) ilap_set_number(object, key, value);
+}
+
+json_t *ilap_describe_host(const ilap_machine *machine) {
+    ilap_arena arena = {0};
+    json_t *host = json_object();
+    struct utsname system;
+    if (uname(&system) == 0) {
+        ilap_set_text(host, "name", system.nodename);
+        ilap_set_text(host, "os", ilap_format(&arena, "%s %s", system.sysname, system.release));
+        ilap_set_text(host, "arch", system.machine);
+    }
+    ilap_set_text(host, "cpu", machine->cpu);
+    ilap_set(host, "features", ilap_json_strings(&machine->features));
+    ilap_set_number(host, "cores", (double)machine->allowed_cores);
+    ilap_set_number(host, "logical_cpus", (double)machine->logical_cpus);
+    ilap_set_text(host, "affinity", ilap_cpuset_format(&arena, &machine->allowed));
+    set_if_positive(host, "cpu_quota", machine->cpu_quota);
+    if (machine->mixed_cores) ilap_set(host, "mixed_cores", json_true());
+    ilap_set_text(host, "governor", machine->governor);
+    set_if_positive(host, "memory_bytes", machine->memory_bytes);
+    ilap_arena_free(&arena);
+    return host;
+}
+
+static void add_model(json_t *variant, const ilap_model *model) {
+    json_t *entry = ilap_set(variant, "model", json_object());
+    ilap_set_text(entry, "path", model->file.path);
+    if (!ilap_equal(model->name, model->file.path)) ilap_set_text(entry, "source", model->name);
+    ilap_set_text(entry, "sha256", model->file.sha256);
+    ilap_set_number(entry, "size_bytes", model->size_bytes);
+    ILAP_EACH (file, &model->data_files) {
+        json_t *data = ilap_add_object(entry, "data_files");
+        ilap_set_text(data, "path", file->path);
+        ilap_set_text(data, "sha256", file->sha256);
+    }
+}
+
+static void add_placement(json_t *variant, const ilap_fact *fact) {
+    json_t *entry = NULL;
+    ILAP_EACH_JSON (known, ilap_get(variant, "placement"))
+        if (ilap_is(known, "device", fact->key)) entry = known;
+    double nodes = strtod(fact->value, NULL) + (entry ? ilap_get_number(entry, "nodes") : 0);
+    if (!entry) entry = ilap_add_object(variant, "placement");
+    ilap_set_text(entry, "device", fact->key);
+    ilap_set_number(entry, "nodes", nodes);
+}
+
+static void add_facts(json_t *result, json_t *variant, const ilap_variant *planned,
+                      const ilap_facts *facts) {
+    json_t *runtime = ilap_set(variant, "runtime", json_object());
+    ILAP_EACH (fact, facts) {
+        if (fact->kind == ILAP_FACT_RUNTIME) {
+            ilap_set_text(runtime, "name", fact->key);
+            if (*fact->value) ilap_set_text(runtime, "version", fact->value);
+        }
+        if (fact->kind == ILAP_FACT_WARNING)
+            ilap_warn(result, fact->key, "%s: %s", planned->name, fact->value);
+        if (fact->kind == ILAP_FACT_PLACEMENT) add_placement(variant, fact);
+        if (fact->kind == ILAP_FACT_NOTE) {
+            if (!ilap_get(variant, "notes")) ilap_set(variant, "notes", json_object());
+            ilap_set_text(ilap_get(variant, "notes"), fact->key, fact->value);
+        }
+    }
+    const ilap_hashed_file *library =
+        planned->runtime.path ? &planned->runtime : &planned->model->file;
+    ilap_set_text(runtime, "library", library->path);
+    ilap_set_text(runtime, "sha256", library->sha256);
+}
+
+static json_t *exact_number(ilap_number number) {
+    if (!number.whole || number.magnitude > INT64_MAX) return ilap_json_number(number.real);
+    return json_integer(number.negative ? -(json_int_t)number.magnitude
+                                        : (json_int_t)number.magnitude);
+}
+
+static json_t *add_tensor(json_t *variant, const char *list, const ilap_tensor *tensor) {
+    json_t *entry = ilap_add_object(variant, list);
+    ilap_set_text(entry, "name", tensor->name);
+    ilap_set_text(entry, "type", ilap_type_of(tensor->type)->name);
+    json_t *shape = ilap_set(entry, "shape", json_array());
+    for (size_t axis = 0; axis < tensor->rank; axis++)
+        json_array_append_new(shape, json_integer(tensor->shape[axis]));
+    return entry;
+}
+
+static void add_feed(json_t *variant, const ilap_feed *feed) {
+    ilap_set(variant, "inputs", json_array());
+    ILAP_EACH (input, &feed->inputs) {
+        json_t *entry = add_tensor(variant, "inputs", &input->tensor);
+        ilap_set_text(entry, "origin", input->origin);
+        ilap_set_text(entry, "detail", input->detail);
+        ilap_number least, greatest;
+        if (!ilap_value_range(&input->tensor, &least, &greatest)) continue;
+        ilap_set(entry, "min", exact_number(least));
+        ilap_set(entry, "max", exact_number(greatest));
+    }
+    ILAP_EACH (choice, &feed->dims) {
+        json_t *entry = ilap_add_object(variant, "dims");
+        ilap_set_text(entry, "name", choice->name);
+        ilap_set_number(entry, "size", (double)choice->size);
+        ilap_set_text(entry, "source", choice->source);
+        ilap_set_text(entry, "follows", choice->follows);
+    }
+}
+
+static void add_launch(json_t *variant, const ilap_launch_record *launch) {
+    json_t *entry = ilap_add_object(variant, "launches");
+    ilap_set_number(entry, "start_position", (double)launch->start_position);
+    ilap_set_text(entry, "cpus", launch->cpus);
+    set_if_positive(entry, "load_ns", launch->load_ns);
+    set_if_positive(entry, "first_call_ns", launch->first_call_ns);
+    set_if_positive(entry, "peak_rss_bytes", launch->peak_rss_bytes);
+    ilap_set_number(entry, "warmup_calls", (double)launch->warmup_calls);
+    if (launch->warmup_cut_short) ilap_set(entry, "warmup_cut_short", json_true());
+    ilap_set(entry, "blocks", json_array());
+    ILAP_EACH (block, &launch->blocks) {
+        json_t *samples = ilap_set(ilap_add_object(entry, "blocks"), "samples_ns", json_array());
+        ILAP_EACH (sample, block) json_array_append_new(samples, json_integer((json_int_t)*sample));
+    }
+}
+
+static void add_variant(json_t *result, const ilap_feed *feed, const ilap_variant_record *record) {
+    const ilap_variant *planned = feed->variant;
+    json_t *variant = ilap_add_object(result, "variants");
+    ilap_set_text(variant, "name", planned->name);
+    ilap_set_text(variant, "status", record->error ? "failed" : "ok");
+    ilap_set_text(variant, "error", record->error);
+    if (record->hint && *record->hint) ilap_set_text(variant, "hint", record->hint);
+    if (record->log.count) ilap_set(variant, "log", ilap_json_strings(&record->log));
+    ilap_set_text(variant, "test", planned->test);
+    add_model(variant, planned->model);
+    add_facts(result, variant, planned, &record->facts);
+    ilap_set(variant, "settings", ilap_describe_settings(&planned->settings, &record->facts, true));
+    add_feed(variant, feed);
+    ILAP_EACH (output, &record->outputs) add_tensor(variant, "outputs", output);
+    size_t timed = record->launches.count;
+    while (timed && !record->launches.items[timed - 1].blocks.count) timed--;
+    for (size_t i = 0; i < timed; i++) add_launch(variant, &record->launches.items[i]);
+}
+
+static void add_sampling(json_t *result, const ilap_recording *recording) {
+    json_t *sampling = ilap_set(result, "sampling", json_object());
+    ilap_set_number(sampling, "launches", (double)recording->launches);
+    ilap_set_text(sampling, "stopped_by", recording->stopped_by);
+    ilap_set(sampling, "exclusive", json_boolean(recording->exclusive));
+    if (recording->exclusive_for_memory) ilap_set(sampling, "exclusive_for_memory", json_true());
+    ilap_set_number(sampling, "budget_ns", recording->budget_ns);
+    ilap_set_number(sampling, "elapsed_ns", recording->elapsed_ns);
+    ilap_set_number(sampling, "other_load_cpus", round(recording->other_load_cpus * 100) / 100);
+}
+
+json_t *ilap_build_result(const char *experiment, const char *command, const ilap_plan *plan,
+                          const ilap_feed *feeds, const ilap_recording *recording) {
+    json_t *result = json_object();
+    char created[32] = "";
+    struct tm parts;
+    time_t now = time(NULL);
+    if (gmtime_r(&now, &parts)) strftime(created, sizeof created, "%Y-%m-%dT%H:%M:%SZ", &parts);
+
+    ilap_set_number(result, "format", ILAP_RESULT_FORMAT);
+    ilap_set_text(result, "inferlap", ILAP_VERSION);
+    ilap_set_text(result, "experiment", experiment);
+    ilap_set_text(result, "command", command);
+    ilap_set_text(result, "created", created);
+    ilap_set_number(result, "seed", ilap_number_of(&plan->settings, ILAP_SET_SEED, 0));
+    ilap_set(result, "host", ilap_describe_host(&plan->machine));
+    ilap_set(result, "settings", ilap_describe_settings(&plan->settings, &(ilap_facts){0}, false));
+    add_sampling(result, recording);
+    ilap_set(result, "warnings", json_array());
+    for (size_t i = 0; i < plan->variants.count; i++)
+        add_variant(result, &feeds[i], &recording->variants[i]);
+    return result;
+}

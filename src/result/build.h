@@ -1,0 +1,14 @@
+/* The result: a JSON document that holds everything. docs/results.md lists its fields. */
+#pragma once
+
+#include "inputs/feed.h"
+#include "result/json.h"
+#include "result/recording.h"
+
+enum { ILAP_RESULT_FORMAT = 1 };
+
+/* What was asked and what was observed; analysis adds the figures. The caller owns the result. */
+json_t *ilap_build_result(const char *experiment, const char *command, const ilap_plan *plan,
+                          const ilap_feed *feeds, const ilap_recording *recording);
+
+json_t *ilap_describe_host(const ilap_machine *machine);

@@ -1,0 +1,108 @@
+#include "result/json.h"
+
+#include "base/text.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+json_t *ilap_json_text(const char *text) {
+    if (!text) return NULL;
+    ilap_arena arena = {0};
+    json_t *value = json_string(ilap_valid_utf8(&arena, text));
+    ilap_arena_free(&arena);
+    return value;
+}
+
+json_t *ilap_json_number(double value) {
+    if (fabs(value) < 0x1p63 && value == trunc(value)) return json_integer((json_int_t)value);
+    return isfinite(value) ? json_real(value) : NULL;
+}
+
+json_t *ilap_json_strings(const ilap_strings *strings) {
+    json_t *array = json_array();
+    ILAP_EACH (text, strings) json_array_append_new(array, ilap_json_text(*text));
+    return array;
+}
+
+json_t *ilap_set(json_t *object, const char *key, json_t *value) {
+    if (!value) return NULL;
+    ilap_arena arena = {0};
+    bool set = json_object_set_new(object, ilap_valid_utf8(&arena, key), value) == 0;
+    ilap_arena_free(&arena);
+    return set ? value : NULL;
+}
+
+void ilap_set_text(json_t *object, const char *key, const char *text) {
+    ilap_set(object, key, ilap_json_text(text));
+}
+
+void ilap_set_number(json_t *object, const char *key, double value) {
+    ilap_set(object, key, ilap_json_number(value));
+}
+
+void ilap_set_estimate(json_t *object, const char *value_key, ilap_estimate estimate) {
+    ilap_set_number(object, value_key, estimate.value);
+    if (!ilap_has_interval(estimate)) return;
+    ilap_set_number(object, "low", estimate.low);
+    ilap_set_number(object, "high", estimate.high);
+}
+
+json_t *ilap_add_object(json_t *object, const char *key) {
+    json_t *array = json_object_get(object, key), *added = json_object();
+    if (!array) array = ilap_set(object, key, json_array());
+    return json_array_append_new(array, added) == 0 ? added : NULL;
+}
+
+json_t *ilap_get(const json_t *object, const char *path) {
+    for (const char *dot; (dot = strchr(path, '.')); path = dot + 1) {
+        char key[64];
+        snprintf(key, sizeof key, "%.*s", (int)(dot - path), path);
+        object = json_object_get(object, key);
+    }
+    return json_object_get(object, path);
+}
+
+const char *ilap_get_text(const json_t *object, const char *path) {
+    return json_string_value(ilap_get(object, path));
+}
+
+double ilap_get_number(const json_t *object, const char *path) {
+    const json_t *value = ilap_get(object, path);
+    return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+bool ilap_is(const json_t *object, const char *path, const char *text) {
+    return ilap_equal(ilap_get_text(object, path), text);
+}
+
+ilap_estimate ilap_get_estimate(const json_t *object, const char *value_key) {
+    return (ilap_estimate){ilap_get_number(object, value_key), ilap_get_number(object, "low"),
+                           ilap_get_number(object, "high")};
+}
+
+void ilap_warn(json_t *result, const char *code, const char *format, ...) {
+    char message[4096];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    ILAP_EACH_JSON (warning, ilap_get(result, "warnings"))
+        if (ilap_is(warning, "message", message)) return;
+    json_t *warning = ilap_add_object(result, "warnings");
+    ilap_set_text(warning, "code", code);
+    ilap_set_text(warning, "message", message);
+}
+
+bool ilap_variant_is_ok(const json_t *variant) { return ilap_is(variant, "status", "ok"); }
+
+json_t *ilap_find_variant(const json_t *result, const char *name) {
+    ILAP_EACH_JSON (variant, ilap_get(result, "variants"))
+        if (ilap_is(variant, "name", name)) return variant;
+    return NULL;
+}
+
+json_t *ilap_effective(const json_t *owner, const char *setting) {
+    return json_object_get(json_object_get(ilap_get(owner, "settings"), setting), "effective");
+}

@@ -1,0 +1,46 @@
+/* What a run observed, before any statistics. */
+#pragma once
+
+#include "protocol/protocol.h"
+#include "stats/series.h"
+#include "tensor/tensor.h"
+
+typedef struct ilap_fact {
+    ilap_fact_kind kind;
+    const char *key, *value;
+} ilap_fact;
+typedef ILAP_LIST(ilap_fact) ilap_facts;
+
+/* One variant's part in one launch. A time of 0 was not measured. */
+typedef struct ilap_launch_record {
+    size_t start_position;
+    const char *cpus; /* NULL when not pinned */
+    double load_ns, first_call_ns;
+    double peak_rss_bytes;
+    size_t warmup_calls;
+    bool warmup_cut_short;
+    ILAP_LIST(ilap_numbers) blocks; /* the samples of each */
+} ilap_launch_record;
+
+typedef struct ilap_variant_record {
+    const char *error, *hint; /* no error while the variant is sound */
+    ilap_strings log;         /* its worker's last lines, after a failure */
+    ilap_facts facts;
+    ilap_tensors outputs;
+    ILAP_LIST(ilap_launch_record) launches;
+    ilap_series series;
+} ilap_variant_record;
+
+typedef struct ilap_recording {
+    ilap_variant_record *variants; /* one for each of the plan's */
+    size_t launches;
+    const char
+        *stopped_by; /* "precision", "time", "launches", "samples", "failure" or "interrupt" */
+    bool exclusive;
+    bool exclusive_for_memory; /* the runner chose it */
+    double budget_ns, elapsed_ns;
+    double other_load_cpus; /* the mean number of usable CPUs that other work kept busy */
+} ilap_recording;
+
+/* The last value reported for this key, or NULL. */
+const char *ilap_find_fact(const ilap_facts *facts, ilap_fact_kind kind, const char *key);

@@ -1,0 +1,49 @@
+/* One variant, through the life of each of its workers.
+ *
+ * A function that returns false has recorded the variant's failure, or met Ctrl-C, and has closed
+ * the worker. */
+#pragma once
+
+#include "inputs/feed.h"
+#include "runner/worker.h"
+
+typedef struct ilap_contender {
+    ilap_arena *arena; /* for what is recorded */
+    const ilap_feed *feed;
+    ilap_variant_record *record;
+    const char *program, *scratch;
+    ilap_worker_observer observer;
+    ilap_worker worker;
+    bool inspected;    /* its facts and outputs are recorded */
+    double call_ns;    /* the latest estimate of one call */
+    bool warmup_known; /* a long warm-up has shown how many calls are slow */
+    size_t slow_calls;
+    double peak_rss_bytes; /* 0 until it has been loaded */
+} ilap_contender;
+
+bool ilap_is_loaded(const ilap_contender *contender);
+
+/* The entry of the launch under way. */
+ilap_launch_record *ilap_current_launch(const ilap_contender *contender);
+
+/* Adds a launch to the record, starts a fresh worker on `cpus` (NULL for any), and has it load the
+ * model and bind the inputs. */
+bool ilap_contender_load(ilap_contender *contender, size_t start_position, const ilap_cpuset *cpus);
+
+/* Times the first call. In the first launch, then reads the variant's facts and outputs. */
+bool ilap_contender_first_call(ilap_contender *contender);
+
+/* Times calls and records nothing. `times_ns` is put in `arena`. */
+bool ilap_contender_call(ilap_contender *contender, ilap_arena *arena, size_t calls, bool rewarm,
+                         ilap_numbers *times_ns);
+
+/* Times one block and records it. */
+bool ilap_contender_block(ilap_contender *contender, size_t calls, bool rewarm);
+
+/* Notes the worker's peak memory so far. */
+void ilap_contender_weigh(ilap_contender *contender);
+
+void ilap_contender_close(ilap_contender *contender);
+
+/* Records the failure, unless Ctrl-C caused it. Always false. */
+bool ilap_contender_fail(ilap_contender *contender, const ilap_error *error);

@@ -1,0 +1,158 @@
+#include "runner/launch.h"
+
+#include "platform/clock.h"
+#include "platform/signals.h"
+#include "runner/resources.h"
+#include "runner/warmup.h"
+
+#include <string.h>
+
+typedef ILAP_LIST(ilap_contender *) group;
+
+typedef struct {
+    ilap_runner *runner;
+    ilap_arena arena;
+    group entrants; /* in start order */
+    double start_ns;
+    int shared_cpu;
+    ilap_launch_cost cost;
+} launch;
+
+/* Every second launch reverses the one before, so that no variant starts early more often. */
+static void draw_start_order(launch *l) {
+    ilap_runner *runner = l->runner;
+    size_t count = runner->contenders.count;
+    bool reversed = runner->recording.launches % 2;
+    if (!reversed) ilap_random_order(&runner->random, runner->start_order, count);
+    for (size_t i = 0; i < count; i++) {
+        ilap_contender *contender =
+            &runner->contenders.items[runner->start_order[reversed ? count - 1 - i : i]];
+        if (!contender->record->error) ILAP_PUSH(&l->arena, &l->entrants, contender);
+    }
+}
+
+static bool sounds_busy(const char *error) {
+    static const char *const words[] = {"busy", "in use", "memory", "alloc", "lock"};
+    for (size_t i = 0; i < ILAP_COUNT(words); i++)
+        if (strcasestr(error, words[i])) return true;
+    return false;
+}
+
+static void load_and_warm(launch *l, size_t position) {
+    ilap_contender *contender = l->entrants.items[position];
+    ilap_cpuset cpus;
+    bool pinned = ilap_choose_cpus(contender->feed->variant, l->shared_cpu, &cpus);
+    ilap_runner_announce(l->runner, "loading", contender);
+    bool has_company = false;
+    ILAP_EACH (other, &l->entrants) has_company |= ilap_is_loaded(*other);
+    if (!ilap_contender_load(contender, position, pinned ? &cpus : NULL)) {
+        ilap_variant_record *record = contender->record;
+        bool loaded_before = contender->inspected;
+        if (has_company && record->error && !*record->hint &&
+            (loaded_before || sounds_busy(record->error)))
+            record->hint = "Another variant was loaded at the time. If the device has room for "
+                           "only one, use --exclusive.";
+        return;
+    }
+    ilap_runner_announce(l->runner, "warming up", contender);
+    if (ilap_contender_first_call(contender) && ilap_warm_up(contender, &l->runner->budget))
+        ilap_contender_weigh(contender);
+}
+
+static double estimate_round_ns(const ilap_budget *budget, const group *members) {
+    double total_ns = 0;
+    ILAP_EACH (member, members) {
+        double call_ns = (*member)->call_ns;
+        size_t calls = ilap_block_calls(budget, call_ns, 0) +
+                       ilap_needs_rewarm(budget, call_ns, members->count > 1);
+        total_ns += (double)calls * call_ns;
+    }
+    return total_ns;
+}
+
+static void run_round(launch *l, const group *members, size_t round) {
+    const ilap_budget *budget = &l->runner->budget;
+    size_t *order = ILAP_NEW(&l->arena, size_t, members->count);
+    ilap_random_order(&l->runner->random, order, members->count);
+    for (size_t i = 0; i < members->count; i++) {
+        ilap_contender *member = members->items[order[i]];
+        if (!ilap_is_loaded(member) || ilap_interrupted()) continue;
+        bool rewarm = ilap_needs_rewarm(budget, member->call_ns, member->worker.is_stopped);
+        if (ilap_contender_block(member, ilap_block_calls(budget, member->call_ns, round),
+                                 rewarm) &&
+            members->count > 1)
+            ilap_worker_stop(&member->worker);
+    }
+}
+
+/* Times the loaded ones among these entrants in turns, then closes them. */
+static void time_group(launch *l, size_t first, size_t count, double setup_ns) {
+    ilap_runner *runner = l->runner;
+    group members = {0};
+    for (size_t i = first; i < first + count; i++)
+        if (ilap_is_loaded(l->entrants.items[i]))
+            ILAP_PUSH(&l->arena, &members, l->entrants.items[i]);
+    if (!members.count) return;
+
+    ilap_runner_announce(runner, "timing", members.count == 1 ? members.items[0] : NULL);
+    ilap_group_cost cost = {.launches_done = runner->recording.launches,
+                            .share = (double)count / (double)l->entrants.count,
+                            .launch_start_ns = l->start_ns,
+                            .setup_ns = setup_ns,
+                            .round_ns = estimate_round_ns(&runner->budget, &members)};
+    ilap_round_plan plan = ilap_plan_rounds(&runner->budget, &cost);
+    l->cost.only_launch |= plan.only_launch && count == l->entrants.count;
+    uint64_t began = ilap_now_ns();
+    size_t rounds = 0;
+    for (; !ilap_interrupted() &&
+           ilap_wants_round(&plan, rounds, ilap_since_ns(began), cost.round_ns);
+         rounds++)
+        run_round(l, &members, rounds);
+    if (rounds) l->cost.least_ns -= ilap_since_ns(began) * (1 - 1 / (double)rounds);
+    ILAP_EACH (member, &members) ilap_contender_close(*member);
+}
+
+/* Loads one at a time, which gives load times, and shows whether the next will fit in memory. */
+static void run_in_sequence(launch *l) {
+    ilap_recording *recording = &l->runner->recording;
+    size_t waiting = 0; /* entrants before `position` that are loaded and not yet timed */
+    double setup_ns = 0;
+    for (size_t position = 0; position < l->entrants.count && !ilap_interrupted(); position++) {
+        ilap_contender *contender = l->entrants.items[position];
+        if (waiting && !ilap_fits_beside_loaded(l->runner, contender)) {
+            recording->exclusive = recording->exclusive_for_memory = true;
+            for (size_t i = position - waiting; i < position; i++)
+                time_group(l, i, 1, setup_ns / (double)waiting);
+            waiting = 0;
+        }
+        uint64_t began = ilap_now_ns();
+        load_and_warm(l, position);
+        if (recording->exclusive) {
+            time_group(l, position, 1, ilap_since_ns(began));
+            continue;
+        }
+        /* A model that failed to load will cost later launches nothing. */
+        if (ilap_is_loaded(contender))
+            setup_ns += ilap_since_ns(began);
+        else
+            l->cost.least_ns -= ilap_since_ns(began);
+        if (l->entrants.count > 1) ilap_worker_stop(&contender->worker);
+        waiting++;
+    }
+    if (waiting) time_group(l, 0, waiting, setup_ns);
+}
+
+ilap_launch_cost ilap_run_launch(ilap_runner *runner) {
+    launch l = {.runner = runner,
+                .start_ns = ilap_runner_elapsed_ns(runner),
+                .shared_cpu = ilap_choose_shared_cpu(runner->plan)};
+    runner->progress.launch = runner->recording.launches + 1;
+    draw_start_order(&l);
+    run_in_sequence(&l);
+    ILAP_EACH (contender, &l.entrants) ilap_contender_close(*contender);
+    runner->recording.launches++;
+    l.cost.usual_ns = ilap_runner_elapsed_ns(runner) - l.start_ns;
+    l.cost.least_ns += l.cost.usual_ns;
+    ilap_arena_free(&l.arena);
+    return l.cost;
+}

@@ -1,0 +1,13 @@
+/* One launch: a fresh worker for each variant, timed in turns. */
+#pragma once
+
+#include "runner/runner.h"
+
+typedef struct ilap_launch_cost {
+    double usual_ns; /* what it took */
+    double least_ns; /* what it would have taken with one round */
+    bool only_launch;
+} ilap_launch_cost;
+
+/* Leaves no worker alive. Variants that have failed sit it out. */
+ilap_launch_cost ilap_run_launch(ilap_runner *runner);

@@ -1,0 +1,53 @@
+#include "runner/resources.h"
+
+#include "base/text.h"
+
+#include <math.h>
+
+/* The kernel wakes the tool on an idle core where there is one, so this avoids other load, and
+ * other runs of inferlap. Where cores differ it may be a slow one, which the model would not get.
+ */
+int ilap_choose_shared_cpu(const ilap_plan *plan) {
+    const ilap_machine *machine = &plan->machine;
+    bool useful =
+        machine->can_pin && !machine->mixed_cores && ilap_cpuset_count(&machine->allowed) > 1;
+    return useful ? ilap_current_cpu() : -1;
+}
+
+/* Only where one thread is known to be all: a driver's or an adapter's own would be held up. */
+static bool runs_on_one_thread(const ilap_variant *variant) {
+    return variant->model->kind == ILAP_MODEL_ONNX &&
+           ilap_number_of(&variant->settings, ILAP_SET_THREADS, 0) == 1;
+}
+
+bool ilap_choose_cpus(const ilap_variant *variant, int shared_cpu, ilap_cpuset *cpus) {
+    *cpus = variant->cpus;
+    if (variant->has_cpus) return true;
+    if (shared_cpu < 0 || !ilap_equal(ilap_text_of(&variant->settings, ILAP_SET_CPUS), "auto") ||
+        !runs_on_one_thread(variant))
+        return false;
+    ilap_cpuset_add(cpus, (size_t)shared_cpu);
+    return true;
+}
+
+/* Until it has been loaded once: a runtime may hold a file and its unpacked weights at once, and a
+ * model is likely to need what another of its size did. */
+static double expected_bytes(const ilap_runner *runner, const ilap_contender *next) {
+    if (next->peak_rss_bytes > 0) return next->peak_rss_bytes;
+    double file_bytes = next->feed->variant->model->size_bytes, bytes = 2 * file_bytes;
+    ILAP_EACH (other, &runner->contenders)
+        bytes = fmax(bytes, other->peak_rss_bytes *
+                                fmin(file_bytes / other->feed->variant->model->size_bytes, 1));
+    return bytes;
+}
+
+bool ilap_fits_beside_loaded(const ilap_runner *runner, const ilap_contender *next) {
+    const ilap_plan *plan = runner->plan;
+    if (ilap_lookup(&plan->settings, ILAP_SET_EXCLUSIVE)) return true;
+    double held_bytes = 0;
+    ILAP_EACH (other, &runner->contenders)
+        if (ilap_is_loaded(other)) held_bytes += other->peak_rss_bytes;
+    double room_bytes =
+        ilap_number_of(&plan->settings, ILAP_SET_MEMORY, 0.9 * plan->machine.available_bytes);
+    return held_bytes == 0 || held_bytes + expected_bytes(runner, next) <= room_bytes;
+}

@@ -1,0 +1,13 @@
+/* Which CPUs a worker gets, and whether there is memory for it. */
+#pragma once
+
+#include "runner/runner.h"
+
+/* The core that one-thread variants share in this launch; -1 if they are not to be pinned. */
+int ilap_choose_shared_cpu(const ilap_plan *plan);
+
+/* False if the variant runs on any CPU. */
+bool ilap_choose_cpus(const ilap_variant *variant, int shared_cpu, ilap_cpuset *cpus);
+
+/* Whether `next` may be loaded while the loaded contenders stay. */
+bool ilap_fits_beside_loaded(const ilap_runner *runner, const ilap_contender *next);

@@ -1,0 +1,83 @@
+#include "runner/runner.h"
+
+#include "model/places.h"
+#include "platform/clock.h"
+
+#include <math.h>
+
+double ilap_runner_elapsed_ns(const ilap_runner *runner) { return ilap_since_ns(runner->start_ns); }
+
+static void tick(void *context) {
+    ilap_runner *runner = context;
+    runner->progress.elapsed_ns = ilap_runner_elapsed_ns(runner);
+    if (runner->observer.progress)
+        runner->observer.progress(runner->observer.context, &runner->progress);
+}
+
+static void pass_log(void *context, const char *bytes, size_t size) {
+    const ilap_runner *runner = context;
+    if (runner->observer.log) runner->observer.log(runner->observer.context, bytes, size);
+}
+
+void ilap_runner_announce(ilap_runner *runner, const char *doing, const ilap_contender *contender) {
+    runner->progress.doing = doing;
+    runner->progress.variant = contender ? contender->feed->variant->name : NULL;
+    tick(runner);
+}
+
+/* True only while no worker is alive, since a live child's time is not yet counted as ours. */
+static double foreign_ns(const ilap_runner *runner) {
+    return ilap_busy_ns(&runner->plan->machine.allowed) - ilap_own_cpu_ns();
+}
+
+bool ilap_runner_open(ilap_runner *runner, ilap_arena *arena, const ilap_plan *plan,
+                      const ilap_feed *feeds, const char *scratch, uint64_t start_ns,
+                      ilap_observer observer, ilap_error *error) {
+    const char *program = ilap_own_file(arena, "inferlap-worker", error);
+    if (!program) return false;
+    size_t count = plan->variants.count;
+    /* With the default seed every run would share one order, and with it that order's bias. */
+    const ilap_assignment *seed = ilap_lookup(&plan->settings, ILAP_SET_SEED);
+    *runner = (ilap_runner){
+        .arena = arena,
+        .plan = plan,
+        .recording = {.variants = ILAP_NEW(arena, ilap_variant_record, count),
+                      .exclusive = ilap_is_on(&plan->settings, ILAP_SET_EXCLUSIVE)},
+        .budget = ilap_make_budget(&plan->settings, count),
+        .random = ilap_random_stream(
+            seed->source == ILAP_FROM_DEFAULT ? start_ns : (uint64_t)seed->number, "order"),
+        .start_order = ILAP_NEW(arena, size_t, count),
+        .observer = observer,
+        .start_ns = start_ns,
+        .load_start_ns = ilap_now_ns(),
+    };
+    runner->foreign_ns = foreign_ns(runner);
+    for (size_t i = 0; i < count; i++)
+        ILAP_PUSH(arena, &runner->contenders,
+                  {.arena = arena,
+                   .feed = &feeds[i],
+                   .record = &runner->recording.variants[i],
+                   .program = program,
+                   .scratch = scratch,
+                   .observer = {runner, tick, pass_log}});
+    return true;
+}
+
+void ilap_runner_finish(ilap_runner *runner, const char *stopped_by) {
+    ilap_recording *recording = &runner->recording;
+    recording->stopped_by = stopped_by;
+    recording->budget_ns = runner->budget.budget_ns;
+    recording->elapsed_ns = ilap_runner_elapsed_ns(runner);
+    /* The kernel counts in hundredths of a second, which says nothing of a very short run. */
+    double span_ns = ilap_since_ns(runner->load_start_ns);
+    recording->other_load_cpus = span_ns < 300 * ILAP_MS
+                                     ? NAN
+                                     : fmax((foreign_ns(runner) - runner->foreign_ns) / span_ns, 0);
+    recording->launches = 0;
+    ILAP_EACH (contender, &runner->contenders) {
+        ilap_variant_record *record = contender->record;
+        size_t timed = ilap_shared_launches(&record->series, &record->series);
+        recording->launches = ILAP_MAX(recording->launches, timed);
+        if (!timed && !record->error) record->error = "interrupted before it was timed";
+    }
+}

@@ -1,0 +1,48 @@
+/* What every experiment shares: the contenders, the clock, and the machine's other load. */
+#pragma once
+
+#include "base/random.h"
+#include "runner/budget.h"
+#include "runner/contender.h"
+
+typedef struct ilap_progress {
+    size_t launch;                  /* from 1 */
+    const char *doing;              /* "loading", "warming up", "timing" */
+    const char *variant;            /* NULL when it is all of them */
+    double elapsed_ns, expected_ns; /* the second is infinite when unknown */
+} ilap_progress;
+
+/* Either function may be NULL. */
+typedef struct ilap_observer {
+    void *context;
+    void (*progress)(void *context, const ilap_progress *progress);
+    void (*log)(void *context, const char *bytes, size_t size);
+} ilap_observer;
+
+typedef struct ilap_runner {
+    ilap_arena *arena;
+    const ilap_plan *plan;
+    ILAP_LIST(ilap_contender) contenders;
+    ilap_recording recording;
+    ilap_budget budget;
+    ilap_random random;
+    size_t *start_order;
+    ilap_observer observer;
+    ilap_progress progress;
+    uint64_t start_ns;
+    uint64_t load_start_ns; /* when `foreign_ns` was read */
+    double foreign_ns;      /* the machine's busy time, less our own */
+} ilap_runner;
+
+/* The budget counts from `start_ns`. The runner must stay at one address. */
+bool ilap_runner_open(ilap_runner *runner, ilap_arena *arena, const ilap_plan *plan,
+                      const ilap_feed *feeds, const char *scratch, uint64_t start_ns,
+                      ilap_observer observer, ilap_error *error);
+
+/* Completes the recording. */
+void ilap_runner_finish(ilap_runner *runner, const char *stopped_by);
+
+double ilap_runner_elapsed_ns(const ilap_runner *runner);
+
+/* `contender` is NULL for all of them. */
+void ilap_runner_announce(ilap_runner *runner, const char *doing, const ilap_contender *contender);

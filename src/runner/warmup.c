@@ -1,0 +1,76 @@
+#include "runner/warmup.h"
+
+#include "base/units.h"
+#include "platform/clock.h"
+#include "stats/settle.h"
+#include "stats/summary.h"
+
+#include <math.h>
+
+/* The first launch watches for longer, to see a slow start that holds level for a while. Later
+ * launches then make at least as many calls as that start lasted. */
+#define STUDY_NS (300 * ILAP_MS)
+#define SHORTEST_NS (20 * ILAP_MS)
+#define LONGEST_NS (2.5 * ILAP_S)
+#define CHUNK_NS (10 * ILAP_MS)
+
+static bool has_warmed(const ilap_contender *contender, const ilap_numbers *times_ns,
+                       double spent_ns, double allowed_ns) {
+    bool is_slow = contender->call_ns >= ILAP_SLOW_CALL_NS;
+    if (contender->warmup_known && is_slow) return times_ns->count > contender->slow_calls;
+    size_t fewest = contender->slow_calls + (contender->call_ns < 50 * ILAP_MS ? 5
+                                             : is_slow                         ? 2
+                                                                               : 3);
+    double shortest_ns = fmin(contender->warmup_known ? SHORTEST_NS : STUDY_NS, allowed_ns / 4);
+    return times_ns->count >= fewest && spent_ns >= shortest_ns &&
+           ilap_has_settled(times_ns->items, times_ns->count);
+}
+
+static bool warm_until_settled(ilap_contender *contender, ilap_arena *arena,
+                               const ilap_budget *budget) {
+    ilap_launch_record *launch = ilap_current_launch(contender);
+    ilap_numbers times_ns = {0}, chunk;
+    ILAP_PUSH(arena, &times_ns, launch->first_call_ns);
+    uint64_t start = ilap_now_ns();
+    for (double called_ns = 0;;) {
+        double spent_ns = ilap_since_ns(start);
+        double allowed_ns =
+            fmin(ilap_warmup_allowance_ns(budget), fmax(LONGEST_NS, 4 * contender->call_ns));
+        /* A call far shorter than its reset would take ages to add up to the shortest warm-up. */
+        if (has_warmed(contender, &times_ns, fmax(called_ns, spent_ns / 4), allowed_ns)) break;
+        /* A long first call may be a compile, and says nothing of the second: always make that. */
+        launch->warmup_cut_short = times_ns.count > 1 && spent_ns + contender->call_ns > allowed_ns;
+        if (launch->warmup_cut_short) break;
+        double calls = fmin(fmax(CHUNK_NS, called_ns / 8), allowed_ns / 4) / contender->call_ns;
+        calls = fmin(calls, 4 * (double)times_ns.count);
+        if (!ilap_contender_call(contender, arena, (size_t)fmin(fmax(calls, 1), 20000), false,
+                                 &chunk))
+            return false;
+        ILAP_EACH (time_ns, &chunk) {
+            ILAP_PUSH(arena, &times_ns, *time_ns);
+            called_ns += *time_ns;
+        }
+    }
+    launch->warmup_calls = times_ns.count - 1;
+    if (!contender->warmup_known)
+        contender->slow_calls = ilap_slow_start(times_ns.items + 1, times_ns.count - 1);
+    contender->warmup_known = true;
+    size_t recent = (times_ns.count + 2) / 3;
+    contender->call_ns = ilap_median(times_ns.items + times_ns.count - recent, recent);
+    return true;
+}
+
+bool ilap_warm_up(ilap_contender *contender, const ilap_budget *budget) {
+    ilap_arena arena = {0};
+    bool sound = true;
+    if (budget->fixed_warmup < 0) {
+        sound = warm_until_settled(contender, &arena, budget);
+    } else if (budget->fixed_warmup > 0) {
+        ilap_numbers ignored;
+        ilap_current_launch(contender)->warmup_calls = (size_t)budget->fixed_warmup;
+        sound =
+            ilap_contender_call(contender, &arena, (size_t)budget->fixed_warmup, false, &ignored);
+    }
+    ilap_arena_free(&arena);
+    return sound;
+}

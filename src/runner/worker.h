@@ -1,0 +1,50 @@
+/* The runner's handle on one worker process. Nothing that a worker does can block the runner past
+ * a deadline, or make it ignore Ctrl-C. */
+#pragma once
+
+#include "platform/process.h"
+#include "result/recording.h"
+#include "runner/log.h"
+
+typedef struct ilap_worker_observer {
+    void *context;
+    void (*tick)(void *context); /* some times a second, while waiting */
+    void (*log)(void *context, const char *bytes, size_t size); /* may be NULL */
+} ilap_worker_observer;
+
+typedef struct ilap_worker {
+    ilap_arena arena;
+    ilap_process process;
+    bool is_stopped;
+    bool is_idle;        /* it has answered every request, so it can be asked to exit */
+    ilap_buffer request; /* build a request here, then send it */
+    size_t sent;
+    ilap_buffer inbox;
+    ilap_log_tail log;
+    ilap_worker_observer observer;
+} ilap_worker;
+
+typedef struct ilap_reply {
+    ilap_numbers numbers;
+    ilap_facts facts; /* there even when the request failed */
+    ilap_tensors tensors;
+} ilap_reply;
+
+/* The worker must stay at one address until it is closed. */
+bool ilap_worker_start(ilap_worker *worker, const ilap_command *command,
+                       ilap_worker_observer observer, ilap_error *error);
+
+/* Starts sending `request`, resuming the worker if it is stopped. */
+void ilap_worker_send(ilap_worker *worker);
+
+/* Waits for the answer, which is put in `arena`. `doing` completes "crashed while ...". The timeout
+ * runs from the worker's last sign of life. */
+bool ilap_worker_await(ilap_worker *worker, ilap_arena *arena, const char *doing, double timeout_ns,
+                       ilap_reply *reply, ilap_error *error);
+
+/* Stops it, so that its runtime's idle threads cannot spin. */
+void ilap_worker_stop(ilap_worker *worker);
+
+/* Gives an idle worker time to close its model, and kills any other. Safe to repeat. Returns false,
+ * with the cause, if an idle worker did not exit cleanly. The log stays readable. */
+bool ilap_worker_close(ilap_worker *worker, ilap_error *error);

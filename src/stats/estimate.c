@@ -1,0 +1,46 @@
+#include "stats/estimate.h"
+
+#include "stats/student.h"
+#include "stats/summary.h"
+
+#include <math.h>
+
+bool ilap_has_interval(ilap_estimate estimate) {
+    return isfinite(estimate.low) && isfinite(estimate.high);
+}
+
+ilap_estimate ilap_mean_estimate(const double *values, size_t count, double confidence) {
+    double mean = count ? ilap_mean(values, count) : NAN;
+    if (count < 2) return (ilap_estimate){mean, NAN, NAN};
+    double half_width = ilap_student_critical(confidence, count - 1) * ilap_stddev(values, count) /
+                        sqrt((double)count);
+    return (ilap_estimate){mean, mean - half_width, mean + half_width};
+}
+
+ilap_estimate ilap_estimate_exp(ilap_estimate logarithm) {
+    return (ilap_estimate){exp(logarithm.value), exp(logarithm.low), exp(logarithm.high)};
+}
+
+double ilap_confidence_among(size_t variants) {
+    return variants < 3 ? ILAP_CONFIDENCE : 1 - (1 - ILAP_CONFIDENCE) / (double)variants;
+}
+
+const char *ilap_verdict_name(ilap_verdict verdict) {
+    static const char *const names[] = {"unclear", "same", "faster", "slower"};
+    return names[verdict];
+}
+
+/* Bounds are ratios either way, so that swapping the variants mirrors the verdict. */
+static ilap_verdict direction(ilap_estimate speedup, double beyond) {
+    if (speedup.low > 1 + beyond) return ILAP_FASTER;
+    return speedup.high < 1 / (1 + beyond) ? ILAP_SLOWER : ILAP_UNCLEAR;
+}
+
+ilap_verdict ilap_judge(ilap_estimate speedup, double margin) {
+    if (speedup.low >= 1 / (1 + margin) && speedup.high <= 1 + margin) return ILAP_SAME;
+    return direction(speedup, margin / 2);
+}
+
+ilap_verdict ilap_judge_one_launch(ilap_estimate speedup, double margin) {
+    return direction(speedup, ILAP_LAUNCH_SPREAD + margin / 2);
+}

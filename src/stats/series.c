@@ -1,0 +1,73 @@
+#include "stats/series.h"
+
+#include "stats/summary.h"
+
+#include <math.h>
+
+static size_t shared_rounds(const ilap_series *a, const ilap_series *b, size_t launch) {
+    if (launch >= a->count || launch >= b->count) return 0;
+    return ILAP_MIN(a->items[launch].count, b->items[launch].count);
+}
+
+size_t ilap_shared_launches(const ilap_series *a, const ilap_series *b) {
+    size_t count = 0;
+    for (size_t launch = 0; launch < a->count; launch++) count += shared_rounds(a, b, launch) > 0;
+    return count;
+}
+
+/* The independent units of log(top / bottom), or of log(top) when there is no bottom. */
+static ilap_numbers log_units(ilap_arena *arena, const ilap_series *top,
+                              const ilap_series *bottom) {
+    ilap_numbers launches = {0}, rounds = {0};
+    for (size_t launch = 0; launch < top->count; launch++) {
+        size_t count = shared_rounds(top, bottom ? bottom : top, launch);
+        if (!count) continue;
+        rounds.count = 0;
+        for (size_t round = 0; round < count; round++) {
+            double divisor = bottom ? bottom->items[launch].items[round] : 1;
+            ILAP_PUSH(arena, &rounds, log(top->items[launch].items[round] / divisor));
+        }
+        ILAP_PUSH(arena, &launches, ilap_median(rounds.items, rounds.count));
+    }
+    return launches.count == 1 ? rounds : launches;
+}
+
+ilap_numbers ilap_log_speedups(ilap_arena *arena, const ilap_series *baseline,
+                               const ilap_series *variant) {
+    return log_units(arena, baseline, variant);
+}
+
+ilap_numbers ilap_log_latencies(ilap_arena *arena, const ilap_series *series) {
+    return log_units(arena, series, NULL);
+}
+
+ilap_estimate ilap_series_speedup(const ilap_series *baseline, const ilap_series *variant,
+                                  double confidence) {
+    ilap_arena arena = {0};
+    ilap_numbers units = log_units(&arena, baseline, variant);
+    ilap_estimate logarithm = ilap_mean_estimate(units.items, units.count, confidence);
+    ilap_arena_free(&arena);
+    return ilap_estimate_exp(logarithm);
+}
+
+ilap_estimate ilap_series_latency(const ilap_series *series, double confidence) {
+    return ilap_series_speedup(series, NULL, confidence);
+}
+
+ilap_estimate ilap_series_drift(const ilap_series *series, double confidence) {
+    ilap_arena arena = {0};
+    ilap_numbers units = {0};
+    bool alone = ilap_shared_launches(series, series) == 1;
+    ILAP_EACH (launch, series) {
+        size_t third = (launch->count + 1) / 3;
+        if (!third) continue;
+        const double *early = launch->items, *late = early + launch->count - third;
+        if (alone)
+            for (size_t i = 0; i < third; i++) ILAP_PUSH(&arena, &units, log(late[i] / early[i]));
+        else
+            ILAP_PUSH(&arena, &units, log(ilap_median(late, third) / ilap_median(early, third)));
+    }
+    ilap_estimate logarithm = ilap_mean_estimate(units.items, units.count, confidence);
+    ilap_arena_free(&arena);
+    return ilap_estimate_exp(logarithm);
+}

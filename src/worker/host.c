@@ -1,0 +1,132 @@
+#include "worker/host.h"
+
+#include "platform/process.h"
+#include "platform/save.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+    const char *name, *value;
+} setting;
+
+static ILAP_LIST(setting) settings;
+static ilap_error failure;
+
+static bool read_all(void *into, size_t size) {
+    for (char *at = into; size;) {
+        ssize_t got = read(ILAP_CHANNEL_FD, at, size);
+        if (got < 0 && errno == EINTR) continue;
+        if (got <= 0) return false;
+        at += got;
+        size -= (size_t)got;
+    }
+    return true;
+}
+
+bool ilap_host_receive(ilap_arena *arena, ilap_message_type *type, ilap_message_reader *request) {
+    ilap_message_header header;
+    if (!read_all(&header, sizeof header) || !ilap_header_is_sound(&header)) return false;
+    uint8_t *fields = ilap_alloc(arena, header.size, 1);
+    *type = header.type;
+    *request = (ilap_message_reader){.rest = {fields, header.size}};
+    failure.message[0] = failure.hint[0] = '\0';
+    return read_all(fields, header.size);
+}
+
+static ilap_buffer begin(ilap_arena *arena, ilap_message_type type) {
+    ilap_buffer message = {.arena = arena};
+    ilap_begin_message(&message, type);
+    return message;
+}
+
+/* Frees the message. If the runner has gone, the next receive finds that out. */
+static void send(const ilap_buffer *message) {
+    ilap_write_all(ILAP_CHANNEL_FD, message->data, message->size);
+    ilap_arena_free(message->arena);
+}
+
+void ilap_host_send(ilap_message_type type, const uint64_t *numbers, size_t count) {
+    ilap_arena arena = {0};
+    ilap_buffer message = begin(&arena, type);
+    ilap_put_numbers(&message, numbers, count);
+    send(&message);
+}
+
+void ilap_host_send_failure(const char *step) {
+    ilap_arena arena = {0};
+    ilap_buffer message = begin(&arena, ILAP_MSG_FAILED);
+    ilap_put_string(&message,
+                    *failure.message
+                        ? failure.message
+                        : ilap_format(&arena, "%s failed, and the adapter gave no reason", step));
+    ilap_put_string(&message, failure.hint);
+    send(&message);
+}
+
+static void send_fact(ilap_fact_kind kind, const char *key, const char *value) {
+    ilap_arena arena = {0};
+    ilap_buffer message = begin(&arena, ILAP_MSG_FACT);
+    ilap_put_number(&message, kind);
+    ilap_put_string(&message, key);
+    ilap_put_string(&message, value);
+    send(&message);
+}
+
+void ilap_host_read_settings(ilap_arena *arena, ilap_message_reader *request) {
+    while (request->rest.size) {
+        const char *name = ilap_take_string(arena, request);
+        ILAP_PUSH(arena, &settings, {name, ilap_take_string(arena, request)});
+    }
+}
+
+static const char *get_setting(const char *name, size_t index) {
+    ILAP_EACH (known, &settings)
+        if (strcmp(known->name, name) == 0 && index-- == 0) return known->value;
+    return NULL;
+}
+
+static int fail(const char *message, const char *hint) {
+    ilap_error_set(&failure, "%s", message ? message : "");
+    ilap_error_hint(&failure, "%s", hint ? hint : "");
+    return 1;
+}
+
+static void warn(const char *code, const char *message) {
+    send_fact(ILAP_FACT_WARNING, code, message);
+}
+static void runtime(const char *name, const char *version) {
+    send_fact(ILAP_FACT_RUNTIME, name, version);
+}
+static void effective(const char *name, const char *value) {
+    send_fact(ILAP_FACT_EFFECTIVE, name, value);
+}
+static void note(const char *key, const char *value) { send_fact(ILAP_FACT_NOTE, key, value); }
+
+static void placement(const char *device, uint64_t nodes) {
+    char count[24];
+    snprintf(count, sizeof count, "%" PRIu64, nodes);
+    send_fact(ILAP_FACT_PLACEMENT, device, count);
+}
+
+static void output(const ilap_tensor *tensor) {
+    ilap_arena arena = {0};
+    ilap_buffer message = begin(&arena, ILAP_MSG_TENSOR);
+    ilap_put_tensor(&message, tensor);
+    send(&message);
+}
+
+const ilap_host ilap_worker_host = {
+    .size = sizeof(ilap_host),
+    .setting = get_setting,
+    .fail = fail,
+    .warn = warn,
+    .runtime = runtime,
+    .effective = effective,
+    .placement = placement,
+    .note = note,
+    .output = output,
+};

@@ -1,0 +1,106 @@
+#include "worker/serve.h"
+
+#include "platform/clock.h"
+#include "platform/process.h"
+#include "tensor/tensor.h"
+#include "worker/host.h"
+#include "worker/timing.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct {
+    ilap_arena arena;   /* for the worker's whole life */
+    ilap_arena request; /* for one request */
+    ilap_adapter adapter;
+    void *state;
+    bool is_open;
+} worker;
+
+/* The library is never unloaded: runtimes leave threads and exit handlers behind. */
+static bool load_adapter(worker *w, const char *path) {
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!library) return !ilap_worker_host.fail(dlerror(), NULL);
+    const ilap_adapter *(*entry)(void);
+    *(void **)&entry = dlsym(library, "ilap_adapter_entry");
+    const ilap_adapter *table = entry ? entry() : NULL;
+    if (!table)
+        return !ilap_worker_host.fail(
+            "this library is not an inferlap adapter: it has no ilap_adapter_entry",
+            "To choose a runtime's library, use --runtime.");
+    memcpy(&w->adapter, table, ILAP_MIN(table->size, sizeof w->adapter));
+    if (!w->adapter.open || !w->adapter.run)
+        return !ilap_worker_host.fail("the adapter's table lacks its size, open or run", NULL);
+    return !w->adapter.start || w->adapter.start(&ilap_worker_host) == 0;
+}
+
+static void answer(bool succeeded, const char *step, const uint64_t *numbers, size_t count) {
+    if (succeeded)
+        ilap_host_send(ILAP_MSG_DONE, numbers, count);
+    else
+        ilap_host_send_failure(step);
+}
+
+static void open_model(worker *w, ilap_message_reader *request) {
+    const char *adapter = ilap_take_string(&w->arena, request);
+    const char *model = ilap_take_string(&w->arena, request);
+    ilap_host_read_settings(&w->arena, request);
+    uint64_t load_ns = 0;
+    if (load_adapter(w, adapter)) {
+        uint64_t start = ilap_now_ns();
+        w->is_open = w->adapter.open(&ilap_worker_host, model, &w->state) == 0;
+        load_ns = ilap_now_ns() - start;
+    }
+    answer(w->is_open, "loading", &load_ns, 1);
+}
+
+static void bind_inputs(worker *w, ilap_message_reader *request) {
+    ilap_tensors inputs = {0};
+    while (request->rest.size) ILAP_PUSH(&w->arena, &inputs, ilap_take_tensor(&w->arena, request));
+    ilap_arena_free(&w->request);
+    answer(!w->adapter.bind || w->adapter.bind(w->state, inputs.items, inputs.count) == 0,
+           "binding the inputs", NULL, 0);
+}
+
+static void time_calls(worker *w, ilap_message_reader *request) {
+    ilap_block_request block = {.calls = ilap_take_number(request)};
+    block.rewarm_calls = ilap_take_number(request);
+    block.rewarm_ns = ilap_take_number(request);
+    uint64_t *samples_ns = ILAP_NEW(&w->request, uint64_t, block.calls);
+    answer(ilap_time_block(&w->adapter, w->state, &block, samples_ns), "a call", samples_ns,
+           block.calls);
+}
+
+static void call_optional(const worker *w, int (*function)(void *), const char *step) {
+    answer(!function || function(w->state) == 0, step, NULL, 0);
+}
+
+bool ilap_serve(void) {
+    struct stat channel;
+    if (fstat(ILAP_CHANNEL_FD, &channel) != 0 || !S_ISSOCK(channel.st_mode)) return false;
+    fcntl(ILAP_CHANNEL_FD, F_SETFD, FD_CLOEXEC);
+
+    worker w = {0};
+    ilap_message_type type;
+    for (ilap_message_reader request; ilap_host_receive(&w.request, &type, &request);
+         ilap_arena_free(&w.request)) {
+        if (type == ILAP_MSG_OPEN && !w.is_open)
+            open_model(&w, &request);
+        else if (type == ILAP_MSG_BIND && w.is_open)
+            bind_inputs(&w, &request);
+        else if (type == ILAP_MSG_TIME && w.is_open)
+            time_calls(&w, &request);
+        else if (type == ILAP_MSG_DESCRIBE && w.is_open)
+            call_optional(&w, w.adapter.describe, "describing the model");
+        else if (type == ILAP_MSG_OUTPUTS && w.is_open)
+            call_optional(&w, w.adapter.read_outputs, "reading the outputs");
+        else
+            ilap_host_send_failure("a request out of order");
+    }
+    if (w.is_open && w.adapter.close) w.adapter.close(w.state);
+    ilap_arena_free(&w.request);
+    ilap_arena_free(&w.arena);
+    return true;
+}

@@ -1,0 +1,117 @@
+"""Workers that go wrong, and a tool that is interrupted or killed."""
+
+import signal
+from pathlib import Path
+
+import models
+import numpy as np
+import pytest
+from harness import samples, wait_until
+
+FEW = ("--launches", "2", "--warmup", "1", "--runs", "10")
+
+
+@pytest.mark.parametrize("at", ["load", "1", "2", "9"])
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
+        ("crash", "SIGSEGV"),
+        ("exit", "exited with status 0"),
+        ("fail", "the planted failure"),
+        ("garbage", "garbage"),
+    ],
+)
+def test_a_bad_worker_costs_only_its_own_row(tool, fault, message, at):
+    bad = tool.puppet("bad", fault=fault, at=at)
+    outcome = tool(bad, tool.puppet("a"), tool.puppet("b", call_us=250), *FEW, code=3)
+    failed, first, second = outcome.variants
+    assert failed["status"] == "failed"
+    assert message in failed["error"]
+    assert "latency_ns" not in failed
+    assert len(samples(first)) == len(samples(second)) == 20
+    assert second["speedup"]["baseline"] == "a"
+    assert message in outcome.out
+    assert "  | log line 29\n  | log line 30\n" in outcome.err
+    assert "log line 1\n" not in outcome.err
+
+
+@pytest.mark.parametrize("at", ["load", "5"])
+def test_a_hang_is_cut_off(tool, at):
+    hung = tool.puppet("hung", ["--timeout", "3s"], fault="hang", at=at)
+    outcome = tool(tool.puppet("a"), hung, *FEW, code=3)
+    assert "timed out after 3.00 s" in outcome.variants[1]["error"]
+    assert outcome.variants[0]["status"] == "ok"
+
+
+def test_the_timeout_bounds_one_call_not_a_block(tool):
+    puppet = tool.puppet(call_us=20000)
+    outcome = tool(puppet, "--timeout", "3s", "--launches", "1", "--warmup", "200", "--runs", "1")
+    assert outcome.variants[0]["launches"][0]["warmup_calls"] == 200
+
+
+def test_an_endless_model_times_out(tool, encoder):
+    models.endless_loop(tool.folder / "loop.onnx")
+    outcome = tool.quick(encoder, "loop.onnx --timeout 2s", code=3)
+    assert "timed out" in outcome.variants[1]["error"]
+
+
+def test_a_failed_call_is_never_a_sample(tool):
+    nodes = [models.node("Reshape", ["x", "shape"], ["y"])]
+    inputs = [models.port("x", np.float32, ["batch", "n"])]
+    models.save(tool.folder / "m.onnx", nodes, inputs, ["y"], {"shape": [7]})
+    [variant] = tool.quick("m.onnx", code=3).variants
+    assert "a call failed" in variant["error"]
+    assert "launches" not in variant
+
+
+def test_a_crash_while_closing_is_a_warning(tool):
+    outcome = tool.quick(tool.puppet(fault="crash", at="close"))
+    assert "SIGSEGV" in outcome.warnings["unclean_exit"]
+
+
+def state_of(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0]
+    except OSError:
+        return "gone"
+
+
+def opened(tool):
+    return [pid for pid, _, event in tool.journal() if event == "open"]
+
+
+@pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGTERM])
+def test_ctrl_c_reports_and_saves(tool, interruption):
+    pair = [tool.puppet(name, journal="journal") for name in "ab"]
+    process = tool.start(*pair, "--launches", "10000", "--runs", "5", "--json", tool.saved)
+    wait_until(lambda: len(opened(tool)) > 6)
+    process.send_signal(interruption)
+    outcome = tool.finish(process, 130)
+    assert outcome.variants[1]["speedup"]["launches"] >= 3
+    assert "interrupted" in outcome.warnings
+    assert "the same time" in outcome.out
+    assert {state_of(pid) for pid in opened(tool)} == {"gone"}
+
+
+def test_ctrl_c_during_a_hung_load(tool):
+    process = tool.start(
+        tool.puppet(fault="hang", at="load", journal="journal"), "--json", tool.saved
+    )
+    wait_until(lambda: opened(tool))
+    process.send_signal(signal.SIGINT)
+    assert "interrupted" in tool.finish(process, 130).variants[0]["error"]
+
+
+def test_nothing_outlives_sigkill(tool):
+    waiting = tool.puppet("waiting", journal="journal", child=1)
+    hung = tool.puppet("hung", journal="journal", child=1, fault="hang", at="5")
+    process = tool.start(waiting, hung, *FEW)
+    wait_until(lambda: any(event == "hang" for _, _, event in tool.journal()))
+    children = [event[6:] for _, _, event in tool.journal() if event.startswith("child=")]
+    pids = opened(tool) + children
+    assert len(pids) == 4
+    assert "T" in map(state_of, pids)
+    process.kill()
+    tool.finish(process, -signal.SIGKILL)
+    wait_until(lambda: {state_of(pid) for pid in pids} <= {"gone", "Z"})
+    wait_until(lambda: not list(tool.scratch.iterdir()))

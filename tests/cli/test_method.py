@@ -1,0 +1,175 @@
+"""How time is sampled, seen through an adapter whose times are exact."""
+
+import itertools
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from harness import samples
+from scipy import stats
+
+FIXED = ("--warmup", "1", "--runs", "15")
+
+
+def test_figures_match_scipy_on_real_samples(tool, encoder):
+    outcome = tool(encoder, encoder, encoder, "--launches", "4", "--warmup", "2", "--runs", "80")
+    medians = [
+        np.array([[np.median(b["samples_ns"]) for b in x["blocks"]] for x in variant["launches"]])
+        for variant in outcome.variants
+    ]
+    for variant, blocks in zip(outcome.variants, medians, strict=True):
+        times, latency = np.array(samples(variant)), variant["latency_ns"]
+        expected = {"mean": times.mean(), "stddev": stats.tstd(times), "count": 320}
+        for name, percent in {"min": 0, "median": 50, "p90": 90, "p99": 99, "max": 100}.items():
+            expected[name] = np.percentile(times, percent)
+        low, high = stats.ttest_1samp(np.median(np.log(blocks), axis=1), 0).confidence_interval()
+        assert latency.pop("low") == pytest.approx(min(np.exp(low), latency["median"]), abs=1)
+        assert latency.pop("high") == pytest.approx(max(np.exp(high), latency["median"]), abs=1)
+        assert latency == pytest.approx(expected, rel=1e-9)
+
+    speedup = outcome.variants[2]["speedup"]
+    logs = np.median(np.log(medians[0] / medians[2]), axis=1)
+    interval = stats.ttest_1samp(logs, 0).confidence_interval(1 - 0.05 / 3)
+    assert [speedup[key] for key in ("value", "low", "high")] == pytest.approx(
+        np.exp([logs.mean(), *interval]), rel=1e-8
+    )
+
+
+def test_verdicts_and_the_runner_up(tool):
+    times = {"base": 600, "slow": 900, "fast": 300, "twin": 603, "second": 400}
+    variants = [tool.puppet(name, call_us=us) for name, us in times.items()]
+    outcome = tool(*variants, "--launches", "2", *FIXED)
+    verdicts = [variant["speedup"]["verdict"] for variant in outcome.variants[1:]]
+    assert verdicts == ["slower", "faster", "same", "faster"]
+    assert "slow is 1.50x slower than base." in outcome.out
+    assert "fast is 2.00x faster than base." in outcome.out
+    assert "twin and base take the same time, to within 2%." in outcome.out
+    assert "runner-up: fast is 1.33x faster than second" in outcome.out
+
+
+def test_fixed_counts_are_exact(tool):
+    puppet = tool.puppet(journal="journal", call_us=2000, load_ms=7, slow_calls=1, slow_us=9000)
+    outcome = tool(puppet, "--launches", "1", "--warmup", "2", "--runs", "10")
+    [variant] = outcome.variants
+    assert [event for _, _, event in tool.journal()] == ["open", *["call"] * 13, "close"]
+    assert samples(variant) == [2_000_000] * 10
+    assert (variant["load_ns"], variant["first_call_ns"]) == (7e6, 9e6)
+    assert "p90" not in variant["latency_ns"]
+    assert "p90" not in outcome.out
+    assert "leave out the spread between launches" in outcome.warnings["one_launch"]
+
+
+def test_one_call_gives_no_interval(tool):
+    pair = tool.puppet("a"), tool.puppet("b", call_us=100)
+    outcome = tool(*pair, "--launches", "1", "--warmup", "0", "--runs", "1")
+    assert "low" not in outcome.variants[1]["speedup"]
+    assert "too few calls" in outcome.out
+
+
+def test_workers_are_fresh_shuffled_and_rewarmed(tool):
+    pair = [tool.puppet(name, journal="journal", call_us=2000) for name in "ab"]
+    outcome = tool(*pair, "--launches", "6", "--seed", "1", *FIXED)
+    opened = [(pid, name) for pid, name, event in tool.journal() if event == "open"]
+    assert len({pid for pid, _ in opened}) == 12
+    assert sorted(name for _, name in opened[::2]) == list("aaabbb")
+    assert [x["start_position"] for x in outcome.variants[0]["launches"]] == [
+        "ab".index(name) for _, name in opened[::2]
+    ]
+    # After the first call and the warm-up, a turn is 1 re-warming call and 3 timed. Two turns in a
+    # row show that the order of a round changed.
+    calls = [pid for pid, _, event in tool.journal() if event == "call"]
+    assert calls.count(calls[0]) == 2 + 5 * 4
+    assert {len(list(run)) for _, run in itertools.groupby(calls)} >= {4, 8}
+
+
+def test_a_waiting_worker_is_stopped(tool):
+    spinner = tool.puppet("spinner", journal="journal", spin=1, call_us=3000)
+    tool(spinner, tool.puppet("other", journal="journal", call_us=3000), "--launches", "2", *FIXED)
+    events = [event for _, name, event in tool.journal() if name == "other" or event == "spin"]
+    assert "spin" in events
+    # One warm-up call, then blocks of 4: the spinner may show only between those.
+    made = 0
+    for event in events:
+        made = 0 if event == "open" else made + (event == "call")
+        assert event != "spin" or made in (0, 2, 6, 10, 14, 18, 22)
+
+
+def test_warm_up_is_found_from_the_data_and_precision_stops_the_run(tool):
+    slow_start = tool.puppet("a", slow_calls=25, slow_us=4000, call_us=1000)
+    outcome = tool(slow_start, tool.puppet("b", call_us=1000), "--runs", "10", "--time", "10min")
+    assert set(samples(outcome.variants[0])) == {1_000_000}
+    assert outcome.result["sampling"]["stopped_by"] == "precision"
+    assert outcome.result["sampling"]["launches"] == 6
+    assert "unsettled" not in outcome.warnings
+
+
+@pytest.mark.parametrize(("growth", "remedy"), [(0.02, "leak"), (-0.015, "--warmup")])
+def test_times_that_never_settle(tool, growth, remedy):
+    outcome = tool(tool.puppet(growth=growth, call_us=3000), "--launches", "3", *FIXED)
+    assert remedy in outcome.warnings["unsettled"]
+
+
+def test_a_slow_model_says_what_was_given_up(tool):
+    outcome = tool(tool.puppet("a", load_ms=600), tool.puppet("b", call_us=100), "--time", "1s")
+    assert outcome.result["sampling"]["launches"] == 1
+    assert "time for only one launch" in outcome.err
+    assert "--time" in outcome.warnings["one_launch"]
+
+
+def test_exclusive_suits_a_device_that_admits_one_process(tool):
+    pair = [tool.puppet(name, lock="lock", call_us=us) for name, us in [("a", 600), ("b", 300)]]
+    assert "--exclusive" in tool.quick(*pair, code=3).err
+    outcome = tool(*pair, "--exclusive", "--launches", "2", *FIXED)
+    assert outcome.variants[1]["speedup"]["value"] == pytest.approx(2)
+    assert "2 exclusive launches" in outcome.out
+
+
+def test_exclusive_is_chosen_when_memory_is_short(plain_tool):
+    tool = plain_tool
+    trio = [tool.puppet(name, memory_mib=100, journal="journal") for name in "abc"]
+    outcome = tool(*trio, "--memory", "250MiB", "--launches", "2", *FIXED)
+    steps = {"open": 1, "close": -1, "call": 0}
+    loaded = list(itertools.accumulate(steps[event] for _, _, event in tool.journal()))
+    assert max(loaded) == 2
+    assert max(loaded[len(loaded) // 2 :]) == 1
+    assert "would not fit in memory" in outcome.warnings["exclusive"]
+    assert all(100 << 20 < v["peak_rss_bytes"] < 110 << 20 for v in outcome.variants)
+    assert not tool.quick(*trio, "--memory", "250MiB", "--no-exclusive").result["sampling"][
+        "exclusive"
+    ]
+
+
+def test_threads_are_held_against_the_affinity(tool, encoder):
+    one_cpu = {min(os.sched_getaffinity(0))}
+    outcome = tool.quick(
+        encoder, f"{encoder} -t 4", preexec_fn=lambda: os.sched_setaffinity(0, one_cpu)
+    )
+    assert outcome.variants[0]["settings"]["threads"]["effective"] == 1
+    assert "Use --threads 1." in outcome.warnings["too_many_threads"]
+
+
+def test_one_thread_variants_share_a_core_unless_told_otherwise(tool, encoder):
+    cpu = str(max(os.sched_getaffinity(0)))
+    outcome = tool.quick(
+        encoder, encoder, f"{encoder} --cpus all", f"{encoder} --cpus {cpu}", "-t", "1"
+    )
+    first, second, free, given = (v["launches"][0].get("cpus") for v in outcome.variants)
+    host = outcome.result["host"]
+    assert (first, free, given) == (second, None, cpu)
+    assert (first is None) == (host.get("mixed_cores", False) or host["affinity"].isdigit())
+
+
+def test_other_load_is_noticed(tool):
+    cpu = {max(os.sched_getaffinity(0))}
+
+    def pin():
+        os.sched_setaffinity(0, cpu)
+
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"], preexec_fn=pin) as load:
+        try:
+            outcome = tool(tool.puppet(call_us=50000), "--launches", "1", *FIXED, preexec_fn=pin)
+        finally:
+            load.kill()
+    assert "Stop that work" in outcome.warnings["other_load"]

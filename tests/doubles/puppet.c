@@ -1,0 +1,140 @@
+/* An adapter that does what its --param values say, to inject faults and known times.
+ *
+ *   call_us, load_ms     how long a call and the load take
+ *   slow_calls, slow_us  the first calls of each process take this long instead
+ *   growth               each call takes this much longer than the last, as a fraction
+ *   memory_mib           memory to hold
+ *   fault, at            crash, exit, hang, fail or garbage; at "load", "close" or a call's number
+ *   journal              a file that gets a line for each event: "PID NAME EVENT"
+ *   lock                 a file that only one process at a time can hold, as with some devices
+ *   spin                 keeps a thread busy, and journals "spin" each millisecond
+ *   child                starts a process that never ends, and journals "child=PID"
+ *
+ * Preloaded into the worker as well, it replaces the worker's clock with one that moves only by
+ * those times. Samples are then exact however busy the machine is. */
+#include <inferlap/adapter.h>
+
+#include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+static const ilap_host *host;
+static int journal = -1;
+static long calls;
+static double virtual_ns;
+
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's are reserved */
+__attribute__((visibility("default"))) int clock_gettime(clockid_t clock, struct timespec *now) {
+    if (clock != CLOCK_MONOTONIC_RAW) return (int)syscall(SYS_clock_gettime, clock, now);
+    *now = (struct timespec){(long)virtual_ns / 1000000000, (long)virtual_ns % 1000000000};
+    return 0;
+}
+
+static const char *text(const char *key) {
+    size_t length = strlen(key);
+    const char *pair;
+    for (size_t i = 0; (pair = host->setting("param", i)); i++)
+        if (strncmp(pair, key, length) == 0 && pair[length] == '=') return pair + length + 1;
+    return "";
+}
+
+static double number(const char *key) { return strtod(text(key), NULL); }
+
+static void record(const char *event) {
+    const char *name = host->setting("name", 0);
+    if (journal >= 0) dprintf(journal, "%d %s %s\n", (int)getpid(), name ? name : "puppet", event);
+}
+
+static void sleep_ns(double ns) {
+    if (ns > 0) nanosleep(&(struct timespec){(long)ns / 1000000000, (long)ns % 1000000000}, NULL);
+}
+
+static void take(double ns) {
+    sleep_ns(ns);
+    virtual_ns += (double)(long)ns;
+}
+
+static int misbehave(const char *stage) {
+    const char *fault = text("fault");
+    if (strcmp(text("at"), stage) != 0) return 0;
+    record(fault);
+    for (int line = 1; line <= 30; line++) printf("\033[31mlog line %d\033[0m\n", line);
+    if (strcmp(fault, "crash") == 0) {
+        signal(SIGSEGV, SIG_DFL);
+        raise(SIGSEGV);
+    }
+    if (strcmp(fault, "exit") == 0) _exit(0);
+    if (strcmp(fault, "garbage") == 0) dprintf(3, "this is not a message of the protocol");
+    while (strcmp(fault, "hang") == 0) pause();
+    return strcmp(fault, "fail") == 0 ? host->fail("the planted failure", "The planted hint.") : 0;
+}
+
+static void *spin(void *unused) {
+    for (;;) {
+        record("spin");
+        sleep_ns(1e6);
+    }
+    return unused;
+}
+
+static void start_child(void) {
+    pid_t child = fork();
+    if (child == 0)
+        for (;;) pause();
+    char event[32];
+    snprintf(event, sizeof event, "child=%d", (int)child);
+    record(event);
+}
+
+static int open_model(const ilap_host *given, const char *path, void **state) {
+    (void)path, (void)state;
+    host = given;
+    host->runtime("puppet", "1");
+    if (*text("journal")) journal = open(text("journal"), O_WRONLY | O_CREAT | O_APPEND, 0600);
+    record("open");
+    if (*text("lock")) {
+        int lock = open(text("lock"), O_WRONLY | O_CREAT, 0600);
+        if (lock < 0 || flock(lock, LOCK_EX | LOCK_NB) != 0)
+            return host->fail("the device is busy", NULL);
+    }
+    size_t bytes = (size_t)number("memory_mib") << 20;
+    if (bytes)
+        memset(mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 1,
+               bytes);
+    pthread_t thread;
+    if (*text("spin")) pthread_create(&thread, NULL, spin, NULL);
+    if (*text("child")) start_child();
+    take(1e6 * number("load_ms"));
+    return misbehave("load");
+}
+
+static int run(void *state) {
+    (void)state;
+    char stage[24];
+    snprintf(stage, sizeof stage, "%ld", ++calls);
+    record("call");
+    double us = (double)calls <= number("slow_calls") ? number("slow_us") : number("call_us");
+    take(1e3 * us * (1 + number("growth") * (double)calls));
+    return misbehave(stage);
+}
+
+static void close_model(void *state) {
+    (void)state;
+    record("close");
+    misbehave("close");
+}
+
+const ilap_adapter *ilap_adapter_entry(void) {
+    static const ilap_adapter adapter = {
+        .size = sizeof adapter, .open = open_model, .run = run, .close = close_model};
+    return &adapter;
+}

@@ -1,0 +1,116 @@
+"""Running the program as a user does."""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / "build"
+SANITIZED = BUILD / "sanitized"
+CONDA_ONNXRUNTIMES = {v: BUILD / "conda" / f"onnxruntime-{v}" for v in ("1.24.2", "1.16.3")}
+
+QUICK = ("--launches", "1", "--warmup", "1", "--runs", "5")
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+    result: dict | None
+
+    @property
+    def variants(self):
+        return self.result["variants"]
+
+    @property
+    def names(self):
+        return [variant["name"] for variant in self.variants]
+
+    @property
+    def warnings(self):
+        return {warning["code"]: warning["message"] for warning in self.result["warnings"]}
+
+
+class Tool:
+    def __init__(self, build, folder):
+        self.build, self.folder = build, folder
+        self.saved = folder / "saved.json"
+        self.scratch = folder / "scratch"
+        self.scratch.mkdir(exist_ok=True)
+        ignored = ("INFERLAP_", "CONDA_PREFIX", "NO_COLOR", "LD_LIBRARY_PATH")
+        self.env = {k: v for k, v in os.environ.items() if not k.startswith(ignored)} | {
+            "VIRTUAL_ENV": sys.prefix,
+            "PATH": f"{sys.prefix}/bin:{os.defpath}",
+            "TERM": "xterm",
+            "TMPDIR": str(self.scratch),
+            "ASAN_OPTIONS": "verify_asan_link_order=0:exitcode=99:allocator_may_return_null=1",
+            "LSAN_OPTIONS": f"suppressions={ROOT}/tests/runtime-leaks.txt:print_suppressions=0",
+            "UBSAN_OPTIONS": "print_stacktrace=1:exitcode=99",
+        }
+
+    def start(self, *arguments, env=None, **options):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        command = [self.build / "inferlap", *arguments]
+        return subprocess.Popen(
+            command, cwd=self.folder, env=self.env | (env or {}), text=True, **(pipes | options)
+        )
+
+    def finish(self, process, code):
+        try:
+            out, err = process.communicate(timeout=300)
+        finally:
+            process.kill()
+        assert process.returncode == code, f"{out}\n{err}"
+        result = json.loads(self.saved.read_text()) if self.saved.exists() else None
+        self.saved.unlink(missing_ok=True)
+        outcome = Outcome(process.returncode, out, err, result)
+        # A sanitizer's finding in a worker shows as that worker's exit status.
+        assert "status 99" not in (err or ""), err
+        return outcome
+
+    def raw(self, *arguments, code=0, **options):
+        return self.finish(self.start(*arguments, **options), code)
+
+    def __call__(self, *arguments, **options):
+        """Runs, and reads back the saved result."""
+        return self.raw(*arguments, "--json", self.saved, **options)
+
+    def quick(self, *arguments, **options):
+        return self(*arguments, *QUICK, **options)
+
+    def refuses(self, *arguments, **options):
+        """The message for bad usage or input, after which nothing may have been measured."""
+        outcome = self(*arguments, code=2, **options)
+        assert (outcome.out, outcome.result) == ("", None)
+        return outcome.err
+
+    def puppet(self, name="puppet", flags=(), **params):
+        """A variant of tests/doubles/puppet.c, with exact times."""
+        library = self.build / "tests" / "puppet.so"
+        words = [str(library), "--name", name, "--env", f"LD_PRELOAD={library}", *flags]
+        for key, value in ({"call_us": 500} | params).items():
+            words += ["--param", f"{key}={value}"]
+        return shlex.join(words)
+
+    def journal(self):
+        """The puppets' events, as (pid, name, event)."""
+        path = self.folder / "journal"
+        lines = path.read_text().split("\n")[:-1] if path.exists() else []
+        return [tuple(line.split()) for line in lines]
+
+
+def samples(variant):
+    return [s for launch in variant["launches"] for b in launch["blocks"] for s in b["samples_ns"]]
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.01)

@@ -1,0 +1,22 @@
+import json
+import os
+import subprocess
+import sys
+
+from harness import ROOT
+
+
+def test_the_demo_works_with_no_hub(tmp_path):
+    saved = tmp_path / "result.json"
+    offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path)}
+    command = [sys.executable, "tools/demo.py", "--launches", "1", "--runs", "5", "--json", saved]
+    demo = subprocess.run(command, cwd=ROOT, env=offline, capture_output=True, text=True)
+    assert demo.returncode == 0, demo.stderr
+    assert "made-up encoder" in demo.stdout
+    assert json.loads(saved.read_text())["variants"][1]["speedup"]["baseline"] == "encoder"
+
+
+def test_conda_packages_install_with_no_conda(tmp_path):
+    command = [sys.executable, ROOT / "tools/conda_env.py", tmp_path / "env", "libzlib 1.* *_*"]
+    subprocess.run(command, env=os.environ | {"PATH": str(tmp_path)}, check=True)
+    assert list((tmp_path / "env" / "lib").glob("libz.*"))

@@ -1,0 +1,131 @@
+/* Reading a machine from a made-up /proc and /sys, and warning about what it shows. */
+#include "support.h"
+
+#include "analysis/warnings.h"
+#include "base/text.h"
+#include "platform/files.h"
+#include "platform/save.h"
+#include "platform/system.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+static void put(ilap_arena *arena, const char *root, const char *path, const char *text) {
+    char *full = ilap_format(arena, "%s/%s", root, path);
+    for (char *slash = full + strlen(root); (slash = strchr(slash + 1, '/'));)
+        mkdir(ilap_strndup(arena, full, (size_t)(slash - full)), 0700);
+    ilap_error error;
+    assert_true(ilap_save(full, text, strlen(text), &error));
+}
+
+/* Eight logical CPUs: two fast cores with two threads each, then four slow cores. */
+static ilap_machine read_with(ilap_arena *arena, const char *const (*files)[2], size_t count) {
+    char *root = ilap_format(arena, "%s/inferlap-test-XXXXXX", ilap_temporary_folder());
+    assert_non_null(mkdtemp(root));
+    put(arena, root, "proc/cpuinfo",
+        "model\t: 2\nmodel name\t: Some CPU\nflags\t: fpu sse2 smep avx2\n");
+    put(arena, root, "proc/meminfo", "MemTotal: 8000 kB\nMemAvailable: 6000 kB\n");
+    put(arena, root, "proc/self/status", "Cpus_allowed:\tffff\nCpus_allowed_list:\t0-15\n");
+    put(arena, root, "sys/devices/system/cpu/online", "0-7\n");
+    for (int cpu = 0; cpu < 8; cpu++) {
+        const char *folder = ilap_format(arena, "sys/devices/system/cpu/cpu%d", cpu);
+        put(arena, root, ilap_path_join(arena, folder, "topology/thread_siblings_list"),
+            cpu < 4 ? ilap_format(arena, "%d-%d\n", cpu & 2, cpu | 1)
+                    : ilap_format(arena, "%d\n", cpu));
+        put(arena, root, ilap_path_join(arena, folder, "cpufreq/cpuinfo_max_freq"),
+            cpu < 2   ? "5000000"
+            : cpu < 4 ? "4800000"
+                      : "3700000");
+        put(arena, root, ilap_path_join(arena, folder, "cpufreq/scaling_governor"), "powersave\n");
+    }
+    for (size_t i = 0; i < count; i++) put(arena, root, files[i][0], files[i][1]);
+    ilap_machine machine;
+    ilap_read_machine(arena, root, &machine);
+    ilap_remove_tree(root);
+    return machine;
+}
+
+TEST(cores_are_the_fast_physical_ones) {
+    ilap_machine machine = read_with(arena, NULL, 0);
+    assert_string_equal(machine.cpu, "Some CPU");
+    assert_string_equal(ilap_join(arena, &machine.features, " "), "sse2 avx2");
+    assert_string_equal(machine.governor, "powersave");
+    assert_string_equal(ilap_cpuset_format(arena, &machine.allowed), "0-7");
+    assert_int_equal(machine.allowed_cores, 2);
+    assert_true(machine.mixed_cores);
+    ASSERT_NEAR(machine.cpu_quota, 0, 0);
+    ASSERT_NEAR(machine.available_bytes, 6000 * 1024, 0);
+
+    static const char *const slow_only[][2] = {{"proc/self/status", "Cpus_allowed_list:\t4,6-7\n"}};
+    machine = read_with(arena, slow_only, 1);
+    assert_int_equal(machine.allowed_cores, 3);
+    assert_false(machine.mixed_cores);
+}
+
+TEST(the_tightest_control_group_limit_binds) {
+    static const char *const version2[][2] = {
+        {"proc/self/cgroup", "0::/jobs/one\n"},
+        {"sys/fs/cgroup/jobs/one/cpu.max", "max 100000\n"},
+        {"sys/fs/cgroup/jobs/cpu.max", "150000 100000\n"},
+        {"sys/fs/cgroup/jobs/one/memory.max", "500000\n"},
+        {"sys/fs/cgroup/jobs/one/memory.stat", "anon_thp 7\nanon 100000\nfile 300000\n"},
+        {"sys/fs/cgroup/jobs/memory.max", "max\n"}};
+    ilap_machine machine = read_with(arena, version2, ILAP_COUNT(version2));
+    ASSERT_NEAR(machine.cpu_quota, 1.5, 0);
+    ASSERT_NEAR(machine.available_bytes, 400000, 0);
+
+    static const char *const version1_container[][2] = {
+        {"proc/self/cgroup", "4:memory:/docker/x\n3:cpu,cpuacct:/docker/x\n"},
+        {"sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "50000\n"},
+        {"sys/fs/cgroup/cpu,cpuacct/cpu.cfs_period_us", "100000\n"},
+        {"sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712\n"}};
+    machine = read_with(arena, version1_container, ILAP_COUNT(version1_container));
+    ASSERT_NEAR(machine.cpu_quota, 0.5, 0);
+    ASSERT_NEAR(machine.available_bytes, 6000 * 1024, 0);
+}
+
+TEST(cpu_lists_read_back) {
+    ilap_random random = {1};
+    for (int i = 0; i < 200; i++) {
+        ilap_cpuset set = {0}, back;
+        for (int n = 0; n <= i; n++)
+            ilap_cpuset_add(&set, ilap_random_below(&random, i % 2 ? 64 : ILAP_MAX_CPUS));
+        assert_true(ilap_cpuset_parse(ilap_cpuset_format(arena, &set), &back, error));
+        assert_memory_equal(&set, &back, sizeof set);
+    }
+    ilap_strings bad = ilap_split(arena, "|a|1,|3-1|1-|-1|1024|1 2", '|');
+    ILAP_EACH (text, &bad) assert_false(ilap_cpuset_parse(*text, &(ilap_cpuset){0}, error));
+}
+
+static const char *warnings_for(ilap_arena *arena, const char *affinity, double quota, int threads,
+                                double load) {
+    json_t *result =
+        json_pack("{s:{s:s,s:i},s:{s:f},s:[{s:s,s:s,s:{s:{s:i}}}]}", "host", "affinity", affinity,
+                  "logical_cpus", 64, "sampling", "other_load_cpus", load, "variants", "name", "m",
+                  "status", "ok", "settings", "threads", "effective", threads);
+    ilap_set_number(ilap_get(result, "host"), "cpu_quota", quota);
+    ilap_add_warnings(result);
+    ilap_buffer text = {.arena = arena};
+    ILAP_EACH_JSON (warning, ilap_get(result, "warnings"))
+        ilap_buffer_puts(&text, ilap_get_text(warning, "message"));
+    json_decref(result);
+    return ilap_buffer_text(&text);
+}
+
+TEST(warnings_name_the_limit_and_the_remedy) {
+    ASSERT_MENTIONS(warnings_for(arena, "0-63", 2.5, 4, 0),
+                    "CPU quota allows 2.5 CPUs, so they wait for each other. Use --threads 2.");
+    ASSERT_MENTIONS(warnings_for(arena, "0-1", NAN, 4, 0), "CPU affinity allows 2 CPUs");
+    ASSERT_MENTIONS(warnings_for(arena, "0-1", NAN, 2, 0.4),
+                    "other work kept 0.4 of the 2 usable CPUs busy");
+    assert_string_equal(warnings_for(arena, "0-1", NAN, 2, 0.1), "");
+    assert_string_equal(warnings_for(arena, "0-63", NAN, 4, 2), "");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(cores_are_the_fast_physical_ones),
+                                       cmocka_unit_test(the_tightest_control_group_limit_binds),
+                                       cmocka_unit_test(cpu_lists_read_back),
+                                       cmocka_unit_test(warnings_name_the_limit_and_the_remedy)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

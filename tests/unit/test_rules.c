@@ -1,0 +1,155 @@
+/* The rules for verdicts, stopping, warm-up and sharing out time. */
+#include "support.h"
+
+#include "runner/budget.h"
+#include "stats/series.h"
+#include "stats/settle.h"
+#include "stats/stopping.h"
+
+TEST(verdicts_follow_the_margin) {
+    assert_int_equal(ilap_judge((ilap_estimate){1.015, 1.011, 1.019}, 0.02), ILAP_SAME);
+    assert_int_equal(ilap_judge((ilap_estimate){1.02, 1.011, 1.03}, 0.02), ILAP_FASTER);
+    assert_int_equal(ilap_judge((ilap_estimate){1.02, 1.005, 1.035}, 0.02), ILAP_UNCLEAR);
+    assert_int_equal(ilap_judge((ilap_estimate){0.95, 0.92, 0.98}, 0.02), ILAP_SLOWER);
+    assert_int_equal(ilap_judge((ilap_estimate){3, NAN, NAN}, 0.02), ILAP_UNCLEAR);
+    assert_int_equal(ilap_judge_one_launch((ilap_estimate){1, 0.999, 1.001}, 0.02), ILAP_UNCLEAR);
+    assert_int_equal(ilap_judge_one_launch((ilap_estimate){1.08, 1.07, 1.09}, 0.02), ILAP_UNCLEAR);
+    assert_int_equal(ilap_judge_one_launch((ilap_estimate){1.5, 1.4, 1.6}, 0.02), ILAP_FASTER);
+}
+
+TEST(swapping_the_variants_mirrors_the_verdict) {
+    static const ilap_verdict mirrored[] = {ILAP_UNCLEAR, ILAP_SAME, ILAP_SLOWER, ILAP_FASTER};
+    ilap_random random = {1};
+    for (int i = 0; i < 5000; i++) {
+        double value = exp(0.03 * random_normal(&random)),
+               width = exp(0.03 * ilap_random_unit(&random));
+        assert_int_equal(
+            ilap_judge((ilap_estimate){1 / value, 1 / value / width, width / value}, 0.02),
+            mirrored[ilap_judge((ilap_estimate){value, value / width, value * width}, 0.02)]);
+    }
+}
+
+TEST(stopping_ignores_whether_the_interval_clears_one) {
+    ilap_precision_goal goal = {0.01, ILAP_CONFIDENCE, true};
+    double clear[] = {0.03, 0.07, 0.03, 0.07, 0.03, 0.07},
+           large[] = {0.48, 0.52, 0.48, 0.52, 0.48, 0.52}, tight[6] = {0};
+    assert_false(ilap_goal_met(&goal, clear, 6));
+    assert_true(ilap_goal_met(&goal, large, 6));
+    assert_true(ilap_goal_met(&goal, tight, 6));
+    assert_false(ilap_goal_met(&goal, tight, 5));
+    goal.relax_for_large = false;
+    assert_false(ilap_goal_met(&goal, large, 6));
+}
+
+TEST(warm_up_ends_when_times_stop_falling) {
+    ilap_random random = {2};
+    int early = 0, late = 0;
+    for (int trial = 0; trial < 200; trial++) {
+        double decay[300], step[300], flat[300];
+        for (int i = 0; i < 300; i++) {
+            flat[i] = exp(0.02 * random_normal(&random));
+            decay[i] = flat[i] * (1 + 2 * exp(-i / 20.0));
+            step[i] = flat[i] * (i < 80 ? 1.5 : 1);
+        }
+        early += ilap_has_settled(decay, 12) + ilap_has_settled(decay, 60);
+        late += ilap_has_settled(decay, 300) + ilap_has_settled(flat, 12);
+        assert_in_range(ilap_slow_start(step, 300), 75, 100);
+        assert_int_equal(ilap_slow_start(flat, 300), 0);
+    }
+    assert_in_range(early, 0, 4);
+    assert_in_range(late, 370, 400);
+}
+
+TEST(drift_shows_only_when_launches_agree) {
+    ilap_series rising = {0}, mixed = {0};
+    for (int launch = 0; launch < 8; launch++) {
+        ilap_numbers up = {0}, down = {0};
+        for (int round = 0; round < 6; round++) {
+            ILAP_PUSH(arena, &up, pow(1.05, round));
+            ILAP_PUSH(arena, &down, pow(1.05, -round));
+        }
+        ILAP_PUSH(arena, &rising, up);
+        ILAP_PUSH(arena, &mixed, launch % 2 ? up : down);
+    }
+    ASSERT_NEAR(ilap_series_drift(&rising, 0.99).low, pow(1.05, 4), 1e-9);
+    assert_true(ilap_series_drift(&mixed, 0.99).low < 1);
+}
+
+typedef struct {
+    size_t launches;
+    double seconds;
+} outcome;
+
+/* Plays a run of two variants that never reaches its precision. */
+static outcome play(ilap_arena *arena, const char *time, double load_s, double call_s) {
+    ilap_assignments settings = {0};
+    ilap_error error;
+    if (time)
+        assert_true(
+            ilap_assign(arena, &settings, ILAP_SET_TIME, ILAP_FROM_FLAG, "--time", time, &error));
+    ilap_budget budget = ilap_make_budget(&settings, 2);
+    double call_ns = call_s * ILAP_S, now_ns = 0;
+    size_t calls =
+        ilap_block_calls(&budget, call_ns, 0) + ilap_needs_rewarm(&budget, call_ns, true);
+    ilap_group_cost cost = {.share = 1,
+                            .setup_ns = 2 * (load_s * ILAP_S + 2 * call_ns),
+                            .round_ns = 2 * (double)calls * call_ns};
+    for (bool more = true; more;) {
+        cost.launch_start_ns = now_ns;
+        ilap_round_plan plan = ilap_plan_rounds(&budget, &cost);
+        size_t rounds = 0;
+        while (ilap_wants_round(&plan, rounds, (double)rounds * cost.round_ns, cost.round_ns))
+            rounds++;
+        double took_ns = cost.setup_ns + (double)rounds * cost.round_ns;
+        now_ns += took_ns;
+        more = ilap_affords_launch(&budget, ++cost.launches_done, now_ns, took_ns,
+                                   cost.setup_ns + cost.round_ns) &&
+               !plan.only_launch;
+    }
+    return (outcome){cost.launches_done, now_ns / ILAP_S};
+}
+
+TEST(time_is_shared_out_sensibly) {
+    outcome quick = play(arena, NULL, 0.2, 0.01), slow = play(arena, NULL, 1, 1),
+            heavy = play(arena, NULL, 120, 0.05);
+    assert_true(quick.seconds <= 18 && quick.launches >= 12);
+    assert_true(slow.seconds <= 60 && slow.launches == 5);
+    assert_true(heavy.seconds <= 245 && heavy.launches == 1);
+}
+
+TEST(a_given_budget_is_kept_whenever_one_launch_fits) {
+    ilap_random random = {3};
+    for (int i = 0; i < 2000; i++) {
+        double load_s = pow(10, -3 + 4 * ilap_random_unit(&random)),
+               call_s = pow(10, -4 + 4.5 * ilap_random_unit(&random));
+        if (2 * load_s + 12 * call_s < 10)
+            assert_true(play(arena, "10s", load_s, call_s).seconds <= 10.0001);
+    }
+}
+
+TEST(fixed_runs_are_all_made) {
+    for (size_t runs = 1; runs < 500; runs++) {
+        ilap_budget budget = {.variants = 1, .budget_ns = 1, .limit_ns = 2, .fixed_runs = runs};
+        ilap_round_plan plan =
+            ilap_plan_rounds(&budget, &(ilap_group_cost){.share = 1, .round_ns = ILAP_S});
+        size_t made = 0;
+        for (size_t round = 0; ilap_wants_round(&plan, round, (double)round * ILAP_S, ILAP_S);
+             round++)
+            made += ilap_block_calls(&budget, ILAP_S, round);
+        assert_int_equal(made, runs);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(verdicts_follow_the_margin),
+        cmocka_unit_test(swapping_the_variants_mirrors_the_verdict),
+        cmocka_unit_test(stopping_ignores_whether_the_interval_clears_one),
+        cmocka_unit_test(warm_up_ends_when_times_stop_falling),
+        cmocka_unit_test(drift_shows_only_when_launches_agree),
+        cmocka_unit_test(time_is_shared_out_sensibly),
+        cmocka_unit_test(a_given_budget_is_kept_whenever_one_launch_fits),
+        cmocka_unit_test(fixed_runs_are_all_made),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

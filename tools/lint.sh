@@ -1,0 +1,28 @@
+#!/bin/sh
+# Checks format, lint and types. With --fix, only rewrites the format.
+set -eu
+cd "$(dirname "$0")/.."
+PATH=$PWD/build/venv/bin:$PATH
+c_files=$(find adapters include src tests -name '*.[ch]' | sort)
+
+# shellcheck disable=SC2086
+if [ "${1:-}" = --fix ]; then
+    clang-format -i $c_files
+    ruff check --quiet --fix-only
+    ruff format --quiet
+    exit
+fi
+
+echo "clang-format, ruff, mypy"
+# shellcheck disable=SC2086
+clang-format --dry-run --Werror $c_files
+ruff format --quiet --check
+ruff check --quiet
+mypy --no-error-summary
+
+echo "clang-tidy"
+# macos.c needs Apple's headers.
+echo "$c_files" | grep '\.c$' | grep -v '/macos\.c$' |
+    xargs -P "$(getconf _NPROCESSORS_ONLN)" -n 8 clang-tidy --quiet -p build \
+        --extra-arg=-isystem"$PWD/build/conda/onnxruntime-1.24.2/include" \
+        --extra-arg=-I"$PWD/adapters"
