@@ -45,6 +45,9 @@ endfunction()
 
 require_library(jansson jansson.h libjansson-dev jansson)
 require_library(crypto openssl/evp.h libssl-dev openssl)
+require_library(z zlib.h zlib1g-dev zlib)
+require_library(png png.h libpng-dev libpng)
+require_library(jpeg jpeglib.h libjpeg-dev jpeg-turbo)
 
 # The build tree has the layout of an installed one, less the bin folder.
 set(LIBEXEC libexec/inferlap)
@@ -74,7 +77,8 @@ set_target_properties(inferlap-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${LIBE
 list_sources(sources src/stats src/tensor src/model src/plan src/inputs src/result src/runner
              src/analysis src/experiment src/report)
 add_library(inferlap_core STATIC ${sources})
-target_link_libraries(inferlap_core PUBLIC inferlap_base deps::jansson deps::crypto m)
+target_link_libraries(inferlap_core PUBLIC inferlap_base deps::jansson deps::crypto deps::png
+                      deps::jpeg deps::z m)
 
 list_sources(sources src/cli)
 add_executable(inferlap ${sources})

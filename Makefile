@@ -10,7 +10,7 @@ build = cmake -S . -B $(1) -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF
 	cmake --build $(1) -j $(JOBS)
 CHECKED := -DINFERLAP_TESTS=ON -DINFERLAP_WERROR=ON
 
-.PHONY: all demo setup test-builds lint format test test-full bench clean
+.PHONY: all demo setup setup-full test-builds lint format test test-full bench clean
 .NOTPARALLEL:
 
 all:
@@ -38,7 +38,14 @@ test: lint
 	cd $(BUILD)/sanitized && ctest --output-on-failure -j $(JOBS)
 	$(VENV)/bin/pytest -n $(JOBS) tests/cli tests/stats tests/abi tests/tools
 
-bench: test-builds
+setup-full:
+	@tools/setup.sh full
+
+test-full: test setup-full
+	$(VENV)/bin/pytest tests/full
+
+bench: test-builds setup-full
+	$(VENV)/bin/python bench/output_threshold.py
 	$(VENV)/bin/python bench/self_comparison.py
 
 clean:

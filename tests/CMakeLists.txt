@@ -12,6 +12,9 @@ find_package(Threads REQUIRED)
 add_adapter(puppet ${CMAKE_CURRENT_BINARY_DIR} doubles/puppet.c)
 target_link_libraries(puppet PRIVATE Threads::Threads)
 
+add_adapter(vendor_onnxruntime ${CMAKE_CURRENT_BINARY_DIR} doubles/vendor_onnxruntime.c)
+target_include_directories(vendor_onnxruntime PRIVATE ../adapters)
+
 if(INFERLAP_SANITIZE)
   # ASan must find the C++ runtime at start-up, or it dies at a runtime's first exception.
   target_link_options(inferlap-worker PRIVATE -Wl,--no-as-needed -l:libstdc++.so.6)

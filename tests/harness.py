@@ -9,10 +9,15 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+import onnxruntime
+
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 SANITIZED = BUILD / "sanitized"
 CONDA_ONNXRUNTIMES = {v: BUILD / "conda" / f"onnxruntime-{v}" for v in ("1.24.2", "1.16.3")}
+
+WHEEL_PACKAGE = Path(onnxruntime.__file__).parent
+[WHEEL_LIBRARY] = (WHEEL_PACKAGE / "capi").glob("libonnxruntime.so*")
 
 QUICK = ("--launches", "1", "--warmup", "1", "--runs", "5")
 

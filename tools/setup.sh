@@ -1,20 +1,17 @@
 #!/bin/sh
-# Installs what `make demo` or `make test` needs: Debian packages where they are missing, and
-# Python and conda packages under build/. Does nothing when all is there.
+# Installs what `make demo`, `make test` or `make test-full` needs: Debian packages where they are
+# missing, and Python and conda packages under build/. Does nothing when all is there.
 set -eu
 cd "$(dirname "$0")/.."
-purpose=${1:?usage: tools/setup.sh demo|test}
+purpose=${1:?usage: tools/setup.sh demo|test|full}
 
-packages="gcc libc6-dev cmake libjansson-dev libssl-dev python3 python3-venv ca-certificates"
-[ "$purpose" = demo ] || packages="$packages libcmocka-dev"
-
-install_system_packages() {
+debian_packages() {
     if ! command -v apt-get >/dev/null; then
-        echo "This is not Debian. If the build fails, install the likes of: $packages"
+        echo "This is not Debian. If a step fails, install the likes of: $*"
         return
     fi
     missing=
-    for package in $packages; do
+    for package in "$@"; do
         dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' ||
             missing="$missing $package"
     done
@@ -34,22 +31,45 @@ install_system_packages() {
         apt-get install -y -qq --no-install-recommends $missing >/dev/null
 }
 
-install_python_packages() {
-    stamp=build/venv/$purpose.installed
-    wanted=$(cat tools/requirements/*.txt)
+# python_packages ENVIRONMENT REQUIREMENTS
+python_packages() {
+    stamp=build/$1/$2.installed
+    wanted=$(cat "tools/requirements/$2.txt")
     [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ] || return 0
-    echo "Installing Python packages into build/venv"
-    [ -x build/venv/bin/pip ] || python3 -m venv build/venv
-    build/venv/bin/pip install --quiet --disable-pip-version-check \
-        -r "tools/requirements/$purpose.txt"
+    echo "Installing Python packages into build/$1"
+    [ -x "build/$1/bin/pip" ] || python3 -m venv "build/$1"
+    "build/$1/bin/pip" install --quiet --disable-pip-version-check -r "tools/requirements/$2.txt"
     echo "$wanted" >"$stamp"
 }
 
-install_system_packages
-install_python_packages
-if [ "$purpose" != demo ]; then
-    for version in 1.24.2 1.16.3; do
-        build/venv/bin/python tools/conda_env.py "build/conda/onnxruntime-$version" \
-            "onnxruntime-cpp $version *cpu*"
-    done
+# conda_packages PREFIX SPEC...
+conda_packages() {
+    prefix=build/conda/$1
+    shift
+    build/venv/bin/python tools/conda_env.py "$prefix" "$@"
+}
+
+debian_packages gcc libc6-dev cmake python3 python3-venv ca-certificates \
+    libjansson-dev libssl-dev zlib1g-dev libpng-dev libjpeg-dev
+if [ "$purpose" = demo ]; then
+    python_packages venv demo
+    exit
 fi
+
+debian_packages libcmocka-dev
+python_packages venv test
+conda_packages onnxruntime-1.24.2 "onnxruntime-cpp 1.24.2 *cpu*"
+conda_packages onnxruntime-1.16.3 "onnxruntime-cpp 1.16.3 *cpu*"
+[ "$purpose" = full ] || exit 0
+
+debian_packages libvulkan1
+# Debian 12's software Vulkan lacks a feature that WebGPU needs.
+conda_packages lavapipe "mesa-lavapipe >=26"
+python_packages venv full
+python_packages venv-openvino openvino
+python_packages venv-openvino-old openvino-old
+python_packages venv-export export
+build/venv-export/bin/python tools/export_models.py build/models 2>build/export.log || {
+    cat build/export.log >&2
+    exit 1
+}

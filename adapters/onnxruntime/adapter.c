@@ -1,17 +1,27 @@
+#include "session.h"
 #include "values.h"
 
 #include <stdlib.h>
 
 typedef struct {
-    OrtSession *session;
-    OrtMemoryInfo *memory;
+    ort_session session;
+    OrtMemoryInfo *host_memory, *device_memory;
+    OrtIoBinding *binding; /* NULL without --io-binding */
     size_t input_count, output_count;
     const char **input_names;
     char **output_names;
     OrtValue **inputs, **outputs;
 } model;
 
-static int start(const ilap_host *host) { return !ort_load(host); }
+static int start(const ilap_host *host) {
+    ort_prepare_environment(host);
+    return !(ort_load(host) && ort_register_plugin());
+}
+
+static int list_devices(void) {
+    const char *provider = ort.host->setting("provider", 0);
+    return !(provider && *provider ? ort_try_provider(provider) : ort_list_providers());
+}
 
 static void release_values(OrtValue **values, size_t count) {
     for (size_t i = 0; i < count; i++) {
@@ -22,12 +32,14 @@ static void release_values(OrtValue **values, size_t count) {
 
 static void close_model(void *state) {
     model *m = state;
+    if (m->binding) ort.ReleaseIoBinding(m->binding);
     release_values(m->outputs, m->output_count);
     release_values(m->inputs, m->input_count);
     for (size_t i = 0; i < m->output_count; i++)
         if (m->output_names[i]) ort_check(ort.AllocatorFree(ort.allocator, m->output_names[i]), "");
-    if (m->memory) ort.ReleaseMemoryInfo(m->memory);
-    if (m->session) ort.ReleaseSession(m->session);
+    if (m->host_memory) ort.ReleaseMemoryInfo(m->host_memory);
+    if (m->device_memory) ort.ReleaseMemoryInfo(m->device_memory);
+    if (m->session.handle) ort.ReleaseSession(m->session.handle);
     ort.ReleaseEnv(ort.env);
     free((void *)m->input_names);
     free((void *)m->output_names);
@@ -37,31 +49,55 @@ static void close_model(void *state) {
 }
 
 static int open_model(const ilap_host *host, const char *path, void **state) {
-    const char *failure = "ONNX Runtime cannot load the model";
+    (void)host;
     model *m = *state = ort_allocate(1, sizeof *m);
-    OrtSessionOptions *options = NULL;
-    bool opened = ort_check(ort.CreateSessionOptions(&options), failure) &&
-                  ort_check(ort.SetIntraOpNumThreads(
-                                options, (int)strtol(host->setting("threads", 0), NULL, 10)),
-                            failure) &&
-                  ort_check(ort.CreateSession(ort.env, path, options, &m->session), failure);
-    if (options) ort.ReleaseSessionOptions(options);
-    if (!opened) close_model(m);
-    return !opened;
+    if (ort_open_session(path, &m->session)) return 0;
+    close_model(m);
+    return 1;
 }
 
 static bool list_outputs(model *m) {
     const char *failure = "ONNX Runtime cannot list the outputs";
     size_t count;
-    if (!ort_check(ort.SessionGetOutputCount(m->session, &count), failure)) return false;
+    if (!ort_check(ort.SessionGetOutputCount(m->session.handle, &count), failure)) return false;
     m->output_names = (char **)ort_allocate(count, sizeof *m->output_names);
     m->outputs = (OrtValue **)ort_allocate(count, sizeof *m->outputs);
     m->output_count = count;
     for (size_t i = 0; i < count; i++)
-        if (!ort_check(ort.SessionGetOutputName(m->session, i, ort.allocator, &m->output_names[i]),
-                       failure))
+        if (!ort_check(
+                ort.SessionGetOutputName(m->session.handle, i, ort.allocator, &m->output_names[i]),
+                failure))
             return false;
     return true;
+}
+
+static bool find_device_memory(model *m, const char *failure) {
+    if (!ort_equal(m->session.provider.text, "cuda") &&
+        !ort_equal(m->session.provider.text, "tensorrt"))
+        return true;
+    ort_options options = ort_read_options("provider_option");
+    const char *device = ort_option(&options, "device_id");
+    int id = device ? (int)strtol(device, NULL, 10) : 0;
+    ort_free_options(&options);
+    return ort_check(ort.CreateMemoryInfo("Cuda", ORT_DEVICE_ALLOCATOR, id, ORT_MEMORY_DEFAULT,
+                                          &m->device_memory),
+                     failure);
+}
+
+/* Inputs are copied to the device here, once. Outputs are allocated by the first run and then
+ * reused; on a CUDA device they stay there. */
+static bool make_binding(model *m) {
+    const char *failure = "I/O binding failed";
+    bool bound = find_device_memory(m, failure) &&
+                 ort_check(ort.CreateIoBinding(m->session.handle, &m->binding), failure);
+    for (size_t i = 0; bound && i < m->input_count; i++)
+        bound = ort_check(ort.BindInput(m->binding, m->input_names[i], m->inputs[i]), failure);
+    for (size_t i = 0; bound && i < m->output_count; i++)
+        bound =
+            ort_check(ort.BindOutputToDevice(m->binding, m->output_names[i],
+                                             m->device_memory ? m->device_memory : m->host_memory),
+                      failure);
+    return bound && ort_check(ort.SynchronizeBoundInputs(m->binding), failure);
 }
 
 static int bind(void *state, const ilap_tensor *inputs, size_t count) {
@@ -69,24 +105,54 @@ static int bind(void *state, const ilap_tensor *inputs, size_t count) {
     m->input_names = (const char **)ort_allocate(count, sizeof *m->input_names);
     m->inputs = (OrtValue **)ort_allocate(count, sizeof *m->inputs);
     m->input_count = count;
-    if (!ort_check(ort.CreateCpuMemoryInfo(ORT_DEVICE_ALLOCATOR, ORT_MEMORY_DEFAULT, &m->memory),
-                   "ONNX Runtime cannot take inputs"))
+    if (!ort_check(
+            ort.CreateCpuMemoryInfo(ORT_DEVICE_ALLOCATOR, ORT_MEMORY_DEFAULT, &m->host_memory),
+            "ONNX Runtime cannot take inputs"))
         return 1;
     for (size_t i = 0; i < count; i++) {
         m->input_names[i] = inputs[i].name;
-        if (!ort_wrap_tensor(&inputs[i], m->memory, &m->inputs[i])) return 1;
+        if (!ort_wrap_tensor(&inputs[i], m->host_memory, &m->inputs[i])) return 1;
     }
-    return !list_outputs(m);
+    return !(list_outputs(m) && (!ort_is_on("io_binding") || make_binding(m)));
 }
 
 /* As in a user's loop, each call allocates its outputs and frees the last call's. */
+static bool run_unbound(model *m) {
+    release_values(m->outputs, m->output_count);
+    return ort_check(ort.Run(m->session.handle, NULL, m->input_names,
+                             (const OrtValue *const *)m->inputs, m->input_count,
+                             (const char *const *)m->output_names, m->output_count, m->outputs),
+                     "a call failed");
+}
+
 static int run(void *state) {
     model *m = state;
+    if (!m->binding) return !run_unbound(m);
+    const char *failure = "a call with I/O binding failed";
+    return !(ort_check(ort.RunWithBinding(m->session.handle, NULL, m->binding), failure) &&
+             (!m->device_memory || ort_check(ort.SynchronizeBoundOutputs(m->binding), failure)));
+}
+
+static int describe(void *state) { return !ort_report_placement(&((model *)state)->session); }
+
+static bool fetch_bound_outputs(model *m) {
+    const char *failure = "ONNX Runtime cannot give the bound outputs";
+    OrtValue **values;
+    size_t count;
+    if (!ort_check(ort.GetBoundOutputValues(m->binding, ort.allocator, &values, &count), failure))
+        return false;
     release_values(m->outputs, m->output_count);
-    return !ort_check(ort.Run(m->session, NULL, m->input_names, (const OrtValue *const *)m->inputs,
-                              m->input_count, (const char *const *)m->output_names, m->output_count,
-                              m->outputs),
-                      "a call failed");
+    for (size_t i = 0; i < count && i < m->output_count; i++) m->outputs[i] = values[i];
+    return !values || ort_check(ort.AllocatorFree(ort.allocator, (void *)values), failure);
+}
+
+static int read_outputs(void *state) {
+    model *m = state;
+    /* Outputs in a device's memory cannot be read from here, so one more call brings them over. */
+    bool read = !m->binding || (m->device_memory ? run_unbound(m) : fetch_bound_outputs(m));
+    for (size_t i = 0; read && i < m->output_count; i++)
+        read = !m->outputs[i] || ort_report_value(m->output_names[i], m->outputs[i]);
+    return !read;
 }
 
 const ilap_adapter *ilap_adapter_entry(void) {
@@ -96,6 +162,9 @@ const ilap_adapter *ilap_adapter_entry(void) {
         .open = open_model,
         .bind = bind,
         .run = run,
+        .describe = describe,
+        .read_outputs = read_outputs,
+        .list_devices = list_devices,
         .close = close_model,
     };
     return &adapter;

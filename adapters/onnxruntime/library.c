@@ -1,44 +1,39 @@
 #include "library.h"
 
+#include "messages.h"
+
 #include <dlfcn.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { OLDEST_VERSION = 16 };
+enum { OLDEST_VERSION = 16, NEWEST_USED = 24 };
 
 ort_library ort;
+static _Thread_local char logged_error[1024];
 
 bool ort_fail(const char *hint, const char *format, ...) {
-    char message[2048];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    vsnprintf(ort.last_failure, sizeof ort.last_failure, format, arguments);
     va_end(arguments);
-    ort.host->fail(message, hint);
+    ort.host->fail(ort.last_failure, hint);
     return false;
 }
 
-static const char *hint_for(const char *message) {
-    static const char *const hints[][2] = {
-        {"IR version",
-         "The model is newer than this ONNX Runtime. Upgrade it, or name another with --runtime."},
-        {"under development and support",
-         "The model is newer than this ONNX Runtime. Upgrade it, or name another with --runtime."},
-        {"Protobuf parsing failed", "The file is damaged. Download, copy or export it again."},
-        {"while running",
-         "The inputs may not suit the model. --verbose shows them; --dim and --shape change them."},
-    };
-    for (size_t i = 0; i < sizeof hints / sizeof hints[0]; i++)
-        if (strstr(message, hints[i][0])) return hints[i][1];
-    return NULL;
-}
+bool ort_equal(const char *a, const char *b) { return a && b && strcmp(a, b) == 0; }
+
+bool ort_is_on(const char *setting) { return ort_equal(ort.host->setting(setting, 0), "true"); }
 
 bool ort_check(OrtStatus *status, const char *failure) {
     if (!status) return true;
-    const char *message = ort.GetErrorMessage(status);
-    ort_fail(hint_for(message), "%s: %s", failure, message);
+    char message[sizeof ort.last_failure];
+    ort_tidy_message(ort.GetErrorMessage(status), message, sizeof message);
+    /* It says this of any provider that fails to start, and logs the real cause. */
+    if (strstr(message, "Failed to load shared library") && *logged_error)
+        ort_tidy_message(logged_error, message, sizeof message);
+    ort_fail(ort_hint_for(message), "%s: %s", failure, message);
     ort.ReleaseStatus(status);
     return false;
 }
@@ -52,7 +47,28 @@ void *ort_allocate(size_t count, size_t size) {
 #define ORT_FETCH_SLOT(index, result, name, parameters)                                            \
     memcpy((void *)&ort.name, (const char *)table + (index) * sizeof ort.name, sizeof ort.name);
 
-static void fetch_slots(const OrtApi *table) { ORT_SLOTS_16(ORT_FETCH_SLOT) }
+static void fetch_slots(const OrtApi *table, long version) {
+    ORT_SLOTS_16(ORT_FETCH_SLOT)
+    if (version < 17) return;
+    ORT_SLOTS_17(ORT_FETCH_SLOT)
+    if (version < 18) return;
+    ORT_SLOTS_18(ORT_FETCH_SLOT)
+    if (version < 22) return;
+    ORT_SLOTS_22(ORT_FETCH_SLOT)
+    if (version < 24) return;
+    ORT_SLOTS_24(ORT_FETCH_SLOT)
+}
+
+/* When OpenVINO cannot compile for the NPU it runs on the CPU, and only its log says so. */
+static void log_message(void *context, unsigned severity, const char *category, const char *id,
+                        const char *location, const char *message) {
+    (void)context, (void)category, (void)id;
+    char tidied[sizeof ort.last_failure];
+    ort_tidy_message(message, tidied, sizeof tidied);
+    if (severity > ORT_LOG_WARNING) ort_tidy_message(tidied, logged_error, sizeof logged_error);
+    if (strstr(message, "Falling back to OV CPU")) ort.provider_used_cpu = true;
+    fprintf(stderr, "[%s] %s\n", location, tidied);
+}
 
 bool ort_load(const ilap_host *host) {
     ort.host = host;
@@ -74,15 +90,20 @@ bool ort_load(const ilap_host *host) {
     ort.version = get_base()->GetVersionString();
     host->runtime("onnxruntime", ort.version);
     long version = strncmp(ort.version, "1.", 2) == 0 ? strtol(ort.version + 2, NULL, 10) : 0;
-    const OrtApi *table = version >= OLDEST_VERSION ? get_base()->GetApi(OLDEST_VERSION) : NULL;
+    const OrtApi *table =
+        version >= OLDEST_VERSION
+            ? get_base()->GetApi((uint32_t)(version < NEWEST_USED ? version : NEWEST_USED))
+            : NULL;
     if (!table)
         return ort_fail("Name another build with --runtime.",
                         "ONNX Runtime %s is not supported: inferlap needs 1.%d or a later 1.x",
                         ort.version, OLDEST_VERSION);
-    fetch_slots(table);
+    fetch_slots(table, version);
 
     const char *failure = "ONNX Runtime cannot start";
-    return ort_check(ort.CreateEnv(ORT_LOG_WARNING, "inferlap", &ort.env), failure) &&
+    return ort_check(ort.CreateEnvWithCustomLogger(log_message, NULL, ORT_LOG_WARNING, "inferlap",
+                                                   &ort.env),
+                     failure) &&
            ort_check(ort.DisableTelemetryEvents(ort.env), failure) &&
            ort_check(ort.GetAllocatorWithDefaultOptions(&ort.allocator), failure);
 }

@@ -5,6 +5,7 @@
 
 #include <inferlap/adapter.h>
 
+#include <limits.h>
 #include <stdbool.h>
 
 #define ORT_DECLARE_CONSTANT(ours, theirs, value) ours = (value),
@@ -17,8 +18,14 @@ typedef struct ort_library {
     const char *version;
     OrtEnv *env;
     OrtAllocator *allocator;
+    char last_failure[2048];
+    _Atomic bool provider_used_cpu; /* the log shows that a provider fell back inside itself */
     /* A function that this version lacks is NULL. */
     ORT_SLOTS_16(ORT_DECLARE_SLOT)
+    ORT_SLOTS_17(ORT_DECLARE_SLOT)
+    ORT_SLOTS_18(ORT_DECLARE_SLOT)
+    ORT_SLOTS_22(ORT_DECLARE_SLOT)
+    ORT_SLOTS_24(ORT_DECLARE_SLOT)
 } ort_library;
 
 extern ort_library ort;
@@ -30,6 +37,11 @@ bool ort_load(const ilap_host *host);
 bool ort_fail(const char *hint, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* True if `status` is NULL; else it is released. `failure` leads the runtime's own message. */
 bool ort_check(OrtStatus *status, const char *failure);
+
+/* NULL equals nothing. */
+bool ort_equal(const char *a, const char *b);
+/* Whether a boolean setting is set, and true. */
+bool ort_is_on(const char *setting);
 
 /* Zeroed, and never NULL: a worker without memory can only die. */
 void *ort_allocate(size_t count, size_t size) __attribute__((returns_nonnull));

@@ -11,14 +11,27 @@
 
 typedef struct OrtAllocator OrtAllocator;
 typedef struct OrtApi OrtApi;
+typedef struct OrtCUDAProviderOptionsV2 OrtCUDAProviderOptionsV2;
 typedef struct OrtEnv OrtEnv;
+typedef struct OrtEpAssignedNode OrtEpAssignedNode;
+typedef struct OrtEpAssignedSubgraph OrtEpAssignedSubgraph;
+typedef struct OrtEpDevice OrtEpDevice;
+typedef struct OrtHardwareDevice OrtHardwareDevice;
+typedef struct OrtIoBinding OrtIoBinding;
 typedef struct OrtMemoryInfo OrtMemoryInfo;
 typedef struct OrtRunOptions OrtRunOptions;
 typedef struct OrtSession OrtSession;
 typedef struct OrtSessionOptions OrtSessionOptions;
 typedef struct OrtStatus OrtStatus;
+typedef struct OrtTensorRTProviderOptionsV2 OrtTensorRTProviderOptionsV2;
 typedef struct OrtTensorTypeAndShapeInfo OrtTensorTypeAndShapeInfo;
 typedef struct OrtValue OrtValue;
+
+typedef void (*ort_logger)(void *context, unsigned severity, const char *category, const char *id,
+                           const char *location, const char *message);
+
+/* OrtHardwareDeviceType, from 1.22. */
+enum { ORT_HARDWARE_CPU, ORT_HARDWARE_GPU, ORT_HARDWARE_NPU };
 
 /* What OrtGetApiBase() returns. */
 typedef struct ort_api_base {
@@ -32,31 +45,95 @@ typedef struct ort_api_base {
 #define ORT_CONSTANTS(X) \
     X(ORT_LOG_WARNING, ORT_LOGGING_LEVEL_WARNING, 2) \
     X(ORT_VALUE_TENSOR, ONNX_TYPE_TENSOR, 1) \
+    X(ORT_VALUE_SEQUENCE, ONNX_TYPE_SEQUENCE, 2) \
+    X(ORT_VALUE_MAP, ONNX_TYPE_MAP, 3) \
+    X(ORT_OPTIMIZE_NONE, ORT_DISABLE_ALL, 0) \
+    X(ORT_OPTIMIZE_BASIC, ORT_ENABLE_BASIC, 1) \
+    X(ORT_OPTIMIZE_EXTENDED, ORT_ENABLE_EXTENDED, 2) \
+    X(ORT_OPTIMIZE_ALL, ORT_ENABLE_ALL, 99) \
     X(ORT_DEVICE_ALLOCATOR, OrtDeviceAllocator, 0) \
     X(ORT_MEMORY_DEFAULT, OrtMemTypeDefault, 0)
 
 /* X(index, result, name, parameters) */
 #define ORT_SLOTS_16(X) \
     X(2, const char *, GetErrorMessage, (const OrtStatus *)) \
-    X(3, OrtStatus *, CreateEnv, (unsigned, const char *, OrtEnv **)) \
+    X(4, OrtStatus *, CreateEnvWithCustomLogger, (ort_logger, void *, unsigned, const char *, OrtEnv **)) \
     X(6, OrtStatus *, DisableTelemetryEvents, (const OrtEnv *)) \
     X(7, OrtStatus *, CreateSession, (const OrtEnv *, const char *, const OrtSessionOptions *, OrtSession **)) \
     X(9, OrtStatus *, Run, (OrtSession *, const OrtRunOptions *, const char *const *, const OrtValue *const *, size_t, const char *const *, size_t, OrtValue **)) \
     X(10, OrtStatus *, CreateSessionOptions, (OrtSessionOptions **)) \
+    X(14, OrtStatus *, EnableProfiling, (OrtSessionOptions *, const char *)) \
+    X(23, OrtStatus *, SetSessionGraphOptimizationLevel, (OrtSessionOptions *, unsigned)) \
     X(24, OrtStatus *, SetIntraOpNumThreads, (OrtSessionOptions *, int)) \
     X(31, OrtStatus *, SessionGetOutputCount, (const OrtSession *, size_t *)) \
     X(37, OrtStatus *, SessionGetOutputName, (const OrtSession *, size_t, OrtAllocator *, char **)) \
     X(48, OrtStatus *, CreateTensorAsOrtValue, (OrtAllocator *, const int64_t *, size_t, unsigned, OrtValue **)) \
     X(49, OrtStatus *, CreateTensorWithDataAsOrtValue, (const OrtMemoryInfo *, void *, size_t, const int64_t *, size_t, unsigned, OrtValue **)) \
+    X(51, OrtStatus *, GetTensorMutableData, (OrtValue *, void **)) \
     X(52, OrtStatus *, FillStringTensor, (OrtValue *, const char *const *, size_t)) \
+    X(53, OrtStatus *, GetStringTensorDataLength, (const OrtValue *, size_t *)) \
+    X(54, OrtStatus *, GetStringTensorContent, (const OrtValue *, void *, size_t, size_t *, size_t)) \
+    X(60, OrtStatus *, GetTensorElementType, (const OrtTensorTypeAndShapeInfo *, unsigned *)) \
+    X(61, OrtStatus *, GetDimensionsCount, (const OrtTensorTypeAndShapeInfo *, size_t *)) \
+    X(62, OrtStatus *, GetDimensions, (const OrtTensorTypeAndShapeInfo *, int64_t *, size_t)) \
+    X(65, OrtStatus *, GetTensorTypeAndShape, (const OrtValue *, OrtTensorTypeAndShapeInfo **)) \
+    X(67, OrtStatus *, GetValueType, (const OrtValue *, unsigned *)) \
+    X(68, OrtStatus *, CreateMemoryInfo, (const char *, int, int, int, OrtMemoryInfo **)) \
     X(69, OrtStatus *, CreateCpuMemoryInfo, (int, int, OrtMemoryInfo **)) \
     X(76, OrtStatus *, AllocatorFree, (OrtAllocator *, void *)) \
     X(78, OrtStatus *, GetAllocatorWithDefaultOptions, (OrtAllocator **)) \
+    X(80, OrtStatus *, GetValue, (const OrtValue *, int, OrtAllocator *, OrtValue **)) \
+    X(81, OrtStatus *, GetValueCount, (const OrtValue *, size_t *)) \
     X(92, void, ReleaseEnv, (OrtEnv *)) \
     X(93, void, ReleaseStatus, (OrtStatus *)) \
     X(94, void, ReleaseMemoryInfo, (OrtMemoryInfo *)) \
     X(95, void, ReleaseSession, (OrtSession *)) \
     X(96, void, ReleaseValue, (OrtValue *)) \
-    X(100, void, ReleaseSessionOptions, (OrtSessionOptions *))
+    X(99, void, ReleaseTensorTypeAndShapeInfo, (OrtTensorTypeAndShapeInfo *)) \
+    X(100, void, ReleaseSessionOptions, (OrtSessionOptions *)) \
+    X(110, OrtStatus *, SessionEndProfiling, (OrtSession *, OrtAllocator *, char **)) \
+    X(125, OrtStatus *, GetAvailableProviders, (char ***, int *)) \
+    X(126, OrtStatus *, ReleaseAvailableProviders, (char **, int)) \
+    X(130, OrtStatus *, AddSessionConfigEntry, (OrtSessionOptions *, const char *, const char *)) \
+    X(133, OrtStatus *, RunWithBinding, (OrtSession *, const OrtRunOptions *, const OrtIoBinding *)) \
+    X(134, OrtStatus *, CreateIoBinding, (OrtSession *, OrtIoBinding **)) \
+    X(135, void, ReleaseIoBinding, (OrtIoBinding *)) \
+    X(136, OrtStatus *, BindInput, (OrtIoBinding *, const char *, const OrtValue *)) \
+    X(138, OrtStatus *, BindOutputToDevice, (OrtIoBinding *, const char *, const OrtMemoryInfo *)) \
+    X(140, OrtStatus *, GetBoundOutputValues, (const OrtIoBinding *, OrtAllocator *, OrtValue ***, size_t *)) \
+    X(170, OrtStatus *, SessionOptionsAppendExecutionProvider_TensorRT_V2, (OrtSessionOptions *, const OrtTensorRTProviderOptionsV2 *)) \
+    X(171, OrtStatus *, CreateTensorRTProviderOptions, (OrtTensorRTProviderOptionsV2 **)) \
+    X(172, OrtStatus *, UpdateTensorRTProviderOptions, (OrtTensorRTProviderOptionsV2 *, const char *const *, const char *const *, size_t)) \
+    X(174, void, ReleaseTensorRTProviderOptions, (OrtTensorRTProviderOptionsV2 *)) \
+    X(192, OrtStatus *, HasValue, (const OrtValue *, int *)) \
+    X(202, OrtStatus *, SynchronizeBoundInputs, (OrtIoBinding *)) \
+    X(203, OrtStatus *, SynchronizeBoundOutputs, (OrtIoBinding *)) \
+    X(204, OrtStatus *, SessionOptionsAppendExecutionProvider_CUDA_V2, (OrtSessionOptions *, const OrtCUDAProviderOptionsV2 *)) \
+    X(205, OrtStatus *, CreateCUDAProviderOptions, (OrtCUDAProviderOptionsV2 **)) \
+    X(206, OrtStatus *, UpdateCUDAProviderOptions, (OrtCUDAProviderOptionsV2 *, const char *const *, const char *const *, size_t)) \
+    X(208, void, ReleaseCUDAProviderOptions, (OrtCUDAProviderOptionsV2 *)) \
+    X(216, OrtStatus *, SessionOptionsAppendExecutionProvider, (OrtSessionOptions *, const char *, const char *const *, const char *const *, size_t))
+
+#define ORT_SLOTS_17(X) \
+    X(275, OrtStatus *, SessionOptionsAppendExecutionProvider_OpenVINO_V2, (OrtSessionOptions *, const char *const *, const char *const *, size_t))
+
+#define ORT_SLOTS_18(X) \
+    X(276, OrtStatus *, SessionOptionsAppendExecutionProvider_VitisAI, (OrtSessionOptions *, const char *const *, const char *const *, size_t))
+
+#define ORT_SLOTS_22(X) \
+    X(301, OrtStatus *, RegisterExecutionProviderLibrary, (OrtEnv *, const char *, const char *)) \
+    X(303, OrtStatus *, GetEpDevices, (const OrtEnv *, const OrtEpDevice *const **, size_t *)) \
+    X(304, OrtStatus *, SessionOptionsAppendExecutionProvider_V2, (OrtSessionOptions *, OrtEnv *, const OrtEpDevice *const *, size_t, const char *const *, const char *const *, size_t)) \
+    X(307, unsigned, HardwareDevice_Type, (const OrtHardwareDevice *)) \
+    X(308, uint32_t, HardwareDevice_VendorId, (const OrtHardwareDevice *)) \
+    X(309, const char *, HardwareDevice_Vendor, (const OrtHardwareDevice *)) \
+    X(310, uint32_t, HardwareDevice_DeviceId, (const OrtHardwareDevice *)) \
+    X(312, const char *, EpDevice_EpName, (const OrtEpDevice *)) \
+    X(316, const OrtHardwareDevice *, EpDevice_Device, (const OrtEpDevice *))
+
+#define ORT_SLOTS_24(X) \
+    X(407, OrtStatus *, Session_GetEpGraphAssignmentInfo, (const OrtSession *, const OrtEpAssignedSubgraph *const **, size_t *)) \
+    X(408, OrtStatus *, EpAssignedSubgraph_GetEpName, (const OrtEpAssignedSubgraph *, const char **)) \
+    X(409, OrtStatus *, EpAssignedSubgraph_GetNodes, (const OrtEpAssignedSubgraph *, const OrtEpAssignedNode *const **, size_t *))
 
 // clang-format on

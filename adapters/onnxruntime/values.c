@@ -1,5 +1,6 @@
 #include "values.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,4 +29,83 @@ bool ort_wrap_tensor(const ilap_tensor *tensor, const OrtMemoryInfo *memory, Ort
                 ort_check(ort.FillStringTensor(*value, strings, count), failure);
     free((void *)strings);
     return made;
+}
+
+static const char cannot_read[] = "ONNX Runtime cannot give an output";
+
+static bool report_strings(ilap_tensor *tensor, const OrtValue *value) {
+    size_t count = element_count(tensor), length;
+    if (!ort_check(ort.GetStringTensorDataLength(value, &length), cannot_read)) return false;
+    char *joined = ort_allocate(length, 1), *ended = ort_allocate(length + count, 1);
+    size_t *offsets = ort_allocate(count + 1, sizeof *offsets);
+    bool read =
+        !count ||
+        ort_check(ort.GetStringTensorContent(value, joined, length, offsets, count), cannot_read);
+    offsets[count] = length;
+    tensor->data = ended;
+    for (size_t i = 0; read && i < count; i++) {
+        size_t size = strnlen(joined + offsets[i], offsets[i + 1] - offsets[i]);
+        memcpy(ended + tensor->size_bytes, joined + offsets[i], size);
+        tensor->size_bytes += size + 1;
+    }
+    if (read) ort.host->output(tensor);
+    free(joined);
+    free(ended);
+    free(offsets);
+    return read;
+}
+
+static bool report_tensor(const char *name, OrtValue *value) {
+    static const size_t sizes[] = {
+        [ILAP_FLOAT32] = 4,   [ILAP_UINT8] = 1,       [ILAP_INT8] = 1,    [ILAP_UINT16] = 2,
+        [ILAP_INT16] = 2,     [ILAP_INT32] = 4,       [ILAP_INT64] = 8,   [ILAP_BOOL] = 1,
+        [ILAP_FLOAT16] = 2,   [ILAP_FLOAT64] = 8,     [ILAP_UINT32] = 4,  [ILAP_UINT64] = 8,
+        [ILAP_COMPLEX64] = 8, [ILAP_COMPLEX128] = 16, [ILAP_BFLOAT16] = 2};
+    ilap_tensor tensor = {.name = name};
+    OrtTensorTypeAndShapeInfo *info = NULL;
+    unsigned type = 0;
+    size_t rank = 0;
+    bool read = ort_check(ort.GetTensorTypeAndShape(value, &info), cannot_read) &&
+                ort_check(ort.GetTensorElementType(info, &type), cannot_read) &&
+                ort_check(ort.GetDimensionsCount(info, &rank), cannot_read) &&
+                (rank > ILAP_MAX_RANK ||
+                 ort_check(ort.GetDimensions(info, tensor.shape, rank), cannot_read));
+    if (info) ort.ReleaseTensorTypeAndShapeInfo(info);
+    if (!read) return false;
+    if (type > ILAP_BFLOAT16 || rank > ILAP_MAX_RANK) {
+        ort.host->warn("unchecked_output", "an output of a packed or 8-bit floating type, or of "
+                                           "very many dimensions, is left out of the check.");
+        return true;
+    }
+    tensor.type = (int32_t)type;
+    tensor.rank = (uint32_t)rank;
+    if (type == ILAP_STRING) return report_strings(&tensor, value);
+    tensor.size_bytes = element_count(&tensor) * sizes[type];
+    if (!ort_check(ort.GetTensorMutableData(value, &tensor.data), cannot_read)) return false;
+    ort.host->output(&tensor);
+    return true;
+}
+
+bool ort_report_value(const char *name, OrtValue *value) {
+    int present;
+    unsigned kind;
+    size_t count;
+    if (!ort_check(ort.HasValue(value, &present), cannot_read)) return false;
+    if (!present) return true;
+    if (!ort_check(ort.GetValueType(value, &kind), cannot_read)) return false;
+    if (kind == ORT_VALUE_TENSOR) return report_tensor(name, value);
+    if (kind != ORT_VALUE_SEQUENCE && kind != ORT_VALUE_MAP) {
+        ort.host->warn("unchecked_output", "a sparse or opaque output is left out of the check.");
+        return true;
+    }
+    bool read = ort_check(ort.GetValueCount(value, &count), cannot_read);
+    for (size_t i = 0; read && i < count; i++) {
+        char part_name[512];
+        OrtValue *part = NULL;
+        snprintf(part_name, sizeof part_name, "%.480s[%zu]", name, i);
+        read = ort_check(ort.GetValue(value, (int)i, ort.allocator, &part), cannot_read) &&
+               ort_report_value(part_name, part);
+        if (part) ort.ReleaseValue(part);
+    }
+    return read;
 }

@@ -53,6 +53,9 @@ typedef struct ilap_tensor {
     size_t size_bytes;
 } ilap_tensor;
 
+/* For `placement`, when the runtime gives no count and one device has the whole model. */
+#define ILAP_ALL_NODES UINT64_MAX
+
 /* What the worker offers. The table stays valid until `close` returns. The worker copies whatever
  * it is given before it returns. */
 typedef struct ilap_host {
@@ -76,6 +79,14 @@ typedef struct ilap_host {
 
     /* `nodes` more of the graph's nodes run on `device`. The CPU is "cpu". */
     void (*placement)(const char *device, uint64_t nodes);
+
+    /* The settings ask for this device. Unless `placement` then names it, the variant is a
+     * fallback, and fails without --allow-fallback. */
+    void (*asked_for)(const char *device);
+
+    /* One device that the runtime offers; call it from `list_devices`. `description` may be NULL.
+     */
+    void (*device)(const char *name, const char *description);
 
     /* Any other fact, to be kept in the result. */
     void (*note)(const char *key, const char *value);
@@ -114,6 +125,9 @@ typedef struct ilap_adapter {
 
     /* Passes each output of the latest run to the host. */
     int (*read_outputs)(void *state);
+
+    /* For `inferlap devices`, which calls it after `start` and opens no model. */
+    int (*list_devices)(void);
 } ilap_adapter;
 
 __attribute__((visibility("default"))) const ilap_adapter *ilap_adapter_entry(void);

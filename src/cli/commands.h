@@ -11,3 +11,4 @@ typedef struct ilap_invocation {
 } ilap_invocation;
 
 ilap_exit_code ilap_command_run(const ilap_invocation *invocation);
+ilap_exit_code ilap_command_devices(const ilap_invocation *invocation);

@@ -5,13 +5,14 @@
 
 #include <string.h>
 
-enum { HELP_COLUMN = 32, WIDTH = 92 };
+enum { HELP_COLUMN = 32, WIDTH = 94 };
 
 static const char introduction[] =
     "How long a model takes on this machine, and whether a change made it faster.\n"
     "\n"
     "Usage:\n"
     "  inferlap [run] VARIANT... [FLAGS]   latency of each, and speedup against the first\n"
+    "  inferlap devices [--runtime PATH]   the runtimes found, with their providers and devices\n"
     "\n"
     "A variant is a model: an ONNX file, or hf:OWNER/REPO[@REVISION]/PATH. Flags apply to all\n"
     "variants, wherever they stand; a variant's own flags go inside quotes with it. Commas in\n"
@@ -22,6 +23,7 @@ static const char introduction[] =
     "  inferlap hf:Xenova/all-MiniLM-L6-v2/onnx/model.onnx --dim sequence_length=512\n"
     "  inferlap model.onnx --threads 1,2,4 --json threads.json\n"
     "  inferlap 'model.onnx --runtime old-venv' 'model.onnx --runtime new-venv' --time 1min\n"
+    "  inferlap model.onnx 'model.onnx --provider cuda' --inputs sample.npz --min-cosine 0.99\n"
     "  inferlap model.onnx --launches 1 --warmup 2 --runs 10";
 
 static const char ending[] =

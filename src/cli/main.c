@@ -16,7 +16,7 @@ typedef struct {
 } command;
 
 /* The first is the one that runs when none is named. */
-static const command commands[] = {{"run", ilap_command_run}};
+static const command commands[] = {{"run", ilap_command_run}, {"devices", ilap_command_devices}};
 
 /* Removes the command's name from the words. A bare word that is no file may be a mistyped one. */
 static const command *take_command(ilap_arena *arena, ilap_strings *words, ilap_error *error) {

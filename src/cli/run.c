@@ -15,19 +15,12 @@ static ilap_exit_code exit_code_of(const json_t *result, bool delivered) {
     return ILAP_EXIT_OK;
 }
 
-static bool check_variants(const ilap_arguments *arguments, ilap_error *error) {
-    if (arguments->variants.count) return true;
-    ilap_error_set(error, "there is no model to measure");
-    return ILAP_HINT(error, "Try 'inferlap model.onnx', or 'inferlap --help'.");
-}
-
 ilap_exit_code ilap_command_run(const ilap_invocation *invocation) {
     ilap_arena *arena = invocation->arena;
     const ilap_assignments *settings = &invocation->arguments.settings;
     ilap_job job = {.command = invocation->command_line, .scratch = invocation->scratch};
     ilap_error error;
     if (!ilap_check_destinations(arena, settings, &error) ||
-        !check_variants(&invocation->arguments, &error) ||
         !ilap_prepare_job(arena, &invocation->arguments, &job, &error))
         return ilap_refuse(arena, settings, &error);
 

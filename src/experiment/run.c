@@ -1,30 +1,23 @@
 #include "experiment/run.h"
 
+#include "analysis/fairness.h"
 #include "analysis/figures.h"
 #include "analysis/warnings.h"
-#include "base/text.h"
+#include "experiment/outputs.h"
 #include "platform/signals.h"
 #include "result/build.h"
 #include "runner/launch.h"
+#include "runner/trial.h"
 #include "stats/stopping.h"
 
 #include <math.h>
 
 enum { MOST_SAMPLES = 4000000 };
 
-static const ilap_contender *baseline_of(const ilap_runner *runner,
-                                         const ilap_contender *contender) {
-    ILAP_EACH (first, &runner->contenders)
-        if (!first->record->error &&
-            ilap_equal(first->feed->variant->test, contender->feed->variant->test))
-            return first;
-    return contender;
-}
-
 static size_t count_peers(const ilap_runner *runner, const ilap_contender *baseline) {
     size_t count = 0;
     ILAP_EACH (other, &runner->contenders)
-        count += !other->record->error && baseline_of(runner, other) == baseline;
+        count += !other->record->error && ilap_baseline_of(runner, other) == baseline;
     return count;
 }
 
@@ -35,7 +28,7 @@ static bool is_precise(const ilap_runner *runner) {
     bool precise = runner->recording.launches >= ILAP_FEWEST_LAUNCHES;
     ILAP_EACH (contender, &runner->contenders) {
         if (contender->record->error || !precise) continue;
-        const ilap_contender *baseline = baseline_of(runner, contender);
+        const ilap_contender *baseline = ilap_baseline_of(runner, contender);
         size_t peers = count_peers(runner, baseline);
         if (contender == baseline && peers > 1) continue;
         ilap_precision_goal goal = {.precision =
@@ -79,18 +72,21 @@ json_t *ilap_experiment_run(ilap_arena *arena, const ilap_job *job, ilap_observe
     if (!ilap_runner_open(&runner, arena, &job->plan, job->feeds, job->scratch, job->start_ns,
                           observer, error))
         return NULL;
+    ilap_run_trials(&runner);
     const char *stopped_by = NULL;
     for (ilap_launch_cost cost = {0}; !stopped_by; stopped_by = reason_to_stop(&runner, &cost)) {
         runner.progress.expected_ns =
             ilap_expected_end_ns(&runner.budget, runner.recording.launches,
                                  ilap_runner_elapsed_ns(&runner), cost.usual_ns);
         cost = ilap_run_launch(&runner);
+        ilap_check_outputs(&runner);
     }
     ilap_runner_finish(&runner, stopped_by);
 
     json_t *result =
         ilap_build_result("run", job->command, &job->plan, job->feeds, &runner.recording);
     ilap_add_figures(result);
+    ilap_add_fairness_warnings(result);
     ilap_add_warnings(result);
     return result;
 }

@@ -2,6 +2,7 @@
 
 #include "base/suggest.h"
 #include "base/text.h"
+#include "inputs/given.h"
 #include "inputs/shapes.h"
 #include "inputs/values.h"
 
@@ -19,9 +20,7 @@ const ilap_assignment *ilap_setting_for(const ilap_feed *feed, const ilap_input 
     return own ? own : ilap_lookup_key(&feed->variant->settings, id, input->key);
 }
 
-/* Exporters rename inputs. One that has the place, rank and kind of an input of the first model,
- * where neither model has the other's name, is taken for the same input. */
-static const char *key_for(const ilap_ports *first, const ilap_ports *own, size_t index) {
+const char *ilap_key_for(const ilap_ports *first, const ilap_ports *own, size_t index) {
     const ilap_port *port = &own->items[index];
     if (first->count != own->count || ilap_find_port(first, port->name)) return port->name;
     const ilap_port *peer = &first->items[index];
@@ -30,8 +29,8 @@ static const char *key_for(const ilap_ports *first, const ilap_ports *own, size_
     return alike && !ilap_find_port(own, peer->name) ? peer->name : port->name;
 }
 
-static bool add_input(ilap_arena *arena, ilap_feed *feed, const ilap_port *port, const char *key,
-                      ilap_error *error) {
+bool ilap_add_input(ilap_arena *arena, ilap_feed *feed, const ilap_port *port, const char *key,
+                    ilap_error *error) {
     if (port->not_tensor)
         return ILAP_FAIL(error, "the input '%s' of %s is a %s, and inferlap feeds only tensors",
                          port->name, feed->variant->model->name, port->not_tensor);
@@ -53,8 +52,13 @@ static bool list_inputs(ilap_arena *arena, ilap_feed *feeds, size_t count, ilap_
         for (size_t i = 0; i < ports->count; i++) {
             const ilap_port *port = &ports->items[i];
             if (port->optional && port->not_tensor) continue;
-            if (!add_input(arena, feed, port, key_for(first, ports, i), error)) return false;
+            if (!ilap_add_input(arena, feed, port, ilap_key_for(first, ports, i), error))
+                return false;
         }
+        ILAP_EACH (port, &feed->variant->model->graph.overridable)
+            if (ilap_lookup_key(&feed->variant->settings, ILAP_SET_INPUT, port->name) &&
+                !ilap_add_input(arena, feed, port, port->name, error))
+                return false;
     }
     return true;
 }
@@ -105,6 +109,9 @@ ilap_feed *ilap_make_feeds(ilap_arena *arena, const ilap_plan *plan, ilap_error 
     bool made = list_inputs(arena, feeds, count, error) &&
                 check_names(arena, feeds, count, ILAP_SET_DIM, error) &&
                 check_names(arena, feeds, count, ILAP_SET_SHAPE, error) &&
+                check_names(arena, feeds, count, ILAP_SET_INPUT, error) &&
+                ilap_read_given_inputs(arena, feeds, count, error) &&
+                ilap_read_expected_outputs(arena, feeds, count, error) &&
                 ilap_choose_shapes(arena, feeds, count, error) &&
                 ilap_choose_values(arena, feeds, count, seed, error);
     return made ? feeds : NULL;

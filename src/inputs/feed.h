@@ -1,14 +1,33 @@
 /* The tensors that each variant is fed, and where they came from. */
 #pragma once
 
+#include "inputs/literal.h"
 #include "plan/plan.h"
+#include "tensor/picture.h"
+
+/* What the user gave for an input. */
+typedef struct ilap_given {
+    enum {
+        ILAP_GIVEN_NOTHING,
+        ILAP_GIVEN_LITERAL,
+        ILAP_GIVEN_TEXT,
+        ILAP_GIVEN_TENSOR,
+        ILAP_GIVEN_PICTURE
+    } kind;
+    const char *text; /* as typed: a path, for a tensor or a picture */
+    ilap_literal literal;
+    ilap_tensor tensor;
+    ilap_picture picture;
+} ilap_given;
 
 typedef struct ilap_input {
     const ilap_port *port;
-    const char *key;    /* inputs with one key, in different variants, stand for the same thing */
-    ilap_tensor tensor; /* a dimension is negative until it is chosen */
-    const char *origin; /* "random", "ones", ... */
-    const char *detail; /* how it was chosen or changed; may be NULL */
+    const char *key;     /* inputs with one key, in different variants, stand for the same thing */
+    ilap_tensor tensor;  /* a dimension is negative until it is chosen */
+    const char *origin;  /* "random", "ones", ... */
+    const char *detail;  /* how it was chosen or changed; may be NULL */
+    const char *warning; /* why it may not suit the model; may be NULL */
+    ilap_given given;
 } ilap_input;
 
 /* The size that a free dimension took. */
@@ -24,11 +43,19 @@ typedef struct ilap_feed {
     ILAP_LIST(ilap_input) inputs;
     ILAP_LIST(ilap_dim_choice) dims;
     int64_t sequence_length, past_length; /* 0 where the model has no such thing */
+    ilap_tensors expected;                /* outputs, under the model's own names for them */
 } ilap_feed;
 
 /* One feed for each of the plan's variants; NULL on failure. */
 ilap_feed *ilap_make_feeds(ilap_arena *arena, const ilap_plan *plan, ilap_error *error);
 
+/* Exporters rename inputs and outputs. One that has the place, rank and kind of the first model's,
+ * where neither model has the other's name, is taken for the same one and gets its name as a key.
+ */
+const char *ilap_key_for(const ilap_ports *first, const ilap_ports *own, size_t index);
+
+bool ilap_add_input(ilap_arena *arena, ilap_feed *feed, const ilap_port *port, const char *key,
+                    ilap_error *error);
 ilap_input *ilap_find_input(const ilap_feed *feed, const char *key);
 
 /* What a keyed setting such as --shape gives for this input, under its own name or its key. */

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "inputs/image.h"
 #include "inputs/roles.h"
 
 #include <inttypes.h>
@@ -64,8 +65,9 @@ static bool impose_shape(ilap_arena *arena, ilap_feed *feed, ilap_input *input,
     for (size_t axis = 0; fits && axis < port->rank; axis++)
         fits = port->dims[axis].size < 0 || port->dims[axis].size == given->shape[axis];
     if (!fits)
-        return ILAP_FAIL(error, "%s expects %s, but got the shape %s", feed->variant->model->name,
-                         ilap_format_port(arena, port), shown);
+        return ILAP_FAIL(error, "%s expects %s, but got %s%s", feed->variant->model->name,
+                         ilap_format_port(arena, port),
+                         given->type ? ilap_type_of(given->type)->name : "the shape ", shown);
     for (size_t axis = 0; axis < port->rank; axis++) {
         if (port->dims[axis].size >= 0) continue;
         const ilap_assignment *dim =
@@ -81,6 +83,17 @@ static bool impose_shape(ilap_arena *arena, ilap_feed *feed, ilap_input *input,
     return true;
 }
 
+static bool apply_given_tensor(ilap_arena *arena, ilap_feed *feed, ilap_input *input,
+                               const ilap_assignment *shape, ilap_error *error) {
+    const ilap_tensor *given = &input->given.tensor;
+    bool fits = !shape || ilap_same_shape(given, &input->tensor) ||
+                ILAP_FAIL(error, "its shape %s contradicts %s %s=%s",
+                          ilap_format_shape(arena, given->shape, given->rank), shape->origin,
+                          shape->key, shape->text);
+    return (fits && impose_shape(arena, feed, input, given, "input", error)) ||
+           ILAP_CONTEXT(error, "the input '%s' from %s", input->port->name, input->given.text);
+}
+
 static bool apply_settings(ilap_arena *arena, ilap_feed *feed, ilap_error *error) {
     ILAP_EACH (input, &feed->inputs) {
         const ilap_assignment *shape = ilap_setting_for(feed, input, ILAP_SET_SHAPE);
@@ -88,7 +101,9 @@ static bool apply_settings(ilap_arena *arena, ilap_feed *feed, ilap_error *error
         if (shape && !(parse_shape(arena, shape->text, &given, error) &&
                        impose_shape(arena, feed, input, &given, "shape", error)))
             return ILAP_CONTEXT(error, "%s %s", shape->origin, shape->key);
-        if (!shape && !input->port->has_shape) {
+        if (input->given.kind == ILAP_GIVEN_TENSOR) {
+            if (!apply_given_tensor(arena, feed, input, shape, error)) return false;
+        } else if (!shape && !input->port->has_shape) {
             ilap_error_set(error, "%s does not say how many dimensions its input '%s' has",
                            feed->variant->model->name, input->port->name);
             return ILAP_HINT(error, "Give its shape, as in --shape %s=1x128.", input->port->name);
@@ -172,7 +187,29 @@ static void fill_alike(ilap_arena *arena, ilap_feed *feed, ilap_dim_role role, i
         }
 }
 
+/* A list or a picture gives its own size to the dimensions that nothing else has set. */
+static void apply_natural_size(ilap_arena *arena, ilap_feed *feed, ilap_input *input) {
+    const ilap_given *given = &input->given;
+    size_t rank = input->port->rank;
+    const char *layout =
+        given->kind == ILAP_GIVEN_PICTURE ? ilap_image_layout(input->port, rank) : NULL;
+    bool is_list = given->kind == ILAP_GIVEN_LITERAL && !given->literal.is_range &&
+                   given->literal.numbers.count > 1;
+    for (size_t axis = 0; axis < rank; axis++) {
+        size_t size = is_list && axis + 1 == rank ? given->literal.numbers.count : 0;
+        if (layout)
+            size = layout[axis] == 'H'   ? given->picture.height
+                   : layout[axis] == 'W' ? given->picture.width
+                   : layout[axis] == 'C' ? 3
+                                         : 0;
+        if (size && input->tensor.shape[axis] < 0)
+            bind(arena, feed, input, axis,
+                 (ilap_dim_choice){.size = (int64_t)size, .source = "input"});
+    }
+}
+
 static void apply_defaults(ilap_arena *arena, ilap_feed *feed) {
+    ILAP_EACH (input, &feed->inputs) apply_natural_size(arena, feed, input);
     fill_alike(arena, feed, ILAP_DIM_BATCH, 1);
     fill_role(arena, feed, ILAP_DIM_CHANNELS, 3, "default");
     fill_role(arena, feed, ILAP_DIM_IMAGE_SIDE, 224, "default");

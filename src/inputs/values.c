@@ -1,7 +1,9 @@
 #include "inputs/values.h"
 
+#include "inputs/image.h"
 #include "inputs/indexing.h"
 #include "inputs/roles.h"
+#include "tensor/convert.h"
 #include "tensor/generate.h"
 
 #include <inttypes.h>
@@ -102,12 +104,85 @@ static bool generate(const context *c, const ilap_feed *feed, ilap_input *input,
     return true;
 }
 
+static bool take_tensor(ilap_arena *arena, ilap_input *input, ilap_error *error) {
+    ilap_tensor tensor = input->given.tensor;
+    const char *from = ilap_type_of(tensor.type)->name;
+    bool rounded;
+    if (!ilap_convert_tensor(arena, &tensor, input->port->type, &rounded, error)) {
+        ilap_error_context(error, "it takes %s, but %s has %s%s",
+                           ilap_format_port(arena, input->port), input->given.text, from,
+                           ilap_format_shape(arena, tensor.shape, tensor.rank));
+        return ILAP_HINT(error, "Convert it yourself, and save it as %s.",
+                         ilap_type_of(input->port->type)->name);
+    }
+    if (input->given.tensor.type != tensor.type)
+        input->detail =
+            ilap_format(arena, "converted from %s to %s, %s", from, ilap_type_of(tensor.type)->name,
+                        rounded ? "with rounding" : "with no value changed");
+    tensor.name = input->port->name;
+    input->tensor = tensor;
+    input->origin = "file";
+    return true;
+}
+
+static bool take_given(const context *c, const ilap_feed *feed, ilap_input *input,
+                       ilap_error *error) {
+    const ilap_given *given = &input->given;
+    ilap_tensor *tensor = &input->tensor;
+    ilap_random random = ilap_random_stream(c->seed, input->key);
+    if (given->kind == ILAP_GIVEN_TENSOR) return take_tensor(c->arena, input, error);
+    if (!ilap_tensor_allocate(c->arena, tensor, error)) return false;
+    if (given->kind == ILAP_GIVEN_TEXT) {
+        input->origin = "constant";
+        return ilap_fill_strings(c->arena, tensor, given->text, random, error);
+    }
+    if (given->kind == ILAP_GIVEN_LITERAL) {
+        input->origin = ilap_literal_origin(&given->literal);
+        return ilap_fill_literal(tensor, &given->literal, random, error);
+    }
+    const char *layout = ilap_image_layout(input->port, tensor->rank);
+    input->origin = "image";
+    if (!layout)
+        return ILAP_FAIL(error, "it takes %s, which is no shape for an image",
+                         ilap_format_port(c->arena, input->port));
+    return ilap_fill_image(c->arena, tensor, layout, &given->picture,
+                           ilap_text_of(&feed->variant->settings, ILAP_SET_IMAGE_SCALE),
+                           &input->detail, error);
+}
+
+/* Runtimes take a negative token or an empty sequence in silence. */
+static const char *find_misfit(ilap_arena *arena, const ilap_feed *feed, const ilap_input *input) {
+    ilap_number least, greatest;
+    if (!ilap_element_count(&input->tensor)) {
+        bool meant = input->given.kind == ILAP_GIVEN_TENSOR ||
+                     ilap_role_of_input(input->port) == ILAP_INPUT_PAST;
+        for (size_t axis = 0; axis < input->port->rank; axis++)
+            meant |= input->port->dims[axis].size == 0;
+        return meant ? NULL : "is empty, so the model may do no work";
+    }
+    if (!ilap_is_integer_type(input->tensor.type) ||
+        !ilap_value_range(&input->tensor, &least, &greatest))
+        return NULL;
+    ilap_index_limit limit =
+        ilap_find_index_limit(arena, &feed->variant->model->graph, input->port->name);
+    if (!limit.count || (least.real >= 0 && greatest.real < (double)limit.count)) return NULL;
+    return ilap_format(arena,
+                       "has values from %.0f to %.0f, but indexes %s, which allows 0 to %" PRId64,
+                       least.real, greatest.real, limit.table, limit.count - 1);
+}
+
+static bool fill(const context *c, const ilap_feed *feed, ilap_input *input, ilap_error *error) {
+    if (!(input->given.kind ? take_given : generate)(c, feed, input, error)) return false;
+    input->warning = find_misfit(c->arena, feed, input);
+    return true;
+}
+
 bool ilap_choose_values(ilap_arena *arena, ilap_feed *feeds, size_t count, uint64_t seed,
                         ilap_error *error) {
     context c = {arena, feeds, count, seed};
     for (ilap_feed *feed = feeds; feed < feeds + count; feed++)
         ILAP_EACH (input, &feed->inputs)
-            if (!generate(&c, feed, input, error))
+            if (!fill(&c, feed, input, error))
                 return ILAP_CONTEXT(error, "the input '%s' of %s", input->port->name,
                                     feed->variant->model->name);
     return true;

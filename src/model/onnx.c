@@ -129,6 +129,9 @@ static bool read_node(parser *p, ilap_bytes message) {
     for (reader.rest = message; ilap_pb_next(&reader, &field);)
         if (field.number == NODE_ATTRIBUTE && !read_attribute(p, field.bytes, &node)) return false;
     ILAP_PUSH(p->arena, &p->graph->nodes, node);
+    p->graph->draws_random |= ilap_starts_with(node.op, "Random") ||
+                              ilap_equal(node.op, "Multinomial") ||
+                              ilap_equal(node.op, "Bernoulli");
     p->graph->top_level_nodes += p->depth == 1 && strcmp(node.op, "Constant") != 0;
     return true;
 }

@@ -39,6 +39,7 @@ typedef struct ilap_graph {
     ilap_ports outputs;
     ILAP_LIST(ilap_node) nodes; /* those of subgraphs too, each after what it depends on */
     size_t top_level_nodes;
+    bool draws_random;      /* some node draws random numbers */
     ilap_tensors constants; /* initializers and Constant nodes; only small integer ones have data */
     ILAP_LIST(ilap_external_file) external_files;
 } ilap_graph;

@@ -54,6 +54,15 @@ static const char *search_build_tree(ilap_arena *arena, const ilap_runtime_kind 
     return library;
 }
 
+bool ilap_library_mentions(const char *library, const char *text) {
+    ilap_bytes file;
+    ilap_error ignored;
+    if (!ilap_map_file(library, &file, &ignored)) return true;
+    bool found = memmem(file.data, file.size, text, strlen(text) + 1) != NULL;
+    ilap_unmap_file(&file);
+    return found;
+}
+
 ilap_strings ilap_list_runtimes(ilap_arena *arena, const ilap_runtime_kind *kind) {
     ilap_strings found = {0}, prefixes = ilap_usual_prefixes(arena);
     const char *loader_path = getenv("LD_LIBRARY_PATH");

@@ -17,5 +17,8 @@ extern const ilap_runtime_kind ilap_onnxruntime;
 const char *ilap_find_runtime(ilap_arena *arena, const ilap_runtime_kind *kind, const char *where,
                               ilap_error *error);
 
+/* Whether the text stands anywhere in the library. True if that cannot be told. */
+bool ilap_library_mentions(const char *library, const char *text);
+
 /* One library for each build in the usual places, in the order of search. */
 ilap_strings ilap_list_runtimes(ilap_arena *arena, const ilap_runtime_kind *kind);

@@ -8,6 +8,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 static ilap_model *open_model(ilap_arena *arena, const ilap_plan *plan, const char *name,
                               ilap_error *error) {
@@ -57,7 +58,36 @@ static bool expand(ilap_arena *arena, ilap_plan *plan, ilap_model *model,
     return true;
 }
 
+bool ilap_asks_for_provider(const ilap_variant *variant) {
+    const char *provider = ilap_text_of(&variant->settings, ILAP_SET_PROVIDER);
+    if (!provider) return ilap_lookup(&variant->settings, ILAP_SET_PROVIDER_LIBRARY) != NULL;
+    return strcasecmp(provider, "cpu") != 0 && strcasecmp(provider, "CPUExecutionProvider") != 0;
+}
+
+/* Options for a provider that was never named would give a CPU's figures under its settings. */
+static bool check_provider_options(const ilap_plan *plan, ilap_error *error) {
+    bool any_provider = false;
+    ILAP_EACH (variant, &plan->variants) any_provider |= ilap_asks_for_provider(variant);
+    ILAP_EACH (variant, &plan->variants) {
+        const ilap_assignment *option = ilap_lookup(&variant->settings, ILAP_SET_PROVIDER_OPTION);
+        const char *library = ilap_text_of(&variant->settings, ILAP_SET_PROVIDER_LIBRARY);
+        if (library && !ilap_is_file(library))
+            return ILAP_FAIL(error, "--provider-library %s does not exist", library);
+        if (option && !ilap_lookup(&variant->settings, ILAP_SET_PROVIDER) && !library &&
+            (!any_provider || option->source == ILAP_FROM_VARIANT))
+            return ILAP_FAIL(error, "%s needs a --provider to go to", option->origin);
+    }
+    return true;
+}
+
 static bool check_flags_are_used(const ilap_plan *plan, ilap_error *error) {
+    const ilap_assignment *cosine =
+        ilap_lookup(&plan->variants.items[0].settings, ILAP_SET_MIN_COSINE);
+    if (cosine && cosine->source >= ILAP_FROM_FLAG && plan->variants.count == 1) {
+        ilap_error_set(error, "%s compares a variant with the first, and there is only one",
+                       cosine->origin);
+        return ILAP_HINT(error, "To check it against saved outputs, use --expect.");
+    }
     unsigned kinds = 0;
     ILAP_EACH (variant, &plan->variants) kinds |= variant->model->kind;
     ILAP_EACH (given, &plan->settings)
@@ -94,6 +124,14 @@ static bool resolve_threads(ilap_arena *arena, const ilap_machine *machine, ilap
                        ilap_format(arena, "%.0f", fmax(cores, 1)), error);
 }
 
+/* ONNX Runtime takes any key in silence. Those under "ep." may be read by a provider's library. */
+static void find_unknown_options(ilap_arena *arena, ilap_variant *variant) {
+    ILAP_EACH (given, &variant->settings)
+        if (given->id == ILAP_SET_SESSION_OPTION && !ilap_starts_with(given->key, "ep.") &&
+            !ilap_library_mentions(variant->runtime.path, given->key))
+            ILAP_PUSH(arena, &variant->unknown_options, given->key);
+}
+
 static bool resolve_runtime(ilap_arena *arena, const ilap_plan *plan, ilap_variant *variant,
                             ilap_error *error) {
     if (variant->model->kind == ILAP_MODEL_ADAPTER) {
@@ -108,6 +146,7 @@ static bool resolve_runtime(ilap_arena *arena, const ilap_plan *plan, ilap_varia
     if (!variant->runtime.path)
         variant->runtime.path = ilap_find_runtime(arena, &ilap_onnxruntime, where, error);
     if (!variant->runtime.path) return false;
+    find_unknown_options(arena, variant);
     variant->adapter = ilap_own_file(arena, "onnxruntime.so", error);
     return variant->adapter != NULL;
 }
@@ -124,7 +163,11 @@ bool ilap_make_plan(ilap_arena *arena, const ilap_arguments *arguments, ilap_pla
             !expand(arena, plan, model, &merged, error))
             return false;
     }
-    if (!check_flags_are_used(plan, error)) return false;
+    if (!plan->variants.count) {
+        ilap_error_set(error, "there is no model to measure");
+        return ILAP_HINT(error, "Try 'inferlap model.onnx', or 'inferlap --help'.");
+    }
+    if (!check_flags_are_used(plan, error) || !check_provider_options(plan, error)) return false;
     ILAP_EACH (variant, &plan->variants)
         if (!resolve_cpus(arena, &plan->machine, variant, error) ||
             !resolve_threads(arena, &plan->machine, variant, error) ||

@@ -15,7 +15,8 @@ typedef struct ilap_variant {
     ilap_assignments swept;   /* the settings that a sweep chose for it */
     ilap_hashed_file runtime; /* the runtime's library; no path when the model brings its own */
     const char *adapter;
-    bool has_cpus; /* the user named its CPUs */
+    ilap_strings unknown_options; /* session options that its runtime seems not to know */
+    bool has_cpus;                /* the user named its CPUs */
     ilap_cpuset cpus;
 } ilap_variant;
 
@@ -28,6 +29,9 @@ typedef struct ilap_plan {
 /* Opens the models, expands the sweeps, names the variants and finds their runtimes. */
 bool ilap_make_plan(ilap_arena *arena, const ilap_arguments *arguments, ilap_plan *plan,
                     ilap_error *error);
+
+/* Whether its settings name a provider other than the CPU's. */
+bool ilap_asks_for_provider(const ilap_variant *variant);
 
 /* Hashes every model and runtime. */
 bool ilap_hash_plan(ilap_arena *arena, ilap_plan *plan, ilap_error *error);

@@ -13,10 +13,26 @@ typedef enum ilap_setting_id {
     ILAP_SET_THREADS,
     ILAP_SET_CPUS,
     ILAP_SET_ENV,
+    ILAP_SET_ALLOW_FALLBACK,
     ILAP_SET_PARAM,
     ILAP_SET_DIM,
     ILAP_SET_SHAPE,
+    ILAP_SET_INPUT,
+    ILAP_SET_INPUTS,
+    ILAP_SET_IMAGE_SCALE,
     ILAP_SET_SEED,
+    ILAP_SET_EXPECT,
+    ILAP_SET_RTOL,
+    ILAP_SET_ATOL,
+    ILAP_SET_MIN_COSINE,
+    ILAP_SET_PROVIDER,
+    ILAP_SET_PROVIDER_OPTION,
+    ILAP_SET_PROVIDER_LIBRARY,
+    ILAP_SET_SESSION_OPTION,
+    ILAP_SET_OPTIMIZATION,
+    ILAP_SET_SPINNING,
+    ILAP_SET_FLUSH_DENORMALS,
+    ILAP_SET_IO_BINDING,
     ILAP_SET_TIME,
     ILAP_SET_PRECISION,
     ILAP_SET_MARGIN,
@@ -48,7 +64,7 @@ enum {
     ILAP_PER_VARIANT = 1, /* may stand inside a quoted variant */
     ILAP_SWEEPS = 2,      /* commas, or giving it again, make one variant for each value */
     ILAP_KEYED = 4,       /* KEY=VALUE, once for each key; the type is the value's */
-    ILAP_REPEATS = 8,     /* each use adds to a list */
+    ILAP_FOR_DEVICES = 8, /* `inferlap devices` takes it too */
     ILAP_UNRECORDED = 16, /* has no bearing on what is measured, or is recorded elsewhere */
 };
 

@@ -66,7 +66,7 @@ static bool check(ilap_arena *arena, const ilap_setting *setting, const char **t
 
 void ilap_choose(ilap_assignment *assignment, size_t index) {
     ilap_error ignored;
-    if (index >= assignment->sweep.count) return;
+    if (!assignment->sweep.items) return;
     assignment->sweep = (ilap_strings){&assignment->sweep.items[index], 1, 0};
     assignment->text = assignment->sweep.items[0];
     ilap_parse_value(&ilap_setting_table[assignment->id], assignment->text, &assignment->number,
@@ -80,12 +80,13 @@ void ilap_override(ilap_arena *arena, ilap_assignments *list, const ilap_assignm
     ILAP_EACH (old, list) {
         bool same = old->id == added.id && ilap_equal(old->key, added.key);
         bool adds = old->source == added.source;
-        if (same && adds && (traits & ILAP_SWEEPS) && !added.key) {
+        if (same && adds && (traits & ILAP_SWEEPS) && !added.key &&
+            ilap_setting_table[added.id].type != ILAP_VALUE_BOOL) {
             added.sweep = (ilap_strings){0};
             ILAP_EACH (value, &old->sweep) ILAP_PUSH(arena, &added.sweep, *value);
             ILAP_EACH (value, &assignment->sweep) ILAP_PUSH(arena, &added.sweep, *value);
         }
-        if (!same || (adds && (traits & ILAP_REPEATS))) list->items[kept++] = *old;
+        if (!same) list->items[kept++] = *old;
     }
     list->count = kept;
     ILAP_PUSH(arena, list, added);

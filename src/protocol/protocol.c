@@ -16,10 +16,14 @@ void ilap_begin_message(ilap_buffer *message, ilap_message_type type) {
     ilap_buffer_add(message, &header, sizeof header);
 }
 
+static void set_size(ilap_buffer *message, size_t still_to_come) {
+    uint64_t size = message->size - sizeof(ilap_message_header) + still_to_come;
+    memcpy(message->data + offsetof(ilap_message_header, size), &size, sizeof size);
+}
+
 static void put(ilap_buffer *message, const void *bytes, size_t count) {
     ilap_buffer_add(message, bytes, count);
-    uint64_t size = message->size - sizeof(ilap_message_header);
-    memcpy(message->data + offsetof(ilap_message_header, size), &size, sizeof size);
+    set_size(message, 0);
 }
 
 void ilap_put_numbers(ilap_buffer *message, const uint64_t *values, size_t count) {
@@ -28,21 +32,24 @@ void ilap_put_numbers(ilap_buffer *message, const uint64_t *values, size_t count
 
 void ilap_put_number(ilap_buffer *message, uint64_t value) { ilap_put_numbers(message, &value, 1); }
 
-static void put_bytes(ilap_buffer *message, const void *bytes, size_t count) {
-    ilap_put_number(message, count);
-    put(message, bytes, count);
-}
-
 void ilap_put_string(ilap_buffer *message, const char *text) {
-    put_bytes(message, text, text ? strlen(text) : 0);
+    size_t length = text ? strlen(text) : 0;
+    ilap_put_number(message, length);
+    put(message, text, length);
 }
 
-void ilap_put_tensor(ilap_buffer *message, const ilap_tensor *tensor) {
+void ilap_put_tensor_without_data(ilap_buffer *message, const ilap_tensor *tensor) {
     ilap_put_string(message, tensor->name);
     ilap_put_number(message, (uint32_t)tensor->type);
     ilap_put_number(message, tensor->rank);
     put(message, tensor->shape, sizeof tensor->shape);
-    put_bytes(message, tensor->data, tensor->size_bytes);
+    ilap_put_number(message, tensor->size_bytes);
+    set_size(message, tensor->size_bytes);
+}
+
+void ilap_put_tensor(ilap_buffer *message, const ilap_tensor *tensor) {
+    ilap_put_tensor_without_data(message, tensor);
+    put(message, tensor->data, tensor->size_bytes);
 }
 
 static ilap_bytes take(ilap_message_reader *reader, uint64_t size) {

@@ -12,6 +12,7 @@
 
 typedef enum ilap_message_type {
     ILAP_MSG_OPEN = 1, /* adapter, model, {name, value}... -> DONE {load_ns} */
+    ILAP_MSG_PROBE,    /* the same, with no model -> FACT..., DONE */
     ILAP_MSG_BIND,     /* tensor... -> DONE */
     ILAP_MSG_TIME,     /* calls, rewarm_calls, rewarm_ns -> DONE {sample_ns...} */
     ILAP_MSG_DESCRIBE, /* -> FACT..., DONE */
@@ -29,6 +30,8 @@ typedef enum ilap_fact_kind {
     ILAP_FACT_RUNTIME,   /* name, version */
     ILAP_FACT_EFFECTIVE, /* setting, value */
     ILAP_FACT_PLACEMENT, /* device, nodes */
+    ILAP_FACT_ASKED,     /* "device", the device */
+    ILAP_FACT_DEVICE,    /* name, description */
     ILAP_FACT_NOTE,
     ILAP_FACT_KINDS
 } ilap_fact_kind;
@@ -50,6 +53,8 @@ void ilap_put_number(ilap_buffer *message, uint64_t value);
 void ilap_put_numbers(ilap_buffer *message, const uint64_t *values, size_t count);
 void ilap_put_string(ilap_buffer *message, const char *text);
 void ilap_put_tensor(ilap_buffer *message, const ilap_tensor *tensor);
+/* Ends a message with a tensor, but for its data, which the caller sends right after the buffer. */
+void ilap_put_tensor_without_data(ilap_buffer *message, const ilap_tensor *tensor);
 
 /* Reads the fields after a header. Past the end it gives zeros and empty text, and sets `broken`.
  */

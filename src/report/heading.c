@@ -83,6 +83,35 @@ static void say_chosen_dims(ilap_page *page, const json_t *result) {
     }
 }
 
+/* How the user's own files were read, where that changed them. */
+static void say_conversions(ilap_page *page, const json_t *result) {
+    ilap_arena *arena = page->text.arena;
+    ilap_strings lines = {0};
+    ILAP_EACH_JSON (variant, ilap_get(result, "variants"))
+        ILAP_EACH_JSON (input, ilap_get(variant, "inputs"))
+            if (ilap_get(input, "given") && ilap_get(input, "detail"))
+                ilap_push_unique(arena, &lines,
+                                 ilap_format(arena, "%s from %s: %s", ilap_get_text(input, "name"),
+                                             ilap_get_text(input, "given"),
+                                             ilap_get_text(input, "detail")));
+    /* A set of inputs that lacks one is easy to overlook. */
+    ILAP_EACH_JSON (variant, ilap_get(result, "variants")) {
+        const char *set = json_string_value(ilap_effective(variant, "inputs"));
+        ilap_strings lacking = {0};
+        ILAP_EACH_JSON (input, ilap_get(variant, "inputs"))
+            if (set && !ilap_get(input, "given"))
+                ILAP_PUSH(arena, &lacking, ilap_get_text(input, "name"));
+        if (lacking.count)
+            ilap_push_unique(arena, &lines,
+                             ilap_format(arena, "not in %s, so generated: %s", set,
+                                         ilap_join(arena, &lacking, ", ")));
+    }
+    ILAP_EACH (line, &lines) {
+        ilap_say(page, ILAP_PLAIN, "%s", *line);
+        ilap_end_line(page);
+    }
+}
+
 static void say_each_input(ilap_page *page, const json_t *variant) {
     ilap_say(page, ILAP_DIM, "%s, on %s", ilap_get_text(variant, "name"),
              ilap_get_text(variant, "runtime.library"));
@@ -92,8 +121,9 @@ static void say_each_input(ilap_page *page, const json_t *variant) {
         double least = ilap_get_number(input, "min");
         ilap_say(page, ILAP_PLAIN, "  %s %s: %s", ilap_phrase_tensor(page->text.arena, input),
                  ilap_get_text(input, "type"), ilap_get_text(input, "origin"));
-        if (isfinite(least))
-            ilap_say(page, ILAP_PLAIN, ", %g to %g", least, ilap_get_number(input, "max"));
+        if (isfinite(least)) ilap_say(page, ILAP_PLAIN, ", %.7g", least);
+        if (ilap_get_number(input, "max") > least)
+            ilap_say(page, ILAP_PLAIN, " to %.7g", ilap_get_number(input, "max"));
         if (detail) ilap_say(page, ILAP_DIM, " (%s)", detail);
         ilap_end_line(page);
     }
@@ -103,6 +133,7 @@ void ilap_say_heading(ilap_page *page, const json_t *result, bool verbose) {
     say_conditions(page, result);
     say_inputs(page, result);
     say_chosen_dims(page, result);
+    say_conversions(page, result);
     ILAP_EACH_JSON (variant, ilap_get(result, "variants"))
         if (verbose) say_each_input(page, variant);
 }

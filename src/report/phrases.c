@@ -11,6 +11,8 @@ const char *ilap_phrase_duration(ilap_arena *arena, double ns) {
 }
 
 static const char *interval(ilap_arena *arena, double low, double high, int decimals) {
+    /* Two or three values can give an interval whose digits would only fill the row. */
+    if (high > 100 * low && low > 0) return "[very wide]";
     double scale = pow(10, decimals);
     return ilap_format(arena, "[%.*f, %.*f]", decimals, floor(low * scale + 1e-9) / scale, decimals,
                        ceil(high * scale - 1e-9) / scale);
@@ -88,6 +90,40 @@ const char *ilap_phrase_inputs(ilap_arena *arena, const json_t *variant) {
         i += alike;
     }
     return text.data;
+}
+
+const char *ilap_phrase_placement(ilap_arena *arena, const json_t *variant) {
+    const json_t *placement = ilap_get(variant, "placement");
+    const char *asked = ilap_get_text(variant, "fallback.asked");
+    bool split = json_array_size(placement) > 1;
+    ilap_buffer text = {.arena = arena};
+    ILAP_EACH_JSON (part, placement) {
+        const char *hardware = ilap_get_text(part, "hardware");
+        double nodes = ilap_get_number(part, "nodes");
+        ilap_buffer_printf(&text, "%s%s",
+                           part_index ? ", "
+                           : split    ? "split: "
+                                      : "",
+                           ilap_get_text(part, "device"));
+        if (hardware) ilap_buffer_printf(&text, " (%s)", hardware);
+        if (split && isfinite(nodes)) ilap_buffer_printf(&text, " %.0f", nodes);
+    }
+    if (asked) ilap_buffer_printf(&text, "%s (asked: %s)", text.size ? "" : "unknown", asked);
+    return text.data;
+}
+
+const char *ilap_phrase_output_figures(ilap_arena *arena, const json_t *output,
+                                       const char *cosine_word, const char *error_word) {
+    double cosine = ilap_get_number(output, "cosine"), max_abs = ilap_get_number(output, "max_abs");
+    if (!isfinite(cosine)) return NULL;
+    /* Rounded down, with as many figures as it takes to tell it from 1. */
+    int decimals = cosine < 0.999 ? 3 : cosine < 0.9999 ? 4 : 5;
+    double shown = floor(cosine * pow(10, decimals) + 1e-9) / pow(10, decimals);
+    return ilap_format(
+        arena, "%s %.*f, %s %s", cosine_word, shown == 1 ? 0 : decimals, shown, error_word,
+        isfinite(max_abs)
+            ? ilap_format(arena, max_abs >= 100 && max_abs < 1e6 ? "%.0f" : "%.2g", max_abs)
+            : "inf");
 }
 
 bool ilap_phrase_is_shared(ilap_arena *arena, const json_t *result, ilap_phrase *phrase,

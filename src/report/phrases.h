@@ -23,6 +23,12 @@ const char *ilap_phrase_tensor(ilap_arena *arena, const json_t *tensor);
 /* All of a variant's inputs, with a run of one shape told once. */
 const char *ilap_phrase_inputs(ilap_arena *arena, const json_t *variant);
 
+/* "cpu", "split: openvino 300, cpu 23", "cpu (asked: vitisai)" */
+const char *ilap_phrase_placement(ilap_arena *arena, const json_t *variant);
+/* "cos 0.998, max error 0.12", from a variant's `output`. */
+const char *ilap_phrase_output_figures(ilap_arena *arena, const json_t *output,
+                                       const char *cosine_word, const char *error_word);
+
 typedef const char *ilap_phrase(ilap_arena *arena, const json_t *variant);
 
 /* Whether every variant that has this phrase has the same one, which is then put in `shared`. */

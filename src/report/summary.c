@@ -11,6 +11,46 @@ ilap_style ilap_style_of_speedup(const json_t *speedup) {
     return ilap_is(speedup, "verdict", "same") ? ILAP_BOLD : ILAP_CAUTION;
 }
 
+ilap_style ilap_style_of_output(const json_t *output) {
+    if (ilap_is(output, "verdict", "differs")) return ILAP_BAD;
+    return ilap_is(output, "verdict", "incomparable") ? ILAP_CAUTION : ILAP_PLAIN;
+}
+
+/* A name such as "npu" must not stand in a sentence alone when something else ran. */
+static const char *label(ilap_arena *arena, const json_t *result, const char *name) {
+    const json_t *variant = ilap_find_variant(result, name);
+    return ilap_get(variant, "fallback")
+               ? ilap_format(arena, "%s on %s", name, ilap_phrase_placement(arena, variant))
+               : name;
+}
+
+static void say_output(ilap_page *page, const json_t *variant) {
+    const json_t *output = ilap_get(variant, "output");
+    ilap_style style = ilap_style_of_output(output);
+    const char *figures =
+        ilap_phrase_output_figures(page->text.arena, output, "cosine", "largest error");
+    if (!output) return;
+    if (ilap_is(output, "verdict", "match")) {
+        bool is_expected = json_equal(output, ilap_get(variant, "expect"));
+        ilap_say(page, ILAP_PLAIN,
+                 is_expected ? ", and its output is as expected" : ", and the outputs match");
+        return;
+    }
+    bool comparable = !ilap_is(output, "verdict", "incomparable");
+    ilap_say(page, ILAP_PLAIN, style == ILAP_PLAIN ? ", and " : ", but ");
+    ilap_say(page, style,
+             style == ILAP_PLAIN ? "its output is close"
+             : comparable        ? "its output differs"
+                                 : "the outputs cannot be compared");
+    /* A high cosine would seem to contradict the verdict. */
+    double relative_error = ilap_get_number(output, "relative_error");
+    if (style == ILAP_BAD && figures && isfinite(relative_error) &&
+        ilap_get_number(output, "cosine") >= 0.9)
+        figures = ilap_format(page->text.arena, "relative error %.2f, %s", relative_error, figures);
+    if (figures || ilap_get(output, "detail"))
+        ilap_say(page, ILAP_PLAIN, " (%s)", figures ? figures : ilap_get_text(output, "detail"));
+}
+
 static const char *phrase_change(ilap_arena *arena, double speedup) {
     double factor = speedup < 1 ? 1 / speedup : speedup;
     const char *way = speedup < 1 ? "slower" : "faster";
@@ -22,8 +62,9 @@ static const char *phrase_change(ilap_arena *arena, double speedup) {
 static void say_comparison(ilap_page *page, const json_t *result, const char *name,
                            const json_t *speedup) {
     ilap_arena *arena = page->text.arena;
-    const char *baseline = ilap_get_text(speedup, "baseline"),
+    const char *baseline = label(arena, result, ilap_get_text(speedup, "baseline")),
                *verdict = ilap_get_text(speedup, "verdict");
+    name = label(arena, result, name);
     ilap_estimate ratio = ilap_get_estimate(speedup, "value");
     ilap_style style = ilap_style_of_speedup(speedup);
     if (ilap_equal(verdict, "slower"))
@@ -66,14 +107,20 @@ static void say_lead(ilap_page *page, const json_t *result, const json_t *lead) 
              clear ? "Fastest against runner-up: " : "No clear fastest; of the top two, ");
     say_comparison(page, result, ilap_get_text(lead, "name"), speedup);
     if (clear && interval) ilap_say(page, ILAP_PLAIN, " %s", interval);
+    const json_t *fastest = ilap_find_variant(result, ilap_get_text(lead, "name"));
+    if (ilap_is(fastest, "output.verdict", "differs"))
+        ilap_say(page, ILAP_BAD, "; its output differs from that of %s",
+                 ilap_get_text(fastest, "output.against"));
     end_sentence(page);
 }
 
-static void say_latency(ilap_page *page, const json_t *variant) {
-    ilap_say(page, ILAP_PLAIN, "%s takes ", ilap_get_text(variant, "name"));
+static void say_latency(ilap_page *page, const json_t *result, const json_t *variant) {
+    ilap_say(page, ILAP_PLAIN, "%s takes ",
+             label(page->text.arena, result, ilap_get_text(variant, "name")));
     ilap_say(page, ILAP_BOLD, "%s",
              ilap_phrase_duration(page->text.arena, ilap_get_number(variant, "latency_ns.median")));
     ilap_say(page, ILAP_PLAIN, " a call");
+    say_output(page, variant);
     end_sentence(page);
 }
 
@@ -89,10 +136,11 @@ void ilap_say_summary(ilap_page *page, const json_t *result) {
         const json_t *speedup = ilap_get(variant, "speedup");
         if (speedup) {
             say_comparison(page, result, ilap_get_text(variant, "name"), speedup);
+            say_output(page, variant);
             end_sentence(page);
             unclear |= ilap_is(speedup, "verdict", "unclear");
         } else if (ilap_variant_is_ok(variant) && !is_a_baseline(result, variant)) {
-            say_latency(page, variant);
+            say_latency(page, result, variant);
         }
     }
     ILAP_EACH_JSON (lead, ilap_get(result, "leads")) say_lead(page, result, lead);

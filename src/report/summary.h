@@ -7,3 +7,4 @@
 void ilap_say_summary(ilap_page *page, const json_t *result);
 
 ilap_style ilap_style_of_speedup(const json_t *speedup);
+ilap_style ilap_style_of_output(const json_t *output);

@@ -71,15 +71,33 @@ static void add_failure(table *t, const json_t *variant) {
                .spills = true});
 }
 
+static void add_output(table *t, const json_t *variant) {
+    const json_t *output = ilap_get(variant, "output");
+    const char *text = ilap_get_text(output, "verdict"),
+               *figures = ilap_phrase_output_figures(t->arena, output, "cos", "max error");
+    if (ilap_equal(text, "match") && ilap_get(variant, "expect"))
+        text = "as expected";
+    else if (figures)
+        text = ilap_format(t->arena, "%s, %s", text,
+                           ilap_equal(text, "match") && ilap_get_number(output, "max_abs") == 0
+                               ? "exactly"
+                               : figures);
+    add(t, "output", (ilap_cell){.text = text, .style = ilap_style_of_output(output)});
+}
+
 static void add_answer(table *t, const json_t *result, const json_t *variant) {
     ilap_estimate median = ilap_get_estimate(ilap_get(variant, "latency_ns"), "median");
     add_if_it_differs(t, "runtime", result, variant, ilap_phrase_runtime);
+    add(t, "ran on",
+        (ilap_cell){.text = ilap_phrase_placement(t->arena, variant),
+                    .style = ilap_get(variant, "fallback") ? ILAP_CAUTION : ILAP_PLAIN});
     add(t, "median",
         (ilap_cell){.text = ilap_phrase_duration(t->arena, median.value),
                     .style = ILAP_BOLD,
                     .right = true});
     add(t, "95% interval", (ilap_cell){.text = ilap_phrase_time_interval(t->arena, median)});
     add_speedup(t, result, variant);
+    add_output(t, variant);
 }
 
 static void add_details(table *t, const json_t *result, const json_t *variant) {
@@ -91,6 +109,13 @@ static void add_details(table *t, const json_t *result, const json_t *variant) {
     add(t, "threads",
         (ilap_cell){.text = hide_threads ? NULL : ilap_format(t->arena, "%.0f", threads),
                     .right = true});
+    double nodes = 0;
+    ILAP_EACH_JSON (part, ilap_get(variant, "placement")) nodes += ilap_get_number(part, "nodes");
+    add(t, "nodes",
+        (ilap_cell){.text = nodes > 0 ? ilap_format(t->arena, "%.0f", nodes) : NULL,
+                    .right = true});
+    add_time(t, "cold load", variant, "cold_load_ns");
+    add_time(t, "cold first", variant, "cold_first_call_ns");
     add_time(t, "load", variant, "load_ns");
     add_time(t, "first", variant, "first_call_ns");
     add_time(t, "mean", variant, "latency_ns.mean");

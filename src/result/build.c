@@ -4,7 +4,6 @@
 #include "result/settings.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <sys/utsname.h>
 #include <time.h>
 
@@ -12,7 +11,7 @@ static void set_if_positive(json_t *object, const char *key, double value) {
     if (value > 0) ilap_set_number(object, key, value);
 }
 
-json_t *ilap_describe_host(const ilap_machine *machine) {
+static json_t *describe_host(const ilap_machine *machine) {
     ilap_arena arena = {0};
     json_t *host = json_object();
     struct utsname system;
@@ -40,6 +39,7 @@ static void add_model(json_t *variant, const ilap_model *model) {
     if (!ilap_equal(model->name, model->file.path)) ilap_set_text(entry, "source", model->name);
     ilap_set_text(entry, "sha256", model->file.sha256);
     ilap_set_number(entry, "size_bytes", model->size_bytes);
+    if (model->graph.draws_random) ilap_set(entry, "draws_random", json_true());
     ILAP_EACH (file, &model->data_files) {
         json_t *data = ilap_add_object(entry, "data_files");
         ilap_set_text(data, "path", file->path);
@@ -47,14 +47,35 @@ static void add_model(json_t *variant, const ilap_model *model) {
     }
 }
 
-static void add_placement(json_t *variant, const ilap_fact *fact) {
-    json_t *entry = NULL;
-    ILAP_EACH_JSON (known, ilap_get(variant, "placement"))
-        if (ilap_is(known, "device", fact->key)) entry = known;
-    double nodes = strtod(fact->value, NULL) + (entry ? ilap_get_number(entry, "nodes") : 0);
-    if (!entry) entry = ilap_add_object(variant, "placement");
-    ilap_set_text(entry, "device", fact->key);
-    ilap_set_number(entry, "nodes", nodes);
+static void add_placement(json_t *variant, const ilap_variant_record *record) {
+    const char *asked = ilap_find_fact(&record->facts, ILAP_FACT_ASKED, "device");
+    ILAP_EACH (placed, &record->placement) {
+        json_t *entry = ilap_add_object(variant, "placement");
+        ilap_set_text(entry, "device", placed->device);
+        ilap_set_number(entry, "nodes", placed->nodes);
+        if (ilap_equal(placed->device, asked))
+            ilap_set_text(entry, "hardware",
+                          ilap_find_fact(&record->facts, ILAP_FACT_NOTE, "hardware"));
+    }
+    set_if_positive(variant, "cold_load_ns", record->cold_load_ns);
+    set_if_positive(variant, "cold_first_call_ns", record->cold_first_call_ns);
+    if (!record->fallback_from) return;
+    json_t *fallback = ilap_set(variant, "fallback", json_object());
+    ilap_set_text(fallback, "asked", record->fallback_from);
+    ilap_set_text(fallback, "reason", record->fallback_reason);
+    ilap_set_text(ilap_get(variant, "settings.provider"), "effective",
+                  record->placement.count ? record->placement.items[0].device : "unknown");
+}
+
+static void add_output_check(json_t *variant, const char *key, const ilap_output_check *check) {
+    if (!check->against) return;
+    json_t *entry = ilap_set(variant, key, json_object());
+    ilap_set_text(entry, "verdict", ilap_likeness_name(check->likeness));
+    ilap_set_text(entry, "against", check->against);
+    ilap_set_number(entry, "cosine", check->cosine);
+    ilap_set_number(entry, "max_abs", check->max_abs);
+    ilap_set_number(entry, "relative_error", check->relative_error);
+    ilap_set_text(entry, "detail", check->detail);
 }
 
 static void add_facts(json_t *result, json_t *variant, const ilap_variant *planned,
@@ -67,12 +88,17 @@ static void add_facts(json_t *result, json_t *variant, const ilap_variant *plann
         }
         if (fact->kind == ILAP_FACT_WARNING)
             ilap_warn(result, fact->key, "%s: %s", planned->name, fact->value);
-        if (fact->kind == ILAP_FACT_PLACEMENT) add_placement(variant, fact);
-        if (fact->kind == ILAP_FACT_NOTE) {
+        if (fact->kind == ILAP_FACT_NOTE && !ilap_equal(fact->key, "hardware") &&
+            !ilap_equal(fact->key, "fallback_reason")) {
             if (!ilap_get(variant, "notes")) ilap_set(variant, "notes", json_object());
             ilap_set_text(ilap_get(variant, "notes"), fact->key, fact->value);
         }
     }
+    ILAP_EACH (key, &planned->unknown_options)
+        ilap_warn(result, "unknown_option",
+                  "the session option '%s' may have no effect: ONNX Runtime takes any key, and its "
+                  "library does not mention this one. Check the spelling.",
+                  *key);
     const ilap_hashed_file *library =
         planned->runtime.path ? &planned->runtime : &planned->model->file;
     ilap_set_text(runtime, "library", library->path);
@@ -95,12 +121,16 @@ static json_t *add_tensor(json_t *variant, const char *list, const ilap_tensor *
     return entry;
 }
 
-static void add_feed(json_t *variant, const ilap_feed *feed) {
+static void add_feed(json_t *result, json_t *variant, const ilap_feed *feed) {
     ilap_set(variant, "inputs", json_array());
     ILAP_EACH (input, &feed->inputs) {
         json_t *entry = add_tensor(variant, "inputs", &input->tensor);
         ilap_set_text(entry, "origin", input->origin);
+        ilap_set_text(entry, "given", input->given.text);
         ilap_set_text(entry, "detail", input->detail);
+        if (input->warning)
+            ilap_warn(result, "doubtful_input", "the input '%s' %s.", input->tensor.name,
+                      input->warning);
         ilap_number least, greatest;
         if (!ilap_value_range(&input->tensor, &least, &greatest)) continue;
         ilap_set(entry, "min", exact_number(least));
@@ -143,8 +173,15 @@ static void add_variant(json_t *result, const ilap_feed *feed, const ilap_varian
     add_model(variant, planned->model);
     add_facts(result, variant, planned, &record->facts);
     ilap_set(variant, "settings", ilap_describe_settings(&planned->settings, &record->facts, true));
-    add_feed(variant, feed);
-    ILAP_EACH (output, &record->outputs) add_tensor(variant, "outputs", output);
+    add_placement(variant, record);
+    add_feed(result, variant, feed);
+    ILAP_EACH (output, &record->outputs)
+        set_if_positive(add_tensor(variant, "outputs", output), "nans",
+                        (double)ilap_count_nans(output));
+    add_output_check(variant, "output",
+                     record->against_baseline.against ? &record->against_baseline
+                                                      : &record->against_expected);
+    add_output_check(variant, "expect", &record->against_expected);
     size_t timed = record->launches.count;
     while (timed && !record->launches.items[timed - 1].blocks.count) timed--;
     for (size_t i = 0; i < timed; i++) add_launch(variant, &record->launches.items[i]);
@@ -161,8 +198,8 @@ static void add_sampling(json_t *result, const ilap_recording *recording) {
     ilap_set_number(sampling, "other_load_cpus", round(recording->other_load_cpus * 100) / 100);
 }
 
-json_t *ilap_build_result(const char *experiment, const char *command, const ilap_plan *plan,
-                          const ilap_feed *feeds, const ilap_recording *recording) {
+json_t *ilap_begin_result(const char *experiment, const char *command,
+                          const ilap_machine *machine) {
     json_t *result = json_object();
     char created[32] = "";
     struct tm parts;
@@ -174,8 +211,14 @@ json_t *ilap_build_result(const char *experiment, const char *command, const ila
     ilap_set_text(result, "experiment", experiment);
     ilap_set_text(result, "command", command);
     ilap_set_text(result, "created", created);
+    ilap_set(result, "host", describe_host(machine));
+    return result;
+}
+
+json_t *ilap_build_result(const char *experiment, const char *command, const ilap_plan *plan,
+                          const ilap_feed *feeds, const ilap_recording *recording) {
+    json_t *result = ilap_begin_result(experiment, command, &plan->machine);
     ilap_set_number(result, "seed", ilap_number_of(&plan->settings, ILAP_SET_SEED, 0));
-    ilap_set(result, "host", ilap_describe_host(&plan->machine));
     ilap_set(result, "settings", ilap_describe_settings(&plan->settings, &(ilap_facts){0}, false));
     add_sampling(result, recording);
     ilap_set(result, "warnings", json_array());

@@ -3,7 +3,7 @@
 
 #include "protocol/protocol.h"
 #include "stats/series.h"
-#include "tensor/tensor.h"
+#include "tensor/compare.h"
 
 typedef struct ilap_fact {
     ilap_fact_kind kind;
@@ -22,11 +22,29 @@ typedef struct ilap_launch_record {
     ILAP_LIST(ilap_numbers) blocks; /* the samples of each */
 } ilap_launch_record;
 
+typedef struct ilap_placement {
+    const char *device;
+    double nodes; /* infinite when the runtime gives no count */
+} ilap_placement;
+
+/* The worst figures over a variant's outputs. One that cannot be had is NaN. */
+typedef struct ilap_output_check {
+    const char *against; /* a variant's name or a path; NULL when nothing was compared */
+    ilap_likeness likeness;
+    double cosine, max_abs, relative_error;
+    size_t compared, new_nans;
+    const char *detail; /* the first difference, in words */
+} ilap_output_check;
+
 typedef struct ilap_variant_record {
     const char *error, *hint; /* no error while the variant is sound */
     ilap_strings log;         /* its worker's last lines, after a failure */
     ilap_facts facts;
+    ILAP_LIST(ilap_placement) placement;
+    const char *fallback_from, *fallback_reason; /* the device that it asked for and did not get */
+    double cold_load_ns, cold_first_call_ns;     /* with an empty compile cache; 0 without one */
     ilap_tensors outputs;
+    ilap_output_check against_baseline, against_expected;
     ILAP_LIST(ilap_launch_record) launches;
     ilap_series series;
 } ilap_variant_record;

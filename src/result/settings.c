@@ -13,12 +13,9 @@ static json_t *requested_value(const ilap_assignments *settings, ilap_setting_id
     json_t *value = NULL;
     ILAP_EACH (given, settings) {
         if (given->id != id) continue;
-        if (!(setting->traits & (ILAP_KEYED | ILAP_REPEATS))) return typed(setting, given->text);
-        if (!value) value = given->key ? json_object() : json_array();
-        if (given->key)
-            ilap_set(value, given->key, typed(setting, given->text));
-        else
-            json_array_append_new(value, typed(setting, given->text));
+        if (!given->key) return typed(setting, given->text);
+        if (!value) value = json_object();
+        ilap_set(value, given->key, typed(setting, given->text));
     }
     return value;
 }

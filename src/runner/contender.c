@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "platform/signals.h"
+#include "runner/placement.h"
+#include "runner/request.h"
 #include "stats/summary.h"
 
 #include <math.h>
@@ -75,23 +77,21 @@ static bool await(ilap_contender *contender, ilap_arena *arena, const char *doin
     return answered || ilap_contender_fail(contender, &error);
 }
 
-static void put_setting(ilap_buffer *request, const char *name, const char *value) {
-    ilap_put_string(request, name);
-    ilap_put_string(request, value);
-}
-
 static void send_open(ilap_contender *contender) {
     const ilap_variant *variant = contender->feed->variant;
-    ilap_buffer *request = &contender->worker.request;
-    ilap_begin_message(request, ILAP_MSG_OPEN);
-    ilap_put_string(request, variant->adapter);
-    ilap_put_string(request, variant->model->file.path);
-    if (variant->runtime.path) put_setting(request, "runtime", variant->runtime.path);
-    for (ilap_setting_id id = 0; id < ILAP_SETTING_COUNT; id++) {
-        ilap_strings values = ilap_values_of(request->arena, &variant->settings, id);
-        ILAP_EACH (value, &values)
-            if (id != ILAP_SET_RUNTIME) put_setting(request, ilap_setting_table[id].name, *value);
-    }
+    ilap_arena *arena = &contender->worker.arena;
+    ilap_strings overrides = {0};
+    ILAP_PUSH(arena, &overrides, ilap_format(arena, "scratch=%s", contender->scratch));
+    if (variant->runtime.path)
+        ILAP_PUSH(arena, &overrides, ilap_format(arena, "runtime=%s", variant->runtime.path));
+    if (contender->on_trial) ILAP_PUSH(arena, &overrides, "trial=true");
+    /* Later workers are held to what the first one did, so that one label is true of them all. */
+    ILAP_PUSH(arena, &overrides, contender->inspected ? "allow_fallback=false" : "inspect=true");
+    const char *provider =
+        ilap_find_fact(&contender->record->facts, ILAP_FACT_EFFECTIVE, "provider");
+    if (provider) ILAP_PUSH(arena, &overrides, ilap_format(arena, "provider=%s", provider));
+    ilap_begin_load_request(&contender->worker.request, ILAP_MSG_OPEN, variant->adapter,
+                            variant->model->file.path, &variant->settings, &overrides);
     ilap_worker_send(&contender->worker);
 }
 
@@ -140,17 +140,27 @@ bool ilap_contender_call(ilap_contender *contender, ilap_arena *arena, size_t ca
     return true;
 }
 
+static bool inspect(ilap_contender *contender) {
+    ilap_reply reply;
+    ilap_error error;
+    if (!ask(contender, ILAP_MSG_DESCRIBE, "describing the model", &reply)) return false;
+    contender->inspected = true;
+    return ilap_settle_placement(contender->arena, contender->feed->variant, contender->record,
+                                 &error) ||
+           ilap_contender_fail(contender, &error);
+}
+
 bool ilap_contender_first_call(ilap_contender *contender) {
     ilap_numbers times_ns;
     ilap_reply reply;
     if (!ilap_contender_call(contender, contender->arena, 1, false, &times_ns)) return false;
     ilap_current_launch(contender)->first_call_ns = contender->call_ns;
-    if (contender->inspected) return true;
-    if (!ask(contender, ILAP_MSG_DESCRIBE, "describing the model", &reply) ||
-        !ask(contender, ILAP_MSG_OUTPUTS, "reading the outputs", &reply))
-        return false;
+    if (!contender->inspected && !inspect(contender)) return false;
+    /* Outputs come from a worker that is timed, so that a stale compile cache shows in them. */
+    if (contender->has_outputs || contender->on_trial) return true;
+    if (!ask(contender, ILAP_MSG_OUTPUTS, "reading the outputs", &reply)) return false;
     contender->record->outputs = reply.tensors;
-    contender->inspected = true;
+    contender->has_outputs = true;
     return true;
 }
 

@@ -11,10 +11,13 @@ typedef struct ilap_contender {
     ilap_arena *arena; /* for what is recorded */
     const ilap_feed *feed;
     ilap_variant_record *record;
-    const char *program, *scratch;
+    const char *program;
+    const char *scratch; /* a folder of its own */
     ilap_worker_observer observer;
     ilap_worker worker;
-    bool inspected;    /* its facts and outputs are recorded */
+    bool on_trial;  /* see trial.h */
+    bool inspected; /* its facts and placement are recorded */
+    bool has_outputs;
     double call_ns;    /* the latest estimate of one call */
     bool warmup_known; /* a long warm-up has shown how many calls are slow */
     size_t slow_calls;

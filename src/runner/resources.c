@@ -16,7 +16,7 @@ int ilap_choose_shared_cpu(const ilap_plan *plan) {
 
 /* Only where one thread is known to be all: a driver's or an adapter's own would be held up. */
 static bool runs_on_one_thread(const ilap_variant *variant) {
-    return variant->model->kind == ILAP_MODEL_ONNX &&
+    return variant->model->kind == ILAP_MODEL_ONNX && !ilap_asks_for_provider(variant) &&
            ilap_number_of(&variant->settings, ILAP_SET_THREADS, 0) == 1;
 }
 

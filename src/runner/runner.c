@@ -3,7 +3,10 @@
 #include "model/places.h"
 #include "platform/clock.h"
 
+#include <errno.h>
 #include <math.h>
+#include <string.h>
+#include <sys/stat.h>
 
 double ilap_runner_elapsed_ns(const ilap_runner *runner) { return ilap_since_ns(runner->start_ns); }
 
@@ -48,18 +51,23 @@ bool ilap_runner_open(ilap_runner *runner, ilap_arena *arena, const ilap_plan *p
             seed->source == ILAP_FROM_DEFAULT ? start_ns : (uint64_t)seed->number, "order"),
         .start_order = ILAP_NEW(arena, size_t, count),
         .observer = observer,
+        .progress = {.launch = 1, .expected_ns = INFINITY},
         .start_ns = start_ns,
         .load_start_ns = ilap_now_ns(),
     };
     runner->foreign_ns = foreign_ns(runner);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        const char *folder = ilap_format(arena, "%s/%zu", scratch, i);
+        if (mkdir(folder, 0700) != 0)
+            return ILAP_FAIL(error, "cannot make %s: %s", folder, strerror(errno));
         ILAP_PUSH(arena, &runner->contenders,
                   {.arena = arena,
                    .feed = &feeds[i],
                    .record = &runner->recording.variants[i],
                    .program = program,
-                   .scratch = scratch,
+                   .scratch = folder,
                    .observer = {runner, tick, pass_log}});
+    }
     return true;
 }
 

@@ -112,11 +112,18 @@ static void placement(const char *device, uint64_t nodes) {
     send_fact(ILAP_FACT_PLACEMENT, device, count);
 }
 
+static void asked_for(const char *device) { send_fact(ILAP_FACT_ASKED, "device", device); }
+static void device(const char *name, const char *description) {
+    send_fact(ILAP_FACT_DEVICE, name, description);
+}
+
+/* With no copy, which would count as the model's peak memory. */
 static void output(const ilap_tensor *tensor) {
     ilap_arena arena = {0};
     ilap_buffer message = begin(&arena, ILAP_MSG_TENSOR);
-    ilap_put_tensor(&message, tensor);
+    ilap_put_tensor_without_data(&message, tensor);
     send(&message);
+    ilap_write_all(ILAP_CHANNEL_FD, tensor->data, tensor->size_bytes);
 }
 
 const ilap_host ilap_worker_host = {
@@ -127,6 +134,8 @@ const ilap_host ilap_worker_host = {
     .runtime = runtime,
     .effective = effective,
     .placement = placement,
+    .asked_for = asked_for,
+    .device = device,
     .note = note,
     .output = output,
 };

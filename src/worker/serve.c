@@ -43,12 +43,18 @@ static void answer(bool succeeded, const char *step, const uint64_t *numbers, si
         ilap_host_send_failure(step);
 }
 
-static void open_model(worker *w, ilap_message_reader *request) {
+static void load(worker *w, ilap_message_type type, ilap_message_reader *request) {
     const char *adapter = ilap_take_string(&w->arena, request);
     const char *model = ilap_take_string(&w->arena, request);
     ilap_host_read_settings(&w->arena, request);
+    bool started = load_adapter(w, adapter);
+    if (type == ILAP_MSG_PROBE) {
+        answer(started && (!w->adapter.list_devices || w->adapter.list_devices() == 0),
+               "listing devices", NULL, 0);
+        return;
+    }
     uint64_t load_ns = 0;
-    if (load_adapter(w, adapter)) {
+    if (started) {
         uint64_t start = ilap_now_ns();
         w->is_open = w->adapter.open(&ilap_worker_host, model, &w->state) == 0;
         load_ns = ilap_now_ns() - start;
@@ -86,8 +92,8 @@ bool ilap_serve(void) {
     ilap_message_type type;
     for (ilap_message_reader request; ilap_host_receive(&w.request, &type, &request);
          ilap_arena_free(&w.request)) {
-        if (type == ILAP_MSG_OPEN && !w.is_open)
-            open_model(&w, &request);
+        if ((type == ILAP_MSG_OPEN || type == ILAP_MSG_PROBE) && !w.is_open)
+            load(&w, type, &request);
         else if (type == ILAP_MSG_BIND && w.is_open)
             bind_inputs(&w, &request);
         else if (type == ILAP_MSG_TIME && w.is_open)

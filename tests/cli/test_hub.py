@@ -79,4 +79,6 @@ def test_the_real_minilm_pair_on_a_wheel_and_on_conda(plain_tool, hub_file):
         fp32, int8 = plain_tool.quick(*pair, *runtime).variants
         assert int8["speedup"]["baseline"] == "model"
         assert fp32["peak_rss_bytes"] > max(fp32["model"]["size_bytes"], int8["peak_rss_bytes"])
+        assert int8["output"]["verdict"] == "close"
+        assert 20000 < int8["inputs"][0]["max"] < 30522
         assert [tensor["shape"] for tensor in int8["inputs"]] == [[1, 128]] * 3

@@ -1,13 +1,9 @@
 import hashlib
 import subprocess
 import sys
-from pathlib import Path
 
 import onnxruntime
-from harness import BUILD, CONDA_ONNXRUNTIMES, QUICK
-
-PACKAGE = Path(onnxruntime.__file__).parent
-[WHEEL_LIBRARY] = (PACKAGE / "capi").glob("libonnxruntime.so*")
+from harness import BUILD, CONDA_ONNXRUNTIMES, QUICK, WHEEL_LIBRARY, WHEEL_PACKAGE
 
 
 def test_several_builds_meet_in_one_comparison(plain_tool, encoder):
@@ -23,7 +19,14 @@ def test_every_way_to_name_a_runtime(tool, encoder):
     tree = tool.folder / "tree" / "build" / "Linux" / "Release"
     tree.mkdir(parents=True)
     (tree / "libonnxruntime.so").symlink_to(WHEEL_LIBRARY)
-    places = [WHEEL_LIBRARY, PACKAGE, PACKAGE.parent, sys.prefix, sys.executable, "tree"]
+    places = [
+        WHEEL_LIBRARY,
+        WHEEL_PACKAGE,
+        WHEEL_PACKAGE.parent,
+        sys.prefix,
+        sys.executable,
+        "tree",
+    ]
     outcome = tool.quick(*[f"{encoder} --runtime {place}" for place in places])
     assert {v["runtime"]["library"] for v in outcome.variants} == {str(WHEEL_LIBRARY.resolve())}
 

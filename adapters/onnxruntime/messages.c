@@ -1,0 +1,49 @@
+#include "messages.h"
+
+#include <string.h>
+
+/* The length of "/src/file.cc:12 void f(int) const " at the start of the text; 0 if it is not that.
+ */
+static size_t source_position_length(const char *text) {
+    size_t word = strcspn(text, " "), path = strcspn(text, ": ");
+    if (*text != '/' || path + 1 >= word ||
+        strspn(text + path + 1, "0123456789") != word - path - 1)
+        return 0;
+    const char *at = strchr(text, '(');
+    for (int depth = 0; at && *at && (depth || *at != ' '); at++)
+        depth += (*at == '(') - (*at == ')');
+    if (!at || !*at) return 0;
+    if (strncmp(at, " const ", 7) == 0) at += 6;
+    if (strncmp(at, " [with ", 7) == 0 && strstr(at, "] ")) at = strstr(at, "] ") + 1;
+    return (size_t)(at + 1 - text);
+}
+
+void ort_tidy_message(const char *message, char *tidied, size_t capacity) {
+    size_t length = 0;
+    for (const char *at = message; *at && length + 1 < capacity;) {
+        size_t skipped =
+            at == message || at[-1] == ' ' || at[-1] == ':' ? source_position_length(at) : 0;
+        if (!skipped) tidied[length++] = *at;
+        at += skipped ? skipped : 1;
+    }
+    tidied[length] = '\0';
+}
+
+const char *ort_hint_for(const char *message) {
+    static const char *const hints[][2] = {
+        {"IR version",
+         "The model is newer than this ONNX Runtime. Upgrade it, or name another with --runtime."},
+        {"under development and support",
+         "The model is newer than this ONNX Runtime. Upgrade it, or name another with --runtime."},
+        {"Protobuf parsing failed", "The file is damaged. Download, copy or export it again."},
+        {"Failed to load library", "The provider's own libraries must be on the loader's path from "
+                                   "the start: use --env LD_LIBRARY_PATH=..."},
+        {"Shape mismatch attempting to re-use",
+         "Its outputs change shape from call to call, which --io-binding does not allow."},
+        {"while running", "The inputs may not suit the model. --verbose shows them; --dim, --shape "
+                          "and --input change them."},
+    };
+    for (size_t i = 0; i < sizeof hints / sizeof hints[0]; i++)
+        if (strstr(message, hints[i][0])) return hints[i][1];
+    return NULL;
+}

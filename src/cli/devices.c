@@ -1,0 +1,44 @@
+#include "cli/commands.h"
+
+#include "cli/deliver.h"
+#include "cli/progress.h"
+#include "experiment/devices.h"
+#include "platform/signals.h"
+#include "report/devices.h"
+
+#include <unistd.h>
+
+static bool check_usage(const ilap_arguments *arguments, ilap_error *error) {
+    if (arguments->variants.count) {
+        ilap_error_set(error, "'inferlap devices' takes no model");
+        return ILAP_HINT(error, "To look at one build, name it with --runtime.");
+    }
+    ILAP_EACH (given, &arguments->settings)
+        if (given->source == ILAP_FROM_FLAG &&
+            !(ilap_setting_table[given->id].traits & ILAP_FOR_DEVICES))
+            return ILAP_FAIL(error, "%s does not apply to 'inferlap devices'", given->origin);
+    return true;
+}
+
+ilap_exit_code ilap_command_devices(const ilap_invocation *invocation) {
+    ilap_arena *arena = invocation->arena;
+    const ilap_assignments *settings = &invocation->arguments.settings;
+    ilap_error error;
+    if (!check_usage(&invocation->arguments, &error) ||
+        !ilap_check_destinations(arena, settings, &error))
+        return ilap_refuse(arena, settings, &error);
+
+    ilap_progress_bar bar;
+    ilap_observer observer = ilap_observe(&bar, settings);
+    json_t *result = ilap_experiment_devices(
+        arena, invocation->command_line, settings,
+        (ilap_worker_observer){.context = observer.context, .log = observer.log}, &error);
+    if (!result) return ilap_refuse(arena, settings, &error);
+
+    ilap_page page = ilap_page_for(arena, STDOUT_FILENO, settings);
+    ilap_report_devices(&page, result);
+    bool delivered = ilap_deliver(arena, settings, result, &page);
+    json_decref(result);
+    if (ilap_interrupted()) return ILAP_EXIT_INTERRUPTED;
+    return delivered ? ILAP_EXIT_OK : ILAP_EXIT_USAGE;
+}

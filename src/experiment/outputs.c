@@ -1,0 +1,156 @@
+#include "experiment/outputs.h"
+
+#include "base/text.h"
+
+#include <math.h>
+#include <string.h>
+
+const ilap_contender *ilap_baseline_of(const ilap_runner *runner, const ilap_contender *contender) {
+    ILAP_EACH (first, &runner->contenders)
+        if (!first->record->error &&
+            ilap_equal(first->feed->variant->test, contender->feed->variant->test))
+            return first;
+    return contender;
+}
+
+/* By name, or by place where the two lists are as long and neither has the other's name. */
+static const ilap_tensor *counterpart(const ilap_tensors *references, size_t index,
+                                      const ilap_tensors *outputs) {
+    const ilap_tensor *named = ilap_find_tensor(outputs, references->items[index].name);
+    if (named || references->count != outputs->count) return named;
+    return ilap_find_tensor(references, outputs->items[index].name) ? NULL : &outputs->items[index];
+}
+
+static const char *describe(ilap_arena *arena, const ilap_tensor *tensor) {
+    return ilap_format(arena, "%s%s", ilap_type_of(tensor->type)->name,
+                       ilap_format_shape(arena, tensor->shape, tensor->rank));
+}
+
+static const char *explain(ilap_arena *arena, const ilap_tensor *reference,
+                           const ilap_tensor *actual, const ilap_difference *difference) {
+    if (difference->likeness == ILAP_INCOMPARABLE)
+        return ilap_format(arena, "'%s' is %s, against %s", actual->name, describe(arena, actual),
+                           describe(arena, reference));
+    size_t index = difference->first_mismatch;
+    return ilap_format(
+        arena,
+        "%zu of the %zu values of '%s' are out of tolerance; at index %zu it has %s, against %s",
+        difference->mismatches, difference->count, actual->name, index,
+        ilap_format_value(arena, actual, index), ilap_format_value(arena, reference, index));
+}
+
+static void add_difference(ilap_arena *arena, ilap_output_check *check,
+                           const ilap_tensor *reference, const ilap_tensor *actual,
+                           ilap_tolerance tolerance) {
+    ilap_difference difference = ilap_compare_tensors(reference, actual, tolerance);
+    bool incomparable = difference.likeness == ILAP_INCOMPARABLE;
+    if (incomparable && !ilap_count_nans(reference)) difference.new_nans = ilap_count_nans(actual);
+    if (difference.likeness > check->likeness) {
+        check->likeness = difference.likeness;
+        check->detail = explain(arena, reference, actual, &difference);
+    }
+    check->cosine = fmin(check->cosine, difference.cosine);
+    check->max_abs = fmax(check->max_abs, difference.max_abs);
+    check->relative_error = fmax(check->relative_error, difference.relative_error);
+    check->new_nans += difference.new_nans;
+    check->compared++;
+}
+
+/* The worst of all outputs. `all_required` makes a reference with no counterpart count. */
+static ilap_output_check compare(const ilap_contender *contender, const char *against,
+                                 const ilap_tensors *references, bool all_required) {
+    const ilap_assignments *settings = &contender->feed->variant->settings;
+    const ilap_tensors *outputs = &contender->record->outputs;
+    ilap_tolerance tolerance = {ilap_number_of(settings, ILAP_SET_RTOL, 0),
+                                ilap_number_of(settings, ILAP_SET_ATOL, 0)};
+    ilap_output_check check = {
+        .against = against, .cosine = NAN, .max_abs = NAN, .relative_error = NAN};
+    const char *missing = NULL;
+    for (size_t i = 0; i < references->count; i++) {
+        const ilap_tensor *actual = counterpart(references, i, outputs);
+        if (actual)
+            add_difference(contender->arena, &check, &references->items[i], actual, tolerance);
+        if (!actual && !missing) missing = references->items[i].name;
+    }
+    if (!check.compared || (missing && all_required)) {
+        check.likeness = ILAP_INCOMPARABLE;
+        check.detail = missing ? ilap_format(contender->arena, "it has no output '%s'", missing)
+                               : "there are no outputs to compare it with";
+    }
+    if (check.likeness == ILAP_INCOMPARABLE)
+        check.cosine = check.max_abs = check.relative_error = NAN;
+    return check;
+}
+
+static void fail(ilap_contender *contender, const char *error, const char *hint) {
+    contender->record->error = error;
+    contender->record->hint = hint;
+}
+
+static void check_expectation(ilap_contender *contender) {
+    ilap_output_check *check = &contender->record->against_expected;
+    const char *path = ilap_text_of(&contender->feed->variant->settings, ILAP_SET_EXPECT);
+    if (!path || check->against) return;
+    *check = compare(contender, path, &contender->feed->expected, true);
+    if (check->likeness == ILAP_MATCH) return;
+    bool generated = false;
+    ILAP_EACH (input, &contender->feed->inputs) generated |= !input->given.kind;
+    fail(contender,
+         ilap_format(contender->arena, "its output is not the one expected: %s", check->detail),
+         generated ? "Some inputs were generated. Give the ones that go with the expected outputs, "
+                     "with --inputs."
+         : check->likeness == ILAP_CLOSE ? "It is close; --rtol and --atol set the tolerance."
+                                         : NULL);
+}
+
+static size_t count_nans(const ilap_tensors *tensors) {
+    size_t nans = 0;
+    ILAP_EACH (tensor, tensors) nans += ilap_count_nans(tensor);
+    return nans;
+}
+
+static void check_baseline(ilap_contender *contender, const ilap_contender *baseline) {
+    ilap_arena *arena = contender->arena;
+    ilap_output_check *check = &contender->record->against_baseline;
+    const char *name = baseline->feed->variant->name;
+    const ilap_tensors *references = &baseline->record->outputs;
+    const ilap_assignment *least =
+        ilap_lookup(&contender->feed->variant->settings, ILAP_SET_MIN_COSINE);
+    if (ilap_equal(check->against, name) ||
+        (!references->count && !contender->record->outputs.count && !least))
+        return;
+    *check = compare(contender, name, references, false);
+    if (!check->compared && references->count && !count_nans(references))
+        check->new_nans = count_nans(&contender->record->outputs);
+
+    if (check->new_nans)
+        fail(contender,
+             ilap_format(arena, "its output has %zu NaN%s where that of %s has none",
+                         check->new_nans, ilap_plural(check->new_nans), name),
+             NULL);
+    else if (least && check->likeness != ILAP_MATCH &&
+             (isnan(check->cosine) || isinf(check->max_abs)))
+        fail(contender,
+             ilap_format(arena,
+                         "its output has no cosine to that of %s, which --min-cosine needs: %s",
+                         name, check->detail),
+             NULL);
+    else if (least && check->cosine < least->number)
+        fail(contender,
+             ilap_format(arena, "its output has cosine %.6g to that of %s, below --min-cosine %s",
+                         check->cosine, name, least->text),
+             NULL);
+}
+
+void ilap_check_outputs(ilap_runner *runner) {
+    ILAP_EACH (contender, &runner->contenders)
+        if (!contender->record->error && contender->has_outputs) check_expectation(contender);
+    ILAP_EACH (contender, &runner->contenders) {
+        const ilap_contender *baseline = ilap_baseline_of(runner, contender);
+        if (contender->record->error || !contender->has_outputs) continue;
+        if (baseline == contender)
+            contender->record->against_baseline = (ilap_output_check){0};
+        else if (baseline->has_outputs)
+            check_baseline(contender, baseline);
+    }
+}

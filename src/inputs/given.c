@@ -1,0 +1,159 @@
+#include "inputs/given.h"
+
+#include "base/suggest.h"
+#include "base/text.h"
+#include "inputs/files.h"
+#include "inputs/literal.h"
+
+#include <string.h>
+
+static bool looks_like_a_file(const char *text) {
+    static const char *const endings[] = {".npy", ".npz", ".pb", ".png", ".jpg", ".jpeg"};
+    for (size_t i = 0; i < ILAP_COUNT(endings); i++)
+        if (ilap_ends_with(text, endings[i])) return true;
+    return ilap_is_file(text);
+}
+
+static bool read_one(ilap_arena *arena, ilap_file_cache *cache, const char *text, ilap_input *input,
+                     ilap_error *error) {
+    ilap_given *given = &input->given;
+    *given = (ilap_given){.text = text};
+    if (input->port->type != ILAP_STRING && ilap_parse_literal(arena, text, &given->literal)) {
+        given->kind = ILAP_GIVEN_LITERAL;
+        return true;
+    }
+    if (!looks_like_a_file(text) && !strchr(text, '/') && input->port->type != ILAP_STRING) {
+        ilap_error_set(error, "'%s' is neither a value nor a file", text);
+        return ILAP_HINT(error, "It takes ones, zeros, a number, a range such as 0..99, a list "
+                                "such as 0.5,1,2, or a .npy, .pb, PNG or JPEG file.");
+    }
+    given->kind = ILAP_GIVEN_TEXT;
+    if (input->port->type == ILAP_STRING && !looks_like_a_file(text)) return true;
+
+    ilap_file_content content;
+    if (!ilap_read_tensor_file(arena, cache, text, NULL, &content, error)) return false;
+    given->kind = content.picture.rgba ? ILAP_GIVEN_PICTURE : ILAP_GIVEN_TENSOR;
+    given->picture = content.picture;
+    if (content.picture.rgba) return true;
+    const ilap_tensor *tensor = content.tensors.count == 1
+                                    ? content.tensors.items
+                                    : ilap_find_tensor(&content.tensors, input->port->name);
+    if (!tensor)
+        return ILAP_FAIL(error, "%s holds several arrays, and none is named '%s'", text,
+                         input->port->name);
+    given->tensor = *tensor;
+    return true;
+}
+
+static bool read_set(ilap_arena *arena, ilap_file_cache *cache, const ilap_assignment *setting,
+                     const char *prefix, ilap_tensors *set, ilap_error *error) {
+    ilap_file_content content;
+    if (!ilap_read_tensor_file(arena, cache, setting->text, prefix, &content, error))
+        return ILAP_CONTEXT(error, "%s", setting->origin);
+    *set = content.tensors;
+    if (!content.picture.rgba) return true;
+    ilap_error_set(error, "%s: %s is an image, not a set of tensors", setting->origin,
+                   setting->text);
+    return ILAP_HINT(error, "An image goes to one input, with --input NAME=FILE.");
+}
+
+/* A file may hold more than a model takes, such as labels. That is a mistake only when a port is
+ * left without a tensor too, as a misspelt name leaves one. */
+static bool check_leftovers(ilap_arena *arena, const ilap_assignment *setting,
+                            const ilap_feed *feed, const ilap_tensors *set, const bool *used,
+                            const ilap_strings *unserved, ilap_error *error) {
+    const char *thing = setting->id == ILAP_SET_EXPECT ? "output" : "input";
+    for (size_t i = 0; i < set->count; i++) {
+        const char *name = set->items[i].name;
+        if (used[i] || (!unserved->count && *name)) continue;
+        ilap_error_set(error, "%s: %s has %s, for which %s has no %s", setting->origin,
+                       setting->text,
+                       *name ? ilap_format(arena, "a tensor named '%s'", name)
+                             : ilap_format(arena, "a tensor number %zu", i),
+                       feed->variant->model->name, thing);
+        return ilap_hint_names(error, name, unserved,
+                               ilap_format(arena, "The %ss without one are", thing));
+    }
+    return true;
+}
+
+static bool take_from_set(ilap_arena *arena, ilap_file_cache *cache, ilap_feed *feed,
+                          const ilap_assignment *setting, ilap_error *error) {
+    const ilap_graph *graph = &feed->variant->model->graph;
+    ilap_tensors set;
+    if (!read_set(arena, cache, setting, "input", &set, error)) return false;
+    ILAP_EACH (port, &graph->overridable)
+        if (ilap_find_tensor(&set, port->name) && !ilap_find_input(feed, port->name) &&
+            !ilap_add_input(arena, feed, port, port->name, error))
+            return false;
+
+    bool *used = ILAP_NEW(arena, bool, set.count);
+    ilap_strings unserved = {0};
+    ILAP_EACH (input, &feed->inputs) {
+        const ilap_port *listed = ilap_find_port(&graph->inputs, input->port->name);
+        const ilap_tensor *tensor =
+            listed ? ilap_tensor_for(&set, &graph->inputs, (size_t)(listed - graph->inputs.items),
+                                     input->key)
+                   : ilap_find_tensor(&set, input->port->name);
+        if (tensor) {
+            used[tensor - set.items] = true;
+            input->given =
+                (ilap_given){.kind = ILAP_GIVEN_TENSOR, .text = setting->text, .tensor = *tensor};
+        } else if (!ilap_setting_for(feed, input, ILAP_SET_INPUT)) {
+            ILAP_PUSH(arena, &unserved, input->port->name);
+        }
+    }
+    return check_leftovers(arena, setting, feed, &set, used, &unserved, error);
+}
+
+bool ilap_read_given_inputs(ilap_arena *arena, ilap_feed *feeds, size_t count, ilap_error *error) {
+    ilap_file_cache cache = {0};
+    for (ilap_feed *feed = feeds; feed < feeds + count; feed++) {
+        const ilap_assignment *set = ilap_lookup(&feed->variant->settings, ILAP_SET_INPUTS);
+        if (set && !take_from_set(arena, &cache, feed, set, error)) return false;
+        ILAP_EACH (input, &feed->inputs) {
+            const ilap_assignment *own = ilap_setting_for(feed, input, ILAP_SET_INPUT);
+            bool outranked = own && set && input->given.kind && set->source > own->source;
+            if (own && !outranked && !read_one(arena, &cache, own->text, input, error))
+                return ILAP_CONTEXT(error, "%s %s", own->origin, own->key);
+        }
+    }
+    return true;
+}
+
+static bool match_outputs(ilap_arena *arena, ilap_feed *feed, const ilap_ports *first,
+                          const ilap_assignment *setting, const ilap_tensors *set,
+                          ilap_error *error) {
+    const ilap_ports *ports = &feed->variant->model->graph.outputs;
+    bool *used = ILAP_NEW(arena, bool, set->count);
+    ilap_strings unserved = {0};
+    for (size_t i = 0; i < ports->count; i++) {
+        const ilap_tensor *tensor = ilap_tensor_for(set, ports, i, ilap_key_for(first, ports, i));
+        if (!tensor) {
+            ILAP_PUSH(arena, &unserved, ports->items[i].name);
+            continue;
+        }
+        used[tensor - set->items] = true;
+        ILAP_PUSH(arena, &feed->expected, *tensor);
+        feed->expected.items[feed->expected.count - 1].name = ports->items[i].name;
+    }
+    return check_leftovers(arena, setting, feed, set, used, &unserved, error);
+}
+
+bool ilap_read_expected_outputs(ilap_arena *arena, ilap_feed *feeds, size_t count,
+                                ilap_error *error) {
+    ilap_file_cache cache = {0};
+    for (ilap_feed *feed = feeds; feed < feeds + count; feed++) {
+        const ilap_assignment *setting = ilap_lookup(&feed->variant->settings, ILAP_SET_EXPECT);
+        ilap_tensors set;
+        if (!setting) continue;
+        if (!read_set(arena, &cache, setting, "output", &set, error)) return false;
+        /* Only a running adapter can name its outputs. */
+        if (feed->variant->model->kind != ILAP_MODEL_ONNX)
+            feed->expected = set;
+        else if (!match_outputs(arena, feed, &feeds[0].variant->model->graph.outputs, setting, &set,
+                                error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,69 @@
+#include "report/devices.h"
+
+#include "base/text.h"
+#include "base/units.h"
+#include "report/phrases.h"
+
+#include <math.h>
+#include <string.h>
+
+static const char *join_texts(ilap_arena *arena, const json_t *array, const char *separator) {
+    ilap_strings texts = {0};
+    ILAP_EACH_JSON (item, array) ILAP_PUSH(arena, &texts, json_string_value(item));
+    return ilap_join(arena, &texts, separator);
+}
+
+static void say_host(ilap_page *page, const json_t *host) {
+    ilap_arena *arena = page->text.arena;
+    double cores = ilap_get_number(host, "cores"), quota = ilap_get_number(host, "cpu_quota"),
+           memory = ilap_get_number(host, "memory_bytes");
+    ilap_say(page, ILAP_BOLD, "%s", ilap_phrase_cpu(arena, host));
+    ilap_say(page, ILAP_PLAIN, " · %.0f %score%s on CPUs %s", cores,
+             ilap_get(host, "mixed_cores") ? "fast " : "", cores == 1 ? "" : "s",
+             ilap_get_text(host, "affinity"));
+    if (isfinite(quota)) ilap_say(page, ILAP_PLAIN, ", limited to %.3g", quota);
+    if (isfinite(memory)) ilap_say(page, ILAP_PLAIN, " · %s", ilap_format_size(arena, memory));
+    if (ilap_get(host, "governor"))
+        ilap_say(page, ILAP_PLAIN, " · %s governor", ilap_get_text(host, "governor"));
+    ilap_say(page, ILAP_PLAIN, " · %s", ilap_get_text(host, "os"));
+    ilap_end_line(page);
+}
+
+static const char *first_line(ilap_arena *arena, const char *text) {
+    return ilap_strndup(arena, text, strcspn(text, "\n"));
+}
+
+static void say_runtime(ilap_page *page, const json_t *runtime, bool is_default) {
+    ilap_arena *arena = page->text.arena;
+    const char *version = ilap_get_text(runtime, "version"),
+               *error = ilap_get_text(runtime, "error");
+    ilap_end_line(page);
+    ilap_say(page, ILAP_BOLD, "%s%s%s", ilap_get_text(runtime, "name"), version ? " " : "",
+             version ? version : "");
+    ilap_say(page, ILAP_PLAIN, "%s", is_default ? " (used without --runtime)" : "");
+    ilap_end_line(page);
+    ilap_say(page, ILAP_DIM, "  %s", ilap_get_text(runtime, "library"));
+    ilap_end_line(page);
+    if (error) {
+        ilap_say(page, ILAP_BAD, "  %s", first_line(arena, error));
+        ilap_end_line(page);
+    }
+    ILAP_EACH_JSON (provider, ilap_get(runtime, "providers")) {
+        const char *devices = join_texts(arena, ilap_get(provider, "devices"), "; ");
+        error = ilap_get_text(provider, "error");
+        ilap_say(page, ILAP_PLAIN, "  %-12s ", ilap_get_text(provider, "name"));
+        if (error)
+            ilap_say(page, ILAP_BAD, "%s", first_line(arena, error));
+        else
+            ilap_say(page, *devices ? ILAP_PLAIN : ILAP_DIM, "%s",
+                     *devices ? devices : "loads; lists no devices");
+        ilap_end_line(page);
+    }
+}
+
+void ilap_report_devices(ilap_page *page, const json_t *result) {
+    const json_t *runtimes = ilap_get(result, "runtimes");
+    say_host(page, ilap_get(result, "host"));
+    ILAP_EACH_JSON (runtime, runtimes)
+        say_runtime(page, runtime, runtime_index == 0 && json_array_size(runtimes) > 1);
+}

@@ -1,0 +1,24 @@
+#include "runner/request.h"
+
+#include "base/text.h"
+
+void ilap_begin_load_request(ilap_buffer *request, ilap_message_type type, const char *adapter,
+                             const char *model, const ilap_assignments *settings,
+                             const ilap_strings *overrides) {
+    ilap_begin_message(request, type);
+    ilap_put_string(request, adapter);
+    ilap_put_string(request, model);
+    ILAP_EACH (pair, overrides) {
+        ilap_put_string(request, ilap_pair_key(request->arena, *pair));
+        ilap_put_string(request, ilap_pair_value(*pair));
+    }
+    for (ilap_setting_id id = 0; id < ILAP_SETTING_COUNT; id++) {
+        const char *name = ilap_setting_table[id].name;
+        if (ilap_pairs_find(overrides, name)) continue;
+        ilap_strings values = ilap_values_of(request->arena, settings, id);
+        ILAP_EACH (value, &values) {
+            ilap_put_string(request, name);
+            ilap_put_string(request, *value);
+        }
+    }
+}

@@ -1,0 +1,41 @@
+/* How far one tensor is from another. */
+#pragma once
+
+#include "tensor/tensor.h"
+
+/* In order of distance. */
+typedef enum ilap_likeness {
+    ILAP_MATCH,
+    ILAP_CLOSE,
+    ILAP_DIFFERS,
+    ILAP_INCOMPARABLE
+} ilap_likeness;
+
+const char *ilap_likeness_name(ilap_likeness likeness);
+
+/* A value matches within absolute + relative * |reference|. Integers get the absolute part alone.
+ */
+typedef struct ilap_tolerance {
+    double relative, absolute;
+} ilap_tolerance;
+
+typedef struct ilap_difference {
+    ilap_likeness likeness;
+    double cosine;         /* over the values that are finite in both; NaN for strings */
+    double max_abs;        /* infinite where only one side is finite; NaN for strings */
+    double relative_error; /* the size of the difference over the reference's spread */
+    double scale;          /* its length over the reference's */
+    size_t count, mismatches;
+    size_t first_mismatch;
+    size_t new_nans; /* where the reference has none */
+} ilap_difference;
+
+/* Types may differ. Different shapes, or text against numbers, are incomparable. NaN matches NaN.
+ */
+ilap_difference ilap_compare_tensors(const ilap_tensor *reference, const ilap_tensor *actual,
+                                     ilap_tolerance tolerance);
+
+size_t ilap_count_nans(const ilap_tensor *tensor);
+
+/* One value, or one string, for a message. */
+const char *ilap_format_value(ilap_arena *arena, const ilap_tensor *tensor, size_t index);

@@ -1,0 +1,129 @@
+/* Stands in for a vendor's build of ONNX Runtime, for accelerators that we lack.
+ *
+ * It passes every call to the real library named by REAL_ONNXRUNTIME, and claims more providers.
+ * Adding one only writes a line to the file JOURNAL, "NAME KEY=VALUE...", so the CPU takes every
+ * node. VitisAI also leaves what its documents describe in its cache: a compiled model, and a
+ * report with the content of VITISAI_REPORT. */
+#include "onnxruntime/slots.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define INDEX(index, result, name, parameters) name = (index),
+enum { ORT_SLOTS_16(INDEX) ORT_SLOTS_17(INDEX) ORT_SLOTS_18(INDEX) ORT_SLOTS_24(INDEX) SLOT_COUNT };
+
+typedef const char *const *strings;
+typedef void (*function)(void);
+
+static const ort_api_base *real;
+
+static OrtStatus *record(const char *name, strings keys, strings values, size_t count) {
+    const char *path = getenv("JOURNAL");
+    FILE *journal = path ? fopen(path, "a") : NULL;
+    if (!journal) return NULL;
+    fputs(name, journal);
+    for (size_t i = 0; i < count; i++) fprintf(journal, " %s=%s", keys[i], values[i]);
+    fputs("\n", journal);
+    fclose(journal);
+    return NULL;
+}
+
+static const char *option(strings keys, strings values, size_t count, const char *key,
+                          const char *otherwise) {
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(keys[i], key) == 0) return values[i];
+    return otherwise;
+}
+
+static void write_file(const char *folder, const char *name, const char *text) {
+    char path[2 * PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", folder, name);
+    FILE *file = name && text ? fopen(path, "w") : NULL;
+    if (!file) return;
+    fputs(text, file);
+    fclose(file);
+}
+
+static OrtStatus *append_vitisai(OrtSessionOptions *session, strings keys, strings values,
+                                 size_t count) {
+    (void)session;
+    const char *cache =
+        option(keys, values, count, "cache_dir", option(keys, values, count, "cacheDir", NULL));
+    const char *report = getenv("XLNX_ONNX_EP_REPORT_FILE");
+    if (cache &&
+        strcmp(option(keys, values, count, "enable_cache_file_io_in_mem", "1"), "0") == 0) {
+        char folder[PATH_MAX];
+        snprintf(folder, sizeof folder, "%s/%s", cache,
+                 option(keys, values, count, "cache_key", "hash"));
+        mkdir(cache, 0700);
+        mkdir(folder, 0700);
+        write_file(folder, "compiled.xmodel", "");
+        if (report) write_file(folder, report, getenv("VITISAI_REPORT"));
+    }
+    return record("VitisAI", keys, values, count);
+}
+
+static OrtStatus *append_generic(OrtSessionOptions *session, const char *name, strings keys,
+                                 strings values, size_t count) {
+    (void)session;
+    return record(name, keys, values, count);
+}
+
+static OrtStatus *create_options(void **options) {
+    *options = malloc(1);
+    return NULL;
+}
+
+static OrtStatus *update_cuda(void *options, strings keys, strings values, size_t count) {
+    (void)options;
+    return record("CUDA_V2", keys, values, count);
+}
+
+static OrtStatus *update_tensorrt(void *options, strings keys, strings values, size_t count) {
+    (void)options;
+    return record("TensorRT_V2", keys, values, count);
+}
+
+static OrtStatus *succeed(void) { return NULL; }
+
+static OrtStatus *list_providers(char ***names, int *count) {
+    static char *providers[] = {"TensorrtExecutionProvider", "CUDAExecutionProvider",
+                                "VitisAIExecutionProvider",  "QNNExecutionProvider",
+                                "CoreMLExecutionProvider",   "FutureExecutionProvider",
+                                "CPUExecutionProvider"};
+    *names = providers;
+    *count = sizeof providers / sizeof providers[0];
+    return NULL;
+}
+
+static const OrtApi *get_api(uint32_t version) {
+    static function table[SLOT_COUNT];
+    memcpy((void *)table, real->GetApi(version), sizeof table);
+    table[GetAvailableProviders] = (function)list_providers;
+    table[SessionOptionsAppendExecutionProvider] = (function)append_generic;
+    table[SessionOptionsAppendExecutionProvider_VitisAI] = (function)append_vitisai;
+    table[CreateCUDAProviderOptions] = table[CreateTensorRTProviderOptions] =
+        (function)create_options;
+    table[ReleaseCUDAProviderOptions] = table[ReleaseTensorRTProviderOptions] = (function)free;
+    table[UpdateCUDAProviderOptions] = (function)update_cuda;
+    table[UpdateTensorRTProviderOptions] = (function)update_tensorrt;
+    table[ReleaseAvailableProviders] = table[SessionOptionsAppendExecutionProvider_CUDA_V2] =
+        table[SessionOptionsAppendExecutionProvider_TensorRT_V2] = (function)succeed;
+    return (const OrtApi *)table;
+}
+
+__attribute__((visibility("default"))) const ort_api_base *OrtGetApiBase(void);
+
+const ort_api_base *OrtGetApiBase(void) {
+    static ort_api_base base = {get_api, NULL};
+    const ort_api_base *(*get_real)(void);
+    *(void **)&get_real =
+        dlsym(dlopen(getenv("REAL_ONNXRUNTIME"), RTLD_NOW | RTLD_LOCAL), "OrtGetApiBase");
+    real = get_real();
+    base.GetVersionString = real->GetVersionString;
+    return &base;
+}

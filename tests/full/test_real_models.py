@@ -1,0 +1,52 @@
+"""Real models, with no input flags."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from harness import BUILD, QUICK, ROOT
+
+MODELS = BUILD / "models"
+
+
+def only_variant(outcome):
+    assert not {"nan_output", "doubtful_input"} & set(outcome.warnings)
+    [variant] = outcome.variants
+    return {tensor["name"]: tensor for tensor in variant["inputs"] + variant["outputs"]}
+
+
+def test_piper(plain_tool, hub_file):
+    voice = hub_file("rhasspy/piper-voices", "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx")
+    tensors = only_variant(plain_tool.quick(voice))
+    assert 200 < tensors["input"]["max"] < 256
+    assert tensors["input_lengths"]["min"] == 128
+    assert tensors["output"]["shape"][-1] > 22050
+
+
+def test_resnet18(plain_tool):
+    tensors = only_variant(plain_tool.quick(MODELS / "resnet18.onnx"))
+    assert tensors["image"]["shape"] == [1, 3, 224, 224]
+    assert tensors["logits"]["shape"] == [1, 1000]
+
+
+@pytest.mark.parametrize(("flags", "total"), [((), 128), (("--dim", "sequence_length=1"), 129)])
+def test_distilgpt2(plain_tool, flags, total):
+    tensors = only_variant(plain_tool.quick(MODELS / "distilgpt2.onnx", *flags))
+    assert "0 to 50256" in tensors["input_ids"]["detail"]
+    assert tensors["present.5.key"]["shape"] == [1, 12, total, 64]
+
+
+def test_the_three_way_example_measures_two_and_refuses_the_third(plain_tool, tmp_path):
+    example = ROOT / "examples" / "three-way"
+    subprocess.run([sys.executable, example / "prepare.py"], cwd=tmp_path, check=True)
+    env = plain_tool.env | {"PATH": f"{BUILD}{os.pathsep}{plain_tool.env['PATH']}"}
+    command = [example / "run.sh", *QUICK, "--json", plain_tool.saved]
+    process = subprocess.Popen(command, cwd=tmp_path, env=env, text=True, stdout=-1, stderr=-1)
+    fp32, int8, npu = plain_tool.finish(process, 3).variants
+    assert fp32["inputs"][0]["shape"] == [1, 512]
+    assert int8["output"]["verdict"] == "close"
+    assert "has no vitisai provider" in npu["error"]
+    # The third model is sound too: only its device is missing.
+    static = plain_tool.quick(fp32["model"]["source"], npu["model"]["path"]).variants[1]
+    assert static["output"]["verdict"] == "close"

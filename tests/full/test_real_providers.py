@@ -1,0 +1,85 @@
+"""OpenVINO on the CPU, and the WebGPU plugin on software Vulkan."""
+
+import models
+import numpy as np
+import pytest
+from harness import BUILD
+from models import node, port
+
+LAVAPIPE = BUILD / "conda" / "lavapipe"
+OPENVINO = "--provider openvino --provider-option device_type=CPU"
+
+
+@pytest.fixture(params=["venv-openvino", "venv-openvino-old"])
+def openvino(request):
+    return f"--runtime {BUILD / request.param} {OPENVINO}"
+
+
+@pytest.fixture
+def webgpu():
+    import onnxruntime_ep_webgpu
+
+    [driver] = LAVAPIPE.glob("share/vulkan/icd.d/lvp_icd*.json")
+    return [
+        *("--provider-library", onnxruntime_ep_webgpu.get_library_path()),
+        *("--env", "ORT_WEBGPU_EP_ALLOW_SOFTWARE_ADAPTER=1"),
+        *("--env", f"VK_ICD_FILENAMES={driver}", "--env", f"LD_LIBRARY_PATH={LAVAPIPE}/lib"),
+    ]
+
+
+@pytest.fixture
+def half_supported(tmp_path):
+    """Matrix products, which both providers take, and a determinant, which neither does."""
+    nodes = [
+        node("MatMul", ["x", "w"], ["a"]),
+        node("Relu", ["a"], ["b"]),
+        node("MatMul", ["b", "w"], ["c"]),
+        node("Det", ["c"], ["y"]),
+    ]
+    weights = {"w": np.eye(4, dtype=np.float32)}
+    return models.save(
+        tmp_path / "m.onnx", nodes, [port("x", "f4", [3, 4, 4])], [port("y", "f4", [3])], weights
+    ).name
+
+
+def test_openvino_placement_and_compile_cache(plain_tool, openvino):
+    model = BUILD / "models" / "resnet18.onnx"
+    kept = plain_tool.folder / "cache" / "other.blob"
+    kept.parent.mkdir()
+    kept.touch()
+    outcome = plain_tool.quick(model, f"{model} {openvino} --provider-option cache_dir=cache")
+    variant = outcome.variants[1]
+    assert [(part["device"], part["hardware"]) for part in variant["placement"]] == [
+        ("openvino", "CPU")
+    ]
+    assert variant["cold_load_ns"] > 0
+    assert variant["output"]["verdict"] in ("match", "close")
+    assert len(list(kept.parent.glob("*.blob"))) == 2
+
+
+def test_openvino_splits_a_graph(plain_tool, openvino, half_supported):
+    outcome = plain_tool.quick(f"{half_supported} {openvino}")
+    assert {part["device"] for part in outcome.variants[0]["placement"]} == {"openvino", "cpu"}
+    assert "split: " in outcome.out
+
+
+def test_openvino_without_an_npu(plain_tool, half_supported):
+    variant = f"{half_supported} --runtime {BUILD}/venv-openvino {OPENVINO.replace('CPU', 'NPU')}"
+    assert "Device NPU is not available" in plain_tool.quick(variant, code=3).variants[0]["error"]
+    assert "cpu (asked: openvino)" in plain_tool.quick(variant, "--allow-fallback").out
+
+
+@pytest.mark.parametrize("binding", ["--io-binding", "--no-io-binding"])
+def test_a_plugin_provider(plain_tool, webgpu, half_supported, binding):
+    outcome = plain_tool.quick(half_supported, *webgpu, "--provider", "cpu,webgpu", binding)
+    assert "split: webgpu (CPU) 3, cpu 1" in outcome.out
+    assert outcome.variants[1]["output"]["verdict"] == "match"
+
+
+def test_a_plugin_needs_no_provider_name_and_shows_in_devices(plain_tool, webgpu, half_supported):
+    assert (
+        plain_tool.quick(half_supported, *webgpu).variants[0]["settings"]["provider"]["effective"]
+        == "webgpu"
+    )
+    providers = plain_tool("devices", *webgpu).result["runtimes"][0]["providers"]
+    assert ("webgpu", "ok") in [(provider["name"], provider["status"]) for provider in providers]
