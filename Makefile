@@ -4,6 +4,7 @@ BUILD := build
 VENV := $(BUILD)/venv
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += --no-print-directory
+export ORT_DISABLE_TELEMETRY := 1
 
 # $(call build,FOLDER,OPTIONS)
 build = cmake -S . -B $(1) -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF $(2) >/dev/null && \
@@ -41,7 +42,7 @@ test: lint
 setup-full:
 	@tools/setup.sh full
 
-test-full: test setup-full
+test-full: test-builds setup-full
 	$(VENV)/bin/pytest tests/full
 
 bench: test-builds setup-full

@@ -56,7 +56,7 @@ def int4(source: Path, target: Path) -> None:
 
 
 def broken(damage: Callable[[Any], Any], every: int) -> Change:
-    """Damages one in `every` of the large weights, starting from the middle of the first stretch."""
+    """Damages one in `every` of the large weights; the middle one, if there are fewer."""
 
     def change(source: Path, target: Path) -> None:
         model = onnx.load(source)

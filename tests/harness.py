@@ -48,7 +48,7 @@ class Tool:
         self.saved = folder / "saved.json"
         self.scratch = folder / "scratch"
         self.scratch.mkdir(exist_ok=True)
-        ignored = ("INFERLAP_", "CONDA_PREFIX", "NO_COLOR", "LD_LIBRARY_PATH")
+        ignored = ("INFERLAP_", "CONDA_PREFIX", "NO_COLOR", "LD_LIBRARY_PATH", "ORT_")
         self.env = {k: v for k, v in os.environ.items() if not k.startswith(ignored)} | {
             "VIRTUAL_ENV": sys.prefix,
             "PATH": f"{sys.prefix}/bin:{os.defpath}",

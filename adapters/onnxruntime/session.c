@@ -9,6 +9,8 @@
 static const char *setting(const char *name) { return ort.host->setting(name, 0); }
 
 void ort_prepare_environment(const ilap_host *host) {
+    /* Newer wheels start an uploader with the environment, before any call could turn it off. */
+    setenv("ORT_DISABLE_TELEMETRY", "1", 0);
     if (host->setting("trial", 0)) setenv("XLNX_ONNX_EP_REPORT_FILE", ORT_VITISAI_REPORT, 1);
 }
 
