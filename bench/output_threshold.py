@@ -89,7 +89,7 @@ def pairs(scratch: Path) -> Iterator[tuple[str, str, Path, Path]]:
         for name in ("model", "model_quantized")
     )
     yield "MiniLM", "int8, as published", minilm, published
-    originals = [
+    originals: list[tuple[str, Path, dict[str, Change]]] = [
         ("MiniLM", minilm.resolve(), TEXT),
         ("DistilBERT", BUILD / "models" / "distilbert.onnx", TEXT),
         ("DistilGPT-2", BUILD / "models" / "distilgpt2.onnx", TEXT),
