@@ -48,6 +48,7 @@ test-full: test-builds setup-full
 bench: test-builds setup-full
 	$(VENV)/bin/python bench/output_threshold.py
 	$(VENV)/bin/python bench/self_comparison.py
+	$(VENV)/bin/python bench/against_llama_bench.py
 
 clean:
 	rm -rf $(BUILD)

@@ -1,8 +1,9 @@
 import os
 
+import gguf_models
 import models
 import pytest
-from harness import BUILD, SANITIZED, Tool
+from harness import BUILD, CONDA_LLAMAS, SANITIZED, Tool
 
 
 @pytest.hookimpl(wrapper=True)
@@ -29,6 +30,22 @@ def plain_tool(tmp_path):
 @pytest.fixture
 def encoder(tmp_path):
     return models.encoder(tmp_path / "encoder.onnx").name
+
+
+@pytest.fixture
+def llama(tool):
+    """The sanitized program, compiling a sanitized adapter for conda's llama.cpp, with m.gguf."""
+    prefix = CONDA_LLAMAS["9222"]
+    tool.env |= {
+        "INFERLAP_RUNTIME": str(prefix),
+        "INFERLAP_THREADS": "1",
+        "INFERLAP_ENV": f"LD_PRELOAD={prefix}/lib/libstdc++.so.6",
+        "GGML_VK_VISIBLE_DEVICES": "",
+        "CC": "cc -Wall -Wextra -Wshadow -Wconversion -Werror "
+        "-fsanitize=address,undefined -fno-sanitize-recover=all",
+    }
+    gguf_models.llama(tool.folder / "m.gguf")
+    return tool
 
 
 @pytest.fixture(scope="session")

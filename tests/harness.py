@@ -9,6 +9,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+import huggingface_hub.constants
 import onnxruntime
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -16,6 +17,7 @@ BUILD = ROOT / "build"
 SANITIZED = BUILD / "sanitized"
 CONDA_ONNXRUNTIMES = {v: BUILD / "conda" / f"onnxruntime-{v}" for v in ("1.24.2", "1.16.3")}
 
+CONDA_LLAMAS = {build: BUILD / "conda" / f"llama-{build}" for build in ("9222", "7423")}
 WHEEL_PACKAGE = Path(onnxruntime.__file__).parent
 [WHEEL_LIBRARY] = (WHEEL_PACKAGE / "capi").glob("libonnxruntime.so*")
 
@@ -48,11 +50,13 @@ class Tool:
         self.saved = folder / "saved.json"
         self.scratch = folder / "scratch"
         self.scratch.mkdir(exist_ok=True)
-        ignored = ("INFERLAP_", "CONDA_PREFIX", "NO_COLOR", "LD_LIBRARY_PATH", "ORT_")
+        ignored = ("INFERLAP_", "CONDA_PREFIX", "NO_COLOR", "LD_LIBRARY_PATH", "ORT_", "GGML_")
         self.env = {k: v for k, v in os.environ.items() if not k.startswith(ignored)} | {
             "VIRTUAL_ENV": sys.prefix,
             "PATH": f"{sys.prefix}/bin:{os.defpath}",
             "TERM": "xterm",
+            "XDG_CACHE_HOME": str(BUILD / "cache"),
+            "HF_HOME": huggingface_hub.constants.HF_HOME,
             "TMPDIR": str(self.scratch),
             "ASAN_OPTIONS": "verify_asan_link_order=0:exitcode=99:allocator_may_return_null=1",
             "LSAN_OPTIONS": f"suppressions={ROOT}/tests/runtime-leaks.txt:print_suppressions=0",

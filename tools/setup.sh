@@ -56,20 +56,25 @@ if [ "$purpose" = demo ]; then
     exit
 fi
 
-debian_packages libcmocka-dev
+debian_packages libcmocka-dev libvulkan1 mesa-vulkan-drivers
 python_packages venv test
 conda_packages onnxruntime-1.24.2 "onnxruntime-cpp 1.24.2 *cpu*"
 conda_packages onnxruntime-1.16.3 "onnxruntime-cpp 1.16.3 *cpu*"
+conda_packages llama-9222 "llama.cpp 9222 cpu_*"
+conda_packages llama-7423 "llama.cpp 7423 cpu_*"
 [ "$purpose" = full ] || exit 0
 
-debian_packages libvulkan1
 # Debian 12's software Vulkan lacks a feature that WebGPU needs.
 conda_packages lavapipe "mesa-lavapipe >=26"
 python_packages venv full
 python_packages venv-openvino openvino
 python_packages venv-openvino-old openvino-old
 python_packages venv-export export
-build/venv-export/bin/python tools/export_models.py build/models 2>build/export.log || {
+{
+    build/venv-export/bin/python tools/export_models.py build/models &&
+        build/venv/bin/python tools/convert_smollm.py build/models \
+            build/conda/llama-9222/bin/llama-quantize
+} 2>build/export.log || {
     cat build/export.log >&2
     exit 1
 }

@@ -93,6 +93,10 @@ typedef struct ilap_host {
 
     /* One output of the latest run; call it from `read_outputs`. */
     void (*output)(const ilap_tensor *tensor);
+
+    /* A language model calls this within `run`, on the same thread, each time that the next token's
+     * logits are ready. It costs one reading of the clock. */
+    void (*token)(void);
 } ilap_host;
 
 /* Functions that return int give 0 for success. Only `open` and `run` are required. */

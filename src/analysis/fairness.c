@@ -51,6 +51,13 @@ static void check_variant(json_t *result, const json_t *variant) {
                   "%s draws random numbers, so its outputs, and perhaps its work, change from call "
                   "to call.",
                   name);
+    const json_t *unchecked = ilap_get(variant, "output.unchecked");
+    if (baseline && unchecked)
+        ilap_warn(result, "unchecked_output",
+                  "%s has no counterpart for %zu of the outputs of %s, such as '%s', so the check "
+                  "leaves those out.",
+                  name, json_array_size(unchecked), baseline_name,
+                  json_string_value(json_array_get(unchecked, 0)));
     if (ilap_get(variant, "fallback"))
         ilap_warn(result, "fallback", "%s is not a measurement of %s: %s.", name,
                   ilap_get_text(variant, "fallback.asked"),

@@ -14,9 +14,43 @@ typedef struct {
 } entry;
 typedef ILAP_LIST(entry) entries;
 
-static void add_launch_median(ilap_arena *arena, json_t *variant, const char *key) {
-    ilap_numbers values = ilap_read_launch_field(arena, variant, key);
-    if (values.count) ilap_set_number(variant, key, round(ilap_median(values.items, values.count)));
+json_t *ilap_describe_times(ilap_numbers *times_ns, ilap_estimate typical) {
+    const double *sorted = times_ns->items;
+    size_t count = times_ns->count;
+    if (!count) return NULL;
+    ilap_sort(times_ns->items, count);
+    typical = ilap_around(typical, ilap_quantile_of_sorted(sorted, count, 0.5));
+    typical.low = floor(typical.low);
+    typical.high = ceil(typical.high);
+    json_t *times = json_object();
+    ilap_set_estimate(times, "median", typical);
+    ilap_set_number(times, "mean", ilap_mean(sorted, count));
+    if (count > 1) ilap_set_number(times, "stddev", ilap_stddev(sorted, count));
+    ilap_set_number(times, "min", sorted[0]);
+    ilap_set_number(times, "max", sorted[count - 1]);
+    if (ilap_supports_quantile(count, 0.9))
+        ilap_set_number(times, "p90", ilap_quantile_of_sorted(sorted, count, 0.9));
+    if (ilap_supports_quantile(count, 0.99))
+        ilap_set_number(times, "p99", ilap_quantile_of_sorted(sorted, count, 0.99));
+    ilap_set_number(times, "count", (double)count);
+    return times;
+}
+
+json_t *ilap_describe_speedup(const json_t *result, const char *baseline_name,
+                              const ilap_series *baseline, const ilap_series *variant,
+                              double level) {
+    double margin = json_number_value(ilap_effective(result, "margin")) / 100;
+    ilap_estimate ratio = ilap_series_speedup(baseline, variant, level);
+    size_t launches = ilap_shared_launches(baseline, variant);
+    json_t *speedup = json_object();
+    ilap_set_text(speedup, "baseline", baseline_name);
+    ilap_set_estimate(speedup, "value", ratio);
+    ilap_set_text(speedup, "verdict",
+                  ilap_verdict_name(launches > 1 ? ilap_judge(ratio, margin)
+                                                 : ilap_judge_one_launch(ratio, margin)));
+    ilap_set_number(speedup, "level", level);
+    ilap_set_number(speedup, "launches", (double)launches);
+    return speedup;
 }
 
 static double level_for(const json_t *result, double confidence) {
@@ -24,51 +58,24 @@ static double level_for(const json_t *result, double confidence) {
     return stopped ? ilap_level_after_stopping(confidence) : confidence;
 }
 
-static void add_latency(json_t *variant, const ilap_series *series, double level) {
+static void add_own_figures(json_t *variant, const ilap_series *series, double level) {
+    static const char *const per_launch[] = {"load_ns", "first_call_ns", "peak_rss_bytes"};
     ilap_arena arena = {0};
-    ilap_numbers samples = ilap_read_samples(&arena, variant);
-    const double *sorted = samples.items;
-    size_t count = samples.count;
-    if (count) {
-        add_launch_median(&arena, variant, "load_ns");
-        add_launch_median(&arena, variant, "first_call_ns");
-        add_launch_median(&arena, variant, "peak_rss_bytes");
-        ilap_sort(samples.items, count);
-        /* The interval is centred on the launches' medians, and widened if the median of all the
-         * samples falls outside it. */
-        ilap_estimate median = ilap_series_latency(series, level);
-        median.value = ilap_quantile_of_sorted(sorted, count, 0.5);
-        if (ilap_has_interval(median)) {
-            median.low = floor(fmin(median.low, median.value));
-            median.high = ceil(fmax(median.high, median.value));
-        }
-        json_t *latency = ilap_set(variant, "latency_ns", json_object());
-        ilap_set_estimate(latency, "median", median);
-        ilap_set_number(latency, "mean", ilap_mean(sorted, count));
-        if (count > 1) ilap_set_number(latency, "stddev", ilap_stddev(sorted, count));
-        ilap_set_number(latency, "min", sorted[0]);
-        ilap_set_number(latency, "max", sorted[count - 1]);
-        if (ilap_supports_quantile(count, 0.9))
-            ilap_set_number(latency, "p90", ilap_quantile_of_sorted(sorted, count, 0.9));
-        if (ilap_supports_quantile(count, 0.99))
-            ilap_set_number(latency, "p99", ilap_quantile_of_sorted(sorted, count, 0.99));
-        ilap_set_number(latency, "count", (double)count);
+    for (size_t i = 0; i < ILAP_COUNT(per_launch); i++) {
+        ilap_numbers values = ilap_read_launch_field(&arena, variant, per_launch[i]);
+        if (values.count)
+            ilap_set_number(variant, per_launch[i], round(ilap_median(values.items, values.count)));
     }
+    ilap_numbers samples = ilap_read_samples(&arena, variant);
+    ilap_set(variant, "latency_ns",
+             ilap_describe_times(&samples, ilap_series_latency(series, level)));
     ilap_arena_free(&arena);
 }
 
-static double compare(json_t *into, const entry *baseline, const entry *other, double confidence,
-                      double margin) {
-    ilap_estimate speedup = ilap_series_speedup(&baseline->series, &other->series, confidence);
-    size_t launches = ilap_shared_launches(&baseline->series, &other->series);
-    ilap_verdict verdict =
-        launches > 1 ? ilap_judge(speedup, margin) : ilap_judge_one_launch(speedup, margin);
-    ilap_set(into, "baseline", json_incref(ilap_get(baseline->variant, "name")));
-    ilap_set_estimate(into, "value", speedup);
-    ilap_set_text(into, "verdict", ilap_verdict_name(verdict));
-    ilap_set_number(into, "level", confidence);
-    ilap_set_number(into, "launches", (double)launches);
-    return speedup.value;
+static json_t *compare(const json_t *result, const entry *baseline, const entry *other,
+                       double level) {
+    return ilap_describe_speedup(result, ilap_get_text(baseline->variant, "name"),
+                                 &baseline->series, &other->series, level);
 }
 
 static const entry *fastest_except(const entries *peers, const entry *excepted) {
@@ -79,18 +86,17 @@ static const entry *fastest_except(const entries *peers, const entry *excepted) 
 }
 
 static void compare_peers(json_t *result, const entries *peers) {
-    double confidence = level_for(result, ilap_confidence_among(peers->count));
-    double margin = json_number_value(ilap_effective(result, "margin")) / 100;
+    double level = level_for(result, ilap_confidence_among(peers->count));
     ILAP_EACH (peer, peers)
         if (peer != peers->items)
-            peer->speedup = compare(ilap_set(peer->variant, "speedup", json_object()), peers->items,
-                                    peer, confidence, margin);
+            peer->speedup = ilap_get_number(
+                ilap_set(peer->variant, "speedup", compare(result, peers->items, peer, level)),
+                "value");
     if (peers->count < 3) return;
     const entry *fastest = fastest_except(peers, NULL);
     json_t *lead = ilap_add_object(result, "leads");
-    ilap_set(lead, "name", json_incref(ilap_get(fastest->variant, "name")));
-    compare(ilap_set(lead, "speedup", json_object()), fastest_except(peers, fastest), fastest,
-            confidence, margin);
+    ilap_set_text(lead, "name", ilap_get_text(fastest->variant, "name"));
+    ilap_set(lead, "speedup", compare(result, fastest_except(peers, fastest), fastest, level));
 }
 
 void ilap_add_figures(json_t *result) {
@@ -100,7 +106,7 @@ void ilap_add_figures(json_t *result) {
     ILAP_EACH_JSON (variant, ilap_get(result, "variants")) {
         if (!ilap_variant_is_ok(variant)) continue;
         entry added = {variant, ilap_read_series(&arena, variant), 1};
-        add_latency(variant, &added.series, level_for(result, ILAP_CONFIDENCE));
+        add_own_figures(variant, &added.series, level_for(result, ILAP_CONFIDENCE));
         ILAP_PUSH(&arena, &sound, added);
         ilap_push_unique(&arena, &tests, ilap_get_text(variant, "test"));
     }
@@ -109,12 +115,6 @@ void ilap_add_figures(json_t *result) {
         ILAP_EACH (candidate, &sound)
             if (ilap_is(candidate->variant, "test", *test)) ILAP_PUSH(&arena, &peers, *candidate);
         compare_peers(result, &peers);
-    }
-    /* The samples go last, so that someone who opens the file sees the figures first. */
-    ILAP_EACH_JSON (variant, ilap_get(result, "variants")) {
-        json_t *launches = json_incref(ilap_get(variant, "launches"));
-        json_object_del(variant, "launches");
-        ilap_set(variant, "launches", launches);
     }
     ilap_arena_free(&arena);
 }

@@ -2,5 +2,14 @@
 
 #include "result/json.h"
 
-/* Adds each variant's times, memory and speedup, and the ranking, from the launches in a result. */
+/* Adds each variant's times, memory and speedup, and the leads, from the launches in a result. */
 void ilap_add_figures(json_t *result);
+
+/* {median, low, high, mean, ...}; NULL for no times. Sorts them. `typical` gives the interval,
+ * which is widened if the median falls outside it. */
+json_t *ilap_describe_times(ilap_numbers *times_ns, ilap_estimate typical);
+
+/* {baseline, value, low, high, verdict, ...} */
+json_t *ilap_describe_speedup(const json_t *result, const char *baseline_name,
+                              const ilap_series *baseline, const ilap_series *variant,
+                              double level);

@@ -2,9 +2,8 @@
 
 #include "stats/summary.h"
 
-static void add_block(ilap_arena *arena, const json_t *block, ilap_numbers *samples) {
-    const json_t *values = ilap_get(block, "samples_ns");
-    ILAP_EACH_JSON (sample, values) ILAP_PUSH(arena, samples, json_number_value(sample));
+void ilap_read_numbers(ilap_arena *arena, const json_t *array, ilap_numbers *numbers) {
+    ILAP_EACH_JSON (number, array) ILAP_PUSH(arena, numbers, json_number_value(number));
 }
 
 ilap_series ilap_read_series(ilap_arena *arena, const json_t *variant) {
@@ -14,7 +13,7 @@ ilap_series ilap_read_series(ilap_arena *arena, const json_t *variant) {
         ilap_numbers medians = {0};
         ILAP_EACH_JSON (block, ilap_get(launch, "blocks")) {
             samples.count = 0;
-            add_block(arena, block, &samples);
+            ilap_read_numbers(arena, ilap_get(block, "samples_ns"), &samples);
             if (samples.count)
                 ILAP_PUSH(arena, &medians, ilap_median(samples.items, samples.count));
         }
@@ -26,7 +25,8 @@ ilap_series ilap_read_series(ilap_arena *arena, const json_t *variant) {
 ilap_numbers ilap_read_samples(ilap_arena *arena, const json_t *variant) {
     ilap_numbers samples = {0};
     ILAP_EACH_JSON (launch, ilap_get(variant, "launches"))
-        ILAP_EACH_JSON (block, ilap_get(launch, "blocks")) add_block(arena, block, &samples);
+        ILAP_EACH_JSON (block, ilap_get(launch, "blocks"))
+            ilap_read_numbers(arena, ilap_get(block, "samples_ns"), &samples);
     return samples;
 }
 

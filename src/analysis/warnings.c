@@ -77,6 +77,11 @@ static void check_settling(ilap_arena *arena, json_t *result, const json_t *vari
                   "the course of "
                   "a launch. Try --warmup %.0f.",
                   name, warmup, 100 * (1 - drift.value), 10 * fmax(warmup, 10));
+    else if (cut_short && ilap_effective(result, "warmup"))
+        ilap_warn(
+            result, "cut_short",
+            "--time ran out before %s had made all its warm-up calls. Raise it, or leave it out.",
+            name);
     else if (2 * cut_short > series.count)
         ilap_warn(result, "unsettled",
                   "%s had not been seen to settle when its time to warm up ran out, after %.0f "
@@ -87,25 +92,39 @@ static void check_settling(ilap_arena *arena, json_t *result, const json_t *vari
 
 static void check_launches(ilap_arena *arena, json_t *result) {
     double launches = ilap_get_number(result, "sampling.launches"),
-           elapsed_ns = ilap_get_number(result, "sampling.elapsed_ns");
+           launch_ns = ilap_get_number(result, "sampling.launch_ns");
+    double asked = json_number_value(ilap_effective(result, "launches"));
+    bool compares = false, interrupted = ilap_is(result, "sampling.stopped_by", "interrupt");
+    ILAP_EACH_JSON (variant, ilap_get(result, "variants"))
+        compares |= ilap_get(variant, "speedup") != NULL;
     bool out_of_time = ilap_is(result, "sampling.stopped_by", "time");
-    double needed_s = ceil(1.2 * ILAP_FEWEST_LAUNCHES * elapsed_ns / fmax(launches, 1) / ILAP_S);
+    double needed_s = ceil(1.2 * ILAP_FEWEST_LAUNCHES * launch_ns / ILAP_S);
     const char *remedy =
-        out_of_time
-            ? ilap_format(arena, "--time %.0fs would allow %d", needed_s, ILAP_FEWEST_LAUNCHES)
-            : ilap_format(arena, "Use at least %d launches", ILAP_FEWEST_LAUNCHES);
-    if (ilap_is(result, "sampling.stopped_by", "interrupt"))
+        interrupted ? ""
+        : asked && !out_of_time
+            ? ilap_format(arena, " Use at least %d launches.", ILAP_FEWEST_LAUNCHES)
+        : isnan(needed_s)
+            ? " Raise --time."
+            : ilap_format(arena, " --time %.0fs would allow %d.", needed_s, ILAP_FEWEST_LAUNCHES);
+    if (out_of_time && launches < asked)
+        ilap_warn(result, "cut_short",
+                  "--time ran out after %.0f of the %.0f launches. Raise it, or leave it out.",
+                  launches, asked);
+    if (interrupted)
         ilap_warn(result, "interrupted", "interrupted: this is what was measured up to then.");
     if (launches == 1)
         ilap_warn(
             result, "one_launch",
-            "there was %sone launch, so the intervals leave out the spread between launches, and a "
-            "difference under %.0f%% counts as unclear. %s.",
-            out_of_time ? "time for only " : "", 100 * ILAP_LAUNCH_SPREAD, remedy);
+            "there was %sone launch, so the intervals leave out the spread between launches%s.%s",
+            out_of_time ? "time for only " : "",
+            compares ? ilap_format(arena, ", and a difference under %.0f%% counts as unclear",
+                                   100 * ILAP_LAUNCH_SPREAD)
+                     : "",
+            remedy);
     else if (launches > 1 && launches < ILAP_FEWEST_LAUNCHES && out_of_time)
         ilap_warn(result, "few_launches",
                   "there was time for only %.0f launches, so precision was given up: the intervals "
-                  "hold, but are wide. %s.",
+                  "hold, but are wide.%s",
                   launches, remedy);
     if (ilap_get(result, "sampling.exclusive_for_memory"))
         ilap_warn(result, "exclusive",
@@ -114,11 +133,33 @@ static void check_launches(ilap_arena *arena, json_t *result) {
                   "intervals. --no-exclusive keeps them all loaded.");
 }
 
+/* The build reports its CPU code's extensions by ggml's names. */
+static void check_vectors(ilap_arena *arena, json_t *result, const json_t *variant) {
+    static const char *const extensions[][2] = {
+        {"avx2", "AVX2"}, {"avx512f", "AVX512"}, {"asimddp", "DOTPROD"}, {"i8mm", "MATMUL_INT8"}};
+    const char *features = ilap_get_text(variant, "notes.cpu_features");
+    bool uses_cpu = false;
+    ILAP_EACH_JSON (part, ilap_get(variant, "placement"))
+        uses_cpu |= ilap_is(part, "device", "cpu");
+    if (!features || !uses_cpu) return;
+    ilap_strings built = ilap_split(arena, features, ' '), lacking = {0};
+    for (size_t i = 0; i < ILAP_COUNT(extensions); i++)
+        ILAP_EACH_JSON (feature, ilap_get(result, "host.features"))
+            if (ilap_equal(json_string_value(feature), extensions[i][0]) &&
+                !ilap_contains(&built, extensions[i][1]))
+                ILAP_PUSH(arena, &lacking, extensions[i][1]);
+    if (lacking.count)
+        ilap_warn(result, "missing_vectors",
+                  "%s %s was built without %s, which this CPU has, so it may be much slower than "
+                  "it need be. Build it here with -DGGML_NATIVE=ON.",
+                  ilap_get_text(variant, "runtime.name"), ilap_get_text(variant, "runtime.version"),
+                  ilap_join(arena, &lacking, " and "));
+}
+
 static void check_fixed_runs(json_t *result, const json_t *variant) {
     double runs = json_number_value(ilap_effective(result, "runs"));
     double made = ilap_get_number(variant, "latency_ns.count");
-    double launches = fmax((double)json_array_size(ilap_get(variant, "launches")),
-                           json_number_value(ilap_effective(result, "launches")));
+    double launches = (double)json_array_size(ilap_get(variant, "launches"));
     if (made < runs * launches && !ilap_is(result, "sampling.stopped_by", "interrupt"))
         ilap_warn(
             result, "cut_short",
@@ -135,7 +176,8 @@ void ilap_add_warnings(json_t *result) {
         any_ok = true;
         check_threads(result, variant);
         check_settling(&arena, result, variant);
-        check_fixed_runs(result, variant);
+        check_vectors(&arena, result, variant);
+        if (!ilap_get(variant, "idle")) check_fixed_runs(result, variant);
     }
     if (any_ok) check_launches(&arena, result);
     ilap_arena_free(&arena);

@@ -10,5 +10,6 @@ typedef struct ilap_invocation {
     ilap_arguments arguments;
 } ilap_invocation;
 
-ilap_exit_code ilap_command_run(const ilap_invocation *invocation);
-ilap_exit_code ilap_command_devices(const ilap_invocation *invocation);
+ilap_exit_code ilap_command_run(ilap_invocation *invocation);
+ilap_exit_code ilap_command_idle(ilap_invocation *invocation);
+ilap_exit_code ilap_command_devices(ilap_invocation *invocation);

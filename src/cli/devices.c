@@ -9,18 +9,12 @@
 #include <unistd.h>
 
 static bool check_usage(const ilap_arguments *arguments, ilap_error *error) {
-    if (arguments->variants.count) {
-        ilap_error_set(error, "'inferlap devices' takes no model");
-        return ILAP_HINT(error, "To look at one build, name it with --runtime.");
-    }
-    ILAP_EACH (given, &arguments->settings)
-        if (given->source == ILAP_FROM_FLAG &&
-            !(ilap_setting_table[given->id].traits & ILAP_FOR_DEVICES))
-            return ILAP_FAIL(error, "%s does not apply to 'inferlap devices'", given->origin);
-    return true;
+    if (!arguments->variants.count) return true;
+    ilap_error_set(error, "'inferlap devices' takes no model");
+    return ILAP_HINT(error, "To look at one build, name it with --runtime.");
 }
 
-ilap_exit_code ilap_command_devices(const ilap_invocation *invocation) {
+ilap_exit_code ilap_command_devices(ilap_invocation *invocation) {
     ilap_arena *arena = invocation->arena;
     const ilap_assignments *settings = &invocation->arguments.settings;
     ilap_error error;
@@ -31,7 +25,7 @@ ilap_exit_code ilap_command_devices(const ilap_invocation *invocation) {
     ilap_progress_bar bar;
     ilap_observer observer = ilap_observe(&bar, settings);
     json_t *result = ilap_experiment_devices(
-        arena, invocation->command_line, settings,
+        arena, invocation->command_line, invocation->scratch, settings,
         (ilap_worker_observer){.context = observer.context, .log = observer.log}, &error);
     if (!result) return ilap_refuse(arena, settings, &error);
 

@@ -12,11 +12,12 @@ static const char introduction[] =
     "\n"
     "Usage:\n"
     "  inferlap [run] VARIANT... [FLAGS]   latency of each, and speedup against the first\n"
+    "  inferlap idle VARIANT... [FLAGS]    latency after pauses\n"
     "  inferlap devices [--runtime PATH]   the runtimes found, with their providers and devices\n"
     "\n"
-    "A variant is a model: an ONNX file, or hf:OWNER/REPO[@REVISION]/PATH. Flags apply to all\n"
-    "variants, wherever they stand; a variant's own flags go inside quotes with it. Commas in\n"
-    "a flag marked * make one variant for each value.\n"
+    "A variant is a model: an ONNX or GGUF file, or hf:OWNER/REPO[@REVISION]/PATH. Flags apply\n"
+    "to all variants, wherever they stand; a variant's own flags go inside quotes with it. In a\n"
+    "flag marked *, commas and ranges (1-4, 2-16*2, 0-64+16) make one variant for each value.\n"
     "\n"
     "Examples:\n"
     "  inferlap model.onnx model_int8.onnx\n"
@@ -24,6 +25,8 @@ static const char introduction[] =
     "  inferlap model.onnx --threads 1,2,4 --json threads.json\n"
     "  inferlap 'model.onnx --runtime old-venv' 'model.onnx --runtime new-venv' --time 1min\n"
     "  inferlap model.onnx 'model.onnx --provider cuda' --inputs sample.npz --min-cosine 0.99\n"
+    "  inferlap -m f16.gguf,q4_0.gguf -p 512 -n 128 -t 4-16*2\n"
+    "  inferlap idle model.gguf --pause 0-2s+250ms\n"
     "  inferlap model.onnx --launches 1 --warmup 2 --runs 10";
 
 static const char ending[] =
@@ -60,13 +63,13 @@ static void say_flag(ilap_page *page, const char *flag, const char *help) {
 static void say_setting(ilap_page *page, ilap_setting_id id) {
     ilap_arena *arena = page->text.arena;
     const ilap_setting *setting = &ilap_setting_table[id];
-    bool is_bool = setting->type == ILAP_VALUE_BOOL;
+    bool is_bool = !setting->placeholder;
     ilap_buffer flag = {.arena = arena}, help = flag;
     if (setting->alias) ilap_buffer_printf(&flag, "-%s, ", setting->alias);
     ilap_buffer_printf(&flag, "--%s%s", is_bool ? "[no-]" : "", ilap_flag_of(arena, id) + 2);
     if (!is_bool) ilap_buffer_printf(&flag, " %s", setting->placeholder);
     if (setting->traits & ILAP_SWEEPS) ilap_buffer_puts(&flag, " *");
-    if (setting->choices) ilap_buffer_printf(&help, "%s: ", setting->choices);
+    if (setting->type == ILAP_VALUE_CHOICE) ilap_buffer_printf(&help, "%s: ", setting->choices);
     ilap_buffer_puts(&help, setting->help);
     if (setting->fallback && !ilap_equal(setting->fallback, "false"))
         ilap_buffer_printf(&help, " (default: %s)", is_bool ? "on" : setting->fallback);

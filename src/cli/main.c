@@ -12,11 +12,28 @@
 
 typedef struct {
     const char *name;
-    ilap_exit_code (*function)(const ilap_invocation *invocation);
+    ilap_exit_code (*function)(ilap_invocation *invocation);
+    unsigned needed, barred; /* traits of the settings that it takes */
 } command;
 
 /* The first is the one that runs when none is named. */
-static const command commands[] = {{"run", ilap_command_run}, {"devices", ilap_command_devices}};
+static const command commands[] = {
+    {"run", ilap_command_run, .barred = ILAP_IDLE_ONLY},
+    {"idle", ilap_command_idle, .barred = ILAP_RUN_ONLY},
+    {"devices", ilap_command_devices, .needed = ILAP_FOR_DEVICES},
+};
+
+static bool check_flags(const command *chosen, const ilap_assignments *settings,
+                        ilap_error *error) {
+    ILAP_EACH (given, settings) {
+        unsigned traits = ilap_setting_table[given->id].traits;
+        if (given->source == ILAP_FROM_FLAG &&
+            ((traits & chosen->barred) || (chosen->needed & ~traits)))
+            return ILAP_FAIL(error, "%s does not apply to 'inferlap %s'", given->origin,
+                             chosen->name);
+    }
+    return true;
+}
 
 /* Removes the command's name from the words. A bare word that is no file may be a mistyped one. */
 static const command *take_command(ilap_arena *arena, ilap_strings *words, ilap_error *error) {
@@ -60,7 +77,8 @@ static ilap_exit_code dispatch(ilap_arena *arena, int argc, char **argv) {
     const ilap_arguments *arguments = &invocation.arguments;
     ilap_error error;
     const command *chosen = take_command(arena, &words, &error);
-    if (!chosen || !ilap_parse_arguments(arena, &words, &invocation.arguments, &error))
+    if (!chosen || !ilap_parse_arguments(arena, &words, &invocation.arguments, &error) ||
+        !check_flags(chosen, &arguments->settings, &error))
         return ilap_refuse(arena, &arguments->settings, &error);
     if (arguments->wants_help || arguments->wants_version)
         return show_information(arena, arguments);

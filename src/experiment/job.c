@@ -1,11 +1,37 @@
 #include "experiment/job.h"
 
+#include "analysis/fairness.h"
+#include "analysis/figures.h"
+#include "analysis/tokens.h"
+#include "analysis/warnings.h"
 #include "platform/clock.h"
+#include "result/build.h"
 
 bool ilap_prepare_job(ilap_arena *arena, const ilap_arguments *arguments, ilap_job *job,
                       ilap_error *error) {
     if (!ilap_make_plan(arena, arguments, &job->plan, error)) return false;
-    job->start_ns = ilap_now_ns();
     job->feeds = ilap_make_feeds(arena, &job->plan, error);
-    return job->feeds && ilap_hash_plan(arena, &job->plan, error);
+    if (!job->feeds || !ilap_prepare_backends(arena, &job->plan, job->scratch, error)) return false;
+    job->start_ns = ilap_now_ns();
+    ILAP_EACH (variant, &job->plan.variants)
+        if (!ilap_hash_model(arena, variant->model, error)) return false;
+    return true;
+}
+
+json_t *ilap_conclude(const char *experiment, const ilap_job *job, const ilap_runner *runner,
+                      void (*add_own)(json_t *result)) {
+    json_t *result =
+        ilap_build_result(experiment, job->command, &job->plan, job->feeds, &runner->recording);
+    ilap_add_figures(result);
+    ilap_add_token_figures(result);
+    if (add_own) add_own(result);
+    ilap_add_fairness_warnings(result);
+    ilap_add_warnings(result);
+    /* The samples go last, so that someone who opens the file sees the figures first. */
+    ILAP_EACH_JSON (variant, ilap_get(result, "variants")) {
+        json_t *launches = json_incref(ilap_get(variant, "launches"));
+        json_object_del(variant, "launches");
+        ilap_set(variant, "launches", launches);
+    }
+    return result;
 }

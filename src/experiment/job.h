@@ -13,6 +13,11 @@ typedef struct ilap_job {
 } ilap_job;
 
 /* Fills in the rest of a job that has its command and scratch folder. All bad usage and input shows
- * here. The budget starts once the models are on disk. */
+ * here. The budget starts once the models are on disk and the adapters are compiled. */
 bool ilap_prepare_job(ilap_arena *arena, const ilap_arguments *arguments, ilap_job *job,
                       ilap_error *error);
+
+/* The result of a finished runner, with its figures and warnings; the caller owns it. `add_own`
+ * adds the experiment's own figures, and may be NULL. */
+json_t *ilap_conclude(const char *experiment, const ilap_job *job, const ilap_runner *runner,
+                      void (*add_own)(json_t *result));

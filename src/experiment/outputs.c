@@ -1,6 +1,7 @@
 #include "experiment/outputs.h"
 
 #include "base/text.h"
+#include "tensor/logits.h"
 
 #include <math.h>
 #include <string.h>
@@ -13,12 +14,17 @@ const ilap_contender *ilap_baseline_of(const ilap_runner *runner, const ilap_con
     return contender;
 }
 
-/* By name, or by place where the two lists are as long and neither has the other's name. */
-static const ilap_tensor *counterpart(const ilap_tensors *references, size_t index,
-                                      const ilap_tensors *outputs) {
-    const ilap_tensor *named = ilap_find_tensor(outputs, references->items[index].name);
-    if (named || references->count != outputs->count) return named;
-    return ilap_find_tensor(references, outputs->items[index].name) ? NULL : &outputs->items[index];
+/* By name. Failing that it was renamed: the next output that no reference claims, if it has the
+ * same shape or the two lists are as long. */
+static const ilap_tensor *counterpart(const ilap_tensors *references, const ilap_tensor *reference,
+                                      const ilap_tensors *outputs, const bool *taken) {
+    const ilap_tensor *named = ilap_find_tensor(outputs, reference->name);
+    ILAP_EACH (output, outputs)
+        if (!named && !taken[output - outputs->items] &&
+            !ilap_find_tensor(references, output->name) &&
+            (references->count == outputs->count || ilap_same_shape(reference, output)))
+            return output;
+    return named;
 }
 
 static const char *describe(ilap_arena *arena, const ilap_tensor *tensor) {
@@ -54,6 +60,18 @@ static void add_difference(ilap_arena *arena, ilap_output_check *check,
     check->relative_error = fmax(check->relative_error, difference.relative_error);
     check->new_nans += difference.new_nans;
     check->compared++;
+    if (incomparable || !ilap_equal(reference->name, "logits") || !difference.count ||
+        !reference->rank || ilap_type_of(reference->type)->kind != ILAP_KIND_FLOAT)
+        return;
+    ilap_prediction_gap gap = ilap_compare_logits(reference, actual);
+    check->kl_divergence = gap.kl_divergence;
+    check->top1_agreement = gap.top1_agreement;
+}
+
+static size_t count_nans(const ilap_tensors *tensors) {
+    size_t nans = 0;
+    ILAP_EACH (tensor, tensors) nans += ilap_count_nans(tensor);
+    return nans;
 }
 
 /* The worst of all outputs. `all_required` makes a reference with no counterpart count. */
@@ -63,15 +81,27 @@ static ilap_output_check compare(const ilap_contender *contender, const char *ag
     const ilap_tensors *outputs = &contender->record->outputs;
     ilap_tolerance tolerance = {ilap_number_of(settings, ILAP_SET_RTOL, 0),
                                 ilap_number_of(settings, ILAP_SET_ATOL, 0)};
-    ilap_output_check check = {
-        .against = against, .cosine = NAN, .max_abs = NAN, .relative_error = NAN};
-    const char *missing = NULL;
-    for (size_t i = 0; i < references->count; i++) {
-        const ilap_tensor *actual = counterpart(references, i, outputs);
-        if (actual)
-            add_difference(contender->arena, &check, &references->items[i], actual, tolerance);
-        if (!actual && !missing) missing = references->items[i].name;
+    ilap_output_check check = {.against = against,
+                               .cosine = NAN,
+                               .max_abs = NAN,
+                               .relative_error = NAN,
+                               .kl_divergence = NAN,
+                               .top1_agreement = NAN};
+    bool *taken = ILAP_NEW(contender->arena, bool, outputs->count);
+    ILAP_EACH (reference, references) {
+        const ilap_tensor *actual = counterpart(references, reference, outputs, taken);
+        if (!actual) {
+            ILAP_PUSH(contender->arena, &check.unchecked, reference->name);
+            continue;
+        }
+        taken[actual - outputs->items] = true;
+        add_difference(contender->arena, &check, reference, actual, tolerance);
     }
+    for (size_t i = 0; i < outputs->count; i++)
+        if (!taken[i] && references->count && ilap_count_nans(&outputs->items[i]) &&
+            !count_nans(references))
+            check.new_nans += ilap_count_nans(&outputs->items[i]);
+    const char *missing = check.unchecked.count ? check.unchecked.items[0] : NULL;
     if (!check.compared || (missing && all_required)) {
         check.likeness = ILAP_INCOMPARABLE;
         check.detail = missing ? ilap_format(contender->arena, "it has no output '%s'", missing)
@@ -103,13 +133,8 @@ static void check_expectation(ilap_contender *contender) {
                                          : NULL);
 }
 
-static size_t count_nans(const ilap_tensors *tensors) {
-    size_t nans = 0;
-    ILAP_EACH (tensor, tensors) nans += ilap_count_nans(tensor);
-    return nans;
-}
-
-static void check_baseline(ilap_contender *contender, const ilap_contender *baseline) {
+static void check_baseline(ilap_contender *contender, const ilap_contender *baseline,
+                           bool stands_in) {
     ilap_arena *arena = contender->arena;
     ilap_output_check *check = &contender->record->against_baseline;
     const char *name = baseline->feed->variant->name;
@@ -120,13 +145,24 @@ static void check_baseline(ilap_contender *contender, const ilap_contender *base
         (!references->count && !contender->record->outputs.count && !least))
         return;
     *check = compare(contender, name, references, false);
-    if (!check->compared && references->count && !count_nans(references))
-        check->new_nans = count_nans(&contender->record->outputs);
+    if (least && stands_in) {
+        ILAP_PUSH(arena, &contender->record->facts,
+                  {ILAP_FACT_WARNING, "unchecked_output",
+                   "--min-cosine was not applied, since the first variant failed."});
+        least = NULL;
+    }
 
     if (check->new_nans)
         fail(contender,
              ilap_format(arena, "its output has %zu NaN%s where that of %s has none",
                          check->new_nans, ilap_plural(check->new_nans), name),
+             NULL);
+    else if (least && check->unchecked.count)
+        fail(contender,
+             ilap_format(
+                 arena,
+                 "it has nothing to compare with the output '%s' of %s, which --min-cosine needs",
+                 check->unchecked.items[0], name),
              NULL);
     else if (least && check->likeness != ILAP_MATCH &&
              (isnan(check->cosine) || isinf(check->max_abs)))
@@ -142,6 +178,13 @@ static void check_baseline(ilap_contender *contender, const ilap_contender *base
              NULL);
 }
 
+static const ilap_contender *first_of_test(const ilap_runner *runner,
+                                           const ilap_contender *contender) {
+    const ilap_contender *first = runner->contenders.items;
+    while (!ilap_equal(first->feed->variant->test, contender->feed->variant->test)) first++;
+    return first;
+}
+
 void ilap_check_outputs(ilap_runner *runner) {
     ILAP_EACH (contender, &runner->contenders)
         if (!contender->record->error && contender->has_outputs) check_expectation(contender);
@@ -151,6 +194,6 @@ void ilap_check_outputs(ilap_runner *runner) {
         if (baseline == contender)
             contender->record->against_baseline = (ilap_output_check){0};
         else if (baseline->has_outputs)
-            check_baseline(contender, baseline);
+            check_baseline(contender, baseline, baseline != first_of_test(runner, contender));
     }
 }

@@ -1,11 +1,7 @@
 #include "experiment/run.h"
 
-#include "analysis/fairness.h"
-#include "analysis/figures.h"
-#include "analysis/warnings.h"
 #include "experiment/outputs.h"
 #include "platform/signals.h"
-#include "result/build.h"
 #include "runner/launch.h"
 #include "runner/trial.h"
 #include "stats/stopping.h"
@@ -48,7 +44,9 @@ static size_t count_samples(const ilap_runner *runner) {
     size_t count = 0;
     ILAP_EACH (contender, &runner->contenders)
         ILAP_EACH (launch, &contender->record->launches)
-            ILAP_EACH (block, &launch->blocks) count += block->count;
+            ILAP_EACH (block, &launch->blocks)
+                count += block->samples_ns.count *
+                         (1 + (block->token_ns.count ? block->token_ns.items[0].count : 0));
     return count;
 }
 
@@ -83,10 +81,5 @@ json_t *ilap_experiment_run(ilap_arena *arena, const ilap_job *job, ilap_observe
     }
     ilap_runner_finish(&runner, stopped_by);
 
-    json_t *result =
-        ilap_build_result("run", job->command, &job->plan, job->feeds, &runner.recording);
-    ilap_add_figures(result);
-    ilap_add_fairness_warnings(result);
-    ilap_add_warnings(result);
-    return result;
+    return ilap_conclude("run", job, &runner, NULL);
 }

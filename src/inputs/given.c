@@ -137,6 +137,12 @@ static bool match_outputs(ilap_arena *arena, ilap_feed *feed, const ilap_ports *
         ILAP_PUSH(arena, &feed->expected, *tensor);
         feed->expected.items[feed->expected.count - 1].name = ports->items[i].name;
     }
+    /* One file may hold the inputs too. Any other tensor in it is an output that the model lacks.
+     */
+    for (size_t i = 0; i < set->count; i++) {
+        used[i] |= ilap_find_input(feed, set->items[i].name) != NULL;
+        if (!used[i]) ILAP_PUSH(arena, &feed->expected, set->items[i]);
+    }
     return check_leftovers(arena, setting, feed, set, used, &unserved, error);
 }
 

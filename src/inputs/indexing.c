@@ -34,19 +34,25 @@ static const carrier *carried(const search *s, const ilap_node *node, size_t ind
     return NULL;
 }
 
-/* The constant behind a tensor, through steps that keep its shape, as dequantizing does. */
-static const ilap_tensor *constant_behind(const ilap_graph *graph, const char *name) {
+/* The constant that a tensor is made from by some of these steps. */
+static const ilap_tensor *constant_behind(const ilap_graph *graph, const char *name,
+                                          const char *steps, bool *transposed) {
     for (size_t i = graph->nodes.count; i-- > 0;) {
         const ilap_node *node = &graph->nodes.items[i];
-        if (node->outputs.count && strcmp(node->outputs.items[0], name) == 0 &&
-            is_one_of(node->op, " Identity Cast CastLike DequantizeLinear QuantizeLinear "))
-            name = input_of(node, 0);
+        if (!node->outputs.count || strcmp(node->outputs.items[0], name) != 0 ||
+            !is_one_of(node->op, steps))
+            continue;
+        /* Of a product's two sides, a lone scale is not the table. */
+        const ilap_tensor *first = ilap_find_tensor(&graph->constants, input_of(node, 0));
+        name = input_of(node, first && first->rank == 0 && is_one_of(node->op, " Mul Add "));
+        *transposed ^= strcmp(node->op, "Transpose") == 0;
     }
     return *name ? ilap_find_tensor(&graph->constants, name) : NULL;
 }
 
 static bool read_scalar(const ilap_graph *graph, const char *name, int64_t *value) {
-    const ilap_tensor *constant = constant_behind(graph, name);
+    bool transposed = false;
+    const ilap_tensor *constant = constant_behind(graph, name, " Identity Cast ", &transposed);
     if (!constant || !constant->data || ilap_element_count(constant) != 1) return false;
     ilap_number number = ilap_get_value(constant, 0);
     if (number.magnitude > INT32_MAX) return false;
@@ -65,11 +71,17 @@ static void look_up(search *s, const ilap_node *node, size_t index_at, size_t ta
                     int64_t axis) {
     const carrier *index = carried(s, node, index_at);
     if (!index) return;
-    const ilap_tensor *table = constant_behind(s->graph, input_of(node, table_at));
+    bool transposed = false;
+    const ilap_tensor *table = constant_behind(
+        s->graph, input_of(node, table_at),
+        " Identity Cast CastLike DequantizeLinear QuantizeLinear Mul Div Add Sub Transpose ",
+        &transposed);
     const ilap_port *fed = ilap_find_port(&s->graph->inputs, input_of(node, table_at));
     int64_t rank = table ? (int64_t)table->rank : fed ? (int64_t)fed->rank : 0;
     if (axis < -rank || axis >= rank) return;
     if (axis < 0) axis += rank;
+    if (table && transposed && rank != 2) return;
+    if (table && transposed) axis = 1 - axis;
     if (table) tighten(s, index, table->shape[axis], table->name);
     if (!table && fed) tighten(s, index, fed->dims[axis].size, fed->name);
 }

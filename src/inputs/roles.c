@@ -31,14 +31,32 @@ static bool has_past(const ilap_graph *graph) {
     return false;
 }
 
+static bool is_named(const char *name, const char *letter) {
+    return name && strcasecmp(name, letter) == 0;
+}
+
+static bool has_image(const ilap_graph *graph) {
+    ILAP_EACH (port, &graph->inputs)
+        if (port->rank == 4 && ilap_role_of_input(port) == ILAP_INPUT_DATA) return true;
+    return false;
+}
+
+static bool is_audio(const ilap_port *port) {
+    return port->rank <= 2 && (mentions(port->name, "audio") || mentions(port->name, "wav") ||
+                               mentions(port->name, "input_values"));
+}
+
 static bool is_batch(const ilap_port *port, size_t axis) {
-    static const char *const other_words[] = {"seq",   "len",    "time", "token",
-                                              "frame", "height", "width"};
+    static const char *const other_words[] = {"seq",   "len",    "time",  "token",
+                                              "frame", "height", "width", "sample"};
     const char *name = port->dims[axis].name;
     if (mentions(name, "batch")) return true;
+    /* scikit-learn calls the batch so. */
+    if (axis == 0 && port->rank > 1 && mentions(name, "sample")) return true;
+    if (is_audio(port) && port->rank == 1) return false;
     for (size_t i = 0; i < ILAP_COUNT(other_words); i++)
         if (mentions(name, other_words[i])) return false;
-    if (name && (strcasecmp(name, "b") == 0 || strcasecmp(name, "bs") == 0)) return true;
+    if (is_named(name, "b") || is_named(name, "bs")) return true;
     /* The first cache layout that GPT-2 was exported with is [2, batch, heads, past, size]. */
     if (ilap_role_of_input(port) == ILAP_INPUT_PAST && port->rank == 5) return axis == 1;
     for (size_t other = 0; other < port->rank; other++)
@@ -55,13 +73,16 @@ ilap_dim_role ilap_role_of_dim(const ilap_graph *graph, const ilap_port *port, s
     if (role == ILAP_INPUT_PAST) return of_encoder ? ILAP_DIM_SEQUENCE : ILAP_DIM_PAST;
     /* Whatever its label says: one exporter writes "past_sequence_length + 1" for any length. */
     if (role == ILAP_INPUT_MASK && is_last && !of_encoder && has_past(graph)) return ILAP_DIM_TOTAL;
-    if (mentions(name, "channel")) return ILAP_DIM_CHANNELS;
-    if (mentions(name, "height") || mentions(name, "width")) return ILAP_DIM_IMAGE_SIDE;
+    if (mentions(name, "channel") || (port->rank == 4 && is_named(name, "c")))
+        return ILAP_DIM_CHANNELS;
+    if (mentions(name, "height") || mentions(name, "width") ||
+        (port->rank == 4 && (is_named(name, "h") || is_named(name, "w"))))
+        return ILAP_DIM_IMAGE_SIDE;
+    if (role == ILAP_INPUT_MASK && port->rank >= 3 && has_image(graph) && !mentions(name, "seq"))
+        return ILAP_DIM_IMAGE_SIDE;
     if (port->rank == 4 && role == ILAP_INPUT_DATA && !mentions(name, "seq")) {
         bool channels_last = port->dims[3].size >= 0 && port->dims[3].size <= 4;
         return axis == 1 && !channels_last ? ILAP_DIM_CHANNELS : ILAP_DIM_IMAGE_SIDE;
     }
-    bool is_audio = mentions(port->name, "audio") || mentions(port->name, "wav") ||
-                    mentions(port->name, "input_values");
-    return is_audio && is_last && port->rank == 2 ? ILAP_DIM_AUDIO_SAMPLES : ILAP_DIM_SEQUENCE;
+    return is_audio(port) && is_last ? ILAP_DIM_AUDIO_SAMPLES : ILAP_DIM_SEQUENCE;
 }

@@ -58,7 +58,8 @@ static bool fill_data(const context *c, const ilap_feed *feed, ilap_input *input
     ilap_tensor *tensor = &input->tensor;
     ilap_random random = ilap_random_stream(c->seed, input->key);
     bool is_integer = ilap_is_integer_type(tensor->type);
-    ilap_index_limit limit = is_integer ? shared_limit(c, input->key) : (ilap_index_limit){0};
+    ilap_index_limit limit =
+        tensor->type == ILAP_BOOL ? (ilap_index_limit){0} : shared_limit(c, input->key);
     input->origin = "random";
     if (tensor->type == ILAP_STRING)
         return ilap_fill_strings(c->arena, tensor, NULL, random, error);
@@ -87,7 +88,8 @@ static bool generate(const context *c, const ilap_feed *feed, ilap_input *input,
     if (!ilap_tensor_allocate(c->arena, &input->tensor, error)) return false;
     ilap_input_role role =
         input->tensor.type == ILAP_STRING ? ILAP_INPUT_DATA : ilap_role_of_input(input->port);
-    if (role == ILAP_INPUT_MASK) {
+    /* The graph outranks the name: "masked_input_ids" are tokens. */
+    if (role == ILAP_INPUT_MASK && shared_limit(c, input->key).count <= 2) {
         fill_constant(input, 1, "taken for a mask");
     } else if (role == ILAP_INPUT_TOKEN_TYPES) {
         fill_constant(input, 0, "taken for token types");

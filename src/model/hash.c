@@ -18,6 +18,19 @@ static bool digest_file(int fd, EVP_MD_CTX *context) {
     return got == 0;
 }
 
+static const char *in_hex(ilap_arena *arena, const unsigned char *digest, unsigned size) {
+    ilap_buffer hex = {.arena = arena};
+    for (unsigned i = 0; i < size; i++) ilap_buffer_printf(&hex, "%02x", digest[i]);
+    return ilap_buffer_text(&hex);
+}
+
+const char *ilap_hash_text(ilap_arena *arena, const char *text) {
+    unsigned char digest[EVP_MAX_MD_SIZE];
+    unsigned size = 0;
+    if (!EVP_Digest(text, strlen(text), digest, &size, EVP_sha256(), NULL)) ilap_out_of_memory();
+    return in_hex(arena, digest, size);
+}
+
 const char *ilap_hash_file(ilap_arena *arena, const char *path, ilap_error *error) {
     EVP_MD_CTX *context = EVP_MD_CTX_new();
     if (!context) ilap_out_of_memory();
@@ -28,7 +41,5 @@ const char *ilap_hash_file(ilap_arena *arena, const char *path, ilap_error *erro
     if (!done) ilap_error_set(error, "cannot read %s: %s", path, strerror(errno));
     if (fd >= 0) close(fd);
     EVP_MD_CTX_free(context);
-    ilap_buffer hex = {.arena = arena};
-    for (unsigned i = 0; i < size; i++) ilap_buffer_printf(&hex, "%02x", digest[i]);
-    return done ? ilap_buffer_text(&hex) : NULL;
+    return done ? in_hex(arena, digest, size) : NULL;
 }

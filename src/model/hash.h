@@ -5,3 +5,5 @@
 /* The file's SHA-256 in hexadecimal, or NULL on failure. It also leaves the file in the page cache,
  * so that no variant's load time includes the disk. */
 const char *ilap_hash_file(ilap_arena *arena, const char *path, ilap_error *error);
+
+const char *ilap_hash_text(ilap_arena *arena, const char *text);

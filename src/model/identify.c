@@ -16,7 +16,8 @@ typedef struct {
 } signature;
 
 static const signature signatures[] = {
-    {0, "GGUF", "a GGUF model", "This version measures ONNX models."},
+    {0, "tjgg", "a model in llama.cpp's format from before GGUF", "Convert it to GGUF."},
+    {0, "lmgg", "a model in ggml's format from before GGUF", "Convert it to GGUF."},
     {4, "TFL3", "a TensorFlow Lite model", EXPORT},
     {4, "ORTM", "an ORT-format model", "Name the .onnx file that it was converted from."},
     {4, "ET12", "an ExecuTorch program", EXPORT},
@@ -100,8 +101,8 @@ static bool refuse_unknown(const char *path, ilap_bytes file, ilap_error *error)
     static const uint8_t zeros[64] = {0};
     if (memcmp(file.data, zeros, ILAP_MIN(file.size, sizeof zeros)) == 0)
         return refuse(path, "all zero bytes at its start, as an unfinished download is", "", error);
-    return ILAP_FAIL(error, "%s is not an ONNX model, nor any kind of file that inferlap knows",
-                     path);
+    return ILAP_FAIL(
+        error, "%s is not an ONNX or GGUF model, nor any kind of file that inferlap knows", path);
 }
 
 bool ilap_identify(const char *path, ilap_bytes file, ilap_model_kind *kind, ilap_error *error) {
@@ -113,6 +114,8 @@ bool ilap_identify(const char *path, ilap_bytes file, ilap_model_kind *kind, ila
     bool is_safetensors = has_magic(file, 8, "{\"") && !file.data[6] && !file.data[7];
     *kind = ILAP_MODEL_ONNX;
     if (ilap_looks_like_onnx(file) && !is_safetensors && !has_magic(file, 4, "TFL3")) return true;
+    *kind = ILAP_MODEL_GGUF;
+    if (has_magic(file, 0, "GGUF")) return true;
     *kind = ILAP_MODEL_ADAPTER;
     if (has_magic(file, 0, "\177ELF") || has_magic(file, 0, "\xCF\xFA\xED\xFE")) return true;
 

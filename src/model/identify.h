@@ -7,6 +7,7 @@
 typedef enum ilap_model_kind {
     ILAP_MODEL_ONNX = 1,
     ILAP_MODEL_ADAPTER = 2, /* a shared library that implements adapter.h */
+    ILAP_MODEL_GGUF = 4,
 } ilap_model_kind;
 
 /* For any other file, the error says what it is instead. */

@@ -1,6 +1,7 @@
 /* A model file, checked before anything is measured. */
 #pragma once
 
+#include "model/gguf.h"
 #include "model/identify.h"
 #include "model/onnx.h"
 
@@ -15,6 +16,7 @@ typedef struct ilap_model {
     ILAP_LIST(ilap_hashed_file) data_files; /* weights kept beside it */
     double size_bytes;                      /* of all those files */
     ilap_graph graph;                       /* empty unless it is ONNX */
+    ilap_gguf gguf;
 } ilap_model;
 
 /* Finds the file, downloading an hf: name if need be, and reads what it is. NULL on failure. */

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "model/places.h"
 #include "platform/files.h"
+#include "platform/process.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,15 @@ const ilap_runtime_kind ilap_onnxruntime = {
     .packaged = "onnxruntime/capi",
     .remedy = "Run 'pip install onnxruntime' (wheels hold the library from 1.19 on), or name a "
               "build with --runtime.",
+};
+
+const ilap_runtime_kind ilap_llama = {
+    .name = "llama.cpp",
+    .library = "libllama",
+    .packaged = "llama_cpp/lib",
+    .program = "llama-bench",
+    .remedy = "Install conda-forge's llama.cpp, or name your own with --runtime: an install "
+              "prefix, or a source tree built with -DBUILD_SHARED_LIBS=ON.",
 };
 
 /* The plain name is the one that the build means to be used. Failing that, the shortest. */
@@ -47,7 +57,7 @@ static const char *search_build_tree(ilap_arena *arena, const ilap_runtime_kind 
                                      const char *tree) {
     static const char *const homes[] = {
         "Release", "RelWithDebInfo", "*/Release", "build/*/Release", "build/*/RelWithDebInfo",
-        "build",   "build/bin",      "build/lib", "build/*/*"};
+        "build",   "build/bin",      "build/lib", "build*/bin",      "build/*/*"};
     const char *library = NULL;
     for (size_t i = 0; !library && i < ILAP_COUNT(homes); i++)
         library = library_in(arena, kind, tree, homes[i]);
@@ -76,6 +86,12 @@ ilap_strings ilap_list_runtimes(ilap_arena *arena, const ilap_runtime_kind *kind
             }
         if (i < prefixes.count) search_prefix(arena, kind, prefixes.items[i], &found);
     }
+    const char *program = kind->program ? ilap_find_program(arena, kind->program) : NULL;
+    if (program)
+        search_prefix(
+            arena, kind,
+            ilap_path_join(arena, ilap_path_folder(arena, ilap_path_resolve(arena, program)), ".."),
+            &found);
     return found;
 }
 
@@ -87,7 +103,8 @@ const char *ilap_find_runtime(ilap_arena *arena, const ilap_runtime_kind *kind, 
         if (found.count) return found.items[0];
         ilap_error_set(error, "found no %s library in the active environment or on the system",
                        kind->name);
-    } else if (ilap_is_file(where) && !ilap_starts_with(ilap_path_name(where), "python")) {
+    } else if (ilap_is_file(where) && !ilap_starts_with(ilap_path_name(where), "python") &&
+               !ilap_starts_with(ilap_path_name(where), "llama-")) {
         return ilap_path_resolve(arena, where);
     } else if (ilap_is_file(where) || ilap_is_folder(where)) {
         const char *prefix = ilap_is_file(where)

@@ -7,10 +7,11 @@ typedef struct ilap_runtime_kind {
     const char *name;     /* "onnxruntime" */
     const char *library;  /* the file's name up to its extension */
     const char *packaged; /* its folder within site-packages */
+    const char *program;  /* one that a build puts on the PATH; may be NULL */
     const char *remedy;   /* how to get one */
 } ilap_runtime_kind;
 
-extern const ilap_runtime_kind ilap_onnxruntime;
+extern const ilap_runtime_kind ilap_onnxruntime, ilap_llama;
 
 /* The library at `where`: a library, an install prefix, a build tree, or a Python environment or
  * its interpreter. With NULL, the first in the usual places. NULL on failure. */

@@ -2,7 +2,9 @@
 
 #include "base/suggest.h"
 #include "base/text.h"
+#include "base/units.h"
 #include "base/words.h"
+#include "plan/llama_bench.h"
 #include "platform/files.h"
 
 #include <ctype.h>
@@ -29,7 +31,9 @@ static bool find_flag(ilap_arena *arena, const char *typed, ilap_setting_id *fou
         const char *attached = has_alias ? flag + 1 + alias_length : "";
         *found = id;
         *implied = isdigit((unsigned char)*attached) ? attached : NULL;
-        if (strcmp(flag, ilap_flag_of(arena, id)) == 0 || (has_alias && (!*attached || *implied)))
+        bool is_synonym = ilap_starts_with(flag, "--") && ilap_equal(flag + 2, setting->synonym);
+        if (strcmp(flag, ilap_flag_of(arena, id)) == 0 || is_synonym ||
+            (has_alias && (!*attached || *implied)))
             return true;
         *implied = "false";
         if (is_bool && strcmp(flag, negation_of(arena, id)) == 0) return true;
@@ -41,6 +45,16 @@ static bool find_flag(ilap_arena *arena, const char *typed, ilap_setting_id *fou
     ilap_error_set(error, "there is no flag %s", typed);
     if (nearest) return ILAP_HINT(error, "Did you mean '--%s'?", nearest);
     return ILAP_HINT(error, "'inferlap --help' lists the flags.");
+}
+
+/* llama-bench's switches take a value, as in "-fa 1", and also work with none. */
+static bool is_switch_value(ilap_arena *arena, const ilap_setting *setting, const char *word) {
+    const char *first = ilap_split(arena, word, ',').items[0];
+    ilap_error ignored;
+    bool value;
+    return setting->placeholder && !ilap_is_file(word) &&
+           (ilap_parse_bool(first, &value, &ignored) || ilap_equal(first, setting->choices) ||
+            (*first && !first[strspn(first, "0123456789")]));
 }
 
 /* Reads the flag at `*index`, and leaves the index at its last word. */
@@ -58,7 +72,9 @@ static bool read_flag(ilap_arena *arena, const ilap_strings *words, size_t *inde
         if (value) return ILAP_FAIL(error, "%s takes no further value", flag);
         value = ilap_pair_value(word);
     }
-    if (!value && setting->type == ILAP_VALUE_BOOL) value = "true";
+    if (!value && setting->type == ILAP_VALUE_BOOL &&
+        !(*index + 1 < words->count && is_switch_value(arena, setting, words->items[*index + 1])))
+        value = "true";
     if (!value) {
         value = *index + 1 < words->count ? words->items[++*index] : NULL;
         if (!value || (value[0] == '-' && (value[1] == '-' || isalpha((unsigned char)value[1]))))
@@ -125,7 +141,10 @@ bool ilap_parse_arguments(ilap_arena *arena, const ilap_strings *words, ilap_arg
         if (!flags_ended && strcmp(word, "--") == 0) {
             flags_ended = true;
         } else if (!flags_ended && is_flag(word)) {
-            if (!read_flag(arena, words, &i, ILAP_FROM_FLAG, &arguments->settings, error))
+            bool was_read;
+            if (!ilap_read_llama_bench_flag(arena, words, &i, arguments, &was_read, error) ||
+                (!was_read &&
+                 !read_flag(arena, words, &i, ILAP_FROM_FLAG, &arguments->settings, error)))
                 return false;
         } else if (read_variant(arena, word, &variant, error)) {
             ILAP_PUSH(arena, &arguments->variants, variant);

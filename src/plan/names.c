@@ -6,7 +6,9 @@
 #include <string.h>
 
 static const char *stem_of(ilap_arena *arena, const char *path) {
-    const char *name = ilap_path_name(path), *dot = strrchr(name, '.');
+    const char *name = ilap_path_name(path), *dot = ilap_gguf_split_stem(name)
+                                                        ? name + ilap_gguf_split_stem(name)
+                                                        : strrchr(name, '.');
     return dot && dot != name ? ilap_strndup(arena, name, (size_t)(dot - name)) : name;
 }
 
@@ -24,16 +26,22 @@ static const char *distinct_part(ilap_arena *arena, const char *path, const char
 
 static const char *label_of(ilap_arena *arena, const ilap_assignment *given) {
     const ilap_setting *setting = &ilap_setting_table[given->id];
-    const char *name = ilap_replace_char(arena, setting->name, '_', '-');
-    if (setting->type == ILAP_VALUE_BOOL)
+    const char *name = setting->alias && setting->kinds == ILAP_MODEL_GGUF
+                           ? setting->alias
+                           : ilap_replace_char(arena, setting->name, '_', '-');
+    if (setting->type == ILAP_VALUE_BOOL && setting->placeholder &&
+        !ilap_equal(given->text, setting->choices))
+        return ilap_format(arena, "%s=%.0f", name, given->number);
+    if (!setting->placeholder)
         return ilap_format(arena, "%s%s", given->number != 0 ? "" : "no-", name);
     return ilap_format(arena, "%s=%s", given->key ? given->key : name, given->text);
 }
 
-static const char *base_name(ilap_arena *arena, const ilap_variant *variant) {
+static const char *base_name(ilap_arena *arena, const ilap_variant *variant, bool with_test) {
     const char *given = ilap_text_of(&variant->settings, ILAP_SET_NAME);
     ilap_buffer name = {.arena = arena};
     ilap_buffer_puts(&name, given ? given : stem_of(arena, variant->model->name));
+    if (with_test && variant->test) ilap_buffer_printf(&name, " %s", variant->test);
     ILAP_EACH (swept, &variant->swept) ilap_buffer_printf(&name, " %s", label_of(arena, swept));
     return ilap_buffer_text(&name);
 }
@@ -84,7 +92,10 @@ static bool refine(ilap_arena *arena, ilap_variant *variants, size_t count, refi
  */
 static void assign_tests(ilap_arena *arena, ilap_variant *variants, size_t count) {
     ilap_strings tests = {0};
+    size_t sized = 0;
     for (ilap_variant *variant = variants; variant < variants + count; variant++) {
+        if (variant->tokens) continue;
+        sized++;
         ilap_buffer test = {.arena = arena};
         ILAP_EACH (swept, &variant->swept) {
             if (swept->id != ILAP_SET_DIM || swept->source == ILAP_FROM_VARIANT) continue;
@@ -94,13 +105,17 @@ static void assign_tests(ilap_arena *arena, ilap_variant *variants, size_t count
         variant->test = test.data;
         ilap_push_unique(arena, &tests, variant->test);
     }
-    if (tests.count == count || ilap_contains(&tests, NULL))
-        for (size_t i = 0; i < count; i++) variants[i].test = NULL;
+    if (tests.count != sized && !ilap_contains(&tests, NULL)) return;
+    for (size_t i = 0; i < count; i++)
+        if (!variants[i].tokens) variants[i].test = NULL;
 }
 
 void ilap_name_variants(ilap_arena *arena, ilap_variant *variants, size_t count) {
+    bool several_tests = false;
     for (size_t i = 0; i < count; i++)
-        variants[i].name = ilap_valid_utf8(arena, base_name(arena, &variants[i]));
+        several_tests |= !ilap_equal(variants[i].test, variants[0].test);
+    for (size_t i = 0; i < count; i++)
+        variants[i].name = ilap_valid_utf8(arena, base_name(arena, &variants[i], several_tests));
     refine(arena, variants, count, with_folder);
     while (refine(arena, variants, count, with_own_flags)) {}
 

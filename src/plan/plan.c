@@ -1,9 +1,8 @@
 #include "plan/plan.h"
 
 #include "base/text.h"
-#include "model/hash.h"
-#include "model/places.h"
-#include "model/runtime.h"
+#include "plan/check.h"
+#include "plan/language.h"
 #include "plan/names.h"
 
 #include <math.h>
@@ -17,13 +16,25 @@ static ilap_model *open_model(ilap_arena *arena, const ilap_plan *plan, const ch
     return ilap_open_model(arena, name, error);
 }
 
+/* A sweep over sizes would label a model of fixed shape with sizes that it did not run. */
+static bool has_sizes_to_sweep(const ilap_model *model, const char *dim) {
+    ILAP_EACH (port, &model->graph.inputs)
+        for (size_t axis = 0; axis < port->rank; axis++)
+            if (port->dims[axis].size < 0 && (axis > 0 || ilap_equal(port->dims[axis].name, dim)))
+                return true;
+    return false;
+}
+
 static bool merge_settings(ilap_arena *arena, const ilap_assignments *shared,
                            const ilap_assignments *own, const ilap_model *model,
                            ilap_assignments *merged, ilap_error *error) {
     ILAP_EACH (given, shared)
         if ((ilap_setting_table[given->id].traits & ILAP_PER_VARIANT) &&
-            ilap_setting_applies(given->id, model->kind))
+            ilap_setting_applies(given->id, model->kind)) {
             ILAP_PUSH(arena, merged, *given);
+            if (given->id == ILAP_SET_DIM && !has_sizes_to_sweep(model, given->key))
+                ilap_choose(&merged->items[merged->count - 1], 0);
+        }
     ILAP_EACH (given, own) {
         if (!ilap_setting_applies(given->id, model->kind))
             return ILAP_FAIL(error, "%s does not apply to a model like %s", given->origin,
@@ -35,7 +46,8 @@ static bool merge_settings(ilap_arena *arena, const ilap_assignments *shared,
 
 /* Adds one variant for each combination of swept values. The last setting changes fastest. */
 static bool expand(ilap_arena *arena, ilap_plan *plan, ilap_model *model,
-                   const ilap_assignments *merged, ilap_error *error) {
+                   const ilap_assignments *merged, const ilap_language_test *test,
+                   ilap_error *error) {
     size_t total = 1;
     ILAP_EACH (given, merged) {
         total *= given->sweep.count;
@@ -44,7 +56,7 @@ static bool expand(ilap_arena *arena, ilap_plan *plan, ilap_model *model,
                              ILAP_MAX_VARIANTS);
     }
     for (size_t combination = 0; combination < total; combination++) {
-        ilap_variant variant = {.model = model};
+        ilap_variant variant = {.model = model, .test = test->name, .tokens = test->tokens};
         size_t stride = total;
         ILAP_EACH (given, merged) {
             ilap_assignment chosen = *given;
@@ -53,8 +65,24 @@ static bool expand(ilap_arena *arena, ilap_plan *plan, ilap_model *model,
             ILAP_PUSH(arena, &variant.settings, chosen);
             if (given->sweep.count > 1) ILAP_PUSH(arena, &variant.swept, chosen);
         }
+        ILAP_EACH (given, &test->settings) ILAP_PUSH(arena, &variant.settings, *given);
         ILAP_PUSH(arena, &plan->variants, variant);
     }
+    return true;
+}
+
+static bool add_variants(ilap_arena *arena, ilap_plan *plan, const ilap_variant_argument *argument,
+                         ilap_error *error) {
+    ilap_assignments merged = {0};
+    ilap_language_tests tests = {0};
+    ilap_model *model = open_model(arena, plan, argument->model, error);
+    if (!model || !merge_settings(arena, &plan->settings, &argument->own, model, &merged, error))
+        return false;
+    if (model->kind != ILAP_MODEL_GGUF)
+        return expand(arena, plan, model, &merged, &(ilap_language_test){0}, error);
+    if (!ilap_list_language_tests(arena, model, &merged, &tests, error)) return false;
+    ILAP_EACH (test, &tests)
+        if (!expand(arena, plan, model, &merged, test, error)) return false;
     return true;
 }
 
@@ -62,38 +90,6 @@ bool ilap_asks_for_provider(const ilap_variant *variant) {
     const char *provider = ilap_text_of(&variant->settings, ILAP_SET_PROVIDER);
     if (!provider) return ilap_lookup(&variant->settings, ILAP_SET_PROVIDER_LIBRARY) != NULL;
     return strcasecmp(provider, "cpu") != 0 && strcasecmp(provider, "CPUExecutionProvider") != 0;
-}
-
-/* Options for a provider that was never named would give a CPU's figures under its settings. */
-static bool check_provider_options(const ilap_plan *plan, ilap_error *error) {
-    bool any_provider = false;
-    ILAP_EACH (variant, &plan->variants) any_provider |= ilap_asks_for_provider(variant);
-    ILAP_EACH (variant, &plan->variants) {
-        const ilap_assignment *option = ilap_lookup(&variant->settings, ILAP_SET_PROVIDER_OPTION);
-        const char *library = ilap_text_of(&variant->settings, ILAP_SET_PROVIDER_LIBRARY);
-        if (library && !ilap_is_file(library))
-            return ILAP_FAIL(error, "--provider-library %s does not exist", library);
-        if (option && !ilap_lookup(&variant->settings, ILAP_SET_PROVIDER) && !library &&
-            (!any_provider || option->source == ILAP_FROM_VARIANT))
-            return ILAP_FAIL(error, "%s needs a --provider to go to", option->origin);
-    }
-    return true;
-}
-
-static bool check_flags_are_used(const ilap_plan *plan, ilap_error *error) {
-    const ilap_assignment *cosine =
-        ilap_lookup(&plan->variants.items[0].settings, ILAP_SET_MIN_COSINE);
-    if (cosine && cosine->source >= ILAP_FROM_FLAG && plan->variants.count == 1) {
-        ilap_error_set(error, "%s compares a variant with the first, and there is only one",
-                       cosine->origin);
-        return ILAP_HINT(error, "To check it against saved outputs, use --expect.");
-    }
-    unsigned kinds = 0;
-    ILAP_EACH (variant, &plan->variants) kinds |= variant->model->kind;
-    ILAP_EACH (given, &plan->settings)
-        if (given->source == ILAP_FROM_FLAG && !ilap_setting_applies(given->id, kinds))
-            return ILAP_FAIL(error, "%s does not apply to any of these models", given->origin);
-    return true;
 }
 
 static bool resolve_cpus(ilap_arena *arena, const ilap_machine *machine, ilap_variant *variant,
@@ -128,46 +124,34 @@ static bool resolve_threads(ilap_arena *arena, const ilap_machine *machine, ilap
 static void find_unknown_options(ilap_arena *arena, ilap_variant *variant) {
     ILAP_EACH (given, &variant->settings)
         if (given->id == ILAP_SET_SESSION_OPTION && !ilap_starts_with(given->key, "ep.") &&
-            !ilap_library_mentions(variant->runtime.path, given->key))
+            !ilap_library_mentions(variant->backend.library.path, given->key))
             ILAP_PUSH(arena, &variant->unknown_options, given->key);
 }
 
 static bool resolve_runtime(ilap_arena *arena, const ilap_plan *plan, ilap_variant *variant,
                             ilap_error *error) {
-    if (variant->model->kind == ILAP_MODEL_ADAPTER) {
-        variant->adapter = ilap_path_resolve(arena, variant->model->file.path);
-        return true;
-    }
+    ilap_backend *backend = &variant->backend;
     const char *where = ilap_text_of(&variant->settings, ILAP_SET_RUNTIME);
-    for (const ilap_variant *earlier = plan->variants.items; earlier < variant; earlier++)
-        if (earlier->model->kind == variant->model->kind &&
+    backend->kind = ilap_runtime_for(variant->model->kind);
+    if (!backend->kind) backend->library.path = variant->model->file.path;
+    for (const ilap_variant *earlier = plan->variants.items; backend->kind && earlier < variant;
+         earlier++)
+        if (earlier->backend.kind == backend->kind &&
             ilap_equal(ilap_text_of(&earlier->settings, ILAP_SET_RUNTIME), where))
-            variant->runtime = earlier->runtime;
-    if (!variant->runtime.path)
-        variant->runtime.path = ilap_find_runtime(arena, &ilap_onnxruntime, where, error);
-    if (!variant->runtime.path) return false;
-    find_unknown_options(arena, variant);
-    variant->adapter = ilap_own_file(arena, "onnxruntime.so", error);
-    return variant->adapter != NULL;
+            *backend = earlier->backend;
+    if (!backend->library.path)
+        backend->library.path = ilap_find_runtime(arena, backend->kind, where, error);
+    if (backend->library.path) find_unknown_options(arena, variant);
+    return backend->library.path != NULL;
 }
 
 bool ilap_make_plan(ilap_arena *arena, const ilap_arguments *arguments, ilap_plan *plan,
                     ilap_error *error) {
     *plan = (ilap_plan){.settings = arguments->settings};
     ilap_read_machine(arena, "", &plan->machine);
-    ILAP_EACH (argument, &arguments->variants) {
-        ilap_assignments merged = {0};
-        ilap_model *model = open_model(arena, plan, argument->model, error);
-        if (!model ||
-            !merge_settings(arena, &plan->settings, &argument->own, model, &merged, error) ||
-            !expand(arena, plan, model, &merged, error))
-            return false;
-    }
-    if (!plan->variants.count) {
-        ilap_error_set(error, "there is no model to measure");
-        return ILAP_HINT(error, "Try 'inferlap model.onnx', or 'inferlap --help'.");
-    }
-    if (!check_flags_are_used(plan, error) || !check_provider_options(plan, error)) return false;
+    ILAP_EACH (argument, &arguments->variants)
+        if (!add_variants(arena, plan, argument, error)) return false;
+    if (!ilap_check_plan(arena, plan, error)) return false;
     ILAP_EACH (variant, &plan->variants)
         if (!resolve_cpus(arena, &plan->machine, variant, error) ||
             !resolve_threads(arena, &plan->machine, variant, error) ||
@@ -177,16 +161,16 @@ bool ilap_make_plan(ilap_arena *arena, const ilap_arguments *arguments, ilap_pla
     return true;
 }
 
-bool ilap_hash_plan(ilap_arena *arena, ilap_plan *plan, ilap_error *error) {
+bool ilap_prepare_backends(ilap_arena *arena, ilap_plan *plan, const char *scratch,
+                           ilap_error *error) {
     ILAP_EACH (variant, &plan->variants) {
-        ilap_hashed_file *runtime = &variant->runtime;
-        if (!ilap_hash_model(arena, variant->model, error)) return false;
+        ilap_backend *backend = &variant->backend;
         for (const ilap_variant *earlier = plan->variants.items; earlier < variant; earlier++)
-            if (ilap_equal(earlier->runtime.path, runtime->path))
-                runtime->sha256 = earlier->runtime.sha256;
-        if (!runtime->path || runtime->sha256) continue;
-        runtime->sha256 = ilap_hash_file(arena, runtime->path, error);
-        if (!runtime->sha256) return false;
+            if (earlier->backend.kind == backend->kind &&
+                ilap_equal(earlier->backend.library.path, backend->library.path))
+                *backend = earlier->backend;
+        if (!backend->adapter && !ilap_prepare_backend(arena, backend, scratch, error))
+            return false;
     }
     return true;
 }

@@ -1,7 +1,7 @@
 /* The variants to measure: each a model with one value for every setting. */
 #pragma once
 
-#include "model/model.h"
+#include "model/backend.h"
 #include "plan/arguments.h"
 #include "platform/system.h"
 
@@ -12,9 +12,9 @@ typedef struct ilap_variant {
     const char *test; /* only variants of one test are compared; NULL when all are */
     ilap_model *model;
     ilap_assignments settings;
-    ilap_assignments swept;   /* the settings that a sweep chose for it */
-    ilap_hashed_file runtime; /* the runtime's library; no path when the model brings its own */
-    const char *adapter;
+    ilap_assignments swept; /* the settings that a sweep chose for it */
+    size_t tokens;          /* in one call of a language model; else 0 */
+    ilap_backend backend;
     ilap_strings unknown_options; /* session options that its runtime seems not to know */
     bool has_cpus;                /* the user named its CPUs */
     ilap_cpuset cpus;
@@ -33,5 +33,6 @@ bool ilap_make_plan(ilap_arena *arena, const ilap_arguments *arguments, ilap_pla
 /* Whether its settings name a provider other than the CPU's. */
 bool ilap_asks_for_provider(const ilap_variant *variant);
 
-/* Hashes every model and runtime. */
-bool ilap_hash_plan(ilap_arena *arena, ilap_plan *plan, ilap_error *error);
+/* Hashes each runtime, and finds or compiles its adapter. */
+bool ilap_prepare_backends(ilap_arena *arena, ilap_plan *plan, const char *scratch,
+                           ilap_error *error);

@@ -33,6 +33,31 @@ typedef enum ilap_setting_id {
     ILAP_SET_SPINNING,
     ILAP_SET_FLUSH_DENORMALS,
     ILAP_SET_IO_BINDING,
+    ILAP_SET_N_PROMPT,
+    ILAP_SET_N_GEN,
+    ILAP_SET_PG,
+    ILAP_SET_N_DEPTH,
+    ILAP_SET_BATCH_SIZE,
+    ILAP_SET_UBATCH_SIZE,
+    ILAP_SET_CTX_SIZE,
+    ILAP_SET_N_GPU_LAYERS,
+    ILAP_SET_DEVICE,
+    ILAP_SET_FLASH_ATTN,
+    ILAP_SET_CACHE_TYPE_K,
+    ILAP_SET_CACHE_TYPE_V,
+    ILAP_SET_EMBEDDINGS,
+    ILAP_SET_SPLIT_MODE,
+    ILAP_SET_MAIN_GPU,
+    ILAP_SET_TENSOR_SPLIT,
+    ILAP_SET_OVERRIDE_TENSOR,
+    ILAP_SET_N_CPU_MOE,
+    ILAP_SET_NO_KV_OFFLOAD,
+    ILAP_SET_NO_OP_OFFLOAD,
+    ILAP_SET_MMAP,
+    ILAP_SET_MLOCK,
+    ILAP_SET_POLL,
+    ILAP_SET_NUMA,
+    ILAP_SET_PAUSE,
     ILAP_SET_TIME,
     ILAP_SET_PRECISION,
     ILAP_SET_MARGIN,
@@ -66,15 +91,21 @@ enum {
     ILAP_KEYED = 4,       /* KEY=VALUE, once for each key; the type is the value's */
     ILAP_FOR_DEVICES = 8, /* `inferlap devices` takes it too */
     ILAP_UNRECORDED = 16, /* has no bearing on what is measured, or is recorded elsewhere */
+    ILAP_REPEATS = 32,    /* giving it again adds a value; commas are part of one */
+    ILAP_RUN_ONLY = 64,
+    ILAP_IDLE_ONLY = 128,
 };
 
+#define ILAP_DEFAULT_PAUSES "0,10ms,50ms,200ms,500ms,1s,2s,4s"
+
 typedef struct ilap_setting {
-    const char *name;  /* with underscores */
-    const char *alias; /* a short flag, without its dash */
-    const char *group; /* starts a section of the help */
+    const char *name;    /* with underscores */
+    const char *alias;   /* a short flag, without its dash */
+    const char *synonym; /* another long flag, without its dashes */
+    const char *group;   /* starts a section of the help */
     const char *placeholder, *help;
     const char *fallback; /* the default, as it would be typed */
-    const char *choices;  /* "a|b|c" */
+    const char *choices;  /* "a|b|c"; for a boolean, one more word that it takes */
     double least, most;   /* for numbers */
     ilap_value_type type;
     unsigned traits;

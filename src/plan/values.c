@@ -3,6 +3,7 @@
 #include "base/suggest.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "plan/ranges.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -44,6 +45,7 @@ static bool check(ilap_arena *arena, const ilap_setting *setting, const char **t
         *text = ilap_trim(arena, *text);
     bool may_be_empty = setting->type == ILAP_VALUE_TEXT && (setting->traits & ILAP_KEYED);
     if (!**text && !may_be_empty) return ILAP_FAIL(error, "a value is empty");
+    if (setting->type == ILAP_VALUE_BOOL && ilap_equal(*text, setting->choices)) return true;
     double number;
     if (!ilap_parse_value(setting, *text, &number, error)) return false;
     if (setting->type == ILAP_VALUE_BOOL) *text = number != 0 ? "true" : "false";
@@ -73,15 +75,19 @@ void ilap_choose(ilap_assignment *assignment, size_t index) {
                      &ignored);
 }
 
+/* Whether giving it again adds values. A plain switch is simply switched again. */
+static bool accumulates(const ilap_assignment *assignment) {
+    const ilap_setting *setting = &ilap_setting_table[assignment->id];
+    return (setting->traits & (ILAP_SWEEPS | ILAP_REPEATS)) && !assignment->key &&
+           setting->placeholder && assignment->source != ILAP_FROM_DEFAULT;
+}
+
 void ilap_override(ilap_arena *arena, ilap_assignments *list, const ilap_assignment *assignment) {
-    unsigned traits = ilap_setting_table[assignment->id].traits;
     ilap_assignment added = *assignment;
     size_t kept = 0;
     ILAP_EACH (old, list) {
         bool same = old->id == added.id && ilap_equal(old->key, added.key);
-        bool adds = old->source == added.source;
-        if (same && adds && (traits & ILAP_SWEEPS) && !added.key &&
-            ilap_setting_table[added.id].type != ILAP_VALUE_BOOL) {
+        if (same && old->source == added.source && accumulates(&added)) {
             added.sweep = (ilap_strings){0};
             ILAP_EACH (value, &old->sweep) ILAP_PUSH(arena, &added.sweep, *value);
             ILAP_EACH (value, &assignment->sweep) ILAP_PUSH(arena, &added.sweep, *value);
@@ -102,10 +108,12 @@ bool ilap_assign(ilap_arena *arena, ilap_assignments *list, ilap_setting_id id, 
             return ILAP_FAIL(error, "%s takes %s, not '%s'", origin, setting->placeholder, text);
         text = ilap_pair_value(text);
     }
-    if (setting->traits & ILAP_SWEEPS)
-        added.sweep = ilap_split(arena, text, ',');
-    else
+    if (!(setting->traits & ILAP_SWEEPS))
         ILAP_PUSH(arena, &added.sweep, text);
+    else if (setting->type != ILAP_VALUE_INTEGER)
+        added.sweep = ilap_split(arena, text, ',');
+    else if (!ilap_expand_integers(arena, text, &added.sweep, error))
+        return ILAP_CONTEXT(error, "%s", origin);
 
     ILAP_EACH (value, &added.sweep) {
         if (check(arena, setting, value, error)) continue;

@@ -1,13 +1,28 @@
 #pragma once
 
+#include <errno.h>
 #include <stdint.h>
 #include <time.h>
 
-/* A monotonic clock that time adjustments do not slew. Inline, since it brackets every call. */
-static inline uint64_t ilap_now_ns(void) {
+/* Inline, since a reading brackets every call. */
+static inline uint64_t ilap_read_clock_ns(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC_RAW, &now);
+    clock_gettime(clock, &now);
     return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
 }
 
+/* A monotonic clock that time adjustments do not slew. */
+static inline uint64_t ilap_now_ns(void) { return ilap_read_clock_ns(CLOCK_MONOTONIC_RAW); }
+
 static inline double ilap_since_ns(uint64_t start_ns) { return (double)(ilap_now_ns() - start_ns); }
+
+/* Of all this process's threads. */
+static inline uint64_t ilap_process_cpu_ns(void) {
+    return ilap_read_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+}
+
+/* The whole time, across signals. 0 does not enter the kernel. */
+static inline void ilap_sleep_ns(uint64_t ns) {
+    struct timespec left = {(time_t)(ns / 1000000000U), (long)(ns % 1000000000U)};
+    while (ns && nanosleep(&left, &left) != 0 && errno == EINTR) {}
+}

@@ -64,6 +64,11 @@ static void say_runtime(ilap_page *page, const json_t *runtime, bool is_default)
 void ilap_report_devices(ilap_page *page, const json_t *result) {
     const json_t *runtimes = ilap_get(result, "runtimes");
     say_host(page, ilap_get(result, "host"));
-    ILAP_EACH_JSON (runtime, runtimes)
-        say_runtime(page, runtime, runtime_index == 0 && json_array_size(runtimes) > 1);
+    ILAP_EACH_JSON (runtime, runtimes) {
+        const char *name = ilap_get_text(runtime, "name");
+        bool is_first =
+            !runtime_index || !ilap_is(json_array_get(runtimes, runtime_index - 1), "name", name);
+        say_runtime(page, runtime,
+                    is_first && ilap_is(json_array_get(runtimes, runtime_index + 1), "name", name));
+    }
 }

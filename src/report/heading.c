@@ -16,6 +16,8 @@ static void say_conditions(ilap_page *page, const json_t *result) {
         ILAP_PUSH(arena, &parts, shared);
     if (ilap_phrase_is_shared(arena, result, ilap_phrase_threads, &shared) && shared)
         ILAP_PUSH(arena, &parts, shared);
+    if (ilap_phrase_is_shared(arena, result, ilap_phrase_test, &shared) && shared)
+        ILAP_PUSH(arena, &parts, shared);
     double launches = ilap_get_number(result, "sampling.launches");
     if (launches > 0)
         ILAP_PUSH(arena, &parts,
@@ -116,6 +118,12 @@ static void say_each_input(ilap_page *page, const json_t *variant) {
     ilap_say(page, ILAP_DIM, "%s, on %s", ilap_get_text(variant, "name"),
              ilap_get_text(variant, "runtime.library"));
     ilap_end_line(page);
+    const char *key;
+    json_t *value;
+    json_object_foreach (ilap_get(variant, "notes"), key, value) {
+        ilap_say(page, ILAP_PLAIN, "  %s: %s", key, json_string_value(value));
+        ilap_end_line(page);
+    }
     ILAP_EACH_JSON (input, ilap_get(variant, "inputs")) {
         const char *detail = ilap_get_text(input, "detail");
         double least = ilap_get_number(input, "min");

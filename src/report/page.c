@@ -1,7 +1,9 @@
 #include "report/page.h"
 
 #include "base/text.h"
+#include "base/units.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -27,6 +29,26 @@ void ilap_end_line(ilap_page *page) {
     while (text->size && text->data[text->size - 1] == ' ')
         ilap_buffer_truncate(text, text->size - 1);
     ilap_buffer_puts(text, "\n");
+}
+
+void ilap_add_cell(ilap_table *table, const char *heading, ilap_cell cell) {
+    if (table->heading.count == table->row.count && !cell.spills)
+        ILAP_PUSH(table->arena, &table->heading,
+                  {.text = heading, .style = ILAP_DIM, .right = cell.right});
+    ILAP_PUSH(table->arena, &table->row, cell);
+}
+
+void ilap_add_time(ilap_table *table, const char *heading, double ns) {
+    ilap_add_cell(table, heading,
+                  (ilap_cell){.text = isfinite(ns) ? ilap_format_duration(table->arena, ns) : NULL,
+                              .right = true});
+}
+
+void ilap_end_row(ilap_table *table) {
+    if (!table->grid.count) ILAP_PUSH(table->arena, &table->grid, {0});
+    ILAP_PUSH(table->arena, &table->grid, table->row);
+    table->grid.items[0] = table->heading;
+    table->row = (ilap_row){0};
 }
 
 static const char *shown(ilap_arena *arena, const ilap_cell *cell) {

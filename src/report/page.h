@@ -32,5 +32,18 @@ typedef struct ilap_cell {
 typedef ILAP_LIST(ilap_cell) ilap_row;
 typedef ILAP_LIST(ilap_row) ilap_grid;
 
+/* Builds a grid row by row. The heading comes with each cell, so that a column is written down in
+ * one place. Start one as `{.arena = arena}`. */
+typedef struct ilap_table {
+    ilap_arena *arena;
+    ilap_grid grid;
+    ilap_row heading, row;
+} ilap_table;
+
+void ilap_add_cell(ilap_table *table, const char *heading, ilap_cell cell);
+/* Empty for NaN. */
+void ilap_add_time(ilap_table *table, const char *heading, double ns);
+void ilap_end_row(ilap_table *table);
+
 /* The first row is the heading. A column with nothing under its heading is left out. */
 void ilap_say_grid(ilap_page *page, const ilap_grid *grid);

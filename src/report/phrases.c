@@ -41,6 +41,44 @@ const char *ilap_phrase_ratio_interval(ilap_arena *arena, ilap_estimate ratio) {
                                     : NULL;
 }
 
+const char *ilap_phrase_speedup(ilap_arena *arena, const json_t *speedup) {
+    ilap_estimate ratio = ilap_get_estimate(speedup, "value");
+    const char *value = ilap_phrase_ratio(arena, ratio),
+               *bounds = ilap_phrase_ratio_interval(arena, ratio);
+    return value && bounds ? ilap_format(arena, "%s %s", value, bounds) : value;
+}
+
+const char *ilap_phrase_rate(ilap_arena *arena, ilap_estimate rate) {
+    if (!isfinite(rate.value)) return NULL;
+    int decimals = rate.value < 10 ? 2 : rate.value < 1000 ? 1 : 0;
+    const char *value = ilap_format(arena, "%.*f", decimals, rate.value);
+    return ilap_has_interval(rate)
+               ? ilap_format(arena, "%s %s", value, interval(arena, rate.low, rate.high, decimals))
+               : value;
+}
+
+const char *ilap_phrase_label(ilap_arena *arena, const json_t *variant) {
+    const char *name = ilap_get_text(variant, "name");
+    return ilap_get(variant, "fallback")
+               ? ilap_format(arena, "%s on %s", name, ilap_phrase_placement(arena, variant))
+               : name;
+}
+
+const char *ilap_phrase_failure(ilap_arena *arena, const json_t *variant) {
+    enum { ROOM = 90 };
+    const char *error = ilap_get_text(variant, "error");
+    size_t length = strcspn(error, "\n");
+    if (length > ROOM)
+        for (length = ROOM; length > ROOM / 2 && error[length] != ' ';) length--;
+    return ilap_format(arena, "%s: %.*s%s", ilap_get(variant, "launches") ? "failed" : "not run",
+                       (int)length, error, error[length] ? " ..." : "");
+}
+
+const char *ilap_phrase_test(ilap_arena *arena, const json_t *variant) {
+    (void)arena;
+    return ilap_get(variant, "tokens") ? ilap_get_text(variant, "test") : NULL;
+}
+
 const char *ilap_phrase_runtime(ilap_arena *arena, const json_t *variant) {
     const char *name = ilap_get_text(variant, "runtime.name"),
                *version = ilap_get_text(variant, "runtime.version");
@@ -119,6 +157,11 @@ const char *ilap_phrase_output_figures(ilap_arena *arena, const json_t *output,
     /* Rounded down, with as many figures as it takes to tell it from 1. */
     int decimals = cosine < 0.999 ? 3 : cosine < 0.9999 ? 4 : 5;
     double shown = floor(cosine * pow(10, decimals) + 1e-9) / pow(10, decimals);
+    if (ilap_get(output, "kl_divergence"))
+        return ilap_format(arena, "%s %.*f, KL %.2g, top-1 %.0f%%", cosine_word,
+                           shown == 1 ? 0 : decimals, shown,
+                           ilap_get_number(output, "kl_divergence"),
+                           floor(100 * ilap_get_number(output, "top1_agreement") + 1e-9));
     return ilap_format(
         arena, "%s %.*f, %s %s", cosine_word, shown == 1 ? 0 : decimals, shown, error_word,
         isfinite(max_abs)

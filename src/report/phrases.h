@@ -12,6 +12,18 @@ const char *ilap_phrase_ratio(ilap_arena *arena, ilap_estimate ratio);
 /* "[1.44, 1.48]", rounded outwards. */
 const char *ilap_phrase_ratio_interval(ilap_arena *arena, ilap_estimate ratio);
 
+/* "1.46 [1.44, 1.48]" */
+const char *ilap_phrase_speedup(ilap_arena *arena, const json_t *speedup);
+/* "75.3 [74.1, 76.0]" */
+const char *ilap_phrase_rate(ilap_arena *arena, ilap_estimate rate);
+
+/* A variant's name, and what ran if that was a fallback: "npu" must not stand alone then. */
+const char *ilap_phrase_label(ilap_arena *arena, const json_t *variant);
+/* "not run: ...", cut to fit a row. The whole message goes to stderr. */
+const char *ilap_phrase_failure(ilap_arena *arena, const json_t *variant);
+/* "pp512", for a language model. */
+const char *ilap_phrase_test(ilap_arena *arena, const json_t *variant);
+
 /* "onnxruntime 1.24.2" */
 const char *ilap_phrase_runtime(ilap_arena *arena, const json_t *variant);
 /* "2 threads" */

@@ -16,20 +16,21 @@ ilap_style ilap_style_of_output(const json_t *output) {
     return ilap_is(output, "verdict", "incomparable") ? ILAP_CAUTION : ILAP_PLAIN;
 }
 
-/* A name such as "npu" must not stand in a sentence alone when something else ran. */
 static const char *label(ilap_arena *arena, const json_t *result, const char *name) {
-    const json_t *variant = ilap_find_variant(result, name);
-    return ilap_get(variant, "fallback")
-               ? ilap_format(arena, "%s on %s", name, ilap_phrase_placement(arena, variant))
-               : name;
+    return ilap_phrase_label(arena, ilap_find_variant(result, name));
 }
 
-static void say_output(ilap_page *page, const json_t *variant) {
+void ilap_say_output(ilap_page *page, const json_t *variant) {
     const json_t *output = ilap_get(variant, "output");
     ilap_style style = ilap_style_of_output(output);
     const char *figures =
         ilap_phrase_output_figures(page->text.arena, output, "cosine", "largest error");
     if (!output) return;
+    double compared = ilap_get_number(output, "compared"),
+           unchecked = (double)json_array_size(ilap_get(output, "unchecked"));
+    if (unchecked > 0 && compared > 0)
+        ilap_say(page, ILAP_CAUTION, "; only %.0f of %.0f outputs could be checked", compared,
+                 compared + unchecked);
     if (ilap_is(output, "verdict", "match")) {
         bool is_expected = json_equal(output, ilap_get(variant, "expect"));
         ilap_say(page, ILAP_PLAIN,
@@ -85,7 +86,7 @@ static void say_comparison(ilap_page *page, const json_t *result, const char *na
         if (!ilap_has_interval(ratio))
             ilap_say(page, ILAP_PLAIN, ": there are too few calls for an interval");
         else if (ilap_get_number(speedup, "launches") == 1)
-            ilap_say(page, ILAP_PLAIN, ": it was %s, but in one launch",
+            ilap_say(page, ILAP_PLAIN, ": it was %s in the only launch",
                      phrase_change(arena, ratio.value));
         else
             ilap_say(page, ILAP_PLAIN, ": between %s and %s", phrase_change(arena, ratio.low),
@@ -120,14 +121,12 @@ static void say_latency(ilap_page *page, const json_t *result, const json_t *var
     ilap_say(page, ILAP_BOLD, "%s",
              ilap_phrase_duration(page->text.arena, ilap_get_number(variant, "latency_ns.median")));
     ilap_say(page, ILAP_PLAIN, " a call");
-    say_output(page, variant);
+    const char *rate = ilap_phrase_rate(
+        page->text.arena,
+        (ilap_estimate){ilap_get_number(variant, "tokens_per_second.value"), NAN, NAN});
+    if (rate) ilap_say(page, ILAP_PLAIN, ", which is %s tokens a second", rate);
+    ilap_say_output(page, variant);
     end_sentence(page);
-}
-
-static bool is_a_baseline(const json_t *result, const json_t *variant) {
-    ILAP_EACH_JSON (other, ilap_get(result, "variants"))
-        if (ilap_is(other, "speedup.baseline", ilap_get_text(variant, "name"))) return true;
-    return false;
 }
 
 void ilap_say_summary(ilap_page *page, const json_t *result) {
@@ -136,10 +135,10 @@ void ilap_say_summary(ilap_page *page, const json_t *result) {
         const json_t *speedup = ilap_get(variant, "speedup");
         if (speedup) {
             say_comparison(page, result, ilap_get_text(variant, "name"), speedup);
-            say_output(page, variant);
+            ilap_say_output(page, variant);
             end_sentence(page);
             unclear |= ilap_is(speedup, "verdict", "unclear");
-        } else if (ilap_variant_is_ok(variant) && !is_a_baseline(result, variant)) {
+        } else if (ilap_variant_is_ok(variant) && !ilap_is_a_baseline(result, variant)) {
             say_latency(page, result, variant);
         }
     }

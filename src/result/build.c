@@ -53,6 +53,8 @@ static void add_placement(json_t *variant, const ilap_variant_record *record) {
         json_t *entry = ilap_add_object(variant, "placement");
         ilap_set_text(entry, "device", placed->device);
         ilap_set_number(entry, "nodes", placed->nodes);
+        ilap_set_text(entry, "unit",
+                      ilap_find_fact(&record->facts, ILAP_FACT_NOTE, "placement_unit"));
         if (ilap_equal(placed->device, asked))
             ilap_set_text(entry, "hardware",
                           ilap_find_fact(&record->facts, ILAP_FACT_NOTE, "hardware"));
@@ -75,7 +77,16 @@ static void add_output_check(json_t *variant, const char *key, const ilap_output
     ilap_set_number(entry, "cosine", check->cosine);
     ilap_set_number(entry, "max_abs", check->max_abs);
     ilap_set_number(entry, "relative_error", check->relative_error);
+    ilap_set_number(entry, "kl_divergence", check->kl_divergence);
+    ilap_set_number(entry, "top1_agreement", check->top1_agreement);
+    ilap_set_number(entry, "compared", (double)check->compared);
+    if (check->unchecked.count) ilap_set(entry, "unchecked", ilap_json_strings(&check->unchecked));
     ilap_set_text(entry, "detail", check->detail);
+}
+
+static bool has_own_field(const char *note) {
+    return ilap_equal(note, "hardware") || ilap_equal(note, "fallback_reason") ||
+           ilap_equal(note, "placement_unit");
 }
 
 static void add_facts(json_t *result, json_t *variant, const ilap_variant *planned,
@@ -88,8 +99,7 @@ static void add_facts(json_t *result, json_t *variant, const ilap_variant *plann
         }
         if (fact->kind == ILAP_FACT_WARNING)
             ilap_warn(result, fact->key, "%s: %s", planned->name, fact->value);
-        if (fact->kind == ILAP_FACT_NOTE && !ilap_equal(fact->key, "hardware") &&
-            !ilap_equal(fact->key, "fallback_reason")) {
+        if (fact->kind == ILAP_FACT_NOTE && !has_own_field(fact->key)) {
             if (!ilap_get(variant, "notes")) ilap_set(variant, "notes", json_object());
             ilap_set_text(ilap_get(variant, "notes"), fact->key, fact->value);
         }
@@ -99,10 +109,9 @@ static void add_facts(json_t *result, json_t *variant, const ilap_variant *plann
                   "the session option '%s' may have no effect: ONNX Runtime takes any key, and its "
                   "library does not mention this one. Check the spelling.",
                   *key);
-    const ilap_hashed_file *library =
-        planned->runtime.path ? &planned->runtime : &planned->model->file;
-    ilap_set_text(runtime, "library", library->path);
-    ilap_set_text(runtime, "sha256", library->sha256);
+    ilap_set_text(runtime, "library", planned->backend.library.path);
+    ilap_set_text(runtime, "sha256", planned->backend.library.sha256);
+    ilap_set_text(runtime, "build_sha256", planned->backend.build_sha256);
 }
 
 static json_t *exact_number(ilap_number number) {
@@ -145,6 +154,24 @@ static void add_feed(json_t *result, json_t *variant, const ilap_feed *feed) {
     }
 }
 
+static json_t *whole_numbers(const ilap_numbers *values) {
+    json_t *array = json_array();
+    ILAP_EACH (value, values) json_array_append_new(array, ilap_json_number(*value));
+    return array;
+}
+
+static void add_block(json_t *launch, const ilap_block *block) {
+    json_t *entry = ilap_add_object(launch, "blocks");
+    ilap_set(entry, "samples_ns", whole_numbers(&block->samples_ns));
+    json_t *tokens = block->token_ns.count ? ilap_set(entry, "token_ns", json_array()) : NULL;
+    ILAP_EACH (call, &block->token_ns) json_array_append_new(tokens, whole_numbers(call));
+    if (!block->after_ns.count) return;
+    ilap_set_number(entry, "pause_ns", block->pause_ns);
+    ilap_set_number(entry, "idle_cpu_ns", block->idle_cpu_ns);
+    ilap_set(entry, "after_ns", whole_numbers(&block->after_ns));
+    if (block->bisects) ilap_set(entry, "bisects", json_true());
+}
+
 static void add_launch(json_t *variant, const ilap_launch_record *launch) {
     json_t *entry = ilap_add_object(variant, "launches");
     ilap_set_number(entry, "start_position", (double)launch->start_position);
@@ -155,10 +182,7 @@ static void add_launch(json_t *variant, const ilap_launch_record *launch) {
     ilap_set_number(entry, "warmup_calls", (double)launch->warmup_calls);
     if (launch->warmup_cut_short) ilap_set(entry, "warmup_cut_short", json_true());
     ilap_set(entry, "blocks", json_array());
-    ILAP_EACH (block, &launch->blocks) {
-        json_t *samples = ilap_set(ilap_add_object(entry, "blocks"), "samples_ns", json_array());
-        ILAP_EACH (sample, block) json_array_append_new(samples, json_integer((json_int_t)*sample));
-    }
+    ILAP_EACH (block, &launch->blocks) add_block(entry, block);
 }
 
 static void add_variant(json_t *result, const ilap_feed *feed, const ilap_variant_record *record) {
@@ -170,6 +194,7 @@ static void add_variant(json_t *result, const ilap_feed *feed, const ilap_varian
     if (record->hint && *record->hint) ilap_set_text(variant, "hint", record->hint);
     if (record->log.count) ilap_set(variant, "log", ilap_json_strings(&record->log));
     ilap_set_text(variant, "test", planned->test);
+    set_if_positive(variant, "tokens", (double)planned->tokens);
     add_model(variant, planned->model);
     add_facts(result, variant, planned, &record->facts);
     ilap_set(variant, "settings", ilap_describe_settings(&planned->settings, &record->facts, true));
@@ -195,6 +220,7 @@ static void add_sampling(json_t *result, const ilap_recording *recording) {
     if (recording->exclusive_for_memory) ilap_set(sampling, "exclusive_for_memory", json_true());
     ilap_set_number(sampling, "budget_ns", recording->budget_ns);
     ilap_set_number(sampling, "elapsed_ns", recording->elapsed_ns);
+    set_if_positive(sampling, "launch_ns", round(recording->launch_ns));
     ilap_set_number(sampling, "other_load_cpus", round(recording->other_load_cpus * 100) / 100);
 }
 

@@ -97,6 +97,12 @@ void ilap_warn(json_t *result, const char *code, const char *format, ...) {
 
 bool ilap_variant_is_ok(const json_t *variant) { return ilap_is(variant, "status", "ok"); }
 
+bool ilap_is_a_baseline(const json_t *result, const json_t *variant) {
+    ILAP_EACH_JSON (other, ilap_get(result, "variants"))
+        if (ilap_is(other, "speedup.baseline", ilap_get_text(variant, "name"))) return true;
+    return false;
+}
+
 json_t *ilap_find_variant(const json_t *result, const char *name) {
     ILAP_EACH_JSON (variant, ilap_get(result, "variants"))
         if (ilap_is(variant, "name", name)) return variant;

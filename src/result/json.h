@@ -39,6 +39,7 @@ ilap_estimate ilap_get_estimate(const json_t *object, const char *value_key);
 void ilap_warn(json_t *result, const char *code, const char *format, ...) ILAP_PRINTF(3);
 
 bool ilap_variant_is_ok(const json_t *variant);
+bool ilap_is_a_baseline(const json_t *result, const json_t *variant);
 json_t *ilap_find_variant(const json_t *result, const char *name);
 /* A setting's effective value; NULL if absent. */
 json_t *ilap_effective(const json_t *owner, const char *setting);

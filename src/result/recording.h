@@ -11,6 +11,16 @@ typedef struct ilap_fact {
 } ilap_fact;
 typedef ILAP_LIST(ilap_fact) ilap_facts;
 
+typedef struct ilap_block {
+    ilap_numbers samples_ns;
+    ILAP_LIST(ilap_numbers)
+    token_ns; /* for each call: the time to its first token, and then between tokens */
+    /* In an idle trial, the samples are the warm calls, and these follow them. */
+    double pause_ns, idle_cpu_ns;
+    ilap_numbers after_ns;
+    bool bisects;
+} ilap_block;
+
 /* One variant's part in one launch. A time of 0 was not measured. */
 typedef struct ilap_launch_record {
     size_t start_position;
@@ -19,7 +29,7 @@ typedef struct ilap_launch_record {
     double peak_rss_bytes;
     size_t warmup_calls;
     bool warmup_cut_short;
-    ILAP_LIST(ilap_numbers) blocks; /* the samples of each */
+    ILAP_LIST(ilap_block) blocks;
 } ilap_launch_record;
 
 typedef struct ilap_placement {
@@ -32,8 +42,10 @@ typedef struct ilap_output_check {
     const char *against; /* a variant's name or a path; NULL when nothing was compared */
     ilap_likeness likeness;
     double cosine, max_abs, relative_error;
+    double kl_divergence, top1_agreement; /* of logits */
     size_t compared, new_nans;
-    const char *detail; /* the first difference, in words */
+    ilap_strings unchecked; /* reference outputs that it has no counterpart for */
+    const char *detail;     /* the first difference, in words */
 } ilap_output_check;
 
 typedef struct ilap_variant_record {
@@ -52,11 +64,11 @@ typedef struct ilap_variant_record {
 typedef struct ilap_recording {
     ilap_variant_record *variants; /* one for each of the plan's */
     size_t launches;
-    const char
-        *stopped_by; /* "precision", "time", "launches", "samples", "failure" or "interrupt" */
+    const char *stopped_by; /* one of the words in docs/results.md */
     bool exclusive;
     bool exclusive_for_memory; /* the runner chose it */
     double budget_ns, elapsed_ns;
+    double launch_ns;       /* what one launch would take if it were not cut short */
     double other_load_cpus; /* the mean number of usable CPUs that other work kept busy */
 } ilap_recording;
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "platform/clock.h"
 #include "platform/signals.h"
 #include "runner/placement.h"
 #include "runner/request.h"
@@ -11,6 +12,7 @@
 
 /* After a stop, caches and clocks recover within a call, or within this for a short one. */
 #define REWARM_NS 2000000U
+#define LONGEST_REQUEST_NS (250 * ILAP_MS)
 
 bool ilap_is_loaded(const ilap_contender *contender) { return contender->worker.process.pid != 0; }
 
@@ -36,11 +38,25 @@ void ilap_contender_weigh(ilap_contender *contender) {
     contender->peak_rss_bytes = fmax(contender->peak_rss_bytes, launch->peak_rss_bytes);
 }
 
+static double timeout_ns(const ilap_contender *contender) {
+    return ilap_number_of(&contender->feed->variant->settings, ILAP_SET_TIMEOUT, INFINITY);
+}
+
+static bool close_worker(ilap_contender *contender, ilap_error *error) {
+    double patience_ns =
+        contender->hangs_on_close ? 0 : fmin(fmax(timeout_ns(contender), ILAP_S), ILAP_CLOSING_NS);
+    ilap_contender_weigh(contender);
+    uint64_t start = ilap_now_ns();
+    if (ilap_worker_close(&contender->worker, patience_ns, error)) return true;
+    contender->hangs_on_close = ilap_since_ns(start) >= patience_ns;
+    contender->lost_ns += ilap_since_ns(start);
+    return false;
+}
+
 /* The samples stand, since they came before; but the user's program would meet this too. */
 void ilap_contender_close(ilap_contender *contender) {
     ilap_error error;
-    ilap_contender_weigh(contender);
-    if (!ilap_worker_close(&contender->worker, &error) && !ilap_interrupted())
+    if (!close_worker(contender, &error) && !ilap_interrupted())
         ILAP_PUSH(contender->arena, &contender->record->facts,
                   {ILAP_FACT_WARNING, "unclean_exit",
                    ilap_format(contender->arena, "%s, after it was timed.", error.message)});
@@ -49,8 +65,7 @@ void ilap_contender_close(ilap_contender *contender) {
 bool ilap_contender_fail(ilap_contender *contender, const ilap_error *error) {
     ilap_variant_record *record = contender->record;
     ilap_error ignored;
-    ilap_contender_weigh(contender);
-    ilap_worker_close(&contender->worker, &ignored);
+    close_worker(contender, &ignored);
     if (ilap_interrupted()) return false;
     record->error = ilap_trim(contender->arena, error->message);
     record->hint = ilap_strdup(contender->arena, error->hint);
@@ -58,39 +73,52 @@ bool ilap_contender_fail(ilap_contender *contender, const ilap_error *error) {
     return false;
 }
 
-/* Waits for a reply that should hold `count` numbers. */
-static bool await(ilap_contender *contender, ilap_arena *arena, const char *doing, size_t count,
-                  ilap_reply *reply) {
-    double timeout_ns =
-        ilap_number_of(&contender->feed->variant->settings, ILAP_SET_TIMEOUT, INFINITY);
+/* Waits for the reply to a request that makes `times` timings, around a pause of `pause_ns`. */
+static bool await_times(ilap_contender *contender, ilap_arena *arena, const char *doing,
+                        size_t times, double pause_ns, ilap_reply *reply) {
+    double limit_ns = timeout_ns(contender);
     ilap_error error;
-    bool answered = ilap_worker_await(&contender->worker, arena, doing, timeout_ns, reply, &error);
+    uint64_t start = ilap_now_ns();
+    bool answered =
+        ilap_worker_await(&contender->worker, arena, doing, limit_ns, pause_ns, reply, &error);
     add_facts(contender, &reply->facts);
-    if (answered && reply->numbers.count != count)
+    if (answered && reply->numbers.count != times)
         answered = ILAP_FAIL(&error, "the worker's answer had the wrong size while %s", doing);
     /* The wait allows a heartbeat more than the timeout, so a time can come back over it. */
     ILAP_EACH (time_ns, &reply->numbers)
-        if (answered && *time_ns > timeout_ns)
+        if (answered && *time_ns > limit_ns)
             answered = ILAP_FAIL(&error, "timed out while %s: it took %s, and --timeout is %s",
                                  doing, ilap_format_duration(arena, *time_ns),
-                                 ilap_format_duration(arena, timeout_ns));
-    return answered || ilap_contender_fail(contender, &error);
+                                 ilap_format_duration(arena, limit_ns));
+    if (answered) return true;
+    contender->lost_ns += ilap_since_ns(start);
+    return ilap_contender_fail(contender, &error);
+}
+
+static bool await(ilap_contender *contender, const char *doing, size_t times, ilap_reply *reply) {
+    return await_times(contender, contender->arena, doing, times, 0, reply);
 }
 
 static void send_open(ilap_contender *contender) {
+    static const ilap_setting_id passed_on[] = {ILAP_SET_SEED, ILAP_SET_VERBOSE},
+                                 held[] = {ILAP_SET_PROVIDER, ILAP_SET_DEVICE};
     const ilap_variant *variant = contender->feed->variant;
     ilap_arena *arena = &contender->worker.arena;
-    ilap_strings overrides = {0};
+    ilap_strings overrides = ilap_backend_settings(arena, &variant->backend);
     ILAP_PUSH(arena, &overrides, ilap_format(arena, "scratch=%s", contender->scratch));
-    if (variant->runtime.path)
-        ILAP_PUSH(arena, &overrides, ilap_format(arena, "runtime=%s", variant->runtime.path));
+    for (size_t i = 0; i < ILAP_COUNT(passed_on); i++)
+        ILAP_PUSH(arena, &overrides,
+                  ilap_format(arena, "%s=%s", ilap_setting_table[passed_on[i]].name,
+                              ilap_text_of(contender->command_settings, passed_on[i])));
     if (contender->on_trial) ILAP_PUSH(arena, &overrides, "trial=true");
     /* Later workers are held to what the first one did, so that one label is true of them all. */
     ILAP_PUSH(arena, &overrides, contender->inspected ? "allow_fallback=false" : "inspect=true");
-    const char *provider =
-        ilap_find_fact(&contender->record->facts, ILAP_FACT_EFFECTIVE, "provider");
-    if (provider) ILAP_PUSH(arena, &overrides, ilap_format(arena, "provider=%s", provider));
-    ilap_begin_load_request(&contender->worker.request, ILAP_MSG_OPEN, variant->adapter,
+    for (size_t i = 0; i < ILAP_COUNT(held); i++) {
+        const char *name = ilap_setting_table[held[i]].name,
+                   *value = ilap_find_fact(&contender->record->facts, ILAP_FACT_EFFECTIVE, name);
+        if (value) ILAP_PUSH(arena, &overrides, ilap_format(arena, "%s=%s", name, value));
+    }
+    ilap_begin_load_request(&contender->worker.request, ILAP_MSG_OPEN, variant->backend.adapter,
                             variant->model->file.path, &variant->settings, &overrides);
     ilap_worker_send(&contender->worker);
 }
@@ -111,33 +139,47 @@ bool ilap_contender_load(ilap_contender *contender, size_t start_position,
         return ilap_contender_fail(contender, &error);
     send_open(contender);
     ilap_reply reply;
-    if (!await(contender, contender->arena, "loading the model", 1, &reply)) return false;
+    if (!await(contender, "loading the model", 1, &reply)) return false;
     ilap_current_launch(contender)->load_ns = reply.numbers.items[0];
     ilap_begin_message(&contender->worker.request, ILAP_MSG_BIND);
     ILAP_EACH (input, &contender->feed->inputs)
         ilap_put_tensor(&contender->worker.request, &input->tensor);
     ilap_worker_send(&contender->worker);
-    return await(contender, contender->arena, "binding the inputs", 0, &reply);
+    return await(contender, "binding the inputs", 0, &reply);
 }
 
 static bool ask(ilap_contender *contender, ilap_message_type type, const char *doing,
                 ilap_reply *reply) {
     ilap_begin_message(&contender->worker.request, type);
     ilap_worker_send(&contender->worker);
-    return await(contender, contender->arena, doing, 0, reply);
+    return await(contender, doing, 0, reply);
 }
 
-bool ilap_contender_call(ilap_contender *contender, ilap_arena *arena, size_t calls, bool rewarm,
-                         ilap_numbers *times_ns) {
-    uint64_t fields[] = {calls, rewarm, rewarm ? REWARM_NS : 0};
-    ilap_reply reply;
+static bool time_calls(ilap_contender *contender, ilap_arena *arena, ilap_block_request request,
+                       ilap_reply *reply) {
+    uint64_t fields[] = {request.calls, request.rewarm_calls, request.rewarm_ns, request.pause_ns,
+                         request.pause_after};
     ilap_begin_message(&contender->worker.request, ILAP_MSG_TIME);
     ilap_put_numbers(&contender->worker.request, fields, ILAP_COUNT(fields));
     ilap_worker_send(&contender->worker);
-    if (!await(contender, arena, "running the model", calls, &reply)) return false;
-    *times_ns = reply.numbers;
-    contender->call_ns = ilap_median(times_ns->items, times_ns->count);
+    if (!await_times(contender, arena, "running the model", request.calls, (double)request.pause_ns,
+                     reply))
+        return false;
+    contender->call_ns = ilap_median(reply->numbers.items,
+                                     request.pause_after ? request.pause_after : request.calls);
     return true;
+}
+
+bool ilap_contender_call(ilap_contender *contender, ilap_arena *arena, size_t calls,
+                         ilap_numbers *times_ns) {
+    ilap_reply reply;
+    if (!time_calls(contender, arena, (ilap_block_request){.calls = calls}, &reply)) return false;
+    *times_ns = reply.numbers;
+    return true;
+}
+
+size_t ilap_calls_at_once(const ilap_contender *contender, size_t calls) {
+    return (size_t)fmin(fmax(LONGEST_REQUEST_NS / contender->call_ns, 1), (double)calls);
 }
 
 static bool inspect(ilap_contender *contender) {
@@ -153,7 +195,7 @@ static bool inspect(ilap_contender *contender) {
 bool ilap_contender_first_call(ilap_contender *contender) {
     ilap_numbers times_ns;
     ilap_reply reply;
-    if (!ilap_contender_call(contender, contender->arena, 1, false, &times_ns)) return false;
+    if (!ilap_contender_call(contender, contender->arena, 1, &times_ns)) return false;
     ilap_current_launch(contender)->first_call_ns = contender->call_ns;
     if (!contender->inspected && !inspect(contender)) return false;
     /* Outputs come from a worker that is timed, so that a stale compile cache shows in them. */
@@ -164,11 +206,51 @@ bool ilap_contender_first_call(ilap_contender *contender) {
     return true;
 }
 
-bool ilap_contender_block(ilap_contender *contender, size_t calls, bool rewarm) {
+/* Adds the first `count` of a reply's calls to the block. */
+static void keep(ilap_arena *arena, ilap_block *block, const ilap_reply *reply, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        ILAP_PUSH(arena, &block->samples_ns, reply->numbers.items[i]);
+        if (i < reply->token_ns.count) ILAP_PUSH(arena, &block->token_ns, reply->token_ns.items[i]);
+    }
+}
+
+static void record_block(ilap_contender *contender, const ilap_block *block) {
     ilap_series *series = &contender->record->series;
-    ilap_numbers times_ns;
-    if (!ilap_contender_call(contender, contender->arena, calls, rewarm, &times_ns)) return false;
-    ILAP_PUSH(contender->arena, &ilap_current_launch(contender)->blocks, times_ns);
-    ILAP_PUSH(contender->arena, &series->items[series->count - 1], contender->call_ns);
+    if (!block->samples_ns.count) return;
+    ILAP_PUSH(contender->arena, &ilap_current_launch(contender)->blocks, *block);
+    ILAP_PUSH(contender->arena, &series->items[series->count - 1],
+              ilap_median(block->samples_ns.items, block->samples_ns.count));
+}
+
+bool ilap_contender_block(ilap_contender *contender, size_t calls, bool rewarm, double allowed_ns) {
+    ilap_block block = {0};
+    ilap_block_request request = {.rewarm_calls = rewarm, .rewarm_ns = rewarm ? REWARM_NS : 0};
+    uint64_t start = ilap_now_ns();
+    bool sound;
+    do {
+        ilap_reply reply;
+        request.calls = ilap_calls_at_once(contender, calls - block.samples_ns.count);
+        sound = time_calls(contender, contender->arena, request, &reply);
+        if (sound) keep(contender->arena, &block, &reply, request.calls);
+        request = (ilap_block_request){0};
+    } while (sound && block.samples_ns.count < calls && ilap_since_ns(start) < allowed_ns);
+    record_block(contender, &block);
+    return sound;
+}
+
+bool ilap_contender_idle_trial(ilap_contender *contender, const ilap_idle_trial *trial) {
+    ilap_block_request request = {.calls = trial->warm_calls + 1 + trial->later_calls,
+                                  .rewarm_ns = (uint64_t)trial->rewarm_ns,
+                                  .pause_ns = (uint64_t)trial->pause_ns,
+                                  .pause_after = trial->warm_calls};
+    ilap_reply reply;
+    if (!time_calls(contender, contender->arena, request, &reply)) return false;
+    ilap_block block = {
+        .pause_ns = trial->pause_ns,
+        .idle_cpu_ns = reply.idle_cpu_ns,
+        .bisects = trial->bisects,
+        .after_ns = {reply.numbers.items + trial->warm_calls, 1 + trial->later_calls, 0}};
+    keep(contender->arena, &block, &reply, trial->warm_calls);
+    record_block(contender, &block);
     return true;
 }

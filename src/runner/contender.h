@@ -11,6 +11,7 @@ typedef struct ilap_contender {
     ilap_arena *arena; /* for what is recorded */
     const ilap_feed *feed;
     ilap_variant_record *record;
+    const ilap_assignments *command_settings;
     const char *program;
     const char *scratch; /* a folder of its own */
     ilap_worker_observer observer;
@@ -22,6 +23,8 @@ typedef struct ilap_contender {
     bool warmup_known; /* a long warm-up has shown how many calls are slow */
     size_t slow_calls;
     double peak_rss_bytes; /* 0 until it has been loaded */
+    double lost_ns;        /* spent waiting for a worker that had hung or was about to fail */
+    bool hangs_on_close;
 } ilap_contender;
 
 bool ilap_is_loaded(const ilap_contender *contender);
@@ -37,11 +40,25 @@ bool ilap_contender_load(ilap_contender *contender, size_t start_position, const
 bool ilap_contender_first_call(ilap_contender *contender);
 
 /* Times calls and records nothing. `times_ns` is put in `arena`. */
-bool ilap_contender_call(ilap_contender *contender, ilap_arena *arena, size_t calls, bool rewarm,
+bool ilap_contender_call(ilap_contender *contender, ilap_arena *arena, size_t calls,
                          ilap_numbers *times_ns);
 
-/* Times one block and records it. */
-bool ilap_contender_block(ilap_contender *contender, size_t calls, bool rewarm);
+/* How many of these calls to ask for at once, so that Ctrl-C or the budget's end loses little. */
+size_t ilap_calls_at_once(const ilap_contender *contender, size_t calls);
+
+/* Times one block and records it. A long one ends early once it has taken `allowed_ns`. */
+bool ilap_contender_block(ilap_contender *contender, size_t calls, bool rewarm, double allowed_ns);
+
+typedef struct ilap_idle_trial {
+    double rewarm_ns;
+    size_t warm_calls;
+    double pause_ns;
+    size_t later_calls; /* after the one that follows the pause */
+    bool bisects;
+} ilap_idle_trial;
+
+/* Runs one trial and records it as a block. The worker sleeps, and is not stopped. */
+bool ilap_contender_idle_trial(ilap_contender *contender, const ilap_idle_trial *trial);
 
 /* Notes the worker's peak memory so far. */
 void ilap_contender_weigh(ilap_contender *contender);

@@ -1,6 +1,5 @@
 #include "runner/launch.h"
 
-#include "platform/clock.h"
 #include "platform/signals.h"
 #include "runner/resources.h"
 #include "runner/warmup.h"
@@ -70,7 +69,9 @@ static double estimate_round_ns(const ilap_budget *budget, const group *members)
     return total_ns;
 }
 
-static void run_round(launch *l, const group *members, size_t round) {
+static double now_ns(const launch *l) { return ilap_runner_elapsed_ns(l->runner); }
+
+static void run_round(launch *l, const group *members, size_t round, double allowed_ns) {
     const ilap_budget *budget = &l->runner->budget;
     size_t *order = ILAP_NEW(&l->arena, size_t, members->count);
     ilap_random_order(&l->runner->random, order, members->count);
@@ -78,8 +79,8 @@ static void run_round(launch *l, const group *members, size_t round) {
         ilap_contender *member = members->items[order[i]];
         if (!ilap_is_loaded(member) || ilap_interrupted()) continue;
         bool rewarm = ilap_needs_rewarm(budget, member->call_ns, member->worker.is_stopped);
-        if (ilap_contender_block(member, ilap_block_calls(budget, member->call_ns, round),
-                                 rewarm) &&
+        if (ilap_contender_block(member, ilap_block_calls(budget, member->call_ns, round), rewarm,
+                                 allowed_ns / (double)members->count) &&
             members->count > 1)
             ilap_worker_stop(&member->worker);
     }
@@ -102,13 +103,15 @@ static void time_group(launch *l, size_t first, size_t count, double setup_ns) {
                             .round_ns = estimate_round_ns(&runner->budget, &members)};
     ilap_round_plan plan = ilap_plan_rounds(&runner->budget, &cost);
     l->cost.only_launch |= plan.only_launch && count == l->entrants.count;
-    uint64_t began = ilap_now_ns();
+    l->cost.full_ns +=
+        setup_ns + (double)(runner->budget.fixed_runs ? plan.fewest : 2) * cost.round_ns;
+    double began_ns = now_ns(l);
     size_t rounds = 0;
     for (; !ilap_interrupted() &&
-           ilap_wants_round(&plan, rounds, ilap_since_ns(began), cost.round_ns);
+           ilap_wants_round(&plan, rounds, now_ns(l) - began_ns, cost.round_ns);
          rounds++)
-        run_round(l, &members, rounds);
-    if (rounds) l->cost.least_ns -= ilap_since_ns(began) * (1 - 1 / (double)rounds);
+        run_round(l, &members, rounds, plan.allowed_ns);
+    if (rounds) l->cost.least_ns -= (now_ns(l) - began_ns) * (1 - 1 / (double)rounds);
     ILAP_EACH (member, &members) ilap_contender_close(*member);
 }
 
@@ -125,17 +128,13 @@ static void run_in_sequence(launch *l) {
                 time_group(l, i, 1, setup_ns / (double)waiting);
             waiting = 0;
         }
-        uint64_t began = ilap_now_ns();
+        double began_ns = now_ns(l);
         load_and_warm(l, position);
         if (recording->exclusive) {
-            time_group(l, position, 1, ilap_since_ns(began));
+            time_group(l, position, 1, now_ns(l) - began_ns);
             continue;
         }
-        /* A model that failed to load will cost later launches nothing. */
-        if (ilap_is_loaded(contender))
-            setup_ns += ilap_since_ns(began);
-        else
-            l->cost.least_ns -= ilap_since_ns(began);
+        setup_ns += now_ns(l) - began_ns;
         if (l->entrants.count > 1) ilap_worker_stop(&contender->worker);
         waiting++;
     }
@@ -151,6 +150,7 @@ ilap_launch_cost ilap_run_launch(ilap_runner *runner) {
     run_in_sequence(&l);
     ILAP_EACH (contender, &l.entrants) ilap_contender_close(*contender);
     runner->recording.launches++;
+    runner->recording.launch_ns = l.cost.full_ns;
     l.cost.usual_ns = ilap_runner_elapsed_ns(runner) - l.start_ns;
     l.cost.least_ns += l.cost.usual_ns;
     ilap_arena_free(&l.arena);

@@ -6,6 +6,7 @@
 typedef struct ilap_launch_cost {
     double usual_ns; /* what it took */
     double least_ns; /* what it would have taken with one round */
+    double full_ns;  /* what it would have taken with time to spare */
     bool only_launch;
 } ilap_launch_cost;
 

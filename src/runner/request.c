@@ -2,6 +2,15 @@
 
 #include "base/text.h"
 
+ilap_strings ilap_backend_settings(ilap_arena *arena, const ilap_backend *backend) {
+    ilap_strings pairs = {0};
+    if (backend->kind)
+        ILAP_PUSH(arena, &pairs, ilap_format(arena, "runtime=%s", backend->library.path));
+    if (backend->version)
+        ILAP_PUSH(arena, &pairs, ilap_format(arena, "runtime_version=%s", backend->version));
+    return pairs;
+}
+
 void ilap_begin_load_request(ilap_buffer *request, ilap_message_type type, const char *adapter,
                              const char *model, const ilap_assignments *settings,
                              const ilap_strings *overrides) {
@@ -15,6 +24,11 @@ void ilap_begin_load_request(ilap_buffer *request, ilap_message_type type, const
     for (ilap_setting_id id = 0; id < ILAP_SETTING_COUNT; id++) {
         const char *name = ilap_setting_table[id].name;
         if (ilap_pairs_find(overrides, name)) continue;
+        const ilap_assignment *given = ilap_lookup(settings, id);
+        if (given && given->source != ILAP_FROM_DEFAULT) {
+            ilap_put_string(request, "given");
+            ilap_put_string(request, name);
+        }
         ilap_strings values = ilap_values_of(request->arena, settings, id);
         ILAP_EACH (value, &values) {
             ilap_put_string(request, name);

@@ -8,7 +8,11 @@
 #include <string.h>
 #include <sys/stat.h>
 
-double ilap_runner_elapsed_ns(const ilap_runner *runner) { return ilap_since_ns(runner->start_ns); }
+double ilap_runner_elapsed_ns(const ilap_runner *runner) {
+    double elapsed_ns = ilap_since_ns(runner->start_ns);
+    ILAP_EACH (contender, &runner->contenders) elapsed_ns -= contender->lost_ns;
+    return elapsed_ns;
+}
 
 static void tick(void *context) {
     ilap_runner *runner = context;
@@ -64,6 +68,7 @@ bool ilap_runner_open(ilap_runner *runner, ilap_arena *arena, const ilap_plan *p
                   {.arena = arena,
                    .feed = &feeds[i],
                    .record = &runner->recording.variants[i],
+                   .command_settings = &plan->settings,
                    .program = program,
                    .scratch = folder,
                    .observer = {runner, tick, pass_log}});
@@ -75,7 +80,7 @@ void ilap_runner_finish(ilap_runner *runner, const char *stopped_by) {
     ilap_recording *recording = &runner->recording;
     recording->stopped_by = stopped_by;
     recording->budget_ns = runner->budget.budget_ns;
-    recording->elapsed_ns = ilap_runner_elapsed_ns(runner);
+    recording->elapsed_ns = ilap_since_ns(runner->start_ns);
     /* The kernel counts in hundredths of a second, which says nothing of a very short run. */
     double span_ns = ilap_since_ns(runner->load_start_ns);
     recording->other_load_cpus = span_ns < 300 * ILAP_MS

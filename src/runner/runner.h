@@ -42,6 +42,8 @@ bool ilap_runner_open(ilap_runner *runner, ilap_arena *arena, const ilap_plan *p
 /* Completes the recording. */
 void ilap_runner_finish(ilap_runner *runner, const char *stopped_by);
 
+/* The time that counts against the budget: not that lost to a variant's failure, which should cost
+ * the others nothing. */
 double ilap_runner_elapsed_ns(const ilap_runner *runner);
 
 /* `contender` is NULL for all of them. */

@@ -1,7 +1,6 @@
 #include "runner/trial.h"
 
 #include "base/text.h"
-#include "platform/clock.h"
 #include "platform/signals.h"
 
 /* Leaves no launch in the record. */
@@ -35,14 +34,14 @@ static void try_variant(ilap_contender *contender) {
 }
 
 void ilap_run_trials(ilap_runner *runner) {
-    uint64_t start = ilap_now_ns();
+    double start_ns = ilap_runner_elapsed_ns(runner);
     ILAP_EACH (contender, &runner->contenders) {
         if (!ilap_asks_for_provider(contender->feed->variant) || ilap_interrupted()) continue;
         ilap_runner_announce(runner, "trying", contender);
         try_variant(contender);
     }
     if (ilap_lookup(&runner->plan->settings, ILAP_SET_TIME) || !runner->progress.doing) return;
-    double took_ns = ilap_since_ns(start);
+    double took_ns = ilap_runner_elapsed_ns(runner) - start_ns;
     runner->budget.budget_ns += took_ns;
     runner->budget.limit_ns += took_ns;
 }

@@ -18,9 +18,10 @@ static bool has_warmed(const ilap_contender *contender, const ilap_numbers *time
                        double spent_ns, double allowed_ns) {
     bool is_slow = contender->call_ns >= ILAP_SLOW_CALL_NS;
     if (contender->warmup_known && is_slow) return times_ns->count > contender->slow_calls;
-    size_t fewest = contender->slow_calls + (contender->call_ns < 50 * ILAP_MS ? 5
-                                             : is_slow                         ? 2
-                                                                               : 3);
+    /* Long calls are too dear to wait for a fall of a few percent to show apart from noise. */
+    const double *last = times_ns->items + times_ns->count - 1;
+    if (is_slow) return times_ns->count >= 2 && last[-1] <= 1.1 * last[0];
+    size_t fewest = contender->slow_calls + (contender->call_ns < 50 * ILAP_MS ? 5 : 3);
     double shortest_ns = fmin(contender->warmup_known ? SHORTEST_NS : STUDY_NS, allowed_ns / 4);
     return times_ns->count >= fewest && spent_ns >= shortest_ns &&
            ilap_has_settled(times_ns->items, times_ns->count);
@@ -43,8 +44,7 @@ static bool warm_until_settled(ilap_contender *contender, ilap_arena *arena,
         if (launch->warmup_cut_short) break;
         double calls = fmin(fmax(CHUNK_NS, called_ns / 8), allowed_ns / 4) / contender->call_ns;
         calls = fmin(calls, 4 * (double)times_ns.count);
-        if (!ilap_contender_call(contender, arena, (size_t)fmin(fmax(calls, 1), 20000), false,
-                                 &chunk))
+        if (!ilap_contender_call(contender, arena, (size_t)fmin(fmax(calls, 1), 20000), &chunk))
             return false;
         ILAP_EACH (time_ns, &chunk) {
             ILAP_PUSH(arena, &times_ns, *time_ns);
@@ -60,17 +60,27 @@ static bool warm_until_settled(ilap_contender *contender, ilap_arena *arena,
     return true;
 }
 
+/* Only a --time that the user gave cuts it short. */
+static bool warm_by_count(ilap_contender *contender, ilap_arena *arena, const ilap_budget *budget) {
+    ilap_launch_record *launch = ilap_current_launch(contender);
+    double allowed_ns =
+        budget->limit_ns > budget->budget_ns ? INFINITY : 2 * ilap_warmup_allowance_ns(budget);
+    for (uint64_t start = ilap_now_ns(); launch->warmup_calls < (size_t)budget->fixed_warmup;) {
+        ilap_numbers ignored;
+        size_t calls =
+            ilap_calls_at_once(contender, (size_t)budget->fixed_warmup - launch->warmup_calls);
+        launch->warmup_cut_short = ilap_since_ns(start) > allowed_ns;
+        if (launch->warmup_cut_short) break;
+        if (!ilap_contender_call(contender, arena, calls, &ignored)) return false;
+        launch->warmup_calls += calls;
+    }
+    return true;
+}
+
 bool ilap_warm_up(ilap_contender *contender, const ilap_budget *budget) {
     ilap_arena arena = {0};
-    bool sound = true;
-    if (budget->fixed_warmup < 0) {
-        sound = warm_until_settled(contender, &arena, budget);
-    } else if (budget->fixed_warmup > 0) {
-        ilap_numbers ignored;
-        ilap_current_launch(contender)->warmup_calls = (size_t)budget->fixed_warmup;
-        sound =
-            ilap_contender_call(contender, &arena, (size_t)budget->fixed_warmup, false, &ignored);
-    }
+    bool sound =
+        (budget->fixed_warmup < 0 ? warm_until_settled : warm_by_count)(contender, &arena, budget);
     ilap_arena_free(&arena);
     return sound;
 }

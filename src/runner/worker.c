@@ -14,7 +14,6 @@
 #include <unistd.h>
 
 enum { TICK_MS = 100, CHUNK = 1 << 16 };
-#define CLOSING_NS (10 * ILAP_S)
 #define CLOSING_IN_HASTE_NS (1 * ILAP_S)
 
 typedef enum { PENDING, DONE, FAILED, GARBLED, HUNG_UP } progress;
@@ -91,7 +90,14 @@ static progress read_message(ilap_arena *arena, uint32_t type, ilap_message_read
         ILAP_PUSH(arena, &reply->tensors, tensor);
         return PENDING;
     }
-    return type == ILAP_MSG_ALIVE ? PENDING : GARBLED;
+    while (type == ILAP_MSG_TOKENS && fields->rest.size) {
+        ilap_numbers call = {0};
+        for (uint64_t left = ilap_take_number(fields); left && !fields->broken; left--)
+            ILAP_PUSH(arena, &call, (double)ilap_take_number(fields));
+        ILAP_PUSH(arena, &reply->token_ns, call);
+    }
+    if (type == ILAP_MSG_IDLE_CPU) reply->idle_cpu_ns = (double)ilap_take_number(fields);
+    return type >= ILAP_MSG_TOKENS ? PENDING : GARBLED;
 }
 
 /* Reads until nothing more has come, never past the end of a message. */
@@ -166,13 +172,13 @@ static progress wait_once(ilap_worker *worker, ilap_arena *arena, ilap_reply *re
 }
 
 bool ilap_worker_await(ilap_worker *worker, ilap_arena *arena, const char *doing, double timeout_ns,
-                       ilap_reply *reply, ilap_error *error) {
+                       double pause_ns, ilap_reply *reply, ilap_error *error) {
     *reply = (ilap_reply){0};
     progress state = PENDING;
     bool log_is_open = true;
     for (double silent_ns = 0; state == PENDING;) {
         if (ilap_interrupted()) return ILAP_FAIL(error, "interrupted while %s", doing);
-        if (silent_ns > timeout_ns + ILAP_HEARTBEAT_NS) {
+        if (silent_ns > timeout_ns + pause_ns + ILAP_HEARTBEAT_NS) {
             read_log(worker);
             ilap_error_set(error, "timed out after %s while %s",
                            ilap_format_duration(&worker->arena, timeout_ns), doing);
@@ -194,12 +200,12 @@ bool ilap_worker_await(ilap_worker *worker, ilap_arena *arena, const char *doing
     return state == DONE;
 }
 
-bool ilap_worker_close(ilap_worker *worker, ilap_error *error) {
+bool ilap_worker_close(ilap_worker *worker, double patience_ns, ilap_error *error) {
     bool clean = true, asked = worker->process.pid && worker->is_idle;
     if (asked) {
         shutdown(worker->process.channel, SHUT_WR);
         resume(worker);
-        if (!wait_for_exit(worker, CLOSING_NS))
+        if (!wait_for_exit(worker, patience_ns))
             clean = ILAP_FAIL(error, "the worker hung while closing the model, and was killed");
     }
     int status = ilap_process_end(&worker->process);

@@ -28,6 +28,8 @@ typedef struct ilap_reply {
     ilap_numbers numbers;
     ilap_facts facts; /* there even when the request failed */
     ilap_tensors tensors;
+    ILAP_LIST(ilap_numbers) token_ns; /* for each timed call, if the model counts tokens */
+    double idle_cpu_ns;
 } ilap_reply;
 
 /* The worker must stay at one address until it is closed. */
@@ -38,13 +40,16 @@ bool ilap_worker_start(ilap_worker *worker, const ilap_command *command,
 void ilap_worker_send(ilap_worker *worker);
 
 /* Waits for the answer, which is put in `arena`. `doing` completes "crashed while ...". The timeout
- * runs from the worker's last sign of life. */
+ * runs from the worker's last sign of life, and a pause that the request asks for is added to it.
+ */
 bool ilap_worker_await(ilap_worker *worker, ilap_arena *arena, const char *doing, double timeout_ns,
-                       ilap_reply *reply, ilap_error *error);
+                       double pause_ns, ilap_reply *reply, ilap_error *error);
 
 /* Stops it, so that its runtime's idle threads cannot spin. */
 void ilap_worker_stop(ilap_worker *worker);
 
 /* Gives an idle worker time to close its model, and kills any other. Safe to repeat. Returns false,
  * with the cause, if an idle worker did not exit cleanly. The log stays readable. */
-bool ilap_worker_close(ilap_worker *worker, ilap_error *error);
+bool ilap_worker_close(ilap_worker *worker, double patience_ns, ilap_error *error);
+
+#define ILAP_CLOSING_NS 10e9

@@ -17,6 +17,11 @@ ilap_estimate ilap_mean_estimate(const double *values, size_t count, double conf
     return (ilap_estimate){mean, mean - half_width, mean + half_width};
 }
 
+ilap_estimate ilap_around(ilap_estimate estimate, double value) {
+    if (!ilap_has_interval(estimate)) return (ilap_estimate){value, NAN, NAN};
+    return (ilap_estimate){value, fmin(estimate.low, value), fmax(estimate.high, value)};
+}
+
 ilap_estimate ilap_estimate_exp(ilap_estimate logarithm) {
     return (ilap_estimate){exp(logarithm.value), exp(logarithm.low), exp(logarithm.high)};
 }

@@ -16,6 +16,9 @@ bool ilap_has_interval(ilap_estimate estimate);
 /* The mean of independent values, with Student's interval. No values give NaN. */
 ilap_estimate ilap_mean_estimate(const double *values, size_t count, double confidence);
 
+/* The interval with another value in it, widened if that falls outside. */
+ilap_estimate ilap_around(ilap_estimate estimate, double value);
+
 /* From logarithms back to times or ratios. */
 ilap_estimate ilap_estimate_exp(ilap_estimate logarithm);
 

@@ -63,9 +63,10 @@ static void compare_numbers(const ilap_tensor *reference, const ilap_tensor *act
     difference->scale =
         reference_squares == actual_squares ? 1 : (double)sqrtl(actual_squares / reference_squares);
     long double norms = sqrtl(reference_squares) * sqrtl(actual_squares);
-    difference->cosine = error_squares == 0 ? 1
-                         : norms > 0        ? fmax(fmin((double)(dot / norms), 1), -1)
-                                            : 0;
+    difference->cosine = finite == 0 && difference->mismatches ? NAN
+                         : error_squares == 0                  ? 1
+                         : norms > 0 ? fmax(fmin((double)(dot / norms), 1), -1)
+                                     : 0;
     /* A large offset common to all values, as logits have, would hide any error; so it is taken
      * out, unless nothing else is there. */
     long double spread = finite >= FEWEST_TO_CENTRE ? fmaxl(reference_squares - sum * sum / finite,

@@ -2,6 +2,7 @@
 
 #include "platform/process.h"
 #include "platform/save.h"
+#include "worker/tokens.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -138,4 +139,5 @@ const ilap_host ilap_worker_host = {
     .device = device,
     .note = note,
     .output = output,
+    .token = ilap_note_token,
 };

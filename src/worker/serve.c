@@ -74,6 +74,8 @@ static void time_calls(worker *w, ilap_message_reader *request) {
     ilap_block_request block = {.calls = ilap_take_number(request)};
     block.rewarm_calls = ilap_take_number(request);
     block.rewarm_ns = ilap_take_number(request);
+    block.pause_ns = ilap_take_number(request);
+    block.pause_after = ilap_take_number(request);
     uint64_t *samples_ns = ILAP_NEW(&w->request, uint64_t, block.calls);
     answer(ilap_time_block(&w->adapter, w->state, &block, samples_ns), "a call", samples_ns,
            block.calls);

@@ -43,6 +43,25 @@ def test_a_hang_is_cut_off(tool, at):
     assert outcome.variants[0]["status"] == "ok"
 
 
+def test_time_lost_to_a_hang_costs_the_others_no_launch(tool):
+    hung = tool.puppet("hung", ["--timeout", "8s"], fault="hang", at="load")
+    outcome = tool(hung, tool.puppet("a"), *FEW, "--time", "8s", code=3)
+    assert outcome.result["sampling"]["launches"] == 2
+
+
+def test_a_hang_while_closing_is_cut_off(tool):
+    outcome = tool(tool.puppet(fault="hang", at="close"), *FEW, "--timeout", "2s")
+    assert "hung while closing" in outcome.warnings["unclean_exit"]
+
+
+def test_ctrl_c_keeps_most_of_a_long_block(tool):
+    puppet = tool.puppet(call_us=10000, journal="journal")
+    process = tool.start(puppet, "--runs", "100000", "--warmup", "0", "--json", tool.saved)
+    wait_until(lambda: len(tool.journal()) > 60)
+    process.send_signal(signal.SIGINT)
+    assert len(samples(tool.finish(process, 130).variants[0])) >= 50
+
+
 def test_the_timeout_bounds_one_call_not_a_block(tool):
     puppet = tool.puppet(call_us=20000)
     outcome = tool(puppet, "--timeout", "3s", "--launches", "1", "--warmup", "200", "--runs", "1")

@@ -83,6 +83,38 @@ def test_an_index_spans_its_table(tool, nodes, constants, largest):
     assert (ids["origin"], ids["min"], ids["max"]) == ("random", 0, largest)
 
 
+@pytest.mark.parametrize(("name", "dtype"), [("masked_input_ids", np.int64), ("ids", np.float32)])
+def test_the_graph_outranks_names_and_types(tool, name, dtype):
+    nodes = [
+        node("Cast", ["packed"], ["wide"], to=TensorProto.FLOAT),
+        node("Mul", ["scale", "wide"], ["scaled"]),
+        node("Transpose", ["scaled"], ["table"]),
+        node("Cast", [name], ["rows"], to=TensorProto.INT64),
+        node("Gather", ["table", "rows"], ["y"]),
+    ]
+    constants = {"packed": TABLE.astype(np.int8), "scale": np.float32(2)}
+    models.save(tool.folder / "m.onnx", nodes, [port(name, dtype, [1, 128])], ["y"], constants)
+    [ids] = tool.quick("m.onnx").variants[0]["inputs"]
+    assert (ids["min"], ids["max"]) == (0, 3)
+
+
+def test_an_image_mask_and_bare_audio(tool):
+    inputs = [
+        port("image", "f4", [None, 3, None, None]),
+        port("mask", "f4", [None] * 3),
+        port("audio", "f4", ["samples"]),
+    ]
+    models.save(tool.folder / "m.onnx", [node("Mul", ["image", "mask"], ["y"])], inputs, ["y"])
+    shapes = shapes_of(tool.quick("m.onnx").variants[0])
+    assert (shapes["mask"], shapes["audio"]) == ([1, 224, 224], [16000])
+
+
+def test_a_fixed_model_is_not_swept_over_sizes(tool, encoder):
+    models.encoder(tool.folder / "static.onnx", shape=(1, 32))
+    outcome = tool.quick("static.onnx", encoder, "--dim", "sequence_length=16,64")
+    assert outcome.names == ["static", "encoder sequence_length=16", "encoder sequence_length=64"]
+
+
 def test_all_variants_get_the_same_values(tool, encoder):
     models.encoder(tool.folder / "small.onnx", vocabulary=10)
     first, second = tool.quick(encoder, "small.onnx").variants
@@ -163,6 +195,7 @@ def test_a_decoder_gets_consistent_inputs(tool, decoder, flags, new, past):
     [
         ([None] * 4, [1, 3, 224, 224]),
         (["N", "h", "w", 3], [1, 224, 224, 3]),
+        (["n", "h", "w", "c"], [1, 224, 224, 3]),
         (["time", "batch", 8], [128, 1, 8]),
     ],
 )

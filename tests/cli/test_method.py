@@ -118,6 +118,13 @@ def test_a_slow_model_says_what_was_given_up(tool):
     assert "--time" in outcome.warnings["one_launch"]
 
 
+@pytest.mark.parametrize("count", ["--runs", "--warmup", "--launches"])
+def test_a_budget_cuts_fixed_counts_short_and_says_so(tool, count):
+    outcome = tool(tool.puppet(call_us=100000), count, "10000", "--time", "1s")
+    assert "--time ran out" in outcome.warnings["cut_short"]
+    assert len(samples(outcome.variants[0])) <= 12
+
+
 def test_exclusive_suits_a_device_that_admits_one_process(tool):
     pair = [tool.puppet(name, lock="lock", call_us=us) for name, us in [("a", 600), ("b", 300)]]
     assert "--exclusive" in tool.quick(*pair, code=3).err

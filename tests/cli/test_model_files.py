@@ -32,7 +32,7 @@ PAGE = '\n<!DOCTYPE html>\n<html lang="en"><body>model.onnx</body></html>'
         (pickle.dumps({}), "pickle"),
         (gzip.compress(b"x", mtime=0), "gzip"),
         (bytes(4096), "zero bytes"),
-        (b"\x03\x01\x04\x01\x05\x09", "not an ONNX model"),
+        (b"\x03\x01\x04\x01\x05\x09", "not an ONNX or GGUF model"),
     ],
 )
 def test_another_kind_of_file(tool, encoder, content, message):

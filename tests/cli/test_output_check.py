@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 from models import node, port
 from onnx import helper, numpy_helper
+from scipy import special, stats
 
 VALUES = np.random.default_rng(0).normal(size=200).astype(np.float32)
 NOISE = np.random.default_rng(1).normal(size=200).astype(np.float32)
@@ -33,6 +34,7 @@ def giving(tool, name, **outputs):
         pytest.param(VALUES, 0 * VALUES, "differs", id="all zero"),
         pytest.param(WITH_NAN, VALUES, "differs", id="NaN in the baseline alone"),
         pytest.param(VALUES, np.nan_to_num(WITH_NAN, nan=np.inf), "differs", id="overflow"),
+        pytest.param(VALUES, VALUES * np.inf, "differs", id="nothing finite"),
         pytest.param(LABELS, LABELS + 1, "differs", id="labels that are near"),
         pytest.param(LABELS, LABELS * (LABELS > 1001), "close", id="two labels in a hundred"),
         pytest.param(["a", "b"], ["a", "c"], "differs", id="text"),
@@ -74,6 +76,39 @@ def test_min_cosine(tool):
 def test_nan_where_the_baseline_has_none_fails(tool, size):
     outcome = tool.quick(giving(tool, "a", y=VALUES), giving(tool, "b", y=WITH_NAN[:size]), code=3)
     assert "1 NaN where that of a has none" in outcome.out
+
+
+def test_an_output_with_no_counterpart_is_never_passed_over(tool):
+    first = giving(tool, "a", scores=VALUES, aux=LABELS)
+    renamed = giving(tool, "b", scores_q=NOISE, aux=LABELS, debug=[1])
+    lacking = giving(tool, "c", aux=LABELS)
+    outcome = tool.quick(first, renamed, lacking)
+    assert outcome.variants[1]["output"]["verdict"] == "differs"
+    assert "1 of 2 outputs: match" in outcome.out
+    assert "'scores'" in outcome.warnings["unchecked_output"]
+    assert (
+        "'scores'" in tool.quick(first, lacking, "--min-cosine", "0.9", code=3).variants[1]["error"]
+    )
+    np.savez(tool.folder / "want.npz", scores=VALUES, aux=LABELS)
+    assert "has no output 'scores'" in tool.quick(lacking, "--expect", "want.npz", code=3).err
+    assert "NaN" in tool.quick(lacking, giving(tool, "d", aux=LABELS, more=WITH_NAN), code=3).err
+
+
+def test_min_cosine_needs_the_real_baseline(tool):
+    good, bad = giving(tool, "a", y=VALUES), giving(tool, "b", y=NOISE)
+    outcome = tool.quick(f"{good} --provider cuda", bad, good, "--min-cosine", "0.99", code=3)
+    assert outcome.variants[2]["status"] == "ok"
+    assert "was not applied" in outcome.warnings["unchecked_output"]
+
+
+def test_logits_match_scipy(tool):
+    first, second = 3 * VALUES.reshape(10, 20), (3 * VALUES + NOISE).reshape(10, 20)
+    output = tool.quick(giving(tool, "a", logits=first), giving(tool, "b", logits=second)).variants[
+        1
+    ]["output"]
+    divergence = stats.entropy(special.softmax(first, 1), special.softmax(second, 1), axis=1)
+    assert output["kl_divergence"] == pytest.approx(divergence.mean(), rel=1e-4)
+    assert output["top1_agreement"] == np.mean(first.argmax(1) == second.argmax(1))
 
 
 def test_nan_in_the_baseline_is_a_warning(tool):

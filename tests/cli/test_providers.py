@@ -152,6 +152,7 @@ def test_session_settings(tool, encoder):
 
 def test_provider_mistakes(plain_tool, encoder):
     tool = plain_tool
+    assert "Did you mean 'cuda'?" in tool.refuses(encoder, "--provider", "cdua", "--allow-fallback")
     assert "needs a --provider" in tool.refuses(encoder, "--provider-option", "a=b")
     assert "does not exist" in tool.refuses(encoder, "--provider-library", "no.so")
     plugin = encoder, "--provider-library", encoder

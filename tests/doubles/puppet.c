@@ -3,6 +3,7 @@
  *   call_us, load_ms     how long a call and the load take
  *   slow_calls, slow_us  the first calls of each process take this long instead
  *   growth               each call takes this much longer than the last, as a fraction
+ *   cliff_ms, cliff_us   a call that follows this long a rest takes this long instead
  *   memory_mib           memory to hold
  *   fault, at            crash, exit, hang, fail or garbage; at "load", "close" or a call's number
  *   journal              a file that gets a line for each event: "PID NAME EVENT"
@@ -11,9 +12,11 @@
  *   child                starts a process that never ends, and journals "child=PID"
  *
  * Preloaded into the worker as well, it replaces the worker's clock with one that moves only by
- * those times. Samples are then exact however busy the machine is. */
+ * those times, and its sleep with one that only moves that clock. Samples are then exact however
+ * busy the machine is. */
 #include <inferlap/adapter.h>
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
@@ -30,13 +33,30 @@
 static const ilap_host *host;
 static int journal = -1;
 static long calls;
-static double virtual_ns;
+static double virtual_ns, last_call_ns;
 
 /* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's are reserved */
 __attribute__((visibility("default"))) int clock_gettime(clockid_t clock, struct timespec *now) {
     if (clock != CLOCK_MONOTONIC_RAW) return (int)syscall(SYS_clock_gettime, clock, now);
     *now = (struct timespec){(long)virtual_ns / 1000000000, (long)virtual_ns % 1000000000};
     return 0;
+}
+
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
+__attribute__((visibility("default"))) int nanosleep(const struct timespec *span,
+                                                     struct timespec *left) {
+    (void)left;
+    virtual_ns += 1e9 * (double)span->tv_sec + (double)span->tv_nsec;
+    return 0;
+}
+
+/* The worker's clock, which is the real one unless this library is preloaded. */
+static double now_ns(void) {
+    struct timespec now;
+    int (*read_clock)(clockid_t, struct timespec *);
+    *(void **)&read_clock = dlsym(RTLD_DEFAULT, "clock_gettime");
+    read_clock(CLOCK_MONOTONIC_RAW, &now);
+    return 1e9 * (double)now.tv_sec + (double)now.tv_nsec;
 }
 
 static const char *text(const char *key) {
@@ -55,7 +75,9 @@ static void record(const char *event) {
 }
 
 static void sleep_ns(double ns) {
-    if (ns > 0) nanosleep(&(struct timespec){(long)ns / 1000000000, (long)ns % 1000000000}, NULL);
+    if (ns > 0)
+        clock_nanosleep(CLOCK_MONOTONIC, 0,
+                        &(struct timespec){(long)ns / 1000000000, (long)ns % 1000000000}, NULL);
 }
 
 static void take(double ns) {
@@ -123,7 +145,10 @@ static int run(void *state) {
     snprintf(stage, sizeof stage, "%ld", ++calls);
     record("call");
     double us = (double)calls <= number("slow_calls") ? number("slow_us") : number("call_us");
+    if (*text("cliff_ms") && calls > 1 && now_ns() - last_call_ns >= 1e6 * number("cliff_ms"))
+        us = number("cliff_us");
     take(1e3 * us * (1 + number("growth") * (double)calls));
+    last_call_ns = now_ns();
     return misbehave(stage);
 }
 

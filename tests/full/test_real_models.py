@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from harness import BUILD, QUICK, ROOT
+from harness import BUILD, CONDA_LLAMAS, QUICK, ROOT
 
 MODELS = BUILD / "models"
 
@@ -50,3 +50,12 @@ def test_the_three_way_example_measures_two_and_refuses_the_third(plain_tool, tm
     # The third model is sound too: only its device is missing.
     static = plain_tool.quick(fp32["model"]["source"], npu["model"]["path"]).variants[1]
     assert static["output"]["verdict"] == "close"
+
+
+def test_smollm2_in_f16_and_q4_0(plain_tool):
+    pair = MODELS / "smollm2-f16.gguf", MODELS / "smollm2-q4_0.gguf"
+    outcome = plain_tool.quick(*pair, "-p", "32", "-n", "0", "--runtime", CONDA_LLAMAS["9222"])
+    output = outcome.variants[1]["output"]
+    assert output["verdict"] == "close"
+    assert 0.01 < output["kl_divergence"] < 1
+    assert outcome.variants[1]["placement"] == [{"device": "cpu", "nodes": 31, "unit": "layers"}]

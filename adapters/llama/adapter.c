@@ -1,0 +1,75 @@
+#include "load.h"
+#include "workload.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    loaded_model loaded;
+    workload work;
+} model;
+
+static int start(const ilap_host *given) {
+    host = given;
+    /* On an abort ggml would otherwise start a debugger. */
+    setenv("GGML_NO_BACKTRACE", "1", 0);
+    host->runtime("llama.cpp", setting("runtime_version"));
+    capture_log();
+    if (!load_backends()) return 1;
+    llama_backend_init();
+    llama_numa_init(setting_is("numa", "distribute") ? GGML_NUMA_STRATEGY_DISTRIBUTE
+                    : setting_is("numa", "isolate")  ? GGML_NUMA_STRATEGY_ISOLATE
+                    : setting_is("numa", "numactl")  ? GGML_NUMA_STRATEGY_NUMACTL
+                                                     : GGML_NUMA_STRATEGY_DISABLED);
+    return 0;
+}
+
+static void close_model(void *state) {
+    model *m = state;
+    unload(&m->loaded);
+    llama_backend_free();
+    free(m->work.tokens);
+    free(m);
+}
+
+static int open_model(const ilap_host *given, const char *path, void **state) {
+    (void)given;
+    model *m = *state = allocate(1, sizeof *m);
+    m->work = plan_workload();
+    bool opened = load(path, m->work.depth + m->work.prompt + m->work.generated, &m->loaded) &&
+                  prepare_workload(&m->work, m->loaded.context);
+    stop_reading_log();
+    if (!opened) close_model(m);
+    return !opened;
+}
+
+static int reset(void *state) { return !reset_workload(&((model *)state)->work); }
+
+static int run(void *state) { return !run_workload(&((model *)state)->work); }
+
+static int describe(void *state) {
+    const loaded_model *loaded = &((model *)state)->loaded;
+    report_settings(loaded);
+    report_placement(&loaded->choice, loaded->model);
+    return 0;
+}
+
+static int read_outputs(void *state) { return !report_outputs(&((model *)state)->work); }
+
+static int list(void) {
+    list_devices();
+    return 0;
+}
+
+/* There is no `synchronize`: a run waits for the device after every token. */
+const ilap_adapter *ilap_adapter_entry(void) {
+    static const ilap_adapter adapter = {.size = sizeof adapter,
+                                         .start = start,
+                                         .open = open_model,
+                                         .reset = reset,
+                                         .run = run,
+                                         .describe = describe,
+                                         .read_outputs = read_outputs,
+                                         .list_devices = list,
+                                         .close = close_model};
+    return &adapter;
+}

@@ -1,0 +1,22 @@
+/* Loading a model and making its context, as the settings say. */
+#pragma once
+
+#include "devices.h"
+
+typedef struct loaded_model {
+    struct llama_model *model;
+    struct llama_context *context;
+    ggml_threadpool_t threads;
+    /* The model keeps pointers into these. */
+    device_choice choice;
+    float *tensor_split;
+    struct llama_model_tensor_buft_override *overrides;
+    char *override_text;
+} loaded_model;
+
+/* `tokens` is how many the context must hold. Call unload() whether or not it succeeds. */
+bool load(const char *path, size_t tokens, loaded_model *loaded);
+void unload(loaded_model *loaded);
+
+/* Reads the settings back from llama.cpp, and reports them as effective. */
+void report_settings(const loaded_model *loaded);

@@ -1,0 +1,146 @@
+#include "workload.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Enough positions for the share that agree to mean something. */
+enum { CHECKED_TOKENS = 32 };
+
+static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
+
+workload plan_workload(void) {
+    return (workload){.depth = (size_t)setting_number("n_depth"),
+                      .prompt = (size_t)setting_number("n_prompt"),
+                      .generated = (size_t)setting_number("n_gen")};
+}
+
+bool prepare_workload(workload *work, struct llama_context *context) {
+    const struct llama_vocab *vocabulary = llama_model_get_vocab(llama_get_model(context));
+    int32_t size = llama_vocab_n_tokens(vocabulary), first = llama_vocab_bos(vocabulary);
+    work->context = context;
+    if (size <= 0)
+        return fail("A model with no vocabulary needs its vocab_size key.",
+                    "the model has no tokens to feed it");
+    /* An encoder has no cache, and takes its whole input in one piece. */
+    if (!llama_get_memory(context) && (work->depth || work->generated))
+        return fail("Add -n 0, and leave out -d.",
+                    "this model is an encoder, so it generates no tokens");
+    if (!llama_get_memory(context) && work->prompt > llama_n_ubatch(context))
+        return fail("Raise -ub and -b, or lower -p.",
+                    "an encoder takes all %zu tokens at once, and -ub is %u", work->prompt,
+                    llama_n_ubatch(context));
+
+    size_t count = work->depth + work->prompt + work->generated + CHECKED_TOKENS;
+    uint64_t state = strtoull(setting("seed"), NULL, 10);
+    work->tokens = allocate(count, sizeof *work->tokens);
+    for (size_t i = 0; i < count; i++) {
+        state = state * 6364136223846793005U + 1442695040888963407U;
+        work->tokens[i] = (llama_token)((state >> 32) % (uint64_t)size);
+    }
+    if (first >= 0 && first < size && llama_vocab_get_add_bos(vocabulary)) work->tokens[0] = first;
+    return true;
+}
+
+static bool decode(const workload *work, struct llama_batch batch) {
+    int32_t status = llama_decode(work->context, batch);
+    if (status == 0) return true;
+    char failure[96];
+    snprintf(failure, sizeof failure, "llama_decode returned %d%s", status,
+             status == 1 ? " (the cache is full)" : "");
+    return fail_from_log(failure);
+}
+
+/* llama_decode aborts on more than a batch, and returns before the device has finished. */
+static bool feed(const workload *work, size_t first, size_t count) {
+    size_t batch = llama_n_batch(work->context);
+    for (size_t done = 0; done < count; done += batch)
+        if (!decode(work, llama_batch_get_one(work->tokens + first + done,
+                                              (int32_t)smaller(batch, count - done))))
+            return false;
+    llama_synchronize(work->context);
+    return true;
+}
+
+static void clear_cache(workload *work) {
+    if (llama_get_memory(work->context)) llama_memory_clear(llama_get_memory(work->context), false);
+    work->depth_is_cached = false;
+}
+
+/* A recurrent or sliding cache cannot go back, and is filled again. */
+bool reset_workload(workload *work) {
+    llama_memory_t cache = llama_get_memory(work->context);
+    if (work->depth_is_cached && llama_memory_seq_rm(cache, 0, (llama_pos)work->depth, -1) &&
+        llama_memory_seq_pos_min(cache, 0) == 0 &&
+        llama_memory_seq_pos_max(cache, 0) == (llama_pos)work->depth - 1)
+        return true;
+    clear_cache(work);
+    work->depth_is_cached = work->depth && feed(work, 0, work->depth);
+    return !work->depth || work->depth_is_cached;
+}
+
+bool run_workload(const workload *work) {
+    if (work->prompt) {
+        if (!feed(work, work->depth, work->prompt)) return false;
+        host->token();
+    }
+    for (size_t i = 0; i < work->generated; i++) {
+        if (!feed(work, work->depth + work->prompt + i, 1)) return false;
+        host->token();
+    }
+    return true;
+}
+
+static const float *output_row(const workload *work, bool embeds, size_t index) {
+    if (!embeds) return llama_get_logits_ith(work->context, (int32_t)index);
+    if (llama_pooling_type(work->context) == LLAMA_POOLING_TYPE_NONE)
+        return llama_get_embeddings_ith(work->context, (int32_t)index);
+    return llama_get_embeddings_seq(work->context, 0);
+}
+
+static size_t output_width(const workload *work, bool embeds) {
+    const struct llama_model *model = llama_get_model(work->context);
+    if (!embeds) return (size_t)llama_vocab_n_tokens(llama_model_get_vocab(model));
+    if (llama_pooling_type(work->context) == LLAMA_POOLING_TYPE_RANK)
+        return llama_model_n_cls_out(model);
+#ifdef HEADER_HAS_llama_model_n_embd_out
+    return (size_t)llama_model_n_embd_out(model);
+#else
+    return (size_t)llama_model_n_embd(model);
+#endif
+}
+
+/* In a batch for a prompt and singly for generation, so that it runs the kernels that were timed.
+ */
+bool report_outputs(workload *work) {
+    bool embeds = setting_is("embeddings", "true");
+    if (!embeds && !llama_get_memory(work->context)) return true;
+    size_t rows = smaller(
+        CHECKED_TOKENS, work->generated == 1 && !work->prompt ? 8 : work->prompt + work->generated);
+    rows = smaller(rows, llama_n_ctx(work->context));
+    size_t step = work->prompt ? smaller(rows, llama_n_ubatch(work->context)) : 1,
+           width = output_width(work, embeds);
+    float *values = allocate(rows * width, sizeof *values);
+    int8_t wanted[CHECKED_TOKENS];
+    memset(wanted, 1, sizeof wanted);
+    clear_cache(work);
+    bool sound = true;
+    for (size_t row = 0; sound && row < rows; row++) {
+        struct llama_batch batch =
+            llama_batch_get_one(work->tokens + row, (int32_t)smaller(step, rows - row));
+        batch.logits = wanted;
+        sound = row % step || decode(work, batch);
+        const float *output = sound ? output_row(work, embeds, row % step) : NULL;
+        if (output) memcpy(values + row * width, output, width * sizeof *values);
+        if (sound && !output) sound = fail_from_log("llama.cpp gave no output");
+    }
+    if (sound)
+        host->output(&(ilap_tensor){embeds ? "embeddings" : "logits",
+                                    ILAP_FLOAT32,
+                                    2,
+                                    {(int64_t)rows, (int64_t)width},
+                                    values,
+                                    rows * width * sizeof *values});
+    free(values);
+    return sound;
+}

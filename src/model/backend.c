@@ -1,0 +1,28 @@
+#include "model/backend.h"
+
+#include "model/hash.h"
+#include "model/llama.h"
+#include "model/places.h"
+
+const ilap_runtime_kind *ilap_runtime_for(ilap_model_kind kind) {
+    return kind == ILAP_MODEL_ONNX   ? &ilap_onnxruntime
+           : kind == ILAP_MODEL_GGUF ? &ilap_llama
+                                     : NULL;
+}
+
+bool ilap_prepare_backend(ilap_arena *arena, ilap_backend *backend, const char *scratch,
+                          ilap_error *error) {
+    backend->library.sha256 = ilap_hash_file(arena, backend->library.path, error);
+    if (!backend->library.sha256) return false;
+    if (backend->kind == &ilap_llama) {
+        ilap_compile_job job;
+        if (!ilap_inspect_llama(arena, backend->library.path, &job, &backend->version, error))
+            return false;
+        backend->build_sha256 = job.libraries_hash;
+        backend->adapter = ilap_compile_adapter(arena, &job, scratch, error);
+    } else {
+        backend->adapter = backend->kind ? ilap_own_file(arena, "onnxruntime.so", error)
+                                         : ilap_path_resolve(arena, backend->library.path);
+    }
+    return backend->adapter != NULL;
+}

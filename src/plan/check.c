@@ -1,0 +1,64 @@
+#include "plan/check.h"
+
+#include "base/suggest.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool check_flags_are_used(const ilap_plan *plan, ilap_error *error) {
+    const ilap_assignment *cosine =
+        ilap_lookup(&plan->variants.items[0].settings, ILAP_SET_MIN_COSINE);
+    if (cosine && cosine->source >= ILAP_FROM_FLAG && plan->variants.count == 1) {
+        ilap_error_set(error, "%s compares a variant with the first, and there is only one",
+                       cosine->origin);
+        return ILAP_HINT(error, "To check it against saved outputs, use --expect.");
+    }
+    unsigned kinds = 0;
+    ILAP_EACH (variant, &plan->variants) kinds |= variant->model->kind;
+    ILAP_EACH (given, &plan->settings)
+        if (given->source == ILAP_FROM_FLAG && !ilap_setting_applies(given->id, kinds))
+            return ILAP_FAIL(error, "%s does not apply to any of these models", given->origin);
+    return true;
+}
+
+/* Any name may be some build's provider; one a slip away from a well-known one is not. */
+static bool check_provider_name(ilap_arena *arena, const char *typed, ilap_error *error) {
+    ilap_strings known = ilap_split(arena,
+                                    "cpu,cuda,tensorrt,openvino,coreml,qnn,vitisai,webgpu,webnn,"
+                                    "xnnpack,migraphx,rocm,dnnl,snpe,azure,cann",
+                                    ',');
+    const char *name = ilap_lowercase(arena, typed), *nearest = ilap_suggest(name, &known);
+    if (!nearest || ilap_equal(nearest, name) ||
+        labs((long)strlen(name) - (long)strlen(nearest)) > 2)
+        return true;
+    ilap_error_set(error, "--provider: there is no provider named '%s'", typed);
+    return ILAP_HINT(
+        error, "Did you mean '%s'? If not, give its full name, which ends in ExecutionProvider.",
+        nearest);
+}
+
+/* Options for a provider that was never named would give a CPU's figures under its settings. */
+static bool check_providers(ilap_arena *arena, const ilap_plan *plan, ilap_error *error) {
+    bool any_provider = false;
+    ILAP_EACH (variant, &plan->variants) any_provider |= ilap_asks_for_provider(variant);
+    ILAP_EACH (variant, &plan->variants) {
+        const ilap_assignment *option = ilap_lookup(&variant->settings, ILAP_SET_PROVIDER_OPTION);
+        const char *provider = ilap_text_of(&variant->settings, ILAP_SET_PROVIDER),
+                   *library = ilap_text_of(&variant->settings, ILAP_SET_PROVIDER_LIBRARY);
+        if (library && !ilap_is_file(library))
+            return ILAP_FAIL(error, "--provider-library %s does not exist", library);
+        if (provider && !library && !check_provider_name(arena, provider, error)) return false;
+        if (option && !provider && !library &&
+            (!any_provider || option->source == ILAP_FROM_VARIANT))
+            return ILAP_FAIL(error, "%s needs a --provider to go to", option->origin);
+    }
+    return true;
+}
+
+bool ilap_check_plan(ilap_arena *arena, const ilap_plan *plan, ilap_error *error) {
+    if (plan->variants.count)
+        return check_flags_are_used(plan, error) && check_providers(arena, plan, error);
+    ilap_error_set(error, "there is no model to measure");
+    return ILAP_HINT(error, "Try 'inferlap model.onnx', or 'inferlap --help'.");
+}

@@ -1,0 +1,58 @@
+"""Small GGUF models with random weights and no vocabulary, made for each test."""
+
+import gguf
+import numpy as np
+
+WIDTH, WIDE, VOCABULARY = 64, 128, 300
+
+
+def write(path, architecture, layers, shapes, seed=0, dtype=np.float32, keys=None, **options):
+    writer = gguf.GGUFWriter(path, architecture, **options)
+    writer.add_tokenizer_model("no_vocab")
+    writer.add_token_type_count(1)
+    writer.add_vocab_size(VOCABULARY)
+    writer.add_context_length(64)
+    writer.add_embedding_length(WIDTH)
+    writer.add_block_count(layers)
+    writer.add_feed_forward_length(WIDE)
+    writer.add_layer_norm_rms_eps(1e-5)
+    writer.add_layer_norm_eps(1e-5)
+    for key, value in ({"attention.head_count": 2} | (keys or {})).items():
+        writer.add_uint32(f"{architecture}.{key}", value)
+    random = np.random.default_rng(seed)
+    for name, shape in shapes.items():
+        values = (
+            random.normal(0, 0.2, shape).astype(dtype) if len(shape) > 1 else np.ones(shape, "f4")
+        )
+        writer.add_tensor(name, values)
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_tensors_to_file()
+    writer.close()
+    return path.name
+
+
+def llama(path, layers=2, experts=0, architecture="llama", **options):
+    shapes = {"token_embd.weight": (VOCABULARY, WIDTH), "output_norm.weight": (WIDTH,)}
+    each = {f"attn_{part}": (WIDTH, WIDTH) for part in ("q", "k", "v", "output")}
+    each |= {"attn_norm": (WIDTH,), "ffn_norm": (WIDTH,)}
+    feed_forward = {"ffn_gate": (WIDE, WIDTH), "ffn_up": (WIDE, WIDTH), "ffn_down": (WIDTH, WIDE)}
+    if experts:
+        feed_forward = {f"{name}_exps": (experts, *shape) for name, shape in feed_forward.items()}
+        feed_forward["ffn_gate_inp"] = (experts, WIDTH)
+        options["keys"] = {"expert_count": experts, "expert_used_count": 2}
+    for layer in range(layers):
+        shapes |= {f"blk.{layer}.{name}.weight": s for name, s in (each | feed_forward).items()}
+    return write(path, architecture, layers, shapes, **options)
+
+
+def bert(path):
+    """An encoder, with a learned table of 64 positions."""
+    shapes = {"token_embd.weight": (VOCABULARY, WIDTH), "position_embd.weight": (64, WIDTH)}
+    shapes |= {"token_embd_norm.weight": (WIDTH,), "token_embd_norm.bias": (WIDTH,)}
+    layer = {f"attn_{part}": (WIDTH, WIDTH) for part in ("q", "k", "v", "output")}
+    layer |= {"ffn_up": (WIDE, WIDTH), "ffn_down": (WIDTH, WIDE)}
+    layer |= {"attn_output_norm": (WIDTH,), "layer_output_norm": (WIDTH,)}
+    for name, shape in layer.items():
+        shapes |= {f"blk.0.{name}.weight": shape, f"blk.0.{name}.bias": shape[:1]}
+    return write(path, "bert", 1, shapes, keys={"pooling_type": 1})
