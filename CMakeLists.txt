@@ -95,14 +95,15 @@ endfunction()
 list_sources(sources adapters/onnxruntime)
 add_adapter(onnxruntime ${LIBEXEC_BUILD} ${sources})
 
-# The llama.cpp adapter ships as source, to be compiled against the user's own headers.
-file(GLOB shipped CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/adapters adapters/llama/*.[ch])
+# The llama.cpp and ggml adapters ship as source, to be compiled against the user's own headers.
+file(GLOB shipped CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/adapters
+     adapters/llama/*.[ch] adapters/ggml/*.[ch] adapters/ggml-common/*.[ch])
 foreach(file ${shipped})
   configure_file(adapters/${file} ${LIBEXEC_BUILD}/${file} COPYONLY)
 endforeach()
 configure_file(include/inferlap/adapter.h ${LIBEXEC_BUILD}/include/inferlap/adapter.h COPYONLY)
 
-install(DIRECTORY adapters/llama include DESTINATION ${LIBEXEC})
+install(DIRECTORY adapters/llama adapters/ggml adapters/ggml-common include DESTINATION ${LIBEXEC})
 install(TARGETS inferlap DESTINATION bin)
 install(TARGETS inferlap-worker onnxruntime DESTINATION ${LIBEXEC})
 

@@ -49,6 +49,7 @@ bench: test-builds setup-full
 	$(VENV)/bin/python bench/output_threshold.py
 	$(VENV)/bin/python bench/self_comparison.py
 	$(VENV)/bin/python bench/against_llama_bench.py
+	$(VENV)/bin/python bench/dispatch_fit.py
 
 clean:
 	rm -rf $(BUILD)

@@ -12,7 +12,8 @@ from typing import Any
 from scipy import stats  # type: ignore[import-untyped]
 
 BUILD = Path(__file__).resolve().parent.parent / "build"
-TESTS = {"pp64": ["-p", "64", "-n", "0"], "tg16": ["-p", "0", "-n", "16"]}
+# Short, so that the two of a pair meet the machine in the same state.
+TESTS = {"pp16": ["-p", "16", "-n", "0"], "tg4": ["-p", "0", "-n", "4"]}
 
 
 def output_of(command: list[Any]) -> Any:
@@ -31,7 +32,7 @@ def ours(prefix: Path, flags: list[str]) -> float:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pairs", type=int, default=12)
+    parser.add_argument("--pairs", type=int, default=60)
     parser.add_argument("--model", default=BUILD / "models" / "smollm2-q4_0.gguf")
     parser.add_argument("--prefix", type=Path, default=BUILD / "conda" / "llama-9222")
     parser.add_argument("--threads", default="2")

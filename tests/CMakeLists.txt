@@ -15,6 +15,9 @@ target_link_libraries(puppet PRIVATE Threads::Threads)
 add_adapter(vendor_onnxruntime ${CMAKE_CURRENT_BINARY_DIR} doubles/vendor_onnxruntime.c)
 target_include_directories(vendor_onnxruntime PRIVATE ../adapters)
 
+add_adapter(gpu_tools ${CMAKE_CURRENT_BINARY_DIR} doubles/gpu_tools.c)
+target_link_options(gpu_tools PRIVATE -Wl,-soname,libcuda.so.1)
+
 if(INFERLAP_SANITIZE)
   # ASan must find the C++ runtime at start-up, or it dies at a runtime's first exception.
   target_link_options(inferlap-worker PRIVATE -Wl,--no-as-needed -l:libstdc++.so.6)

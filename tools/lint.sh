@@ -22,10 +22,10 @@ mypy --no-error-summary
 
 echo "clang-tidy"
 # shellcheck disable=SC2046
-clang-tidy --quiet $(echo "$c_files" | grep '^adapters/llama/.*\.c$') -- -std=gnu11 -D_GNU_SOURCE \
-    -DHEADER_HAS_flash_attn_type -Iinclude -isystem build/conda/llama-9222/include
+clang-tidy --quiet $(echo "$c_files" | grep -E '^adapters/(llama|ggml).*\.c$') -- -std=gnu11 -D_GNU_SOURCE \
+    -DHEADER_HAS_flash_attn_type -Iinclude -Iadapters/ggml-common -isystem build/conda/llama-9222/include
 # macos.c needs Apple's headers.
-echo "$c_files" | grep '\.c$' | grep -v -e '/macos\.c$' -e '^adapters/llama/' |
+echo "$c_files" | grep '\.c$' | grep -v -e '/macos\.c$' -e '^adapters/llama' -e '^adapters/ggml' |
     xargs -P "$(getconf _NPROCESSORS_ONLN)" -n 8 clang-tidy --quiet -p build \
         --extra-arg=-isystem"$PWD/build/conda/onnxruntime-1.24.2/include" \
         --extra-arg=-I"$PWD/adapters"

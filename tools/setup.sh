@@ -56,7 +56,7 @@ if [ "$purpose" = demo ]; then
     exit
 fi
 
-debian_packages libcmocka-dev libvulkan1 mesa-vulkan-drivers
+debian_packages libcmocka-dev libvulkan1 mesa-vulkan-drivers strace
 python_packages venv test
 conda_packages onnxruntime-1.24.2 "onnxruntime-cpp 1.24.2 *cpu*"
 conda_packages onnxruntime-1.16.3 "onnxruntime-cpp 1.16.3 *cpu*"
@@ -66,6 +66,7 @@ conda_packages llama-7423 "llama.cpp 7423 cpu_*"
 
 # Debian 12's software Vulkan lacks a feature that WebGPU needs.
 conda_packages lavapipe "mesa-lavapipe >=26"
+conda_packages zig "zig 0.13.*"
 python_packages venv full
 python_packages venv-openvino openvino
 python_packages venv-openvino-old openvino-old

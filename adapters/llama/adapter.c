@@ -15,6 +15,7 @@ static int start(const ilap_host *given) {
     host->runtime("llama.cpp", setting("runtime_version"));
     capture_log();
     if (!load_backends()) return 1;
+    findings.first_error[0] = '\0'; /* a plugin that does not suit this machine is no cause */
     llama_backend_init();
     llama_numa_init(setting_is("numa", "distribute") ? GGML_NUMA_STRATEGY_DISTRIBUTE
                     : setting_is("numa", "isolate")  ? GGML_NUMA_STRATEGY_ISOLATE
@@ -55,6 +56,22 @@ static int describe(void *state) {
 
 static int read_outputs(void *state) { return !report_outputs(&((model *)state)->work); }
 
+static int write_timeline(void *state, const char *path, size_t calls) {
+    model *m = state;
+    timeline line;
+    if (!open_timeline(&line, path)) return 1;
+    bool sound = true;
+    for (size_t call = 1; sound && call <= calls; call++) {
+        sound = reset_workload(&m->work);
+        start_call(&line);
+        m->loaded.line = line;
+        sound = sound && run_workload(&m->work);
+        m->loaded.line.file = NULL;
+        end_call(&line, call);
+    }
+    return !(close_timeline(&line) && sound);
+}
+
 static int list(void) {
     list_devices();
     return 0;
@@ -69,6 +86,7 @@ const ilap_adapter *ilap_adapter_entry(void) {
                                          .run = run,
                                          .describe = describe,
                                          .read_outputs = read_outputs,
+                                         .timeline = write_timeline,
                                          .list_devices = list,
                                          .close = close_model};
     return &adapter;

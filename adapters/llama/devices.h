@@ -1,12 +1,8 @@
-/* ggml's backends and devices. */
+/* Which devices a model goes on. */
 #pragma once
 
+#include "backends.h"
 #include "log.h"
-
-/* Loads the backends if they are plugins, and reports the build's vector features. */
-bool load_backends(void);
-
-void list_devices(void);
 
 typedef struct device_choice {
     bool is_automatic;                            /* llama.cpp takes every GPU */
@@ -21,6 +17,3 @@ void report_placement(const device_choice *choice, const struct llama_model *mod
 
 /* For -ot. NULL, with the host told why, if there is none of this name. */
 ggml_backend_buffer_type_t find_buffer_type(const char *name);
-
-/* A function that the CPU backend exports, whether it is linked in or a plugin. May be NULL. */
-void *cpu_function(const char *name);

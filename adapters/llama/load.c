@@ -136,6 +136,14 @@ static bool set_flash_attention(struct llama_context_params *params) {
 #endif
 }
 
+/* The scheduler asks before each node whether to stop after it, and then says that it has. */
+static bool watch_node(struct ggml_tensor *node, bool asks, void *context) {
+    timeline *line = context;
+    if (line->file && asks) start_node(line);
+    if (line->file && !asks) end_node(line, node);
+    return line->file || !asks;
+}
+
 static bool make_context(size_t tokens, loaded_model *loaded) {
     struct llama_context_params params = llama_context_default_params();
     if (params.type_k != GGML_TYPE_F16 || params.type_v != GGML_TYPE_F16 || params.n_seq_max != 1)
@@ -149,6 +157,8 @@ static bool make_context(size_t tokens, loaded_model *loaded) {
     params.offload_kqv = !setting_is("no_kv_offload", "true");
     params.op_offload = !setting_is("no_op_offload", "true");
     params.swa_full = false;
+    params.cb_eval = *setting("capturing") ? watch_node : NULL;
+    params.cb_eval_user_data = &loaded->line;
     if (!set_flash_attention(&params) ||
         !set_cache_type(loaded->model, "cache_type_k", "-ctk", &params.type_k) ||
         !set_cache_type(loaded->model, "cache_type_v", "-ctv", &params.type_v))
@@ -163,14 +173,8 @@ static bool make_context(size_t tokens, loaded_model *loaded) {
     return true;
 }
 
-/* Without a pool of its own, each decode would start and end its threads. */
 static bool attach_threads(loaded_model *loaded) {
-    ggml_threadpool_t (*create)(struct ggml_threadpool_params *);
-    *(void **)&create = cpu_function("ggml_threadpool_new");
-    struct ggml_threadpool_params params =
-        ggml_threadpool_params_default((int)setting_number("threads"));
-    params.poll = (uint32_t)setting_number("poll");
-    loaded->threads = create ? create(&params) : NULL;
+    loaded->threads = start_threads();
     if (!loaded->threads) return fail_from_log("ggml cannot start its threads");
     llama_attach_threadpool(loaded->context, loaded->threads, NULL);
     return true;
@@ -181,10 +185,8 @@ bool load(const char *path, size_t tokens, loaded_model *loaded) {
 }
 
 void unload(loaded_model *loaded) {
-    void (*destroy)(ggml_threadpool_t);
-    *(void **)&destroy = cpu_function("ggml_threadpool_free");
     if (loaded->context) llama_free(loaded->context);
-    if (loaded->threads && destroy) destroy(loaded->threads);
+    end_threads(loaded->threads);
     if (loaded->model) llama_model_free(loaded->model);
     free(loaded->tensor_split);
     free(loaded->overrides);

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "devices.h"
+#include "timeline.h"
 
 typedef struct loaded_model {
     struct llama_model *model;
     struct llama_context *context;
     ggml_threadpool_t threads;
+    timeline line; /* while it has a file, each node is run alone and timed */
     /* The model keeps pointers into these. */
     device_choice choice;
     float *tensor_split;

@@ -3,6 +3,8 @@
 
 #include "common.h"
 
+#include <llama.h>
+
 enum { MOST_DEVICES = 64 };
 
 typedef struct layer_count {

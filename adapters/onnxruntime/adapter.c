@@ -155,6 +155,13 @@ static int read_outputs(void *state) {
     return !read;
 }
 
+/* The profile cannot be paused, so it already holds the captured calls, after the load and warm-up.
+ */
+static int write_timeline(void *state, const char *path, size_t calls) {
+    (void)calls;
+    return !ort_end_profile(&((model *)state)->session, path);
+}
+
 const ilap_adapter *ilap_adapter_entry(void) {
     static const ilap_adapter adapter = {
         .size = sizeof adapter,
@@ -164,6 +171,7 @@ const ilap_adapter *ilap_adapter_entry(void) {
         .run = run,
         .describe = describe,
         .read_outputs = read_outputs,
+        .timeline = write_timeline,
         .list_devices = list_devices,
         .close = close_model,
     };

@@ -78,8 +78,10 @@ static bool configure(OrtSessionOptions *options, ort_session *session) {
     session->records_assignment = ort.Session_GetEpGraphAssignmentInfo && setting("inspect");
     session->is_profiling = !session->records_assignment && setting("trial") &&
                             !ort_equal(provider, "cpu") && !ort_equal(provider, "vitisai");
+    session->is_profiling |= setting("capturing") != NULL;
     char profile[PATH_MAX];
-    snprintf(profile, sizeof profile, "%s/profile", setting("scratch"));
+    snprintf(profile, sizeof profile, "%s/profile",
+             setting(setting("capturing") ? "capturing" : "scratch"));
     return ort_check(ort.SetIntraOpNumThreads(options, (int)strtol(setting("threads"), NULL, 10)),
                      failure) &&
            ort_check(ort.SetSessionGraphOptimizationLevel(options, optimization_level()),
@@ -133,13 +135,15 @@ static bool report_assignment(const ort_session *session) {
     return true;
 }
 
-static bool report_profile(const ort_session *session) {
+bool ort_end_profile(const ort_session *session, const char *move_to) {
     char *path;
     if (!ort_check(ort.SessionEndProfiling(session->handle, ort.allocator, &path),
                    "ONNX Runtime cannot write its profile"))
         return false;
-    ort.host->note("onnxruntime_profile", path);
-    return ort_check(ort.AllocatorFree(ort.allocator, path), "");
+    bool moved =
+        !move_to || rename(path, move_to) == 0 || ort_fail(NULL, "ONNX Runtime wrote no profile");
+    if (!move_to) ort.host->note("onnxruntime_profile", path);
+    return ort_check(ort.AllocatorFree(ort.allocator, path), "") && moved;
 }
 
 bool ort_report_placement(const ort_session *session) {
@@ -154,7 +158,7 @@ bool ort_report_placement(const ort_session *session) {
     } else if (session->records_assignment) {
         return report_assignment(session);
     } else if (session->is_profiling) {
-        return report_profile(session);
+        return ort_end_profile(session, NULL);
     }
     ort.host->placement("cpu", ILAP_ALL_NODES);
     return true;

@@ -21,5 +21,8 @@ bool ort_open_session(const char *model_path, ort_session *session);
 /* Call it after a run. */
 bool ort_report_placement(const ort_session *session);
 
+/* Moves the profile of all calls so far to that path; or with NULL, names it to the host. */
+bool ort_end_profile(const ort_session *session, const char *move_to);
+
 /* Whether the provider can be added to a session. */
 bool ort_try_provider(const char *provider);

@@ -74,7 +74,7 @@ typedef struct ilap_host {
     /* The runtime's name and version. */
     void (*runtime)(const char *name, const char *version);
 
-    /* The value that a setting really took. */
+    /* The value that a setting really took; empty if it has no bearing. */
     void (*effective)(const char *name, const char *value);
 
     /* `nodes` more of the graph's nodes run on `device`. The CPU is "cpu". */
@@ -97,6 +97,9 @@ typedef struct ilap_host {
     /* A language model calls this within `run`, on the same thread, each time that the next token's
      * logits are ready. It costs one reading of the clock. */
     void (*token)(void);
+
+    /* A file that `capture` made. `kind` is a word for the tool that opens it, such as "metal". */
+    void (*captured)(const char *kind, const char *path);
 } ilap_host;
 
 /* Functions that return int give 0 for success. Only `open` and `run` are required. */
@@ -132,6 +135,19 @@ typedef struct ilap_adapter {
 
     /* For `inferlap devices`, which calls it after `start` and opens no model. */
     int (*list_devices)(void);
+
+    /* Chooses which of the sizes listed in the setting "workload" later runs have. */
+    int (*choose)(void *state, size_t workload);
+
+    /* After each launch's timing: fails if what was computed is wrong. */
+    int (*check)(void *state);
+
+    /* These two serve --capture, in a worker that is never timed, and in which the setting
+     * "capturing" names the folder. The first makes one whole call and has the device record it, in
+     * files whose paths start with `stem`. The second writes each node's time in `calls` calls, in
+     * the Chrome trace format. */
+    int (*capture)(void *state, const char *stem);
+    int (*timeline)(void *state, const char *path, size_t calls);
 } ilap_adapter;
 
 __attribute__((visibility("default"))) const ilap_adapter *ilap_adapter_entry(void);

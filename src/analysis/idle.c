@@ -87,7 +87,7 @@ static void add_cliff(ilap_arena *arena, json_t *idle, const json_t *variant,
                       const ilap_curve *curve) {
     size_t step = ilap_find_step(curve), last = step;
     json_t *cliff = ilap_set(idle, "cliff", step ? json_object() : json_null());
-    if (!step) return;
+    if (!step || !curve->items) return;
     while (last + 1 < curve->count &&
            ilap_get(json_array_get(ilap_get(idle, "points"), last), "bisects"))
         last++;

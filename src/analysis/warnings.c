@@ -101,7 +101,7 @@ static void check_launches(ilap_arena *arena, json_t *result) {
     double needed_s = ceil(1.2 * ILAP_FEWEST_LAUNCHES * launch_ns / ILAP_S);
     const char *remedy =
         interrupted ? ""
-        : asked && !out_of_time
+        : asked > 0 && !out_of_time
             ? ilap_format(arena, " Use at least %d launches.", ILAP_FEWEST_LAUNCHES)
         : isnan(needed_s)
             ? " Raise --time."

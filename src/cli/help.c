@@ -13,6 +13,7 @@ static const char introduction[] =
     "Usage:\n"
     "  inferlap [run] VARIANT... [FLAGS]   latency of each, and speedup against the first\n"
     "  inferlap idle VARIANT... [FLAGS]    latency after pauses\n"
+    "  inferlap dispatch [DEVICE...]       what one graph node costs on a ggml device\n"
     "  inferlap devices [--runtime PATH]   the runtimes found, with their providers and devices\n"
     "\n"
     "A variant is a model: an ONNX or GGUF file, or hf:OWNER/REPO[@REVISION]/PATH. Flags apply\n"
@@ -27,6 +28,7 @@ static const char introduction[] =
     "  inferlap model.onnx 'model.onnx --provider cuda' --inputs sample.npz --min-cosine 0.99\n"
     "  inferlap -m f16.gguf,q4_0.gguf -p 512 -n 128 -t 4-16*2\n"
     "  inferlap idle model.gguf --pause 0-2s+250ms\n"
+    "  inferlap dispatch --device CPU,CUDA0 --capture traces\n"
     "  inferlap model.onnx --launches 1 --warmup 2 --runs 10";
 
 static const char ending[] =

@@ -19,7 +19,8 @@ typedef struct {
 /* The first is the one that runs when none is named. */
 static const command commands[] = {
     {"run", ilap_command_run, .barred = ILAP_IDLE_ONLY},
-    {"idle", ilap_command_idle, .barred = ILAP_RUN_ONLY},
+    {"idle", ilap_command_idle, .barred = ILAP_NOT_IDLE},
+    {"dispatch", ilap_command_dispatch, .barred = ILAP_IDLE_ONLY},
     {"devices", ilap_command_devices, .needed = ILAP_FOR_DEVICES},
 };
 

@@ -1,20 +1,24 @@
 #include "cli/measure.h"
 
 #include "cli/deliver.h"
+#include "report/captures.h"
+#include "runner/capture.h"
 
 #include <unistd.h>
 
 bool ilap_begin_measuring(const ilap_invocation *invocation, ilap_job *job, ilap_error *error) {
     *job = (ilap_job){.command = invocation->command_line, .scratch = invocation->scratch};
     return ilap_check_destinations(invocation->arena, &invocation->arguments.settings, error) &&
-           ilap_prepare_job(invocation->arena, &invocation->arguments, job, error);
+           ilap_prepare_job(invocation->arena, &invocation->arguments, job, error) &&
+           ilap_check_capture(invocation->arena, &invocation->arguments.settings, error);
 }
 
 static ilap_exit_code exit_code_of(const json_t *result, bool delivered) {
     if (ilap_is(result, "sampling.stopped_by", "interrupt")) return ILAP_EXIT_INTERRUPTED;
     if (!delivered) return ILAP_EXIT_USAGE;
     ILAP_EACH_JSON (variant, ilap_get(result, "variants"))
-        if (!ilap_variant_is_ok(variant)) return ILAP_EXIT_FAILED;
+        if (!ilap_variant_is_ok(variant) || ilap_get(variant, "capture_error"))
+            return ILAP_EXIT_FAILED;
     return ILAP_EXIT_OK;
 }
 
@@ -24,6 +28,7 @@ ilap_exit_code ilap_end_measuring(const ilap_invocation *invocation, json_t *res
     if (!result) return ilap_refuse(invocation->arena, settings, error);
     ilap_page page = ilap_page_for(invocation->arena, STDOUT_FILENO, settings);
     report(&page, result, ilap_is_on(settings, ILAP_SET_VERBOSE));
+    ilap_say_captures(&page, result);
     ilap_exit_code code =
         exit_code_of(result, ilap_deliver(invocation->arena, settings, result, &page));
     json_decref(result);

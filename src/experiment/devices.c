@@ -1,19 +1,14 @@
 #include "experiment/devices.h"
 
 #include "base/text.h"
-#include "base/units.h"
-#include "model/places.h"
 #include "platform/signals.h"
 #include "result/build.h"
-#include "runner/request.h"
-
-/* Loading no model, a probe needs far less than a variant's timeout. */
-#define PROBE_TIMEOUT_NS (30 * ILAP_S)
+#include "runner/probe.h"
 
 typedef struct {
     ilap_arena *arena;
     const ilap_assignments *settings;
-    const char *program, *scratch;
+    const char *scratch;
     ilap_worker_observer observer;
 } prober;
 
@@ -25,28 +20,12 @@ static void set_status(ilap_arena *arena, json_t *entry, bool sound, const ilap_
 /* With no `provider`, lists them all. A failure is recorded in `entry`. */
 static ilap_facts probe(const prober *p, const ilap_backend *backend, const char *provider,
                         json_t *entry) {
-    const char *program = p->program;
-    ilap_strings overrides = ilap_backend_settings(p->arena, backend);
-    ILAP_PUSH(p->arena, &overrides, ilap_format(p->arena, "provider=%s", provider ? provider : ""));
-    ilap_command command = {.arguments = {&program, 1, 0},
-                            .environment = ilap_values_of(p->arena, p->settings, ILAP_SET_ENV)};
-    const ilap_assignment *timeout = ilap_lookup(p->settings, ILAP_SET_TIMEOUT);
-    ilap_worker worker;
-    ilap_reply reply = {0};
-    ilap_error error, ignored;
-    bool sound = ilap_worker_start(&worker, &command, p->observer, &error);
-    if (sound) {
-        ilap_begin_load_request(&worker.request, ILAP_MSG_PROBE, backend->adapter, "", p->settings,
-                                &overrides);
-        ilap_worker_send(&worker);
-        sound = ilap_worker_await(&worker, p->arena, "probing",
-                                  timeout->source == ILAP_FROM_DEFAULT ? PROBE_TIMEOUT_NS
-                                                                       : timeout->number,
-                                  0, &reply, &error);
-    }
-    ilap_worker_close(&worker, ILAP_CLOSING_NS, &ignored);
-    set_status(p->arena, entry, sound, &error);
-    return reply.facts;
+    ilap_facts facts;
+    ilap_error error;
+    set_status(p->arena, entry,
+               ilap_probe(p->arena, backend, p->settings, provider, p->observer, &facts, &error),
+               &error);
+    return facts;
 }
 
 static json_t *provider_entry(const prober *p, const ilap_backend *backend, json_t *runtime,
@@ -85,33 +64,43 @@ static void add_runtime(const prober *p, ilap_backend *backend, json_t *result) 
 
 typedef ILAP_LIST(ilap_backend) backends;
 
+/* The ggml of a llama.cpp has the same devices. */
+static bool is_part_of_another(ilap_arena *arena, const backends *found, const char *library) {
+    ILAP_EACH (other, found)
+        if (other->kind == &ilap_llama && ilap_equal(ilap_path_folder(arena, other->library.path),
+                                                     ilap_path_folder(arena, library)))
+            return true;
+    return false;
+}
+
 static bool find_runtimes(ilap_arena *arena, const char *where, backends *found,
                           ilap_error *error) {
-    static const ilap_runtime_kind *const kinds[] = {&ilap_onnxruntime, &ilap_llama};
+    static const ilap_runtime_kind *const kinds[] = {&ilap_onnxruntime, &ilap_llama, &ilap_ggml};
     for (size_t i = 0; i < ILAP_COUNT(kinds); i++) {
         ilap_strings libraries = where ? (ilap_strings){0} : ilap_list_runtimes(arena, kinds[i]);
         const char *named = where ? ilap_find_runtime(arena, kinds[i], where, error) : NULL;
         /* A library named outright is of one kind only. */
-        if (named && ilap_starts_with(ilap_path_name(named), ilap_llama.library) ==
-                         (kinds[i] == &ilap_llama))
+        bool is_ggml = named && (ilap_is_library_of(&ilap_llama, named) ||
+                                 ilap_is_library_of(&ilap_ggml, named));
+        if (named && (is_ggml ? ilap_is_library_of(kinds[i], named) : i == 0))
             ILAP_PUSH(arena, &libraries, named);
         ILAP_EACH (library, &libraries)
-            ILAP_PUSH(arena, found, {.kind = kinds[i], .library.path = *library});
+            if (!is_part_of_another(arena, found, *library))
+                ILAP_PUSH(arena, found, {.kind = kinds[i], .library.path = *library});
     }
     if (found->count || !where) return true;
     return ilap_is_folder(where)
-               ? ILAP_FAIL(error, "--runtime %s holds neither libonnxruntime nor libllama", where)
+               ? ILAP_FAIL(error, "--runtime %s holds no libonnxruntime, libllama or libggml",
+                           where)
                : false;
 }
 
 json_t *ilap_experiment_devices(ilap_arena *arena, const char *command, const char *scratch,
                                 const ilap_assignments *settings, ilap_worker_observer observer,
                                 ilap_error *error) {
-    prober p = {arena, settings, ilap_own_file(arena, "inferlap-worker", error), scratch, observer};
+    prober p = {arena, settings, scratch, observer};
     backends found = {0};
-    if (!p.program ||
-        !find_runtimes(arena, ilap_text_of(settings, ILAP_SET_RUNTIME), &found, error))
-        return NULL;
+    if (!find_runtimes(arena, ilap_text_of(settings, ILAP_SET_RUNTIME), &found, error)) return NULL;
     ilap_machine machine;
     ilap_read_machine(arena, "", &machine);
     json_t *result = ilap_begin_result("devices", command, &machine);

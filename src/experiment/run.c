@@ -2,6 +2,7 @@
 
 #include "experiment/outputs.h"
 #include "platform/signals.h"
+#include "runner/capture.h"
 #include "runner/launch.h"
 #include "runner/trial.h"
 #include "stats/stopping.h"
@@ -64,22 +65,27 @@ static const char *reason_to_stop(const ilap_runner *runner, const ilap_launch_c
     return affordable && !cost->only_launch ? NULL : "time";
 }
 
+void ilap_measure_steadily(ilap_runner *runner) {
+    ilap_run_trials(runner);
+    const char *stopped_by = NULL;
+    for (ilap_launch_cost cost = {0}; !stopped_by; stopped_by = reason_to_stop(runner, &cost)) {
+        runner->progress.expected_ns =
+            ilap_expected_end_ns(&runner->budget, runner->recording.launches,
+                                 ilap_runner_elapsed_ns(runner), cost.usual_ns);
+        cost = ilap_run_launch(runner);
+        ilap_check_outputs(runner);
+    }
+    ilap_runner_finish(runner, stopped_by);
+    ilap_capture_variants(runner);
+    if (ilap_interrupted()) runner->recording.stopped_by = "interrupt";
+}
+
 json_t *ilap_experiment_run(ilap_arena *arena, const ilap_job *job, ilap_observer observer,
                             ilap_error *error) {
     ilap_runner runner;
     if (!ilap_runner_open(&runner, arena, &job->plan, job->feeds, job->scratch, job->start_ns,
                           observer, error))
         return NULL;
-    ilap_run_trials(&runner);
-    const char *stopped_by = NULL;
-    for (ilap_launch_cost cost = {0}; !stopped_by; stopped_by = reason_to_stop(&runner, &cost)) {
-        runner.progress.expected_ns =
-            ilap_expected_end_ns(&runner.budget, runner.recording.launches,
-                                 ilap_runner_elapsed_ns(&runner), cost.usual_ns);
-        cost = ilap_run_launch(&runner);
-        ilap_check_outputs(&runner);
-    }
-    ilap_runner_finish(&runner, stopped_by);
-
+    ilap_measure_steadily(&runner);
     return ilap_conclude("run", job, &runner, NULL);
 }

@@ -42,8 +42,9 @@ typedef struct {
 static axis axis_of(const ilap_tensor *tensor, const char *layout, char letter) {
     axis found = {1, 1};
     const char *at = strchr(layout, letter);
-    if (at) found.size = (size_t)tensor->shape[at - layout];
-    while (at && *++at) found.stride *= (size_t)tensor->shape[at - layout];
+    if (!at) return found;
+    found.size = (size_t)tensor->shape[at - layout];
+    for (at++; *at; at++) found.stride *= (size_t)tensor->shape[at - layout];
     return found;
 }
 

@@ -1,10 +1,11 @@
 #include "model/backend.h"
 
+#include "model/ggml_build.h"
 #include "model/hash.h"
-#include "model/llama.h"
 #include "model/places.h"
 
 const ilap_runtime_kind *ilap_runtime_for(ilap_model_kind kind) {
+    if (kind == ILAP_MODEL_CHAIN) return &ilap_ggml;
     return kind == ILAP_MODEL_ONNX   ? &ilap_onnxruntime
            : kind == ILAP_MODEL_GGUF ? &ilap_llama
                                      : NULL;
@@ -14,9 +15,10 @@ bool ilap_prepare_backend(ilap_arena *arena, ilap_backend *backend, const char *
                           ilap_error *error) {
     backend->library.sha256 = ilap_hash_file(arena, backend->library.path, error);
     if (!backend->library.sha256) return false;
-    if (backend->kind == &ilap_llama) {
+    if (backend->kind == &ilap_llama || backend->kind == &ilap_ggml) {
         ilap_compile_job job;
-        if (!ilap_inspect_llama(arena, backend->library.path, &job, &backend->version, error))
+        if (!ilap_inspect_ggml_build(arena, backend->kind, backend->library.path, &job,
+                                     &backend->version, error))
             return false;
         backend->build_sha256 = job.libraries_hash;
         backend->adapter = ilap_compile_adapter(arena, &job, scratch, error);

@@ -13,7 +13,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define ASKS "HEADER_HAS_"
@@ -63,12 +62,6 @@ static void add_libraries(ilap_arena *arena, const ilap_strings *libraries, ilap
      */
     add_linker_flag(arena, flags, "--disable-new-dtags");
 #endif
-}
-
-static bool make_folders(ilap_arena *arena, const char *folder) {
-    if (ilap_is_folder(folder)) return true;
-    return make_folders(arena, ilap_path_folder(arena, folder)) &&
-           (mkdir(folder, 0700) == 0 || errno == EEXIST);
 }
 
 static const char *cache_folder(ilap_arena *arena) {
@@ -149,8 +142,13 @@ const char *ilap_compile_adapter(ilap_arena *arena, const ilap_compile_job *job,
     if (!entry) return NULL;
     const char *folder = ilap_path_folder(arena, entry);
     ilap_buffer sources = {.arena = arena}, headers = sources;
-    ilap_strings flags = {0}, files = ilap_glob(arena, folder, "*.c");
+    const char *shared = ilap_path_join(arena, ilap_path_folder(arena, folder), "ggml-common");
+    ilap_strings flags = {0}, files = ilap_glob(arena, folder, "*.c"),
+                 shared_files = ilap_glob(arena, shared, "*.c");
+    ILAP_EACH (file, &shared_files) ILAP_PUSH(arena, &files, *file);
+    ILAP_PUSH(arena, &flags, ilap_format(arena, "-I%s", shared));
     read_all(&sources, folder, "*.[ch]");
+    read_all(&sources, shared, "*.[ch]");
     read_all(&sources, ilap_path_folder(arena, header), "*.h");
     for (size_t i = 0; i < ILAP_COUNT(fixed); i++) ILAP_PUSH(arena, &flags, fixed[i]);
     ILAP_PUSH(arena, &flags, ilap_format(arena, "-I%s/..", ilap_path_folder(arena, header)));
@@ -172,7 +170,9 @@ const char *ilap_compile_adapter(ilap_arena *arena, const ilap_compile_job *job,
     if (cache && ilap_is_file(ilap_path_join(arena, cache, name)))
         return ilap_path_join(arena, cache, name);
     const char *target = ilap_path_join(
-        arena, cache && make_folders(arena, cache) && access(cache, W_OK) == 0 ? cache : scratch,
+        arena,
+        cache && ilap_make_folders(arena, cache, 0700) && access(cache, W_OK) == 0 ? cache
+                                                                                   : scratch,
         name);
     return compile(arena, job, &flags, target, error) ? target : NULL;
 }

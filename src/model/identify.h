@@ -8,6 +8,7 @@ typedef enum ilap_model_kind {
     ILAP_MODEL_ONNX = 1,
     ILAP_MODEL_ADAPTER = 2, /* a shared library that implements adapter.h */
     ILAP_MODEL_GGUF = 4,
+    ILAP_MODEL_CHAIN = 8, /* the graph of `inferlap dispatch`, which has no file */
 } ilap_model_kind;
 
 /* For any other file, the error says what it is instead. */

@@ -111,8 +111,8 @@ ilap_model *ilap_open_model(ilap_arena *arena, const char *name, ilap_error *err
 }
 
 static bool hash(ilap_arena *arena, ilap_hashed_file *file, ilap_error *error) {
-    if (!file->sha256) file->sha256 = ilap_hash_file(arena, file->path, error);
-    return file->sha256 != NULL;
+    if (file->path && !file->sha256) file->sha256 = ilap_hash_file(arena, file->path, error);
+    return !file->path || file->sha256;
 }
 
 bool ilap_hash_model(ilap_arena *arena, ilap_model *model, ilap_error *error) {

@@ -25,6 +25,20 @@ const ilap_runtime_kind ilap_llama = {
               "prefix, or a source tree built with -DBUILD_SHARED_LIBS=ON.",
 };
 
+const ilap_runtime_kind ilap_ggml = {
+    .name = "ggml",
+    .library = "libggml",
+    .packaged = "llama_cpp/lib",
+    .program = "llama-bench",
+    .remedy =
+        "Install conda-forge's llama.cpp, or name your own build of it or of ggml with --runtime.",
+};
+
+bool ilap_is_library_of(const ilap_runtime_kind *kind, const char *path) {
+    const char *name = ilap_path_name(path);
+    return ilap_starts_with(name, kind->library) && name[strlen(kind->library)] == '.';
+}
+
 /* The plain name is the one that the build means to be used. Failing that, the shortest. */
 static const char *library_in(ilap_arena *arena, const ilap_runtime_kind *kind, const char *folder,
                               const char *below) {
@@ -57,7 +71,8 @@ static const char *search_build_tree(ilap_arena *arena, const ilap_runtime_kind 
                                      const char *tree) {
     static const char *const homes[] = {
         "Release", "RelWithDebInfo", "*/Release", "build/*/Release", "build/*/RelWithDebInfo",
-        "build",   "build/bin",      "build/lib", "build*/bin",      "build/*/*"};
+        "build",   "build/bin",      "build/lib", "build*/bin",      "build*/src",
+        "src",     "build/*/*"};
     const char *library = NULL;
     for (size_t i = 0; !library && i < ILAP_COUNT(homes); i++)
         library = library_in(arena, kind, tree, homes[i]);

@@ -11,7 +11,10 @@ typedef struct ilap_runtime_kind {
     const char *remedy;   /* how to get one */
 } ilap_runtime_kind;
 
-extern const ilap_runtime_kind ilap_onnxruntime, ilap_llama;
+extern const ilap_runtime_kind ilap_onnxruntime, ilap_llama, ilap_ggml;
+
+/* By its file's name. */
+bool ilap_is_library_of(const ilap_runtime_kind *kind, const char *path);
 
 /* The library at `where`: a library, an install prefix, a build tree, or a Python environment or
  * its interpreter. With NULL, the first in the usual places. NULL on failure. */

@@ -115,10 +115,8 @@ static bool read_variant(ilap_arena *arena, const char *text, ilap_variant_argum
 
     if (flags) {
         variant->model = ilap_strndup(arena, text, (size_t)(flags - text));
-    } else if (first_flag) {
-        variant->model = ilap_join(arena, &(ilap_strings){words.items, first_flag, 0}, " ");
     } else {
-        return ILAP_FAIL(error, "it does not start with a model");
+        variant->model = ilap_join(arena, &(ilap_strings){words.items, first_flag, 0}, " ");
     }
     return read_own_flags(arena, &words, first_flag, variant, error);
 }
@@ -140,7 +138,7 @@ bool ilap_parse_arguments(ilap_arena *arena, const ilap_strings *words, ilap_arg
         ilap_variant_argument variant;
         if (!flags_ended && strcmp(word, "--") == 0) {
             flags_ended = true;
-        } else if (!flags_ended && is_flag(word)) {
+        } else if (!flags_ended && is_flag(word) && word[strcspn(word, "= ")] != ' ') {
             bool was_read;
             if (!ilap_read_llama_bench_flag(arena, words, &i, arguments, &was_read, error) ||
                 (!was_read &&

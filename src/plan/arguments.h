@@ -4,7 +4,8 @@
 #include "plan/values.h"
 
 typedef struct ilap_variant_argument {
-    const char *model;
+    const char *model;    /* empty when it is flags alone */
+    bool is_device;       /* `model` names a ggml device, for `inferlap dispatch` */
     ilap_assignments own; /* the flags inside its quotes */
 } ilap_variant_argument;
 

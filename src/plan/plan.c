@@ -9,11 +9,20 @@
 #include <string.h>
 #include <strings.h>
 
-static ilap_model *open_model(ilap_arena *arena, const ilap_plan *plan, const char *name,
-                              ilap_error *error) {
+static ilap_model *open_model(ilap_arena *arena, const ilap_plan *plan,
+                              const ilap_variant_argument *argument, ilap_error *error) {
+    if (!*argument->model) {
+        ilap_error_set(error, "a variant does not start with a model");
+        ilap_error_hint(
+            error, "Quote a variant's flags together with its model, and other flags not at all.");
+        return NULL;
+    }
     ILAP_EACH (variant, &plan->variants)
-        if (strcmp(variant->model->name, name) == 0) return variant->model;
-    return ilap_open_model(arena, name, error);
+        if (strcmp(variant->model->name, argument->model) == 0) return variant->model;
+    if (!argument->is_device) return ilap_open_model(arena, argument->model, error);
+    ilap_model *chain = ILAP_NEW(arena, ilap_model, 1);
+    *chain = (ilap_model){.name = argument->model, .kind = ILAP_MODEL_CHAIN};
+    return chain;
 }
 
 /* A sweep over sizes would label a model of fixed shape with sizes that it did not run. */
@@ -75,7 +84,7 @@ static bool add_variants(ilap_arena *arena, ilap_plan *plan, const ilap_variant_
                          ilap_error *error) {
     ilap_assignments merged = {0};
     ilap_language_tests tests = {0};
-    ilap_model *model = open_model(arena, plan, argument->model, error);
+    ilap_model *model = open_model(arena, plan, argument, error);
     if (!model || !merge_settings(arena, &plan->settings, &argument->own, model, &merged, error))
         return false;
     if (model->kind != ILAP_MODEL_GGUF)

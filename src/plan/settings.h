@@ -58,6 +58,11 @@ typedef enum ilap_setting_id {
     ILAP_SET_POLL,
     ILAP_SET_NUMA,
     ILAP_SET_PAUSE,
+    ILAP_SET_OPS,
+    ILAP_SET_SIZE,
+    ILAP_SET_CAPTURE,
+    ILAP_SET_CAPTURE_COUNT,
+    ILAP_SET_LAUNCHER,
     ILAP_SET_TIME,
     ILAP_SET_PRECISION,
     ILAP_SET_MARGIN,
@@ -92,7 +97,7 @@ enum {
     ILAP_FOR_DEVICES = 8, /* `inferlap devices` takes it too */
     ILAP_UNRECORDED = 16, /* has no bearing on what is measured, or is recorded elsewhere */
     ILAP_REPEATS = 32,    /* giving it again adds a value; commas are part of one */
-    ILAP_RUN_ONLY = 64,
+    ILAP_NOT_IDLE = 64,
     ILAP_IDLE_ONLY = 128,
 };
 

@@ -85,6 +85,13 @@ ilap_strings ilap_glob(ilap_arena *arena, const char *folder, const char *patter
     return paths;
 }
 
+bool ilap_make_folders(ilap_arena *arena, const char *folder, unsigned mode) {
+    const char *parent = ilap_path_folder(arena, folder);
+    if (ilap_is_folder(folder)) return true;
+    if (strcmp(parent, folder) == 0 || !ilap_make_folders(arena, parent, mode)) return false;
+    return mkdir(folder, (mode_t)mode) == 0 || (errno == EEXIST && ilap_is_folder(folder));
+}
+
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
     (void)status, (void)kind, (void)walk;
     remove(path);

@@ -19,6 +19,8 @@ const char *ilap_path_resolve(ilap_arena *arena, const char *path);
 ilap_strings ilap_list_folder(ilap_arena *arena, const char *folder);
 /* The paths that match a wildcard pattern below `folder`, which is taken literally. Sorted. */
 ilap_strings ilap_glob(ilap_arena *arena, const char *folder, const char *pattern);
+/* Makes a folder and those above it. Sets errno on failure. */
+bool ilap_make_folders(ilap_arena *arena, const char *folder, unsigned mode);
 /* Removes a folder and all below it. Follows no symbolic link. */
 void ilap_remove_tree(const char *folder);
 

@@ -32,7 +32,10 @@ static _Noreturn void become(const ilap_command *command, int channel, int log, 
 
     int null = open("/dev/null", O_RDONLY | O_CLOEXEC);
     if (null >= 0) dup2(null, STDIN_FILENO);
-    dup2(log, STDOUT_FILENO);
+    int out = command->stdout_path
+                  ? open(command->stdout_path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666)
+                  : -1;
+    dup2(out >= 0 ? out : log, STDOUT_FILENO);
     if (!command->keep_stderr) dup2(log, STDERR_FILENO);
     dup2(channel, ILAP_CHANNEL_FD);
     fcntl(ILAP_CHANNEL_FD, F_SETFD, 0);
@@ -41,6 +44,10 @@ static _Noreturn void become(const ilap_command *command, int channel, int log, 
         setenv(ilap_pair_key(&arena, *pair), ilap_pair_value(*pair), 1);
     if (command->cpus && !ilap_pin_self(command->cpus)) {
         dprintf(STDERR_FILENO, "cannot pin to those CPUs: %s\n", strerror(errno));
+        _exit(127);
+    }
+    if (command->folder && chdir(command->folder) != 0) {
+        dprintf(STDERR_FILENO, "cannot enter %s: %s\n", command->folder, strerror(errno));
         _exit(127);
     }
     char **argv = ILAP_NEW(&arena, char *, command->arguments.count + 1);

@@ -12,6 +12,8 @@ typedef struct ilap_command {
     ilap_strings arguments;   /* the first is the program's path */
     ilap_strings environment; /* KEY=VALUE, on top of the tool's own */
     const ilap_cpuset *cpus;  /* NULL: inherited */
+    const char *folder;       /* to start in; NULL: the tool's */
+    const char *stdout_path;  /* a new file for its stdout; NULL: the log */
     bool keep_stderr;         /* the child writes to the tool's stderr, not to the log */
 } ilap_command;
 

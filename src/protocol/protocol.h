@@ -14,15 +14,19 @@ typedef enum ilap_message_type {
     ILAP_MSG_OPEN = 1, /* adapter, model, {name, value}... -> DONE {load_ns} */
     ILAP_MSG_PROBE,    /* the same, with no model -> FACT..., DONE */
     ILAP_MSG_BIND,     /* tensor... -> DONE */
-    ILAP_MSG_TIME, /* an ilap_block_request's numbers -> TOKENS, IDLE_CPU, DONE {sample_ns...} */
+    ILAP_MSG_TIME,     /* an ilap_block_request's numbers -> TOKENS, SUBMITS, IDLE_CPU, DONE
+                          {sample_ns...} */
     ILAP_MSG_DESCRIBE, /* -> FACT..., DONE */
     ILAP_MSG_OUTPUTS,  /* -> TENSOR..., DONE */
+    ILAP_MSG_CHECK,    /* -> DONE */
+    ILAP_MSG_CAPTURE,  /* folder, calls -> FACT..., DONE */
 
     ILAP_MSG_DONE,
     ILAP_MSG_FAILED,   /* message, hint */
     ILAP_MSG_FACT,     /* kind, key, value */
     ILAP_MSG_TENSOR,   /* tensor */
     ILAP_MSG_TOKENS,   /* for each timed call: a count, and that many token times */
+    ILAP_MSG_SUBMITS,  /* for each timed call, the time until `run` returned */
     ILAP_MSG_IDLE_CPU, /* the CPU time used during the pause */
     ILAP_MSG_ALIVE,    /* a call has ended, in a long block */
 } ilap_message_type;
@@ -34,6 +38,7 @@ typedef enum ilap_fact_kind {
     ILAP_FACT_PLACEMENT, /* device, nodes */
     ILAP_FACT_ASKED,     /* "device", the device */
     ILAP_FACT_DEVICE,    /* name, description */
+    ILAP_FACT_CAPTURE,   /* kind, path */
     ILAP_FACT_NOTE,
     ILAP_FACT_KINDS
 } ilap_fact_kind;
@@ -44,6 +49,7 @@ typedef struct ilap_block_request {
     uint64_t rewarm_calls, rewarm_ns;
     /* The worker sleeps this long once it has timed `pause_after` calls; never, if that is 0. */
     uint64_t pause_ns, pause_after;
+    uint64_t workload; /* for an adapter that has several */
 } ilap_block_request;
 
 /* A worker that is timing calls is silent for at most this long, plus one call or pause. */

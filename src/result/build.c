@@ -160,9 +160,11 @@ static json_t *whole_numbers(const ilap_numbers *values) {
     return array;
 }
 
-static void add_block(json_t *launch, const ilap_block *block) {
-    json_t *entry = ilap_add_object(launch, "blocks");
+static void add_block(json_t *launch, const char *list, const ilap_block *block) {
+    json_t *entry = ilap_add_object(launch, list);
+    set_if_positive(entry, "steps", block->workload);
     ilap_set(entry, "samples_ns", whole_numbers(&block->samples_ns));
+    if (block->submits_ns.count) ilap_set(entry, "submit_ns", whole_numbers(&block->submits_ns));
     json_t *tokens = block->token_ns.count ? ilap_set(entry, "token_ns", json_array()) : NULL;
     ILAP_EACH (call, &block->token_ns) json_array_append_new(tokens, whole_numbers(call));
     if (!block->after_ns.count) return;
@@ -182,7 +184,8 @@ static void add_launch(json_t *variant, const ilap_launch_record *launch) {
     ilap_set_number(entry, "warmup_calls", (double)launch->warmup_calls);
     if (launch->warmup_cut_short) ilap_set(entry, "warmup_cut_short", json_true());
     ilap_set(entry, "blocks", json_array());
-    ILAP_EACH (block, &launch->blocks) add_block(entry, block);
+    ILAP_EACH (block, &launch->blocks) add_block(entry, "blocks", block);
+    ILAP_EACH (block, &launch->other_blocks) add_block(entry, "other_blocks", block);
 }
 
 static void add_variant(json_t *result, const ilap_feed *feed, const ilap_variant_record *record) {
@@ -195,7 +198,7 @@ static void add_variant(json_t *result, const ilap_feed *feed, const ilap_varian
     if (record->log.count) ilap_set(variant, "log", ilap_json_strings(&record->log));
     ilap_set_text(variant, "test", planned->test);
     set_if_positive(variant, "tokens", (double)planned->tokens);
-    add_model(variant, planned->model);
+    if (planned->model->file.path) add_model(variant, planned->model);
     add_facts(result, variant, planned, &record->facts);
     ilap_set(variant, "settings", ilap_describe_settings(&planned->settings, &record->facts, true));
     add_placement(variant, record);
@@ -207,6 +210,12 @@ static void add_variant(json_t *result, const ilap_feed *feed, const ilap_varian
                      record->against_baseline.against ? &record->against_baseline
                                                       : &record->against_expected);
     add_output_check(variant, "expect", &record->against_expected);
+    ILAP_EACH (capture, &record->captures) {
+        json_t *entry = ilap_add_object(variant, "captures");
+        ilap_set_text(entry, "kind", capture->key);
+        if (*capture->value) ilap_set_text(entry, "path", capture->value);
+    }
+    ilap_set_text(variant, "capture_error", record->capture_error);
     size_t timed = record->launches.count;
     while (timed && !record->launches.items[timed - 1].blocks.count) timed--;
     for (size_t i = 0; i < timed; i++) add_launch(variant, &record->launches.items[i]);

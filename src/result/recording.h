@@ -15,6 +15,8 @@ typedef struct ilap_block {
     ilap_numbers samples_ns;
     ILAP_LIST(ilap_numbers)
     token_ns; /* for each call: the time to its first token, and then between tokens */
+    ilap_numbers submits_ns; /* where the adapter synchronizes: the part of each call before that */
+    double workload;         /* its size, where the model has several; else 0 */
     /* In an idle trial, the samples are the warm calls, and these follow them. */
     double pause_ns, idle_cpu_ns;
     ilap_numbers after_ns;
@@ -30,6 +32,7 @@ typedef struct ilap_launch_record {
     size_t warmup_calls;
     bool warmup_cut_short;
     ILAP_LIST(ilap_block) blocks;
+    ILAP_LIST(ilap_block) other_blocks; /* of workloads other than the one that is compared */
 } ilap_launch_record;
 
 typedef struct ilap_placement {
@@ -59,6 +62,8 @@ typedef struct ilap_variant_record {
     ilap_output_check against_baseline, against_expected;
     ILAP_LIST(ilap_launch_record) launches;
     ilap_series series;
+    ilap_facts captures;
+    const char *capture_error;
 } ilap_variant_record;
 
 typedef struct ilap_recording {

@@ -32,7 +32,9 @@ json_t *ilap_describe_settings(const ilap_assignments *settings, const ilap_fact
             continue;
         json_t *entry = ilap_set(described, setting->name, json_object());
         json_t *requested = ilap_set(entry, "requested", requested_value(settings, id));
-        ilap_set(entry, "effective", reported ? typed(setting, reported) : json_incref(requested));
+        if (!reported || *reported)
+            ilap_set(entry, "effective",
+                     reported ? typed(setting, reported) : json_incref(requested));
         ilap_set_text(entry, "source", ilap_source_name(given ? given->source : ILAP_FROM_DEFAULT));
     }
     return described;

@@ -53,7 +53,11 @@ bool ilap_needs_rewarm(const ilap_budget *budget, double call_ns, bool was_stopp
 
 ilap_round_plan ilap_plan_rounds(const ilap_budget *budget, const ilap_group_cost *cost) {
     double left_ns = (budget->limit_ns - cost->launch_start_ns) * cost->share;
-    double affordable = floor(left_ns / (cost->setup_ns + cost->round_ns));
+    double study_ns =
+        cost->launches_done || budget->fixed_warmup >= 0
+            ? 0
+            : fmin(ILAP_STUDY_NS * (double)budget->variants * cost->share, cost->setup_ns / 2);
+    double affordable = floor((left_ns - study_ns) / (cost->setup_ns - study_ns + cost->round_ns));
     double wanted = budget->fixed_launches ? (double)budget->fixed_launches : ENOUGH_LAUNCHES;
     double to_come = fmax(fmin(wanted - (double)cost->launches_done, affordable), 1);
     double usual_ns = fmin(TIMING_PER_LAUNCH_NS * (double)budget->variants, budget->budget_ns / 16);

@@ -10,6 +10,10 @@
 /* Against a call this long, waking up after a stop costs nothing that shows. */
 #define ILAP_SLOW_CALL_NS (250 * ILAP_MS)
 
+/* The first launch warms up for at least this long, to see a slow start that holds level for a
+ * while. Later launches then make at least as many calls as that start lasted. */
+#define ILAP_STUDY_NS (300 * ILAP_MS)
+
 typedef struct ilap_budget {
     size_t variants;
     double budget_ns; /* no launch starts that would end after this, once there are enough */

@@ -45,6 +45,8 @@ static double timeout_ns(const ilap_contender *contender) {
 static bool close_worker(ilap_contender *contender, ilap_error *error) {
     double patience_ns =
         contender->hangs_on_close ? 0 : fmin(fmax(timeout_ns(contender), ILAP_S), ILAP_CLOSING_NS);
+    /* A profiler writes its report as the worker ends. */
+    if (contender->launcher.count) patience_ns = timeout_ns(contender);
     ilap_contender_weigh(contender);
     uint64_t start = ilap_now_ns();
     if (ilap_worker_close(&contender->worker, patience_ns, error)) return true;
@@ -110,6 +112,10 @@ static void send_open(ilap_contender *contender) {
         ILAP_PUSH(arena, &overrides,
                   ilap_format(arena, "%s=%s", ilap_setting_table[passed_on[i]].name,
                               ilap_text_of(contender->command_settings, passed_on[i])));
+    ILAP_EACH (workload, &contender->workloads)
+        ILAP_PUSH(arena, &overrides, ilap_format(arena, "workload=%.0f", workload->size));
+    if (contender->capture_folder)
+        ILAP_PUSH(arena, &overrides, ilap_format(arena, "capturing=%s", contender->capture_folder));
     if (contender->on_trial) ILAP_PUSH(arena, &overrides, "trial=true");
     /* Later workers are held to what the first one did, so that one label is true of them all. */
     ILAP_PUSH(arena, &overrides, contender->inspected ? "allow_fallback=false" : "inspect=true");
@@ -123,6 +129,23 @@ static void send_open(ilap_contender *contender) {
     ilap_worker_send(&contender->worker);
 }
 
+static ilap_command command_for(const ilap_contender *contender) {
+    ilap_arena *arena = contender->arena;
+    ilap_command command = {
+        .environment = ilap_values_of(arena, &contender->feed->variant->settings, ILAP_SET_ENV)};
+    ILAP_EACH (word, &contender->launcher) ILAP_PUSH(arena, &command.arguments, *word);
+    ILAP_PUSH(arena, &command.arguments, contender->program);
+    /* Metal reads this as the process starts. */
+    if (contender->capture_folder)
+        ILAP_PUSH(arena, &command.environment, "METAL_CAPTURE_ENABLED=1");
+    if (!contender->launcher.count) return command;
+    /* Given a pipe, perf writes its whole recording there. */
+    command.stdout_path = ilap_path_join(arena, contender->capture_folder, ILAP_LAUNCHER_OUTPUT);
+    command.folder = contender->capture_folder;
+    ILAP_PUSH(arena, &command.arguments, ilap_path_resolve(arena, "."));
+    return command;
+}
+
 bool ilap_contender_load(ilap_contender *contender, size_t start_position,
                          const ilap_cpuset *cpus) {
     ilap_arena *arena = contender->arena;
@@ -130,10 +153,9 @@ bool ilap_contender_load(ilap_contender *contender, size_t start_position,
         arena, &contender->record->launches,
         {.start_position = start_position, .cpus = cpus ? ilap_cpuset_format(arena, cpus) : NULL});
     ILAP_PUSH(arena, &contender->record->series, {0});
-    ilap_command command = {
-        .arguments = {&contender->program, 1, 0},
-        .environment = ilap_values_of(arena, &contender->feed->variant->settings, ILAP_SET_ENV),
-        .cpus = cpus};
+    ilap_contender_choose(contender, 0);
+    ilap_command command = command_for(contender);
+    command.cpus = cpus;
     ilap_error error;
     if (!ilap_worker_start(&contender->worker, &command, contender->observer, &error))
         return ilap_contender_fail(contender, &error);
@@ -157,8 +179,8 @@ static bool ask(ilap_contender *contender, ilap_message_type type, const char *d
 
 static bool time_calls(ilap_contender *contender, ilap_arena *arena, ilap_block_request request,
                        ilap_reply *reply) {
-    uint64_t fields[] = {request.calls, request.rewarm_calls, request.rewarm_ns, request.pause_ns,
-                         request.pause_after};
+    uint64_t fields[] = {request.calls,    request.rewarm_calls, request.rewarm_ns,
+                         request.pause_ns, request.pause_after,  contender->workload};
     ilap_begin_message(&contender->worker.request, ILAP_MSG_TIME);
     ilap_put_numbers(&contender->worker.request, fields, ILAP_COUNT(fields));
     ilap_worker_send(&contender->worker);
@@ -210,6 +232,8 @@ bool ilap_contender_first_call(ilap_contender *contender) {
 static void keep(ilap_arena *arena, ilap_block *block, const ilap_reply *reply, size_t count) {
     for (size_t i = 0; i < count; i++) {
         ILAP_PUSH(arena, &block->samples_ns, reply->numbers.items[i]);
+        if (i < reply->submits_ns.count)
+            ILAP_PUSH(arena, &block->submits_ns, reply->submits_ns.items[i]);
         if (i < reply->token_ns.count) ILAP_PUSH(arena, &block->token_ns, reply->token_ns.items[i]);
     }
 }
@@ -217,13 +241,19 @@ static void keep(ilap_arena *arena, ilap_block *block, const ilap_reply *reply, 
 static void record_block(ilap_contender *contender, const ilap_block *block) {
     ilap_series *series = &contender->record->series;
     if (!block->samples_ns.count) return;
+    if (contender->workload) {
+        ILAP_PUSH(contender->arena, &ilap_current_launch(contender)->other_blocks, *block);
+        return;
+    }
     ILAP_PUSH(contender->arena, &ilap_current_launch(contender)->blocks, *block);
     ILAP_PUSH(contender->arena, &series->items[series->count - 1],
               ilap_median(block->samples_ns.items, block->samples_ns.count));
 }
 
 bool ilap_contender_block(ilap_contender *contender, size_t calls, bool rewarm, double allowed_ns) {
-    ilap_block block = {0};
+    ilap_block block = {.workload = contender->workloads.count
+                                        ? contender->workloads.items[contender->workload].size
+                                        : 0};
     ilap_block_request request = {.rewarm_calls = rewarm, .rewarm_ns = rewarm ? REWARM_NS : 0};
     uint64_t start = ilap_now_ns();
     bool sound;
@@ -253,4 +283,30 @@ bool ilap_contender_idle_trial(ilap_contender *contender, const ilap_idle_trial 
     keep(contender->arena, &block, &reply, trial->warm_calls);
     record_block(contender, &block);
     return true;
+}
+
+void ilap_contender_choose(ilap_contender *contender, size_t workload) {
+    if (!contender->workloads.count) return;
+    ilap_workload *all = contender->workloads.items, *old = &all[contender->workload];
+    old->call_ns = contender->call_ns;
+    contender->call_ns = all[workload].call_ns > 0 ? all[workload].call_ns
+                                                   : old->call_ns * all[workload].size / old->size;
+    contender->workload = workload;
+}
+
+bool ilap_contender_check(ilap_contender *contender) {
+    ilap_reply reply;
+    return ask(contender, ILAP_MSG_CHECK, "checking the result", &reply);
+}
+
+bool ilap_contender_capture(ilap_contender *contender, size_t calls, ilap_facts *captures) {
+    ilap_reply reply;
+    ilap_begin_message(&contender->worker.request, ILAP_MSG_CAPTURE);
+    ilap_put_string(&contender->worker.request, contender->capture_folder);
+    ilap_put_number(&contender->worker.request, calls);
+    ilap_worker_send(&contender->worker);
+    bool sound = await(contender, "capturing", 0, &reply);
+    ILAP_EACH (fact, &reply.facts)
+        if (fact->kind == ILAP_FACT_CAPTURE) ILAP_PUSH(contender->arena, captures, *fact);
+    return sound;
 }

@@ -7,6 +7,13 @@
 #include "inputs/feed.h"
 #include "runner/worker.h"
 
+#define ILAP_LAUNCHER_OUTPUT "stdout.txt"
+
+typedef struct ilap_workload {
+    double size;
+    double call_ns; /* the latest estimate of one call */
+} ilap_workload;
+
 typedef struct ilap_contender {
     ilap_arena *arena; /* for what is recorded */
     const ilap_feed *feed;
@@ -25,6 +32,12 @@ typedef struct ilap_contender {
     double peak_rss_bytes; /* 0 until it has been loaded */
     double lost_ns;        /* spent waiting for a worker that had hung or was about to fail */
     bool hangs_on_close;
+    /* Sizes of work that one worker can switch between; most models have none. Variants are
+     * compared on the first, and `call_ns` above is that of the one in use. */
+    ILAP_LIST(ilap_workload) workloads;
+    size_t workload;
+    const char *capture_folder; /* see capture.h */
+    ilap_strings launcher;
 } ilap_contender;
 
 bool ilap_is_loaded(const ilap_contender *contender);
@@ -59,6 +72,15 @@ typedef struct ilap_idle_trial {
 
 /* Runs one trial and records it as a block. The worker sleeps, and is not stopped. */
 bool ilap_contender_idle_trial(ilap_contender *contender, const ilap_idle_trial *trial);
+
+/* Switches workload. Does nothing for a model that has none. */
+void ilap_contender_choose(ilap_contender *contender, size_t workload);
+
+/* Has the adapter check what it computed. */
+bool ilap_contender_check(ilap_contender *contender);
+
+/* Records calls, and adds what was made to `captures`. */
+bool ilap_contender_capture(ilap_contender *contender, size_t calls, ilap_facts *captures);
 
 /* Notes the worker's peak memory so far. */
 void ilap_contender_weigh(ilap_contender *contender);

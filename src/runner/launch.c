@@ -58,31 +58,54 @@ static void load_and_warm(launch *l, size_t position) {
         ilap_contender_weigh(contender);
 }
 
+static size_t count_workloads(const ilap_contender *contender) {
+    return ILAP_MAX(contender->workloads.count, 1);
+}
+
+/* After another workload, the caches hold that one's data, as after another variant. */
+static bool needs_rewarm(const ilap_budget *budget, const ilap_contender *member,
+                         bool was_stopped) {
+    return ilap_needs_rewarm(budget, member->call_ns, was_stopped || member->workloads.count > 1);
+}
+
 static double estimate_round_ns(const ilap_budget *budget, const group *members) {
     double total_ns = 0;
-    ILAP_EACH (member, members) {
-        double call_ns = (*member)->call_ns;
-        size_t calls = ilap_block_calls(budget, call_ns, 0) +
-                       ilap_needs_rewarm(budget, call_ns, members->count > 1);
-        total_ns += (double)calls * call_ns;
-    }
+    ILAP_EACH (member, members)
+        for (size_t workload = 0; workload < count_workloads(*member); workload++) {
+            ilap_contender_choose(*member, workload);
+            double call_ns = (*member)->call_ns;
+            total_ns += (double)(ilap_block_calls(budget, call_ns, 0) +
+                                 needs_rewarm(budget, *member, members->count > 1)) *
+                        call_ns;
+        }
     return total_ns;
 }
 
 static double now_ns(const launch *l) { return ilap_runner_elapsed_ns(l->runner); }
 
-static void run_round(launch *l, const group *members, size_t round, double allowed_ns) {
+static size_t *shuffled(launch *l, size_t count) {
+    size_t *order = ILAP_NEW(&l->arena, size_t, count);
+    ilap_random_order(&l->runner->random, order, count);
+    return order;
+}
+
+/* One block of each of its workloads. */
+static void take_turn(launch *l, ilap_contender *member, size_t round, double allowed_ns) {
     const ilap_budget *budget = &l->runner->budget;
-    size_t *order = ILAP_NEW(&l->arena, size_t, members->count);
-    ilap_random_order(&l->runner->random, order, members->count);
+    size_t count = count_workloads(member), *order = shuffled(l, count);
+    for (size_t i = 0; i < count && ilap_is_loaded(member) && !ilap_interrupted(); i++) {
+        ilap_contender_choose(member, order[i]);
+        ilap_contender_block(member, ilap_block_calls(budget, member->call_ns, round),
+                             needs_rewarm(budget, member, member->worker.is_stopped),
+                             allowed_ns / (double)count);
+    }
+}
+
+static void run_round(launch *l, const group *members, size_t round, double allowed_ns) {
+    const size_t *order = shuffled(l, members->count);
     for (size_t i = 0; i < members->count; i++) {
-        ilap_contender *member = members->items[order[i]];
-        if (!ilap_is_loaded(member) || ilap_interrupted()) continue;
-        bool rewarm = ilap_needs_rewarm(budget, member->call_ns, member->worker.is_stopped);
-        if (ilap_contender_block(member, ilap_block_calls(budget, member->call_ns, round), rewarm,
-                                 allowed_ns / (double)members->count) &&
-            members->count > 1)
-            ilap_worker_stop(&member->worker);
+        take_turn(l, members->items[order[i]], round, allowed_ns / (double)members->count);
+        if (members->count > 1) ilap_worker_stop(&members->items[order[i]]->worker);
     }
 }
 
@@ -112,7 +135,10 @@ static void time_group(launch *l, size_t first, size_t count, double setup_ns) {
          rounds++)
         run_round(l, &members, rounds, plan.allowed_ns);
     if (rounds) l->cost.least_ns -= (now_ns(l) - began_ns) * (1 - 1 / (double)rounds);
-    ILAP_EACH (member, &members) ilap_contender_close(*member);
+    ILAP_EACH (member, &members) {
+        if (ilap_is_loaded(*member) && !ilap_interrupted()) ilap_contender_check(*member);
+        ilap_contender_close(*member);
+    }
 }
 
 /* Loads one at a time, which gives load times, and shows whether the next will fit in memory. */

@@ -36,8 +36,9 @@ static double expected_bytes(const ilap_runner *runner, const ilap_contender *ne
     if (next->peak_rss_bytes > 0) return next->peak_rss_bytes;
     double file_bytes = next->feed->variant->model->size_bytes, bytes = 2 * file_bytes;
     ILAP_EACH (other, &runner->contenders)
-        bytes = fmax(bytes, other->peak_rss_bytes *
-                                fmin(file_bytes / other->feed->variant->model->size_bytes, 1));
+        bytes = fmax(bytes,
+                     other->peak_rss_bytes *
+                         fmin((file_bytes + 1) / (other->feed->variant->model->size_bytes + 1), 1));
     return bytes;
 }
 

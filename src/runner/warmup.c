@@ -7,9 +7,6 @@
 
 #include <math.h>
 
-/* The first launch watches for longer, to see a slow start that holds level for a while. Later
- * launches then make at least as many calls as that start lasted. */
-#define STUDY_NS (300 * ILAP_MS)
 #define SHORTEST_NS (20 * ILAP_MS)
 #define LONGEST_NS (2.5 * ILAP_S)
 #define CHUNK_NS (10 * ILAP_MS)
@@ -22,7 +19,8 @@ static bool has_warmed(const ilap_contender *contender, const ilap_numbers *time
     const double *last = times_ns->items + times_ns->count - 1;
     if (is_slow) return times_ns->count >= 2 && last[-1] <= 1.1 * last[0];
     size_t fewest = contender->slow_calls + (contender->call_ns < 50 * ILAP_MS ? 5 : 3);
-    double shortest_ns = fmin(contender->warmup_known ? SHORTEST_NS : STUDY_NS, allowed_ns / 4);
+    double shortest_ns =
+        fmin(contender->warmup_known ? SHORTEST_NS : ILAP_STUDY_NS, allowed_ns / 4);
     return times_ns->count >= fewest && spent_ns >= shortest_ns &&
            ilap_has_settled(times_ns->items, times_ns->count);
 }
@@ -81,6 +79,13 @@ bool ilap_warm_up(ilap_contender *contender, const ilap_budget *budget) {
     ilap_arena arena = {0};
     bool sound =
         (budget->fixed_warmup < 0 ? warm_until_settled : warm_by_count)(contender, &arena, budget);
+    /* The first call of another workload may still compile or allocate. */
+    for (size_t workload = 1; sound && workload < contender->workloads.count; workload++) {
+        ilap_numbers ignored;
+        ilap_contender_choose(contender, workload);
+        sound = ilap_contender_call(contender, &arena, 1, &ignored);
+    }
+    ilap_contender_choose(contender, 0);
     ilap_arena_free(&arena);
     return sound;
 }

@@ -96,6 +96,8 @@ static progress read_message(ilap_arena *arena, uint32_t type, ilap_message_read
             ILAP_PUSH(arena, &call, (double)ilap_take_number(fields));
         ILAP_PUSH(arena, &reply->token_ns, call);
     }
+    while (type == ILAP_MSG_SUBMITS && fields->rest.size)
+        ILAP_PUSH(arena, &reply->submits_ns, (double)ilap_take_number(fields));
     if (type == ILAP_MSG_IDLE_CPU) reply->idle_cpu_ns = (double)ilap_take_number(fields);
     return type >= ILAP_MSG_TOKENS ? PENDING : GARBLED;
 }

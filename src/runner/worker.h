@@ -29,6 +29,7 @@ typedef struct ilap_reply {
     ilap_facts facts; /* there even when the request failed */
     ilap_tensors tensors;
     ILAP_LIST(ilap_numbers) token_ns; /* for each timed call, if the model counts tokens */
+    ilap_numbers submits_ns;
     double idle_cpu_ns;
 } ilap_reply;
 

@@ -79,7 +79,8 @@ size_t ilap_find_step(const ilap_curve *curve) {
     for (size_t i = 1; i < curve->count; i++) {
         before += curve->items[i - 1].log_penalties.count;
         double rise = ilap_point_level(&curve->items[i]) - ilap_point_level(&curve->items[i - 1]);
-        if (rise < largest || !stands_out(curve, i, all.items, before, noise)) continue;
+        if (!all.items || rise < largest || !stands_out(curve, i, all.items, before, noise))
+            continue;
         /* The lesser of the two, so that stalls at one pause do not pass for a step. */
         rise = fmin(rise, ilap_median(all.items + before, all.count - before) -
                               ilap_median(all.items, before));

@@ -118,6 +118,10 @@ static void device(const char *name, const char *description) {
     send_fact(ILAP_FACT_DEVICE, name, description);
 }
 
+static void captured(const char *kind, const char *path) {
+    send_fact(ILAP_FACT_CAPTURE, kind, path);
+}
+
 /* With no copy, which would count as the model's peak memory. */
 static void output(const ilap_tensor *tensor) {
     ilap_arena arena = {0};
@@ -139,5 +143,6 @@ const ilap_host ilap_worker_host = {
     .device = device,
     .note = note,
     .output = output,
+    .captured = captured,
     .token = ilap_note_token,
 };

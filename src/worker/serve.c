@@ -3,6 +3,7 @@
 #include "platform/clock.h"
 #include "platform/process.h"
 #include "tensor/tensor.h"
+#include "worker/capture.h"
 #include "worker/host.h"
 #include "worker/timing.h"
 
@@ -76,9 +77,16 @@ static void time_calls(worker *w, ilap_message_reader *request) {
     block.rewarm_ns = ilap_take_number(request);
     block.pause_ns = ilap_take_number(request);
     block.pause_after = ilap_take_number(request);
-    uint64_t *samples_ns = ILAP_NEW(&w->request, uint64_t, block.calls);
-    answer(ilap_time_block(&w->adapter, w->state, &block, samples_ns), "a call", samples_ns,
-           block.calls);
+    block.workload = ilap_take_number(request);
+    uint64_t *samples_ns = ILAP_NEW(&w->request, uint64_t, 2 * block.calls);
+    answer(ilap_time_block(&w->adapter, w->state, &block, samples_ns, samples_ns + block.calls),
+           "a call", samples_ns, block.calls);
+}
+
+static void capture(worker *w, ilap_message_reader *request) {
+    const char *folder = ilap_take_string(&w->request, request);
+    answer(ilap_capture_calls(&w->adapter, w->state, folder, ilap_take_number(request)),
+           "capturing", NULL, 0);
 }
 
 static void call_optional(const worker *w, int (*function)(void *), const char *step) {
@@ -102,6 +110,10 @@ bool ilap_serve(void) {
             time_calls(&w, &request);
         else if (type == ILAP_MSG_DESCRIBE && w.is_open)
             call_optional(&w, w.adapter.describe, "describing the model");
+        else if (type == ILAP_MSG_CHECK && w.is_open)
+            call_optional(&w, w.adapter.check, "checking the result");
+        else if (type == ILAP_MSG_CAPTURE && w.is_open)
+            capture(&w, &request);
         else if (type == ILAP_MSG_OUTPUTS && w.is_open)
             call_optional(&w, w.adapter.read_outputs, "reading the outputs");
         else

@@ -14,7 +14,10 @@
 #include <sys/stat.h>
 
 #define INDEX(index, result, name, parameters) name = (index),
-enum { ORT_SLOTS_16(INDEX) ORT_SLOTS_17(INDEX) ORT_SLOTS_18(INDEX) ORT_SLOTS_24(INDEX) SLOT_COUNT };
+enum {
+    ORT_SLOTS_16(INDEX) ORT_SLOTS_17(INDEX) ORT_SLOTS_18(INDEX) ORT_SLOTS_24(INDEX) SLOT_COUNT =
+        EpAssignedSubgraph_GetNodes + 1
+};
 
 typedef const char *const *strings;
 typedef void (*function)(void);
@@ -121,8 +124,9 @@ __attribute__((visibility("default"))) const ort_api_base *OrtGetApiBase(void);
 const ort_api_base *OrtGetApiBase(void) {
     static ort_api_base base = {get_api, NULL};
     const ort_api_base *(*get_real)(void);
-    *(void **)&get_real =
-        dlsym(dlopen(getenv("REAL_ONNXRUNTIME"), RTLD_NOW | RTLD_LOCAL), "OrtGetApiBase");
+    /* NOLINTNEXTLINE(clang-analyzer-optin.taint.GenericTaint): the test names the library */
+    void *library = dlopen(getenv("REAL_ONNXRUNTIME"), RTLD_NOW | RTLD_LOCAL);
+    *(void **)&get_real = dlsym(library, "OrtGetApiBase");
     real = get_real();
     base.GetVersionString = real->GetVersionString;
     return &base;

@@ -1,4 +1,4 @@
-#include "model/llama.h"
+#include "model/ggml_build.h"
 
 #include "base/buffer.h"
 #include "base/text.h"
@@ -11,8 +11,22 @@ static bool has(ilap_arena *arena, const char *folder, const char *name) {
     return ilap_is_file(ilap_path_join(arena, folder, name));
 }
 
+static bool needs_llama(const ilap_compile_job *job) { return ilap_equal(job->sources, "llama"); }
+
+static bool try_include_folder(ilap_arena *arena, const char *prefix, ilap_compile_job *job) {
+    const char *include = ilap_path_join(arena, prefix, "include");
+    if (!has(arena, include, "ggml.h") || (needs_llama(job) && !has(arena, include, "llama.h")))
+        return false;
+    ILAP_PUSH(arena, &job->include_folders, include);
+    return true;
+}
+
 static bool try_source_tree(ilap_arena *arena, const char *tree, ilap_compile_job *job) {
-    if (!has(arena, tree, "include/llama.h") || !has(arena, tree, "ggml/include/ggml.h"))
+    if (!needs_llama(job) && has(arena, tree, "CMakeLists.txt") &&
+        try_include_folder(arena, tree, job))
+        return true;
+    if (!has(arena, tree, "ggml/include/ggml.h") ||
+        (needs_llama(job) && !has(arena, tree, "include/llama.h")))
         return false;
     ILAP_PUSH(arena, &job->include_folders, ilap_path_join(arena, tree, "include"));
     ILAP_PUSH(arena, &job->include_folders, ilap_path_join(arena, tree, "ggml/include"));
@@ -20,7 +34,7 @@ static bool try_source_tree(ilap_arena *arena, const char *tree, ilap_compile_jo
 }
 
 static bool try_build_folder(ilap_arena *arena, const char *folder, ilap_compile_job *job) {
-    static const char key[] = "\nllama.cpp_SOURCE_DIR:STATIC=";
+    static const char key[] = "\nCMAKE_HOME_DIRECTORY:INTERNAL=";
     const char *cache = ilap_read_text(arena, ilap_path_join(arena, folder, "CMakeCache.txt"));
     const char *line = cache ? strstr(cache, key) : NULL;
     return line &&
@@ -38,14 +52,10 @@ static const char *prefix_of(ilap_arena *arena, const char *folder) {
 
 /* Never the system's headers by default: another build's would compile, and then run wrongly. */
 static bool find_headers(ilap_arena *arena, const char *folder, ilap_compile_job *job) {
-    const char *include = ilap_path_join(arena, prefix_of(arena, folder), "include");
     bool is_installed = strstr(ilap_path_name(folder), "lib") ||
                         ilap_ends_with(ilap_path_folder(arena, folder), "/lib") ||
                         ilap_ends_with(folder, "/bin");
-    if (is_installed && has(arena, include, "llama.h") && has(arena, include, "ggml.h")) {
-        ILAP_PUSH(arena, &job->include_folders, include);
-        return true;
-    }
+    if (is_installed && try_include_folder(arena, prefix_of(arena, folder), job)) return true;
     for (int up = 0; up < 4; up++, folder = ilap_path_folder(arena, folder))
         if (try_source_tree(arena, folder, job) || try_build_folder(arena, folder, job))
             return true;
@@ -61,7 +71,8 @@ static bool add_library(ilap_arena *arena, const char *folder, const char *name,
         ILAP_PUSH(arena, &job->libraries, found.items[0]);
         return true;
     }
-    return ILAP_FAIL(error, "%s has libllama, but no %s beside it", folder, name);
+    return ILAP_FAIL(error, "%s lacks %s, which should be beside its other libraries", folder,
+                     name);
 }
 
 /* The kernels are in the backends, so two builds can share a libllama and differ in speed. */
@@ -83,27 +94,24 @@ static bool hash_libraries(ilap_arena *arena, const char *library, ilap_compile_
     return true;
 }
 
-bool ilap_inspect_llama(ilap_arena *arena, const char *library, ilap_compile_job *job,
-                        const char **version, ilap_error *error) {
+bool ilap_inspect_ggml_build(ilap_arena *arena, const ilap_runtime_kind *kind, const char *library,
+                             ilap_compile_job *job, const char **version, ilap_error *error) {
     const char *folder = ilap_path_folder(arena, library);
-    *job = (ilap_compile_job){.runtime_name = "llama.cpp", .sources = "llama"};
-    if (!ilap_starts_with(ilap_path_name(library), "libllama.") || ilap_ends_with(library, ".a")) {
-        ilap_error_set(error, "%s is not llama.cpp's shared library", library);
-        return ILAP_HINT(error,
-                         "A GGUF model needs a llama.cpp built with -DBUILD_SHARED_LIBS=ON.");
+    *job = (ilap_compile_job){.runtime_name = kind->name, .sources = kind->library + strlen("lib")};
+    if (!ilap_is_library_of(kind, library) || ilap_ends_with(library, ".a")) {
+        ilap_error_set(error, "%s is not the shared library of %s", library, kind->name);
+        return ILAP_HINT(error, "It has to be built with -DBUILD_SHARED_LIBS=ON.");
     }
     if (!find_headers(arena, folder, job)) {
-        ilap_error_set(
-            error,
-            "the headers of %s are missing: inferlap needs that build's own llama.h and ggml.h",
-            library);
+        ilap_error_set(error, "the headers of %s are missing: inferlap needs that build's own",
+                       library);
         return ILAP_HINT(
             error,
             "Install its development files (libllama-dev and libggml-dev, or 'cmake --install'), "
             "or keep its source "
             "tree. llama.cpp's release archives have no headers; conda-forge's llama.cpp does.");
     }
-    ILAP_PUSH(arena, &job->libraries, library);
+    if (needs_llama(job)) ILAP_PUSH(arena, &job->libraries, library);
     if (!add_library(arena, folder, "libggml", job, error) ||
         !add_library(arena, folder, "libggml-base", job, error) ||
         !hash_libraries(arena, library, job, error))

@@ -1,14 +1,13 @@
-/* What every part of the llama.cpp adapter uses.
+/* What the adapters for llama.cpp and ggml share.
  *
- * llama.cpp passes its parameter structs by value and changes them between builds, so inferlap
- * compiles this folder against the user's own headers. It defines HEADER_HAS_x for each identifier
- * x that is asked about here and stands in them. */
+ * Those libraries pass structs by value and change them between builds, so inferlap compiles these
+ * sources against the user's own headers. It defines HEADER_HAS_x for each identifier x that is
+ * asked about in them and stands in the headers. */
 #pragma once
 
 #include <inferlap/adapter.h>
 
 #include <ggml-backend.h>
-#include <llama.h>
 
 #include <stdbool.h>
 

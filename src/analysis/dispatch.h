@@ -1,0 +1,6 @@
+#pragma once
+
+#include "result/json.h"
+
+/* Adds each variant's `dispatch`: its time at each length, and the line through those. */
+void ilap_add_dispatch_figures(json_t *result);

@@ -1,0 +1,125 @@
+#include "experiment/dispatch.h"
+
+#include "analysis/dispatch.h"
+#include "base/text.h"
+#include "experiment/run.h"
+#include "plan/ranges.h"
+#include "runner/probe.h"
+
+#include <math.h>
+#include <strings.h>
+
+enum { USUAL_STEPS = 1024, MOST_STEPS = 100000, MOST_LENGTHS = 64 };
+
+static bool read_lengths(ilap_arena *arena, const ilap_assignments *settings, ilap_numbers *steps,
+                         ilap_error *error) {
+    const ilap_assignment *given = ilap_lookup(settings, ILAP_SET_OPS);
+    ilap_strings texts = {0};
+    if (!ilap_expand_integers(arena, ilap_join(arena, &given->sweep, ","), &texts, error))
+        return false;
+    if (texts.count > MOST_LENGTHS)
+        return ILAP_FAIL(error, "it takes at most %d lengths", MOST_LENGTHS);
+    ILAP_EACH (text, &texts) {
+        int64_t length;
+        bool is_new = true;
+        if (!ilap_parse_integer(*text, &length, error)) return false;
+        if (length < 1 || length > MOST_STEPS)
+            return ILAP_FAIL(error, "%s is not between 1 and %d", *text, MOST_STEPS);
+        ILAP_EACH (known, steps) is_new &= *known != (double)length;
+        if (is_new) ILAP_PUSH(arena, steps, (double)length);
+    }
+    ILAP_EACH (length, steps) {
+        double first = steps->items[0];
+        if (fabs(log(*length / USUAL_STEPS)) < fabs(log(first / USUAL_STEPS)))
+            steps->items[0] = *length, *length = first;
+    }
+    return true;
+}
+
+static bool find_usable_devices(ilap_arena *arena, const ilap_assignments *settings,
+                                const char *scratch, ilap_dispatch_plan *dispatch,
+                                ilap_strings *devices, ilap_error *error) {
+    ilap_backend backend = {
+        .kind = &ilap_ggml,
+        .library.path =
+            ilap_find_runtime(arena, &ilap_ggml, ilap_text_of(settings, ILAP_SET_RUNTIME), error)};
+    ilap_facts facts;
+    if (!backend.library.path || !ilap_prepare_backend(arena, &backend, scratch, error))
+        return false;
+    if (!ilap_probe(arena, &backend, settings, NULL, (ilap_worker_observer){0}, &facts, error))
+        return ILAP_CONTEXT(error, "%s", backend.library.path);
+    /* The CPU goes first, to be the baseline. */
+    for (int pass = 0; pass < 2; pass++)
+        ILAP_EACH (fact, &facts) {
+            if (fact->kind != ILAP_FACT_DEVICE || ilap_equal(fact->key, "CPU") != (pass == 0))
+                continue;
+            const char *obstacle = ilap_find_fact(&facts, ILAP_FACT_NOTE, fact->key);
+            ilap_push_unique(arena, obstacle ? &dispatch->skipped : devices,
+                             obstacle ? obstacle : fact->key);
+        }
+    return true;
+}
+
+static bool add_device(ilap_arena *arena, ilap_arguments *arguments,
+                       const ilap_variant_argument *given, const ilap_assignment *threads,
+                       const char *device, ilap_error *error) {
+    ilap_variant_argument variant = {.model = device, .is_device = true};
+    ILAP_EACH (own, &given->own)
+        if (own->id != ILAP_SET_DEVICE) ILAP_PUSH(arena, &variant.own, *own);
+    if (!ilap_assign(arena, &variant.own, ILAP_SET_DEVICE, ILAP_FROM_VARIANT, "--device", device,
+                     error))
+        return false;
+    /* A sweep over threads is the CPU's alone. */
+    if (threads && strcasecmp(device, "CPU") != 0) {
+        ilap_assignment first = *threads;
+        ilap_choose(&first, 0);
+        first.source = ILAP_FROM_DEFAULT;
+        ilap_override(arena, &variant.own, &first);
+    }
+    ILAP_PUSH(arena, &arguments->variants, variant);
+    return true;
+}
+
+bool ilap_plan_dispatch(ilap_arena *arena, ilap_arguments *arguments, const char *scratch,
+                        ilap_dispatch_plan *dispatch, ilap_error *error) {
+    ilap_arguments typed = *arguments;
+    *dispatch = (ilap_dispatch_plan){0};
+    if (!read_lengths(arena, &typed.settings, &dispatch->steps, error))
+        return ILAP_CONTEXT(error, "--ops");
+    if (!typed.variants.count) ILAP_PUSH(arena, &typed.variants, {.model = ""});
+    arguments->variants.items = NULL;
+    arguments->variants.count = 0;
+    ILAP_EACH (given, &typed.variants) {
+        ilap_assignments merged = {0};
+        ILAP_EACH (shared, &typed.settings) ILAP_PUSH(arena, &merged, *shared);
+        ILAP_EACH (own, &given->own) ilap_override(arena, &merged, own);
+        ilap_strings devices = *given->model ? ilap_split(arena, given->model, ',')
+                                             : ilap_lookup(&merged, ILAP_SET_DEVICE)->sweep;
+        if (ilap_contains(&devices, "auto")) {
+            devices = (ilap_strings){0};
+            if (!find_usable_devices(arena, &merged, scratch, dispatch, &devices, error))
+                return false;
+        }
+        ILAP_EACH (device, &devices)
+            if (!add_device(arena, arguments, given, ilap_lookup(&merged, ILAP_SET_THREADS),
+                            *device, error))
+                return false;
+    }
+    return true;
+}
+
+json_t *ilap_experiment_dispatch(ilap_arena *arena, const ilap_job *job,
+                                 const ilap_dispatch_plan *dispatch, ilap_observer observer,
+                                 ilap_error *error) {
+    ilap_runner runner;
+    if (!ilap_runner_open(&runner, arena, &job->plan, job->feeds, job->scratch, job->start_ns,
+                          observer, error))
+        return NULL;
+    ILAP_EACH (contender, &runner.contenders)
+        ILAP_EACH (steps, &dispatch->steps)
+            ILAP_PUSH(arena, &contender->workloads, {.size = *steps});
+    ilap_measure_steadily(&runner);
+    json_t *result = ilap_conclude("dispatch", job, &runner, ilap_add_dispatch_figures);
+    ilap_set(result, "skipped", ilap_json_strings(&dispatch->skipped));
+    return result;
+}

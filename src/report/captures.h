@@ -1,0 +1,7 @@
+#pragma once
+
+#include "report/page.h"
+#include "result/json.h"
+
+/* Where each capture went, and how to open it. */
+void ilap_say_captures(ilap_page *page, const json_t *result);
