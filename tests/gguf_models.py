@@ -18,7 +18,8 @@ def write(path, architecture, layers, shapes, seed=0, dtype=np.float32, keys=Non
     writer.add_layer_norm_rms_eps(1e-5)
     writer.add_layer_norm_eps(1e-5)
     for key, value in ({"attention.head_count": 2} | (keys or {})).items():
-        writer.add_uint32(f"{architecture}.{key}", value)
+        add = writer.add_bool if isinstance(value, bool) else writer.add_uint32
+        add(f"{architecture}.{key}", value)
     random = np.random.default_rng(seed)
     for name, shape in shapes.items():
         values = (

@@ -53,19 +53,23 @@ bool choose_devices(device_choice *choice) {
 
 void report_placement(const device_choice *choice, const struct llama_model *model) {
     char used[1024] = "";
-    long gpu_layers = 0;
-    for (const layer_count *entry = findings.devices;
-         entry < findings.devices + MOST_DEVICES && entry->layers; entry++) {
-        bool on_cpu = strcmp(entry->device, "CPU") == 0;
-        host->placement(on_cpu ? "cpu" : entry->device, entry->layers);
-        if (on_cpu) continue;
-        if (!gpu_layers) report_gpu(entry->device);
-        gpu_layers += (long)entry->layers;
-    }
     char gpus[512] = "";
     if (choice->is_automatic) list_gpus(gpus, sizeof gpus);
     for (const ggml_backend_dev_t *device = choice->devices; *device; device++)
         list_add(used, sizeof used, "/", ggml_backend_dev_name(*device));
+    long gpu_layers = 0;
+    for (const layer_count *entry = findings.devices;
+         entry < findings.devices + MOST_DEVICES && entry->layers; entry++) {
+        bool on_cpu = strcmp(entry->device, "CPU") == 0;
+        /* Under -sm tensor, one made-up device stands for all the GPUs. */
+        const char *name = strncmp(entry->device, "Meta(", 5) != 0 ? entry->device
+                           : *used                                 ? used
+                                                                   : gpus;
+        host->placement(on_cpu ? "cpu" : name, entry->layers);
+        if (on_cpu) continue;
+        if (!gpu_layers) report_gpu(name);
+        gpu_layers += (long)entry->layers;
+    }
     bool has_gpu = *gpus || *used;
     if (!findings.devices[0].layers && !has_gpu)
         host->placement("cpu", (uint64_t)llama_model_n_layer(model) + 1);

@@ -99,11 +99,17 @@ static bool load_weights(const char *path, loaded_model *loaded) {
     return true;
 }
 
-static long head_size(const struct llama_model *model) {
-    char architecture[64] = "", key[128], value[32];
+bool read_model_key(const struct llama_model *model, const char *name, char *value,
+                    size_t capacity) {
+    char architecture[64] = "", key[128];
     llama_model_meta_val_str(model, "general.architecture", architecture, sizeof architecture);
-    snprintf(key, sizeof key, "%s.attention.key_length", architecture);
-    if (llama_model_meta_val_str(model, key, value, sizeof value) > 0)
+    snprintf(key, sizeof key, "%s.%s", architecture, name);
+    return llama_model_meta_val_str(model, key, value, capacity) > 0;
+}
+
+static long head_size(const struct llama_model *model) {
+    char value[32];
+    if (read_model_key(model, "attention.key_length", value, sizeof value))
         return strtol(value, NULL, 10);
     return llama_model_n_head(model) > 0 ? llama_model_n_embd(model) / llama_model_n_head(model)
                                          : 0;
@@ -201,6 +207,9 @@ void report_settings(const loaded_model *loaded) {
     report_number("ctx_size", llama_n_ctx(loaded->context));
     report_number("batch_size", llama_n_batch(loaded->context));
     report_number("ubatch_size", llama_n_ubatch(loaded->context));
+    if (was_given("ubatch_size") && setting_number("ubatch_size") > setting_number("batch_size"))
+        host->warn("clamped",
+                   "-ub is larger than -b, so llama.cpp lowered it to that. Raise -b too.");
     if (findings.flash_attention) host->effective("flash_attn", findings.flash_attention);
     if (!llama_supports_mmap()) host->effective("mmap", "false");
     if (!findings.lock_failed) return;

@@ -22,3 +22,7 @@ void unload(loaded_model *loaded);
 
 /* Reads the settings back from llama.cpp, and reports them as effective. */
 void report_settings(const loaded_model *loaded);
+
+/* A key under the model's architecture, such as "attention.causal". False if it has none. */
+bool read_model_key(const struct llama_model *model, const char *name, char *value,
+                    size_t capacity);

@@ -1,4 +1,5 @@
 #include "workload.h"
+#include "load.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,6 +16,13 @@ workload plan_workload(void) {
                       .generated = (size_t)setting_number("n_gen")};
 }
 
+static bool attends_both_ways(struct llama_context *context) {
+    char value[16];
+    return !llama_get_memory(context) ||
+           (read_model_key(llama_get_model(context), "attention.causal", value, sizeof value) &&
+            strcmp(value, "false") == 0);
+}
+
 bool prepare_workload(workload *work, struct llama_context *context) {
     const struct llama_vocab *vocabulary = llama_model_get_vocab(llama_get_model(context));
     int32_t size = llama_vocab_n_tokens(vocabulary), first = llama_vocab_bos(vocabulary);
@@ -24,11 +32,13 @@ bool prepare_workload(workload *work, struct llama_context *context) {
                     "the model has no tokens to feed it");
     /* An encoder has no cache, and takes its whole input in one piece. */
     if (!llama_get_memory(context) && (work->depth || work->generated))
-        return fail("Add -n 0, and leave out -d.",
+        return fail("Give it a prompt alone, as in -p 32 -n 0.",
                     "this model is an encoder, so it generates no tokens");
-    if (!llama_get_memory(context) && work->prompt > llama_n_ubatch(context))
+    if (attends_both_ways(context) &&
+        (work->prompt > llama_n_ubatch(context) || work->depth > llama_n_ubatch(context)))
         return fail("Raise -ub and -b, or lower -p.",
-                    "an encoder takes all %zu tokens at once, and -ub is %u", work->prompt,
+                    "an encoder takes all %zu tokens at once, and -ub is %u",
+                    work->prompt > work->depth ? work->prompt : work->depth,
                     llama_n_ubatch(context));
 
     size_t count = work->depth + work->prompt + work->generated + CHECKED_TOKENS;
@@ -117,17 +127,16 @@ bool report_outputs(workload *work) {
     if (!embeds && !llama_get_memory(work->context)) return true;
     size_t rows = smaller(
         CHECKED_TOKENS, work->generated == 1 && !work->prompt ? 8 : work->prompt + work->generated);
-    rows = smaller(rows, llama_n_ctx(work->context));
+    rows = smaller(rows, llama_n_ctx(work->context) - work->depth);
     size_t step = work->prompt ? smaller(rows, llama_n_ubatch(work->context)) : 1,
            width = output_width(work, embeds);
     float *values = allocate(rows * width, sizeof *values);
     int8_t wanted[CHECKED_TOKENS];
     memset(wanted, 1, sizeof wanted);
-    clear_cache(work);
-    bool sound = true;
+    bool sound = reset_workload(work);
     for (size_t row = 0; sound && row < rows; row++) {
-        struct llama_batch batch =
-            llama_batch_get_one(work->tokens + row, (int32_t)smaller(step, rows - row));
+        struct llama_batch batch = llama_batch_get_one(work->tokens + work->depth + row,
+                                                       (int32_t)smaller(step, rows - row));
         batch.logits = wanted;
         sound = row % step || decode(work, batch);
         const float *output = sound ? output_row(work, embeds, row % step) : NULL;

@@ -21,5 +21,5 @@ bool prepare_workload(workload *work, struct llama_context *context);
 bool reset_workload(workload *work);
 bool run_workload(const workload *work);
 
-/* Reports the logits, or the embeddings, at each of the first few tokens. */
+/* Reports the logits, or the embeddings, at each of the first few tokens after the depth. */
 bool report_outputs(workload *work);

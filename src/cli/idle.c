@@ -13,8 +13,9 @@ static void announce(const ilap_invocation *invocation, const ilap_idle_plan *id
     size_t count = idle->pauses_ns.count;
     double seconds = ceil(idle->budget_ns / ILAP_S);
     ilap_say(&page, ILAP_DIM,
-             "Timing calls after %zu pause%s of up to %s. This takes at most %.0f %s.", count,
-             ilap_plural(count),
+             "Timing calls after %zu pause%s of up to %s. This takes at most %.0f %s, or one load "
+             "and one trial of each model if that is longer.",
+             count, ilap_plural(count),
              ilap_format_duration(invocation->arena, idle->pauses_ns.items[count - 1]),
              seconds < 300 ? seconds : ceil(seconds / 60), seconds < 300 ? "s" : "min");
     ilap_end_line(&page);

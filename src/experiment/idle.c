@@ -117,14 +117,41 @@ static double run_trial(experiment *e, subject *s, double pause_ns, bool bisects
     return log_penalty;
 }
 
+static bool has_time_for(const experiment *e, const subject *s, double pause_ns) {
+    ilap_idle_trial trial = trial_for(s, pause_ns);
+    double calls_ns = (double)(trial.warm_calls + 1 + trial.later_calls) * s->contender->call_ns;
+    return spent_ns(s) + trial.rewarm_ns + pause_ns + calls_ns <= e->allowance_ns;
+}
+
+/* False if it was cut short. A variant's first trial always happens. */
 static bool run_round(experiment *e, subject *s) {
     const ilap_numbers *pauses_ns = &e->plan->pauses_ns;
     size_t *order = ILAP_NEW(e->runner.arena, size_t, pauses_ns->count);
     ilap_random_order(&e->runner.random, order, pauses_ns->count);
-    for (size_t i = 0; i < pauses_ns->count; i++)
-        if (isnan(run_trial(e, s, pauses_ns->items[order[i]], false))) return false;
+    for (size_t i = 0; i < pauses_ns->count; i++) {
+        double pause_ns = pauses_ns->items[order[i]];
+        if (s->curve.count && !has_time_for(e, s, pause_ns)) {
+            s->finished = true;
+            s->ran_out = s->rounds < (e->fixed_rounds ? e->fixed_rounds : USUAL_ROUNDS);
+            return false;
+        }
+        if (isnan(run_trial(e, s, pause_ns, false))) return false;
+    }
     s->rounds++;
     return true;
+}
+
+/* When even the shortest pause has a penalty, the step may lie below it: trials with none show
+ * that. */
+static size_t look_for_step(experiment *e, subject *s) {
+    const ilap_curve_point *shortest = s->curve.items;
+    bool starts_high = shortest && shortest->pause_ns > 0 && s->rounds >= FEWEST_ROUNDS;
+    if (starts_high)
+        ILAP_EACH (log_penalty, &shortest->log_penalties)
+            starts_high &= *log_penalty >= log(ILAP_SMALLEST_STEP);
+    for (int i = 0; starts_high && i < USUAL_ROUNDS && has_time_for(e, s, 0); i++)
+        if (isnan(run_trial(e, s, 0, true))) return 0;
+    return ilap_find_step(&s->curve);
 }
 
 /* At each pause, two trials that agree decide which side of the step it is on. */
@@ -152,7 +179,7 @@ static void decide(experiment *e, subject *s, double round_ns) {
     bool is_last = !fits || s->rounds >= e->most_rounds;
     size_t step =
         is_last || (!e->fixed_rounds && (s->rounds >= USUAL_ROUNDS || crowds_out_bisection))
-            ? ilap_find_step(&s->curve)
+            ? look_for_step(e, s)
             : 0;
     double paused_ns = e->plan->round_ns - TRIAL_NS * (double)e->plan->pauses_ns.count;
     if (step) bisect(e, s, step, 1.5 * (round_ns - paused_ns) / (double)e->plan->pauses_ns.count);
@@ -171,6 +198,7 @@ static void run_launch(experiment *e, subject *s, size_t position) {
         ilap_contender_first_call(contender) && ilap_warm_up(contender, &e->runner.budget);
     double setup_ns = ilap_since_ns(s->launch_began);
     for (size_t rounds = 1; sound && !s->finished; rounds++) {
+        if (!ilap_is_loaded(contender)) break;
         uint64_t began = ilap_now_ns();
         if (!run_round(e, s)) break;
         double round_ns = 1.05 * ilap_since_ns(began);
@@ -224,5 +252,14 @@ json_t *ilap_experiment_idle(ilap_arena *arena, const ilap_job *job, const ilap_
     e.allowance_ns = 0.98 * (runner->budget.budget_ns - ilap_runner_elapsed_ns(runner)) /
                      (double)runner->contenders.count;
     ilap_runner_finish(runner, run_launches(&e));
-    return ilap_conclude("idle", job, runner, ilap_add_idle_figures);
+    json_t *result = ilap_conclude("idle", job, runner, ilap_add_idle_figures);
+    ILAP_EACH_JSON (variant, ilap_get(result, "variants")) {
+        size_t tried = json_array_size(ilap_get(variant, "idle.points"));
+        if (tried && tried < idle->pauses_ns.count && !ilap_interrupted())
+            ilap_warn(
+                result, "cut_short",
+                "the time ran out when %s had been tried at %zu of the %zu pauses. Raise --time.",
+                ilap_get_text(variant, "name"), tried, idle->pauses_ns.count);
+    }
+    return result;
 }

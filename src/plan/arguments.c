@@ -31,9 +31,7 @@ static bool find_flag(ilap_arena *arena, const char *typed, ilap_setting_id *fou
         const char *attached = has_alias ? flag + 1 + alias_length : "";
         *found = id;
         *implied = isdigit((unsigned char)*attached) ? attached : NULL;
-        bool is_synonym = ilap_starts_with(flag, "--") && ilap_equal(flag + 2, setting->synonym);
-        if (strcmp(flag, ilap_flag_of(arena, id)) == 0 || is_synonym ||
-            (has_alias && (!*attached || *implied)))
+        if (strcmp(flag, ilap_flag_of(arena, id)) == 0 || (has_alias && (!*attached || *implied)))
             return true;
         *implied = "false";
         if (is_bool && strcmp(flag, negation_of(arena, id)) == 0) return true;

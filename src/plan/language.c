@@ -29,10 +29,9 @@ static bool list_shapes(ilap_arena *arena, ilap_assignments *settings, shapes *l
                     generations = take_out(settings, ILAP_SET_N_GEN),
                     pairs = take_out(settings, ILAP_SET_PG);
     ILAP_EACH (text, &prompts.sweep)
-        ILAP_PUSH(arena, list, {strtoll(*text, NULL, 10), 0, prompts.source, ILAP_FROM_DEFAULT});
+        ILAP_PUSH(arena, list, {strtoll(*text, NULL, 10), 0, prompts.source, generations.source});
     ILAP_EACH (text, &generations.sweep)
-        ILAP_PUSH(arena, list,
-                  {0, strtoll(*text, NULL, 10), ILAP_FROM_DEFAULT, generations.source});
+        ILAP_PUSH(arena, list, {0, strtoll(*text, NULL, 10), prompts.source, generations.source});
     ILAP_EACH (text, &pairs.sweep) {
         ilap_strings two = ilap_split(arena, *text, ',');
         shape both = {.prompt_source = pairs.source, .generated_source = pairs.source};

@@ -27,6 +27,15 @@ static void add_models(ilap_arena *arena, const char *list, ilap_arguments *argu
     ILAP_EACH (model, &models) ILAP_PUSH(arena, &arguments->variants, {.model = *model});
 }
 
+/* llama-bench repeats a test in one process, so that is what -r does unless --launches says more.
+ */
+static bool set_repetitions(ilap_arena *arena, const char *flag, const char *count,
+                            ilap_assignments *settings, ilap_error *error) {
+    return ilap_assign(arena, settings, ILAP_SET_RUNS, ILAP_FROM_FLAG, flag, count, error) &&
+           (ilap_lookup(settings, ILAP_SET_LAUNCHES) ||
+            ilap_assign(arena, settings, ILAP_SET_LAUNCHES, ILAP_FROM_DEFAULT, flag, "1", error));
+}
+
 bool ilap_read_llama_bench_flag(ilap_arena *arena, const ilap_strings *words, size_t *index,
                                 ilap_arguments *arguments, bool *was_read, ilap_error *error) {
     const char *word = words->items[*index],
@@ -38,9 +47,10 @@ bool ilap_read_llama_bench_flag(ilap_arena *arena, const ilap_strings *words, si
     }
     bool is_model = is_among(arena, flag, "-m --model"),
          is_format = is_among(arena, flag, "-o --output");
-    *was_read = is_model || is_format || ilap_equal(word, "--no-warmup");
+    bool is_count = is_among(arena, flag, "-r --repetitions");
+    *was_read = is_model || is_count || is_format || ilap_equal(word, "--no-warmup");
     if (!*was_read) return true;
-    if (!is_model && !is_format)
+    if (!is_model && !is_count && !is_format)
         return ilap_assign(arena, &arguments->settings, ILAP_SET_WARMUP, ILAP_FROM_FLAG, word, "0",
                            error);
 
@@ -48,6 +58,7 @@ bool ilap_read_llama_bench_flag(ilap_arena *arena, const ilap_strings *words, si
                         : *index + 1 < words->count ? words->items[++*index]
                                                     : "";
     if (!*value) return ILAP_FAIL(error, "%s needs a value", flag);
+    if (is_count) return set_repetitions(arena, flag, value, &arguments->settings, error);
     if (is_model) add_models(arena, value, arguments);
     if (is_model || ilap_equal(value, "md")) return true;
     if (ilap_equal(value, "json"))

@@ -431,8 +431,6 @@ const ilap_setting ilap_setting_table[ILAP_SETTING_COUNT] = {
                          .most = 1e7,
                          .help = "a fixed number of warm-up calls after each launch's first call"},
     [ILAP_SET_RUNS] = {.name = "runs",
-                       .alias = "r",
-                       .synonym = "repetitions",
                        .placeholder = "N",
                        .type = ILAP_VALUE_INTEGER,
                        .least = 1,

@@ -104,10 +104,9 @@ enum {
 #define ILAP_DEFAULT_PAUSES "0,10ms,50ms,200ms,500ms,1s,2s,4s"
 
 typedef struct ilap_setting {
-    const char *name;    /* with underscores */
-    const char *alias;   /* a short flag, without its dash */
-    const char *synonym; /* another long flag, without its dashes */
-    const char *group;   /* starts a section of the help */
+    const char *name;  /* with underscores */
+    const char *alias; /* a short flag, without its dash */
+    const char *group; /* starts a section of the help */
     const char *placeholder, *help;
     const char *fallback; /* the default, as it would be typed */
     const char *choices;  /* "a|b|c"; for a boolean, one more word that it takes */

@@ -185,6 +185,9 @@ void ilap_report_idle(ilap_page *page, const json_t *result, bool verbose) {
             say_cliff(page, ilap_get(variant, "idle.cliff"));
         else
             say_no_cliff(page, ilap_get(variant, "idle.points"));
+        if (ilap_get(variant, "output"))
+            ilap_say(page, ILAP_PLAIN, ". It was checked against %s",
+                     ilap_get_text(variant, "output.against"));
         ilap_say_output(page, variant);
         ilap_say(page, ILAP_PLAIN, ".");
         ilap_end_line(page);

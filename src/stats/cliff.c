@@ -69,6 +69,18 @@ static bool stands_out(const ilap_curve *curve, size_t step, const double *value
            log(ILAP_SMALLEST_STEP) / 2;
 }
 
+/* Three trials a side are too few for ranks; but not when each side is tight and the two are far
+ * apart. */
+static bool is_unmistakable(const double *values, size_t before, size_t count) {
+    double least[2] = {INFINITY, INFINITY}, most[2] = {-INFINITY, -INFINITY};
+    for (size_t i = 0; i < count; i++) {
+        least[i >= before] = fmin(least[i >= before], values[i]);
+        most[i >= before] = fmax(most[i >= before], values[i]);
+    }
+    return ILAP_MIN(before, count - before) >= 3 &&
+           least[1] - most[0] >= 3 * fmax(most[0] - least[0], most[1] - least[1]);
+}
+
 size_t ilap_find_step(const ilap_curve *curve) {
     ilap_arena arena = {0};
     ilap_numbers all = {0};
@@ -84,9 +96,10 @@ size_t ilap_find_step(const ilap_curve *curve) {
         /* The lesser of the two, so that stalls at one pause do not pass for a step. */
         rise = fmin(rise, ilap_median(all.items + before, all.count - before) -
                               ilap_median(all.items, before));
-        if (rise < largest || chance_of_such_a_rise(all.items, before, all.count) >
-                                  FALSE_STEP_CHANCE / (double)(curve->count - 1))
-            continue;
+        bool is_real = chance_of_such_a_rise(all.items, before, all.count) <=
+                           FALSE_STEP_CHANCE / (double)(curve->count - 1) ||
+                       is_unmistakable(all.items, before, all.count);
+        if (rise < largest || !is_real) continue;
         largest = rise;
         found = i;
     }

@@ -17,9 +17,23 @@ def test_a_planted_cliff_is_found_to_within_100_ms(tool, cliff_ms):
     assert "idle, a call takes 5.0x as long (+100 ms)." in outcome.out
     assert cliff_ms != 1050 or "after 1 to 1.1 s idle" in outcome.out
     assert outcome.err.startswith(
-        "Timing calls after 8 pauses of up to 4.00 s. This takes at most 90 s."
+        "Timing calls after 8 pauses of up to 4.00 s. This takes at most 90 s"
     )
     assert points_of(outcome.variants[0])[4000]["recovery"] == [1, 1, 1]
+
+
+@pytest.mark.parametrize("pauses", ["0,1s", "500ms,1s"])
+def test_a_clear_cliff_needs_few_trials_and_may_lie_below_every_pause(tool, pauses):
+    puppet = tool.puppet(call_us=25000, cliff_ms=333, cliff_us=100000)
+    cliff = tool("idle", puppet, "--pause", pauses, "--runs", "3").variants[0]["idle"]["cliff"]
+    assert 290 * MS <= cliff["low_ns"] < 333 * MS <= cliff["high_ns"] <= 370 * MS
+
+
+def test_a_slow_model_stops_at_the_budget(tool):
+    outcome = tool(
+        "idle", tool.puppet(call_us=600000), "--pause", "0,10ms,20ms,50ms", "--time", "3s"
+    )
+    assert "tried at 1 of the 4 pauses" in outcome.warnings["cut_short"]
 
 
 def test_a_flat_curve_says_what_is_ruled_out(tool):

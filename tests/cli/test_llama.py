@@ -45,7 +45,7 @@ def test_a_llama_bench_line(llama):
         "-ctk q8_0 -ctv q8_0 -mmp 0 -nkvo 1 "
         "-sm none -mg 0 -ts 1/0 -ngl 0 --numa distribute -r 2 -o json"
     )
-    variants = json.loads(llama.raw(*shlex.split(line), "--launches", "1").out)["variants"]
+    variants = json.loads(llama.raw(*shlex.split(line)).out)["variants"]
     tests = [f"{test}{depth}" for depth in ("", " @ d5") for test in ("pp8", "pp16", "pp4+tg2")]
     assert [v["test"] for v in variants] == tests * 2
     assert [v["speedup"]["baseline"] for v in variants[6:]] == [f"m {test}" for test in tests]
@@ -97,6 +97,14 @@ def test_logits_are_compared_on_seeded_tokens(llama):
     assert "KL" in runs[0].out
     divergences = [run.variants[2]["output"]["kl_divergence"] for run in runs]
     assert divergences[0] == divergences[1] != divergences[2]
+
+
+def test_logits_are_compared_at_the_depth_and_a_clamp_is_told(llama):
+    outcome = llama.quick(
+        "m.gguf", *TINY, "-d", "0,40", "-ctk", "f16,q4_0", "-b", "16", "-ub", "64"
+    )
+    assert outcome.variants[1]["output"]["cosine"] != outcome.variants[3]["output"]["cosine"]
+    assert "Raise -b" in outcome.warnings["clamped"]
 
 
 def test_the_cache_is_cleared_between_calls(llama):
@@ -189,6 +197,8 @@ def test_what_llama_cpp_cannot_do(llama, flags, message):
 def test_sizes_that_would_abort(llama):
     gguf_models.llama(llama.folder / "narrow.gguf", keys={"attention.head_count": 4})
     assert "does not divide" in llama.quick("narrow.gguf", *TINY, "-ctk", "q8_0", code=3).err
+    gguf_models.llama(llama.folder / "both.gguf", keys={"attention.causal": False})
+    assert "-ub is 16" in llama.quick("both.gguf", "-p", "32", "-n", "0", "-ub", "16", code=3).err
     gguf_models.bert(llama.folder / "bert.gguf")
     assert "has only 64" in llama.refuses("bert.gguf")
     outcome = llama.quick("bert.gguf", "-embd", "1", "-p", "16,64", "-n", "4", "-ub", "32", code=3)
