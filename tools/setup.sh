@@ -58,10 +58,10 @@ fi
 
 debian_packages libcmocka-dev libvulkan1 mesa-vulkan-drivers strace
 python_packages venv test
-conda_packages onnxruntime-1.24.2 "onnxruntime-cpp 1.24.2 *cpu*"
-conda_packages onnxruntime-1.16.3 "onnxruntime-cpp 1.16.3 *cpu*"
-conda_packages llama-9222 "llama.cpp 9222 cpu_*"
-conda_packages llama-7423 "llama.cpp 7423 cpu_*"
+conda_packages onnxruntime-1.24.2 "onnxruntime-cpp 1.24.2.* *cpu*"
+conda_packages onnxruntime-1.16.3 "onnxruntime-cpp 1.16.3.* *cpu*"
+conda_packages llama-9222 "llama.cpp 9222.* cpu_*"
+conda_packages llama-7423 "llama.cpp 7423.* cpu_*"
 [ "$purpose" = full ] || exit 0
 
 # Debian 12's software Vulkan lacks a feature that WebGPU needs.

@@ -1,8 +1,10 @@
 import json
 import os
+import re
 import subprocess
 import sys
 
+import rattler
 from harness import ROOT
 
 
@@ -20,3 +22,10 @@ def test_conda_packages_install_with_no_conda(tmp_path):
     command = [sys.executable, ROOT / "tools/conda_env.py", tmp_path / "env", "libzlib 1.* *_*"]
     subprocess.run(command, env=os.environ | {"PATH": str(tmp_path)}, check=True)
     assert list((tmp_path / "env" / "lib").glob("libz.*"))
+
+
+def test_that_route_reads_every_spec_that_the_setup_uses():
+    script = (ROOT / "tools/setup.sh").read_text()
+    specs = re.findall(r'^conda_packages \S+ "(.*)"', script, re.MULTILINE)
+    assert len(specs) == script.count("\nconda_packages ")
+    assert all(rattler.MatchSpec(spec, strict=True).version for spec in specs)
