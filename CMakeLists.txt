@@ -44,6 +44,7 @@ function(require_library name header debian homebrew)
 endfunction()
 
 require_library(jansson jansson.h libjansson-dev jansson)
+require_library(yaml yaml.h libyaml-dev libyaml)
 require_library(crypto openssl/evp.h libssl-dev openssl)
 require_library(z zlib.h zlib1g-dev zlib)
 require_library(png png.h libpng-dev libpng)
@@ -74,10 +75,17 @@ add_executable(inferlap-worker ${sources})
 target_link_libraries(inferlap-worker PRIVATE inferlap_base ${CMAKE_DL_LIBS})
 set_target_properties(inferlap-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${LIBEXEC_BUILD})
 
-list_sources(sources src/stats src/tensor src/model src/plan src/inputs src/result src/runner
+# The same worker, for a Python interpreter to load.
+list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+add_library(inferlap-worker-library MODULE ${sources})
+target_link_libraries(inferlap-worker-library PRIVATE inferlap_base ${CMAKE_DL_LIBS})
+set_target_properties(inferlap-worker-library PROPERTIES
+    OUTPUT_NAME inferlap-worker PREFIX "" SUFFIX .so LIBRARY_OUTPUT_DIRECTORY ${LIBEXEC_BUILD})
+
+list_sources(sources src/document src/stats src/tensor src/model src/plan src/inputs src/result src/runner
              src/analysis src/experiment src/report)
 add_library(inferlap_core STATIC ${sources})
-target_link_libraries(inferlap_core PUBLIC inferlap_base deps::jansson deps::crypto deps::png
+target_link_libraries(inferlap_core PUBLIC inferlap_base deps::jansson deps::yaml deps::crypto deps::png
                       deps::jpeg deps::z m)
 
 list_sources(sources src/cli)
@@ -94,6 +102,7 @@ endfunction()
 
 list_sources(sources adapters/onnxruntime)
 add_adapter(onnxruntime ${LIBEXEC_BUILD} ${sources})
+add_adapter(python ${LIBEXEC_BUILD} adapters/python/adapter.c)
 
 # The llama.cpp and ggml adapters ship as source, to be compiled against the user's own headers.
 file(GLOB shipped CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/adapters
@@ -101,11 +110,16 @@ file(GLOB shipped CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/adapters
 foreach(file ${shipped})
   configure_file(adapters/${file} ${LIBEXEC_BUILD}/${file} COPYONLY)
 endforeach()
-configure_file(include/inferlap/adapter.h ${LIBEXEC_BUILD}/include/inferlap/adapter.h COPYONLY)
-
-install(DIRECTORY adapters/llama adapters/ggml adapters/ggml-common include DESTINATION ${LIBEXEC})
+file(GLOB_RECURSE shipped CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+    include/*.h python/*.py profiles/*.yaml)
+foreach(file ${shipped})
+    configure_file(${file} ${LIBEXEC_BUILD}/${file} COPYONLY)
+endforeach()
+install(DIRECTORY adapters/llama adapters/ggml adapters/ggml-common include python profiles
+    DESTINATION ${LIBEXEC} PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY include/inferlap DESTINATION include)
 install(TARGETS inferlap DESTINATION bin)
-install(TARGETS inferlap-worker onnxruntime DESTINATION ${LIBEXEC})
+install(TARGETS inferlap-worker inferlap-worker-library onnxruntime python DESTINATION ${LIBEXEC})
 
 if(INFERLAP_TESTS)
   enable_testing()

@@ -50,6 +50,7 @@ bench: test-builds setup-full
 	$(VENV)/bin/python bench/self_comparison.py
 	$(VENV)/bin/python bench/against_llama_bench.py
 	$(VENV)/bin/python bench/dispatch_fit.py
+	$(VENV)/bin/python bench/phases.py
 
 clean:
 	rm -rf $(BUILD)

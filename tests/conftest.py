@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 
 import gguf_models
 import models
@@ -45,6 +47,23 @@ def llama(tool):
         "-fsanitize=address,undefined -fno-sanitize-recover=all",
     }
     gguf_models.llama(tool.folder / "m.gguf")
+    return tool
+
+
+@pytest.fixture
+def python(tool):
+    """The sanitized program, with an interpreter that can load its sanitized worker."""
+    asan = subprocess.getoutput("cc -print-file-name=libasan.so")
+    wrapper = tool.folder / tool.write(
+        "sanitized-python",
+        f"""\
+        #!/bin/sh
+        export LD_PRELOAD="$LD_PRELOAD {asan}" ASAN_OPTIONS="$ASAN_OPTIONS:detect_leaks=0"
+        exec {sys.executable} "$@"
+        """,
+    )
+    wrapper.chmod(0o755)
+    tool.env["INFERLAP_PYTHON"] = str(wrapper)
     return tool
 
 

@@ -5,6 +5,7 @@ import os
 import shlex
 import subprocess
 import sys
+import textwrap
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +19,7 @@ SANITIZED = BUILD / "sanitized"
 CONDA_ONNXRUNTIMES = {v: BUILD / "conda" / f"onnxruntime-{v}" for v in ("1.24.2", "1.16.3")}
 
 CONDA_LLAMAS = {build: BUILD / "conda" / f"llama-{build}" for build in ("9222", "7423")}
+OLDEST_PYTHON = BUILD / "conda" / "python-3.9"
 WHEEL_PACKAGE = Path(onnxruntime.__file__).parent
 [WHEEL_LIBRARY] = (WHEEL_PACKAGE / "capi").glob("libonnxruntime.so*")
 
@@ -106,6 +108,12 @@ class Tool:
         for key, value in ({"call_us": 500} | params).items():
             words += ["--param", f"{key}={value}"]
         return shlex.join(words)
+
+    def write(self, name, text):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(textwrap.dedent(text))
+        return name
 
     def journal(self):
         """The puppets' events, as (pid, name, event)."""

@@ -3,7 +3,7 @@
 set -eu
 cd "$(dirname "$0")/.."
 PATH=$PWD/build/venv/bin:$PATH
-c_files=$(find adapters include src tests -name '*.[ch]' | sort)
+c_files=$(find adapters bench examples include src tests -name '*.[ch]' | sort)
 
 # shellcheck disable=SC2086
 if [ "${1:-}" = --fix ]; then
@@ -28,4 +28,5 @@ clang-tidy --quiet $(echo "$c_files" | grep -E '^adapters/(llama|ggml).*\.c$') -
 echo "$c_files" | grep '\.c$' | grep -v -e '/macos\.c$' -e '^adapters/llama' -e '^adapters/ggml' |
     xargs -P "$(getconf _NPROCESSORS_ONLN)" -n 8 clang-tidy --quiet -p build \
         --extra-arg=-isystem"$PWD/build/conda/onnxruntime-1.24.2/include" \
+        --extra-arg=-isystem"$PWD/build/conda/python-3.9/include/python3.9" \
         --extra-arg=-I"$PWD/adapters"

@@ -31,13 +31,13 @@ debian_packages() {
         apt-get install -y -qq --no-install-recommends $missing >/dev/null
 }
 
-# python_packages ENVIRONMENT REQUIREMENTS
+# python_packages ENVIRONMENT REQUIREMENTS [INTERPRETER]
 python_packages() {
     stamp=build/$1/$2.installed
     wanted=$(cat "tools/requirements/$2.txt")
     [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ] || return 0
     echo "Installing Python packages into build/$1"
-    [ -x "build/$1/bin/pip" ] || python3 -m venv "build/$1"
+    [ -x "build/$1/bin/pip" ] || "${3:-python3}" -m venv "build/$1"
     "build/$1/bin/pip" install --quiet --disable-pip-version-check -r "tools/requirements/$2.txt"
     echo "$wanted" >"$stamp"
 }
@@ -50,7 +50,7 @@ conda_packages() {
 }
 
 debian_packages gcc libc6-dev cmake python3 python3-venv ca-certificates \
-    libjansson-dev libssl-dev zlib1g-dev libpng-dev libjpeg-dev
+    libjansson-dev libyaml-dev libssl-dev zlib1g-dev libpng-dev libjpeg-dev
 if [ "$purpose" = demo ]; then
     python_packages venv demo
     exit
@@ -62,11 +62,14 @@ conda_packages onnxruntime-1.24.2 "onnxruntime-cpp 1.24.2.* *cpu*"
 conda_packages onnxruntime-1.16.3 "onnxruntime-cpp 1.16.3.* *cpu*"
 conda_packages llama-9222 "llama.cpp 9222.* cpu_*"
 conda_packages llama-7423 "llama.cpp 7423.* cpu_*"
+conda_packages python-3.9 "python 3.9.*"
 [ "$purpose" = full ] || exit 0
 
 # Debian 12's software Vulkan lacks a feature that WebGPU needs.
 conda_packages lavapipe "mesa-lavapipe >=26"
 conda_packages zig "zig 0.13.*"
+conda_packages python-3.12 "python 3.12.*"
+python_packages venv-ttnn ttnn build/conda/python-3.12/bin/python3
 python_packages venv full
 python_packages venv-openvino openvino
 python_packages venv-openvino-old openvino-old

@@ -64,11 +64,15 @@ static bool decode(const workload *work, struct llama_batch batch) {
 /* llama_decode aborts on more than a batch, and returns before the device has finished. */
 static bool feed(const workload *work, size_t first, size_t count) {
     size_t batch = llama_n_batch(work->context);
+    host->begin_phase("submit");
     for (size_t done = 0; done < count; done += batch)
         if (!decode(work, llama_batch_get_one(work->tokens + first + done,
                                               (int32_t)smaller(batch, count - done))))
             return false;
+    host->end_phase("submit");
+    host->begin_phase("wait");
     llama_synchronize(work->context);
+    host->end_phase("wait");
     return true;
 }
 
@@ -91,13 +95,18 @@ bool reset_workload(workload *work) {
 
 bool run_workload(const workload *work) {
     if (work->prompt) {
+        host->begin_phase("prompt");
         if (!feed(work, work->depth, work->prompt)) return false;
+        host->end_phase("prompt");
         host->token();
     }
+    if (!work->generated) return true;
+    host->begin_phase("generate");
     for (size_t i = 0; i < work->generated; i++) {
         if (!feed(work, work->depth + work->prompt + i, 1)) return false;
         host->token();
     }
+    host->end_phase("generate");
     return true;
 }
 

@@ -119,18 +119,26 @@ static int bind(void *state, const ilap_tensor *inputs, size_t count) {
 /* As in a user's loop, each call allocates its outputs and frees the last call's. */
 static bool run_unbound(model *m) {
     release_values(m->outputs, m->output_count);
-    return ort_check(ort.Run(m->session.handle, NULL, m->input_names,
-                             (const OrtValue *const *)m->inputs, m->input_count,
-                             (const char *const *)m->output_names, m->output_count, m->outputs),
-                     "a call failed");
+    ort.host->begin_phase("run");
+    OrtStatus *status =
+        ort.Run(m->session.handle, NULL, m->input_names, (const OrtValue *const *)m->inputs,
+                m->input_count, (const char *const *)m->output_names, m->output_count, m->outputs);
+    ort.host->end_phase("run");
+    return ort_check(status, "a call failed");
 }
 
 static int run(void *state) {
     model *m = state;
     if (!m->binding) return !run_unbound(m);
     const char *failure = "a call with I/O binding failed";
-    return !(ort_check(ort.RunWithBinding(m->session.handle, NULL, m->binding), failure) &&
-             (!m->device_memory || ort_check(ort.SynchronizeBoundOutputs(m->binding), failure)));
+    ort.host->begin_phase("run");
+    bool sound = ort_check(ort.RunWithBinding(m->session.handle, NULL, m->binding), failure);
+    ort.host->end_phase("run");
+    if (!sound || !m->device_memory) return !sound;
+    ort.host->begin_phase("wait");
+    sound = ort_check(ort.SynchronizeBoundOutputs(m->binding), failure);
+    ort.host->end_phase("wait");
+    return !sound;
 }
 
 static int describe(void *state) { return !ort_report_placement(&((model *)state)->session); }

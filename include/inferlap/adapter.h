@@ -1,7 +1,7 @@
 /* The interface between inferlap's worker and the code that it times.
  *
  * An adapter is a shared library that exports ilap_adapter_entry(). Each worker process loads one
- * adapter and opens one model, and makes every call from its main thread:
+ * adapter and opens one model, and makes every call from its main thread (docs/adapters.md):
  *
  *     start, open, bind, { reset, synchronize, [ run, synchronize ] }..., close
  *
@@ -100,6 +100,18 @@ typedef struct ilap_host {
 
     /* A file that `capture` made. `kind` is a word for the tool that opens it, such as "metal". */
     void (*captured)(const char *kind, const char *path);
+
+    /* The inputs that `bind` will get, for a model that needs them to load. NULL past the last. */
+    const ilap_tensor *(*input)(size_t index);
+
+    /* A named part of a call, for `inferlap phases`. Any thread may call these three. Phases may
+     * nest, overlap and repeat; what lies outside a timed call is left out. In other experiments
+     * they return at once. */
+    void (*begin_phase)(const char *name);
+    void (*end_phase)(const char *name);
+    /* A moment `ago_ns` before now, reported from the start of the phase `since`. With NULL, that
+     * is the phase which the moment falls in, or else follows. */
+    void (*mark)(const char *name, const char *since, int64_t ago_ns);
 } ilap_host;
 
 /* Functions that return int give 0 for success. Only `open` and `run` are required. */
@@ -136,7 +148,8 @@ typedef struct ilap_adapter {
     /* For `inferlap devices`, which calls it after `start` and opens no model. */
     int (*list_devices)(void);
 
-    /* Chooses which of the sizes listed in the setting "workload" later runs have. */
+    /* Before each block of runs: chooses which of the sizes listed in the setting "workload" they
+     * have. It is 0 where there is no such list. */
     int (*choose)(void *state, size_t workload);
 
     /* After each launch's timing: fails if what was computed is wrong. */
@@ -148,6 +161,10 @@ typedef struct ilap_adapter {
      * the Chrome trace format. */
     int (*capture)(void *state, const char *stem);
     int (*timeline)(void *state, const char *path, size_t calls);
+
+    /* Called with 1 before the worker waits, for a request or through a pause, and with 0 after.
+     * An interpreter lets its other threads run in between. */
+    void (*waiting)(int is_waiting);
 } ilap_adapter;
 
 __attribute__((visibility("default"))) const ilap_adapter *ilap_adapter_entry(void);

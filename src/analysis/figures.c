@@ -53,6 +53,35 @@ json_t *ilap_describe_speedup(const json_t *result, const char *baseline_name,
     return speedup;
 }
 
+static double typical_ns(const ilap_series *series) {
+    ilap_arena arena = {0};
+    ilap_numbers medians = {0};
+    ILAP_EACH (launch, series)
+        if (launch->count) ILAP_PUSH(&arena, &medians, ilap_median(launch->items, launch->count));
+    double mean = medians.count ? ilap_mean(medians.items, medians.count) : 0;
+    ilap_arena_free(&arena);
+    return mean;
+}
+
+void ilap_add_change(json_t *into, const json_t *result, const json_t *baseline_variant,
+                     const ilap_series *baseline, const ilap_series *variant, double level) {
+    ilap_estimate change = ilap_series_difference(baseline, variant, level);
+    double margin_ns = json_number_value(ilap_effective(result, "margin")) / 100 *
+                       ilap_get_number(baseline_variant, "latency_ns.median");
+    double before_ns = typical_ns(baseline);
+    bool alone = ilap_shared_launches(baseline, variant) == 1;
+    double least_ns = fmax(margin_ns / 2, alone ? ILAP_LAUNCH_SPREAD * before_ns : 0);
+    ilap_verdict verdict = change.low > least_ns     ? ILAP_SLOWER
+                           : change.high < -least_ns ? ILAP_FASTER
+                           : !alone && change.low >= -margin_ns && change.high <= margin_ns
+                               ? ILAP_SAME
+                               : ILAP_UNCLEAR;
+    ilap_set_number(into, "baseline_ns", round(before_ns));
+    ilap_set_number(into, "ns", round(typical_ns(variant)));
+    ilap_set_estimate(ilap_set(into, "change_ns", json_object()), "value", change);
+    ilap_set_text(into, "verdict", ilap_verdict_name(verdict));
+}
+
 static double level_for(const json_t *result, double confidence) {
     bool stopped = ilap_is(result, "sampling.stopped_by", "precision");
     return stopped ? ilap_level_after_stopping(confidence) : confidence;

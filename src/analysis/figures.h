@@ -13,3 +13,9 @@ json_t *ilap_describe_times(ilap_numbers *times_ns, ilap_estimate typical);
 json_t *ilap_describe_speedup(const json_t *result, const char *baseline_name,
                               const ilap_series *baseline, const ilap_series *variant,
                               double level);
+
+/* Adds `baseline_ns`, `ns`, `change_ns` and a `verdict` for one part of a call, which may take no
+ * time on either side. A change counts if it is sure, and over half the margin of the whole call.
+ */
+void ilap_add_change(json_t *into, const json_t *result, const json_t *baseline_variant,
+                     const ilap_series *baseline, const ilap_series *variant, double level);

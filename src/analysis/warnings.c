@@ -98,6 +98,9 @@ static void check_launches(ilap_arena *arena, json_t *result) {
     ILAP_EACH_JSON (variant, ilap_get(result, "variants"))
         compares |= ilap_get(variant, "speedup") != NULL;
     bool out_of_time = ilap_is(result, "sampling.stopped_by", "time");
+    if (launches > 1)
+        launch_ns =
+            fmax(launch_ns, ilap_get_number(result, "sampling.elapsed_ns") / launches / 1.1);
     double needed_s = ceil(1.2 * ILAP_FEWEST_LAUNCHES * launch_ns / ILAP_S);
     const char *remedy =
         interrupted ? ""

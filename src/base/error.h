@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 typedef struct ilap_error {
-    char message[2048]; /* the thing and the cause */
+    char message[4096]; /* the thing and the cause */
     char hint[1024];    /* the next step; may be empty */
 } ilap_error;
 

@@ -71,6 +71,25 @@ bool ilap_split_words(ilap_arena *arena, const char *text, ilap_strings *words, 
     return true;
 }
 
+const char *ilap_expand_value(ilap_arena *arena, const char *text, ilap_error *error) {
+    ilap_buffer value = {.arena = arena};
+    const char *home = getenv("HOME");
+    if (home && text[0] == '~' && (!text[1] || text[1] == '/')) {
+        ilap_buffer_puts(&value, home);
+        text++;
+    }
+    while (*text) {
+        char letter = *text++;
+        if (letter == '\\' && *text == '$')
+            ilap_buffer_add(&value, text++, 1);
+        else if (letter != '$')
+            ilap_buffer_add(&value, &letter, 1);
+        else if (!expand_variable(&text, &value, error))
+            return NULL;
+    }
+    return ilap_buffer_text(&value);
+}
+
 const char *ilap_quote_word(ilap_arena *arena, const char *word) {
     if (*word && !word[strspn(word, NAME_LETTERS "-+=.,/:@%")]) return word;
     ilap_buffer quoted = {.arena = arena};

@@ -12,5 +12,6 @@ typedef struct ilap_invocation {
 
 ilap_exit_code ilap_command_run(ilap_invocation *invocation);
 ilap_exit_code ilap_command_idle(ilap_invocation *invocation);
+ilap_exit_code ilap_command_phases(ilap_invocation *invocation);
 ilap_exit_code ilap_command_dispatch(ilap_invocation *invocation);
 ilap_exit_code ilap_command_devices(ilap_invocation *invocation);

@@ -27,7 +27,8 @@ bool ilap_check_destinations(ilap_arena *arena, const ilap_assignments *settings
     const char *path = ilap_text_of(settings, ILAP_SET_JSON),
                *flag = ilap_flag_of(arena, ILAP_SET_JSON);
     if (!path || ilap_equal(path, "-")) return true;
-    if (holds_a_model(path) || ilap_ends_with(path, ".onnx") || ilap_ends_with(path, ".gguf")) {
+    if (holds_a_model(path) || ilap_ends_with(path, ".onnx") || ilap_ends_with(path, ".gguf") ||
+        ilap_ends_with(path, ".py")) {
         ilap_error_set(error, "%s %s would write over a model or other binary file", flag, path);
         return ILAP_HINT(error, "%s takes a path of its own, or - for stdout.", flag);
     }

@@ -13,26 +13,24 @@
 typedef struct {
     const char *name;
     ilap_exit_code (*function)(ilap_invocation *invocation);
-    unsigned needed, barred; /* traits of the settings that it takes */
+    unsigned bit;
 } command;
 
 /* The first is the one that runs when none is named. */
 static const command commands[] = {
-    {"run", ilap_command_run, .barred = ILAP_IDLE_ONLY},
-    {"idle", ilap_command_idle, .barred = ILAP_NOT_IDLE},
-    {"dispatch", ilap_command_dispatch, .barred = ILAP_IDLE_ONLY},
-    {"devices", ilap_command_devices, .needed = ILAP_FOR_DEVICES},
+    {"run", ilap_command_run, ILAP_IN_RUN},
+    {"idle", ilap_command_idle, ILAP_IN_IDLE},
+    {"phases", ilap_command_phases, ILAP_IN_PHASES},
+    {"dispatch", ilap_command_dispatch, ILAP_IN_DISPATCH},
+    {"devices", ilap_command_devices, ILAP_IN_DEVICES},
 };
 
 static bool check_flags(const command *chosen, const ilap_assignments *settings,
                         ilap_error *error) {
-    ILAP_EACH (given, settings) {
-        unsigned traits = ilap_setting_table[given->id].traits;
-        if (given->source == ILAP_FROM_FLAG &&
-            ((traits & chosen->barred) || (chosen->needed & ~traits)))
+    ILAP_EACH (given, settings)
+        if (given->source == ILAP_FROM_FLAG && !ilap_command_takes(chosen->bit, given->id))
             return ILAP_FAIL(error, "%s does not apply to 'inferlap %s'", given->origin,
                              chosen->name);
-    }
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "cli/measure.h"
 
 #include "cli/deliver.h"
+#include "cli/progress.h"
 #include "report/captures.h"
 #include "runner/capture.h"
 
@@ -33,4 +34,19 @@ ilap_exit_code ilap_end_measuring(const ilap_invocation *invocation, json_t *res
         exit_code_of(result, ilap_deliver(invocation->arena, settings, result, &page));
     json_decref(result);
     return code;
+}
+
+ilap_exit_code ilap_measure(const ilap_invocation *invocation,
+                            json_t *(*experiment)(ilap_arena *, const ilap_job *, ilap_observer,
+                                                  ilap_error *),
+                            ilap_terminal_report *report) {
+    ilap_job job;
+    ilap_error error;
+    ilap_progress_bar bar;
+    ilap_observer observer = ilap_observe(&bar, &invocation->arguments.settings);
+    json_t *result = ilap_begin_measuring(invocation, &job, &error)
+                         ? experiment(invocation->arena, &job, observer, &error)
+                         : NULL;
+    ilap_clear_progress(&bar);
+    return ilap_end_measuring(invocation, result, report, &error);
 }

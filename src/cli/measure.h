@@ -12,3 +12,9 @@ typedef void ilap_terminal_report(ilap_page *page, const json_t *result, bool ve
 /* Reports and frees the result, or refuses with the error if there is none. */
 ilap_exit_code ilap_end_measuring(const ilap_invocation *invocation, json_t *result,
                                   ilap_terminal_report *report, const ilap_error *error);
+
+/* The whole of a command that needs no plan of its own. */
+ilap_exit_code ilap_measure(const ilap_invocation *invocation,
+                            json_t *(*experiment)(ilap_arena *, const ilap_job *, ilap_observer,
+                                                  ilap_error *),
+                            ilap_terminal_report *report);

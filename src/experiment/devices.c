@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "platform/signals.h"
 #include "result/build.h"
+#include "result/settings.h"
 #include "runner/probe.h"
 
 typedef struct {
@@ -100,15 +101,18 @@ json_t *ilap_experiment_devices(ilap_arena *arena, const char *command, const ch
                                 ilap_error *error) {
     prober p = {arena, settings, scratch, observer};
     backends found = {0};
-    if (!find_runtimes(arena, ilap_text_of(settings, ILAP_SET_RUNTIME), &found, error)) return NULL;
+    bool probes = ilap_is_on(settings, ILAP_SET_PROBE);
+    if (probes && !find_runtimes(arena, ilap_text_of(settings, ILAP_SET_RUNTIME), &found, error))
+        return NULL;
     ilap_machine machine;
     ilap_read_machine(arena, "", &machine);
     json_t *result = ilap_begin_result("devices", command, &machine);
+    ilap_set(result, "settings", ilap_describe_sources(settings));
     ilap_set(result, "warnings", json_array());
     ilap_set(result, "runtimes", json_array());
     ILAP_EACH (backend, &found)
         if (!ilap_interrupted()) add_runtime(&p, backend, result);
-    if (!found.count)
+    if (probes && !found.count && !ilap_uses_tenstorrent(settings))
         ilap_warn(result, "no_runtime",
                   "found no runtime. Run 'pip install onnxruntime', or name a build of it or of "
                   "llama.cpp with --runtime.");

@@ -47,7 +47,8 @@ static size_t count_samples(const ilap_runner *runner) {
         ILAP_EACH (launch, &contender->record->launches)
             ILAP_EACH (block, &launch->blocks)
                 count += block->samples_ns.count *
-                         (1 + (block->token_ns.count ? block->token_ns.items[0].count : 0));
+                         (1 + 2 * block->parts.count +
+                          (block->token_ns.count ? block->token_ns.items[0].count : 0));
     return count;
 }
 

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "inputs/given.h"
 #include "inputs/shapes.h"
+#include "inputs/targets.h"
 #include "inputs/values.h"
 
 #include <string.h>
@@ -63,6 +64,17 @@ static bool list_inputs(ilap_arena *arena, ilap_feed *feeds, size_t count, ilap_
     return true;
 }
 
+static void list_target_inputs(ilap_arena *arena, ilap_feed *feeds, size_t count) {
+    for (ilap_feed *feed = feeds; feed < feeds + count; feed++) {
+        const ilap_feed *donor = ilap_donor_of(feeds, count, feed);
+        ILAP_EACH (given, &feed->variant->settings)
+            if ((feed->variant->model->kind & ILAP_MODEL_TARGET) &&
+                (given->id == ILAP_SET_INPUT || given->id == ILAP_SET_SHAPE) &&
+                !ilap_is_left_to_donor(donor, given))
+                ilap_add_target_input(arena, feed, donor, given->key);
+    }
+}
+
 static void add_names(ilap_arena *arena, const ilap_feed *feed, ilap_setting_id id,
                       ilap_strings *names) {
     ILAP_EACH (input, &feed->inputs) {
@@ -106,13 +118,16 @@ ilap_feed *ilap_make_feeds(ilap_arena *arena, const ilap_plan *plan, ilap_error 
     ilap_feed *feeds = ILAP_NEW(arena, ilap_feed, count);
     for (size_t i = 0; i < count; i++) feeds[i].variant = &plan->variants.items[i];
     uint64_t seed = (uint64_t)ilap_number_of(&plan->settings, ILAP_SET_SEED, 0);
-    bool made = list_inputs(arena, feeds, count, error) &&
-                check_names(arena, feeds, count, ILAP_SET_DIM, error) &&
+    if (!list_inputs(arena, feeds, count, error)) return NULL;
+    list_target_inputs(arena, feeds, count);
+    bool made = check_names(arena, feeds, count, ILAP_SET_DIM, error) &&
                 check_names(arena, feeds, count, ILAP_SET_SHAPE, error) &&
                 check_names(arena, feeds, count, ILAP_SET_INPUT, error) &&
                 ilap_read_given_inputs(arena, feeds, count, error) &&
                 ilap_read_expected_outputs(arena, feeds, count, error) &&
                 ilap_choose_shapes(arena, feeds, count, error) &&
                 ilap_choose_values(arena, feeds, count, seed, error);
+    for (size_t i = 0; made && i < count; i++)
+        ilap_inherit_inputs(arena, &feeds[i], ilap_donor_of(feeds, count, &feeds[i]));
     return made ? feeds : NULL;
 }

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "inputs/files.h"
 #include "inputs/literal.h"
+#include "inputs/targets.h"
 
 #include <string.h>
 
@@ -78,10 +79,20 @@ static bool check_leftovers(ilap_arena *arena, const ilap_assignment *setting,
 }
 
 static bool take_from_set(ilap_arena *arena, ilap_file_cache *cache, ilap_feed *feed,
-                          const ilap_assignment *setting, ilap_error *error) {
+                          const ilap_feed *donor, const ilap_assignment *setting,
+                          ilap_error *error) {
+    if (ilap_is_left_to_donor(donor, setting)) return true;
     const ilap_graph *graph = &feed->variant->model->graph;
     ilap_tensors set;
     if (!read_set(arena, cache, setting, "input", &set, error)) return false;
+    /* With no names of its own, a target gets those of the donor, or else of the files. */
+    for (size_t i = 0; (feed->variant->model->kind & ILAP_MODEL_TARGET) && i < set.count; i++) {
+        ilap_tensor *tensor = &set.items[i];
+        if (!*tensor->name)
+            tensor->name = donor && i < donor->inputs.count ? donor->inputs.items[i].port->name
+                                                            : ilap_format(arena, "input_%zu", i);
+        ilap_add_target_input(arena, feed, donor, tensor->name);
+    }
     ILAP_EACH (port, &graph->overridable)
         if (ilap_find_tensor(&set, port->name) && !ilap_find_input(feed, port->name) &&
             !ilap_add_input(arena, feed, port, port->name, error))
@@ -110,13 +121,16 @@ bool ilap_read_given_inputs(ilap_arena *arena, ilap_feed *feeds, size_t count, i
     ilap_file_cache cache = {0};
     for (ilap_feed *feed = feeds; feed < feeds + count; feed++) {
         const ilap_assignment *set = ilap_lookup(&feed->variant->settings, ILAP_SET_INPUTS);
-        if (set && !take_from_set(arena, &cache, feed, set, error)) return false;
+        if (set &&
+            !take_from_set(arena, &cache, feed, ilap_donor_of(feeds, count, feed), set, error))
+            return false;
         ILAP_EACH (input, &feed->inputs) {
             const ilap_assignment *own = ilap_setting_for(feed, input, ILAP_SET_INPUT);
             bool outranked = own && set && input->given.kind && set->source > own->source;
             if (own && !outranked && !read_one(arena, &cache, own->text, input, error))
                 return ILAP_CONTEXT(error, "%s %s", own->origin, own->key);
         }
+        if (!ilap_close_ports(arena, feed, error)) return false;
     }
     return true;
 }

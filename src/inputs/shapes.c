@@ -37,9 +37,7 @@ static void bind(ilap_arena *arena, ilap_feed *feed, ilap_input *input, size_t a
                 other->tensor.shape[i] = choice.size;
 }
 
-/* "1x3x224x224", "[1, 3, 224, 224]", or "" for a scalar. */
-static bool parse_shape(ilap_arena *arena, const char *text, ilap_tensor *shape,
-                        ilap_error *error) {
+bool ilap_parse_shape(ilap_arena *arena, const char *text, ilap_tensor *shape, ilap_error *error) {
     char *plain = ilap_lowercase(arena, text);
     for (char *at = plain; *at; at++) {
         if (strchr("[]()", *at)) *at = ' ';
@@ -98,7 +96,7 @@ static bool apply_settings(ilap_arena *arena, ilap_feed *feed, ilap_error *error
     ILAP_EACH (input, &feed->inputs) {
         const ilap_assignment *shape = ilap_setting_for(feed, input, ILAP_SET_SHAPE);
         ilap_tensor given = {0};
-        if (shape && !(parse_shape(arena, shape->text, &given, error) &&
+        if (shape && !(ilap_parse_shape(arena, shape->text, &given, error) &&
                        impose_shape(arena, feed, input, &given, "shape", error)))
             return ILAP_CONTEXT(error, "%s %s", shape->origin, shape->key);
         if (input->given.kind == ILAP_GIVEN_TENSOR) {

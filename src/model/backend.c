@@ -22,6 +22,8 @@ bool ilap_prepare_backend(ilap_arena *arena, ilap_backend *backend, const char *
             return false;
         backend->build_sha256 = job.libraries_hash;
         backend->adapter = ilap_compile_adapter(arena, &job, scratch, error);
+    } else if (backend->is_python) {
+        backend->adapter = ilap_own_file(arena, "python.so", error);
     } else {
         backend->adapter = backend->kind ? ilap_own_file(arena, "onnxruntime.so", error)
                                          : ilap_path_resolve(arena, backend->library.path);

@@ -10,6 +10,7 @@ typedef struct ilap_backend {
     const char *build_sha256; /* of all its libraries, where it has several */
     const char *version;      /* where the library cannot be trusted to tell */
     const char *adapter;
+    bool is_python; /* `library` is then the interpreter, which is the worker's program too */
 } ilap_backend;
 
 /* The runtime that this kind of model needs; NULL if it needs none. */

@@ -6,7 +6,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#define EXPORT "Export the model to ONNX."
+#define EXPORT "Export the model to ONNX, or load it in a Python target."
 #define UNPACK "Unpack it, and name the model inside."
 
 typedef struct {
@@ -107,6 +107,12 @@ static bool refuse_unknown(const char *path, ilap_bytes file, ilap_error *error)
 
 bool ilap_identify(const char *path, ilap_bytes file, ilap_model_kind *kind, ilap_error *error) {
     if (!ilap_check_not_placeholder(path, file, "the model", error)) return false;
+    *kind = ILAP_MODEL_PYTHON;
+    if (ilap_ends_with(path, ".py") && !memchr(file.data, 0, file.size)) return true;
+    if (ilap_ends_with(path, ".py") && file.data[0] >= 0xFE) {
+        ilap_error_set(error, "%s is UTF-16, which Python cannot read", path);
+        return ILAP_HINT(error, "Save it as UTF-8.");
+    }
     for (size_t i = 0; i < ILAP_COUNT(by_name); i++)
         if (ilap_ends_with(path, by_name[i][0])) return refuse(path, by_name[i][1], EXPORT, error);
 

@@ -9,6 +9,8 @@ typedef enum ilap_model_kind {
     ILAP_MODEL_ADAPTER = 2, /* a shared library that implements adapter.h */
     ILAP_MODEL_GGUF = 4,
     ILAP_MODEL_CHAIN = 8, /* the graph of `inferlap dispatch`, which has no file */
+    ILAP_MODEL_PYTHON = 16,
+    ILAP_MODEL_TARGET = ILAP_MODEL_ADAPTER | ILAP_MODEL_PYTHON, /* the user's own code */
 } ilap_model_kind;
 
 /* For any other file, the error says what it is instead. */

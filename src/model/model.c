@@ -72,9 +72,10 @@ static bool find_parts(ilap_arena *arena, ilap_model *model, bool from_hub, ilap
 
 static bool read_content(ilap_arena *arena, ilap_model *model, ilap_bytes file, ilap_error *error) {
     model->size_bytes = (double)file.size;
-    if (!ilap_identify(model->name, file, &model->kind, error)) return false;
+    if (!ilap_identify(model->function ? model->file.path : model->name, file, &model->kind, error))
+        return false;
     ilap_error cause;
-    if (model->kind == ILAP_MODEL_ADAPTER ||
+    if ((model->kind & ILAP_MODEL_TARGET) ||
         (model->kind == ILAP_MODEL_GGUF ? ilap_read_gguf(file, &model->gguf, &cause)
                                         : ilap_read_onnx(arena, file, &model->graph, &cause)))
         return true;
@@ -95,6 +96,12 @@ ilap_model *ilap_open_model(ilap_arena *arena, const char *name, ilap_error *err
     model->name = name;
     model->file.path = from_hub ? ilap_hub_resolve(arena, name, error) : name;
     if (!model->file.path) return NULL;
+    const char *colon = from_hub || ilap_is_file(name) ? NULL : strrchr(name, ':');
+    if (colon && colon[1] &&
+        ilap_ends_with(ilap_strndup(arena, name, (size_t)(colon - name)), ".py")) {
+        model->file.path = ilap_strndup(arena, name, (size_t)(colon - name));
+        model->function = colon + 1;
+    }
 
     ilap_bytes file;
     if (!ilap_map_file(model->file.path, &file, error)) {

@@ -12,6 +12,7 @@ typedef struct ilap_hashed_file {
 typedef struct ilap_model {
     const char *name; /* as the user gave it */
     ilap_model_kind kind;
+    const char *function; /* from FILE.py:FUNCTION; otherwise NULL */
     ilap_hashed_file file;
     ILAP_LIST(ilap_hashed_file) data_files; /* weights kept beside it */
     double size_bytes;                      /* of all those files */

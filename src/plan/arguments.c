@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "base/words.h"
+#include "plan/layers.h"
 #include "plan/llama_bench.h"
 #include "platform/files.h"
 
@@ -128,7 +129,6 @@ bool ilap_parse_arguments(ilap_arena *arena, const ilap_strings *words, ilap_arg
         arguments->wants_version |= strcmp(word, "--version") == 0 || strcmp(word, "-V") == 0;
     }
     if (arguments->wants_help || arguments->wants_version) return true;
-    if (!ilap_assign_background(arena, &arguments->settings, error)) return false;
 
     bool flags_ended = false;
     for (size_t i = 0; i < words->count; i++) {
@@ -148,5 +148,6 @@ bool ilap_parse_arguments(ilap_arena *arena, const ilap_strings *words, ilap_arg
             return ILAP_CONTEXT(error, "in the variant '%s'", word);
         }
     }
-    return true;
+    ilap_assignments typed = arguments->settings;
+    return ilap_layer_settings(arena, &typed, NULL, &arguments->settings, error);
 }

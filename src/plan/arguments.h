@@ -10,7 +10,7 @@ typedef struct ilap_variant_argument {
 } ilap_variant_argument;
 
 typedef struct ilap_arguments {
-    ilap_assignments settings; /* defaults, environment and flags */
+    ilap_assignments settings; /* defaults, profile, environment and flags */
     ILAP_LIST(ilap_variant_argument) variants;
     bool wants_help, wants_version;
 } ilap_arguments;

@@ -15,10 +15,22 @@ static bool check_flags_are_used(const ilap_plan *plan, ilap_error *error) {
         return ILAP_HINT(error, "To check it against saved outputs, use --expect.");
     }
     unsigned kinds = 0;
-    ILAP_EACH (variant, &plan->variants) kinds |= variant->model->kind;
-    ILAP_EACH (given, &plan->settings)
-        if (given->source == ILAP_FROM_FLAG && !ilap_setting_applies(given->id, kinds))
+    bool has_card = false;
+    ILAP_EACH (variant, &plan->variants) {
+        kinds |= variant->model->kind;
+        has_card |= ilap_uses_tenstorrent(&variant->settings);
+    }
+    ILAP_EACH (given, &plan->settings) {
+        if (given->source != ILAP_FROM_FLAG) continue;
+        if (!ilap_setting_applies(given->id, kinds))
             return ILAP_FAIL(error, "%s does not apply to any of these models", given->origin);
+        if (!has_card && (ilap_setting_table[given->id].traits & ILAP_TENSTORRENT))
+            return ILAP_FAIL(error, "%s needs --device tenstorrent, or a profile that has it",
+                             given->origin);
+    }
+    if (ilap_uses_tenstorrent(&plan->settings) && !(kinds & ILAP_MODEL_TARGET))
+        return ILAP_FAIL(error, "%s: only a Python or C target can run on tenstorrent",
+                         ilap_lookup(&plan->settings, ILAP_SET_DEVICE)->origin);
     return true;
 }
 

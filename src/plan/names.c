@@ -41,6 +41,8 @@ static const char *base_name(ilap_arena *arena, const ilap_variant *variant, boo
     const char *given = ilap_text_of(&variant->settings, ILAP_SET_NAME);
     ilap_buffer name = {.arena = arena};
     ilap_buffer_puts(&name, given ? given : stem_of(arena, variant->model->name));
+    if (!given && variant->model->function)
+        ilap_buffer_printf(&name, ":%s", variant->model->function);
     if (with_test && variant->test) ilap_buffer_printf(&name, " %s", variant->test);
     ILAP_EACH (swept, &variant->swept) ilap_buffer_printf(&name, " %s", label_of(arena, swept));
     return ilap_buffer_text(&name);

@@ -1,8 +1,10 @@
 #include "plan/plan.h"
 
 #include "base/text.h"
+#include "model/interpreter.h"
 #include "plan/check.h"
 #include "plan/language.h"
+#include "plan/layers.h"
 #include "plan/names.h"
 
 #include <math.h>
@@ -27,6 +29,7 @@ static ilap_model *open_model(ilap_arena *arena, const ilap_plan *plan,
 
 /* A sweep over sizes would label a model of fixed shape with sizes that it did not run. */
 static bool has_sizes_to_sweep(const ilap_model *model, const char *dim) {
+    if (model->kind & ILAP_MODEL_TARGET) return true;
     ILAP_EACH (port, &model->graph.inputs)
         for (size_t axis = 0; axis < port->rank; axis++)
             if (port->dims[axis].size < 0 && (axis > 0 || ilap_equal(port->dims[axis].name, dim)))
@@ -50,6 +53,16 @@ static bool merge_settings(ilap_arena *arena, const ilap_assignments *shared,
                              model->name);
         ilap_override(arena, merged, given);
     }
+    size_t kept = 0;
+    bool has_card = ilap_uses_tenstorrent(merged);
+    ILAP_EACH (given, merged) {
+        bool fits = has_card || !(ilap_setting_table[given->id].traits & ILAP_TENSTORRENT);
+        if (!fits && given->source == ILAP_FROM_VARIANT)
+            return ILAP_FAIL(error, "%s needs --device tenstorrent, or a profile that has it",
+                             given->origin);
+        if (fits) merged->items[kept++] = *given;
+    }
+    merged->count = kept;
     return true;
 }
 
@@ -82,10 +95,13 @@ static bool expand(ilap_arena *arena, ilap_plan *plan, ilap_model *model,
 
 static bool add_variants(ilap_arena *arena, ilap_plan *plan, const ilap_variant_argument *argument,
                          ilap_error *error) {
-    ilap_assignments merged = {0};
+    ilap_assignments merged = {0}, shared = plan->settings;
+    const ilap_assignment *profile = ilap_lookup(&argument->own, ILAP_SET_DEVICE_PROFILE);
+    if (profile && !ilap_layer_settings(arena, &plan->settings, profile, &shared, error))
+        return false;
     ilap_language_tests tests = {0};
     ilap_model *model = open_model(arena, plan, argument, error);
-    if (!model || !merge_settings(arena, &plan->settings, &argument->own, model, &merged, error))
+    if (!model || !merge_settings(arena, &shared, &argument->own, model, &merged, error))
         return false;
     if (model->kind != ILAP_MODEL_GGUF)
         return expand(arena, plan, model, &merged, &(ilap_language_test){0}, error);
@@ -137,8 +153,23 @@ static void find_unknown_options(ilap_arena *arena, ilap_variant *variant) {
             ILAP_PUSH(arena, &variant->unknown_options, given->key);
 }
 
+static bool resolve_interpreter(ilap_arena *arena, const ilap_plan *plan, ilap_variant *variant,
+                                ilap_error *error) {
+    const char *where = ilap_text_of(&variant->settings, ILAP_SET_PYTHON);
+    for (const ilap_variant *earlier = plan->variants.items; earlier < variant; earlier++)
+        if (earlier->backend.is_python &&
+            ilap_equal(ilap_text_of(&earlier->settings, ILAP_SET_PYTHON), where))
+            variant->backend = earlier->backend;
+    if (!variant->backend.is_python)
+        variant->backend = (ilap_backend){
+            .is_python = true, .library.path = ilap_find_interpreter(arena, where, error)};
+    return variant->backend.library.path != NULL;
+}
+
 static bool resolve_runtime(ilap_arena *arena, const ilap_plan *plan, ilap_variant *variant,
                             ilap_error *error) {
+    if (variant->model->kind == ILAP_MODEL_PYTHON)
+        return resolve_interpreter(arena, plan, variant, error);
     ilap_backend *backend = &variant->backend;
     const char *where = ilap_text_of(&variant->settings, ILAP_SET_RUNTIME);
     backend->kind = ilap_runtime_for(variant->model->kind);

@@ -13,6 +13,10 @@
     .placeholder = "TYPE", .type = ILAP_VALUE_CHOICE,                                              \
     .choices = "f32|f16|bf16|q8_0|q4_0|q4_1|q5_0|q5_1|iq4_nl"
 
+#define TENSTORRENT(more)                                                                          \
+    .traits = ILAP_PER_VARIANT | ILAP_TENSTORRENT | (more), .kinds = ILAP_MODEL_PYTHON
+#define BYTES .placeholder = "SIZE", .type = ILAP_VALUE_SIZE, .least = 0, .most = 0x1p40
+#define TAKES_INPUTS .kinds = ILAP_MODEL_ONNX | ILAP_MODEL_TARGET
 #define A_WEEK (7 * 24 * 3600 * ILAP_S)
 
 const ilap_setting ilap_setting_table[ILAP_SETTING_COUNT] = {
@@ -23,7 +27,7 @@ const ilap_setting ilap_setting_table[ILAP_SETTING_COUNT] = {
                        .help = "what to call the variant (default: its file's name)"},
     [ILAP_SET_RUNTIME] = {.name = "runtime",
                           .placeholder = "PATH",
-                          .traits = ILAP_FOR_DEVICES | ILAP_PER_VARIANT,
+                          .traits = ILAP_PER_VARIANT | ILAP_IS_PATH,
                           .kinds = ILAP_MODEL_ONNX | ILAP_MODEL_GGUF | ILAP_MODEL_CHAIN,
                           .help = "the runtime's library, install prefix, build tree or Python "
                                   "environment (default: the active environment, then the system)"},
@@ -43,7 +47,7 @@ const ilap_setting ilap_setting_table[ILAP_SETTING_COUNT] = {
                                "one-thread CPU variants to one shared core"},
     [ILAP_SET_ENV] = {.name = "env",
                       .placeholder = "KEY=VALUE",
-                      .traits = ILAP_FOR_DEVICES | ILAP_PER_VARIANT | ILAP_KEYED,
+                      .traits = ILAP_PER_VARIANT | ILAP_KEYED,
                       .help = "an environment variable, set before the worker starts"},
     [ILAP_SET_ALLOW_FALLBACK] = {.name = "allow_fallback",
                                  .type = ILAP_VALUE_BOOL,
@@ -51,11 +55,28 @@ const ilap_setting ilap_setting_table[ILAP_SETTING_COUNT] = {
                                  .traits = ILAP_PER_VARIANT,
                                  .help = "measure a variant that did not get the device it asked "
                                          "for, and label it with what ran"},
+    [ILAP_SET_DEVICE_PROFILE] =
+        {.name = "device_profile",
+         .placeholder = "FILE",
+         .traits = ILAP_PER_VARIANT | ILAP_MAY_BE_PATH,
+         .help = "a YAML file of settings, or the name of one that ships: p150"},
+    [ILAP_SET_PYTHON] = {.group = "Python and C targets",
+                         .name = "python",
+                         .placeholder = "PATH",
+                         .traits = ILAP_PER_VARIANT | ILAP_MAY_BE_PATH,
+                         .kinds = ILAP_MODEL_PYTHON,
+                         .help = "the interpreter, or its environment (default: the active "
+                                 "environment, then the PATH)"},
     [ILAP_SET_PARAM] = {.name = "param",
                         .placeholder = "KEY=VALUE",
-                        .traits = ILAP_PER_VARIANT | ILAP_KEYED,
-                        .kinds = ILAP_MODEL_ADAPTER,
-                        .help = "a value for an adapter library to read"},
+                        .traits = ILAP_PER_VARIANT | ILAP_KEYED | ILAP_MAY_BE_PATH,
+                        .kinds = ILAP_MODEL_TARGET,
+                        .help = "a value for the target to read"},
+    [ILAP_SET_WRAP] = {.name = "wrap",
+                       .placeholder = "PHASE=ATTRIBUTE",
+                       .traits = ILAP_PER_VARIANT | ILAP_KEYED,
+                       .kinds = ILAP_MODEL_PYTHON,
+                       .help = "make a phase of a method of what load returned; dotted paths work"},
 
     [ILAP_SET_DIM] =
         {.group = "Inputs and outputs",
@@ -65,30 +86,30 @@ const ilap_setting ilap_setting_table[ILAP_SETTING_COUNT] = {
          .least = 0,
          .most = 0x1p40,
          .traits = ILAP_PER_VARIANT | ILAP_KEYED | ILAP_SWEEPS,
-         .kinds = ILAP_MODEL_ONNX,
+         TAKES_INPUTS,
          .help = "the size of a free dimension (default: 1 for a batch, 128 for a sequence)"},
     [ILAP_SET_SHAPE] = {.name = "shape",
                         .placeholder = "INPUT=1x3x224x224",
                         .traits = ILAP_PER_VARIANT | ILAP_KEYED,
-                        .kinds = ILAP_MODEL_ONNX,
+                        TAKES_INPUTS,
                         .help = "the whole shape of an input"},
     [ILAP_SET_INPUT] = {.name = "input",
                         .placeholder = "NAME=SPEC",
-                        .traits = ILAP_PER_VARIANT | ILAP_KEYED,
-                        .kinds = ILAP_MODEL_ONNX,
+                        .traits = ILAP_PER_VARIANT | ILAP_KEYED | ILAP_MAY_BE_PATH,
+                        TAKES_INPUTS,
                         .help = "an input's values: ones, zeros, a constant, a range such as "
                                 "0..99, a list such as 0.5,1,2, or a .npy, .pb, PNG or JPEG file"},
     [ILAP_SET_INPUTS] = {.name = "inputs",
                          .placeholder = "NPZ|DIR",
-                         .traits = ILAP_PER_VARIANT,
-                         .kinds = ILAP_MODEL_ONNX,
+                         .traits = ILAP_PER_VARIANT | ILAP_IS_PATH,
+                         TAKES_INPUTS,
                          .help = "several inputs: an .npz file, or an ONNX test_data_set folder"},
     [ILAP_SET_IMAGE_SCALE] = {.name = "image_scale",
                               .placeholder = "SCALE",
                               .type = ILAP_VALUE_CHOICE,
                               .choices = "unit|signed|imagenet|raw",
                               .traits = ILAP_PER_VARIANT,
-                              .kinds = ILAP_MODEL_ONNX,
+                              TAKES_INPUTS,
                               .help = "pixels as 0 to 1, -1 to 1, normalised for ImageNet, or 0 to "
                                       "255 (default: unit, and raw for an integer input)"},
     [ILAP_SET_SEED] = {.name = "seed",
@@ -102,7 +123,7 @@ const ilap_setting ilap_setting_table[ILAP_SETTING_COUNT] = {
 
     [ILAP_SET_EXPECT] = {.name = "expect",
                          .placeholder = "NPZ|DIR",
-                         .traits = ILAP_PER_VARIANT,
+                         .traits = ILAP_PER_VARIANT | ILAP_IS_PATH,
                          .help = "outputs that a variant must match, or fail"},
     [ILAP_SET_RTOL] = {.name = "rtol",
                        .placeholder = "X",
@@ -138,12 +159,12 @@ const ilap_setting ilap_setting_table[ILAP_SETTING_COUNT] = {
                                    "other that the build has (default: cpu)"},
     [ILAP_SET_PROVIDER_OPTION] = {.name = "provider_option",
                                   .placeholder = "KEY=VALUE",
-                                  .traits = ILAP_PER_VARIANT | ILAP_KEYED,
+                                  .traits = ILAP_PER_VARIANT | ILAP_KEYED | ILAP_MAY_BE_PATH,
                                   .kinds = ILAP_MODEL_ONNX,
                                   .help = "an option for the provider, passed on as typed"},
     [ILAP_SET_PROVIDER_LIBRARY] = {.name = "provider_library",
                                    .placeholder = "PATH",
-                                   .traits = ILAP_PER_VARIANT | ILAP_FOR_DEVICES,
+                                   .traits = ILAP_PER_VARIANT | ILAP_IS_PATH,
                                    .kinds = ILAP_MODEL_ONNX,
                                    .help = "a plugin provider's library"},
     [ILAP_SET_SESSION_OPTION] = {.name = "session_option",
@@ -232,9 +253,10 @@ const ilap_setting ilap_setting_table[ILAP_SETTING_COUNT] = {
                          .fallback = "auto",
                          .placeholder = "A/B",
                          .traits = ILAP_PER_VARIANT | ILAP_SWEEPS,
-                         .kinds = ILAP_MODEL_GGUF | ILAP_MODEL_CHAIN,
+                         .kinds = ILAP_MODEL_GGUF | ILAP_MODEL_CHAIN | ILAP_MODEL_TARGET,
                          .help =
-                             "the GPUs to use, or 'none'; for dispatch, the devices to measure"},
+                             "the GPUs to use, or 'none'; for dispatch, the devices to measure; "
+                             "for a target, its ctx.device, and 'tenstorrent' opens a card"},
     [ILAP_SET_FLASH_ATTN] = {.name = "flash_attn",
                              .alias = "fa",
                              .fallback = "0",
@@ -329,10 +351,61 @@ const ilap_setting ilap_setting_table[ILAP_SETTING_COUNT] = {
                        LLAMA,
                        .help = "how threads are placed on NUMA nodes"},
 
+    [ILAP_SET_DISPATCH] = {.group = "Tenstorrent (with --device tenstorrent)",
+                           .name = "dispatch",
+                           .placeholder = "CORES",
+                           .fallback = "worker",
+                           .type = ILAP_VALUE_CHOICE,
+                           .choices = "eth|worker",
+                           TENSTORRENT(ILAP_SWEEPS),
+                           .help = "the cores that dispatch commands"},
+    [ILAP_SET_DISPATCH_FALLBACK] =
+        {.name = "dispatch_fallback",
+         .fallback = "false",
+         .type = ILAP_VALUE_BOOL,
+         TENSTORRENT(0),
+         .help = "if ETH dispatch fails, use WORKER, and label the variant so"},
+    [ILAP_SET_NUM_COMMAND_QUEUES] = {.name = "num_command_queues",
+                                     .variable = "_NUM_CQS",
+                                     .placeholder = "N",
+                                     .fallback = "1",
+                                     .type = ILAP_VALUE_INTEGER,
+                                     .least = 1,
+                                     .most = 2,
+                                     TENSTORRENT(ILAP_SWEEPS),
+                                     .help = "command queues: 1 or 2"},
+    [ILAP_SET_L1_SMALL_SIZE] = {.name = "l1_small_size",
+                                .variable = "_L1_SMALL",
+                                BYTES,
+                                TENSTORRENT(ILAP_SWEEPS),
+                                .help = "the small L1 region (default: ttnn's)"},
+    [ILAP_SET_TRACE_REGION_SIZE] = {.name = "trace_region_size",
+                                    .variable = "_TRACE_REGION",
+                                    BYTES,
+                                    TENSTORRENT(ILAP_SWEEPS),
+                                    .help =
+                                        "the room for traces, such as 192MiB (default: ttnn's)"},
+    [ILAP_SET_WORKER_L1_SIZE] = {.name = "worker_l1_size",
+                                 BYTES,
+                                 TENSTORRENT(ILAP_SWEEPS),
+                                 .help =
+                                     "the L1 that a worker core may allocate (default: ttnn's)"},
+    [ILAP_SET_DEVICE_ID] = {.name = "device_id",
+                            .variable = "TT_DEVICE_ID",
+                            .fallback = "0",
+                            COUNT_FROM(0),
+                            TENSTORRENT(ILAP_SWEEPS),
+                            .help = "the card"},
+    [ILAP_SET_GRID] = {.name = "grid",
+                       .placeholder = "12x10",
+                       .type = ILAP_VALUE_GRID,
+                       TENSTORRENT(0),
+                       .help = "the compute grid that the card must have, or fail"},
     [ILAP_SET_PAUSE] = {.group = "Idle",
                         .name = "pause",
                         .placeholder = "TIMES",
-                        .traits = ILAP_IDLE_ONLY | ILAP_REPEATS | ILAP_UNRECORDED,
+                        .commands = ILAP_IN_IDLE,
+                        .traits = ILAP_REPEATS | ILAP_UNRECORDED,
                         .help = "a list or range of pauses, such as 0,1s,3min or 0-2s+250ms "
                                 "(default: " ILAP_DEFAULT_PAUSES ")"},
 
@@ -357,7 +430,8 @@ const ilap_setting ilap_setting_table[ILAP_SETTING_COUNT] = {
         {.group = "Capture",
          .name = "capture",
          .placeholder = "DIR",
-         .traits = ILAP_NOT_IDLE | ILAP_UNRECORDED,
+         .traits = ILAP_IS_PATH | ILAP_UNRECORDED,
+         .commands = ILAP_IN_STEADY,
          .help =
              "after the timing, record some calls there: a timeline, and the GPU's own capture"},
     [ILAP_SET_CAPTURE_COUNT] = {.name = "capture_count",
@@ -366,12 +440,14 @@ const ilap_setting ilap_setting_table[ILAP_SETTING_COUNT] = {
                                 .type = ILAP_VALUE_INTEGER,
                                 .least = 1,
                                 .most = 10000,
-                                .traits = ILAP_NOT_IDLE | ILAP_UNRECORDED,
+                                .traits = ILAP_UNRECORDED,
+                                .commands = ILAP_IN_STEADY,
                                 .help = "how many calls to record"},
     [ILAP_SET_LAUNCHER] =
         {.name = "launcher",
          .placeholder = "COMMAND",
-         .traits = ILAP_NOT_IDLE | ILAP_UNRECORDED,
+         .traits = ILAP_UNRECORDED,
+         .commands = ILAP_IN_STEADY,
          .help = "a profiler to start the capturing worker under, such as 'perf record --'"},
 
     [ILAP_SET_TIME] = {.group = "Sampling",
@@ -383,7 +459,7 @@ const ilap_setting ilap_setting_table[ILAP_SETTING_COUNT] = {
                        .help = "the budget for the whole command (default: 9s a variant, up to 30s "
                                "for a slow one, and 90s for idle)"},
     [ILAP_SET_PRECISION] = {.name = "precision",
-                            .traits = ILAP_NOT_IDLE,
+                            .commands = ILAP_IN_STEADY,
                             .placeholder = "PERCENT",
                             .type = ILAP_VALUE_PERCENT,
                             .least = 0,
@@ -403,16 +479,16 @@ const ilap_setting ilap_setting_table[ILAP_SETTING_COUNT] = {
                           .type = ILAP_VALUE_DURATION,
                           .least = ILAP_MS,
                           .most = A_WEEK,
-                          .traits = ILAP_FOR_DEVICES | ILAP_PER_VARIANT,
+                          .traits = ILAP_PER_VARIANT,
                           .help = "the longest that one load or one call may take"},
     [ILAP_SET_EXCLUSIVE] = {.name = "exclusive",
-                            .traits = ILAP_NOT_IDLE,
+                            .commands = ILAP_IN_STEADY,
                             .type = ILAP_VALUE_BOOL,
                             .help = "keep one variant loaded at a time (default: when they do not "
                                     "fit in memory together)"},
     [ILAP_SET_MEMORY] =
         {.name = "memory",
-         .traits = ILAP_NOT_IDLE,
+         .commands = ILAP_IN_STEADY,
          .placeholder = "SIZE",
          .type = ILAP_VALUE_SIZE,
          .least = 1,
@@ -437,17 +513,26 @@ const ilap_setting ilap_setting_table[ILAP_SETTING_COUNT] = {
                        .most = 1e7,
                        .help = "a fixed number of timed calls for each variant in each launch"},
 
+    [ILAP_SET_PROBE] = {.group = "Devices",
+                        .name = "probe",
+                        .type = ILAP_VALUE_BOOL,
+                        .fallback = "true",
+                        .traits = ILAP_UNRECORDED,
+                        .commands = ILAP_IN_DEVICES,
+                        .help = "load each runtime; without, only the settings are shown"},
     [ILAP_SET_JSON] = {.group = "Reporting",
                        .name = "json",
                        .placeholder = "PATH",
-                       .traits = ILAP_FOR_DEVICES | ILAP_UNRECORDED,
+                       .traits = ILAP_UNRECORDED,
+                       .commands = ILAP_IN_ALL,
                        .help = "save the whole result; - prints it in place of the table"},
     [ILAP_SET_COLOR] = {.name = "color",
                         .placeholder = "WHEN",
                         .fallback = "auto",
                         .type = ILAP_VALUE_CHOICE,
                         .choices = "auto|always|never",
-                        .traits = ILAP_FOR_DEVICES | ILAP_UNRECORDED,
+                        .traits = ILAP_UNRECORDED,
+                        .commands = ILAP_IN_ALL,
                         .help = "'auto' colours a terminal, unless NO_COLOR is set"},
     [ILAP_SET_PROGRESS] = {.name = "progress",
                            .type = ILAP_VALUE_BOOL,
@@ -458,13 +543,19 @@ const ilap_setting ilap_setting_table[ILAP_SETTING_COUNT] = {
                           .alias = "v",
                           .type = ILAP_VALUE_BOOL,
                           .fallback = "false",
-                          .traits = ILAP_FOR_DEVICES | ILAP_UNRECORDED,
+                          .traits = ILAP_UNRECORDED,
+                          .commands = ILAP_IN_ALL,
                           .help = "show what the runtimes print, and every input"},
 };
 
 const char *ilap_flag_of(ilap_arena *arena, ilap_setting_id id) {
     return ilap_format(arena, "--%s",
                        ilap_replace_char(arena, ilap_setting_table[id].name, '_', '-'));
+}
+
+bool ilap_command_takes(unsigned command, ilap_setting_id id) {
+    unsigned commands = ilap_setting_table[id].commands;
+    return command & (commands ? commands : ILAP_IN_MEASURING | ILAP_IN_DEVICES);
 }
 
 bool ilap_setting_applies(ilap_setting_id id, unsigned model_kind) {

@@ -14,7 +14,10 @@ typedef enum ilap_setting_id {
     ILAP_SET_CPUS,
     ILAP_SET_ENV,
     ILAP_SET_ALLOW_FALLBACK,
+    ILAP_SET_DEVICE_PROFILE,
+    ILAP_SET_PYTHON,
     ILAP_SET_PARAM,
+    ILAP_SET_WRAP,
     ILAP_SET_DIM,
     ILAP_SET_SHAPE,
     ILAP_SET_INPUT,
@@ -57,6 +60,14 @@ typedef enum ilap_setting_id {
     ILAP_SET_MLOCK,
     ILAP_SET_POLL,
     ILAP_SET_NUMA,
+    ILAP_SET_DISPATCH,
+    ILAP_SET_DISPATCH_FALLBACK,
+    ILAP_SET_NUM_COMMAND_QUEUES,
+    ILAP_SET_L1_SMALL_SIZE,
+    ILAP_SET_TRACE_REGION_SIZE,
+    ILAP_SET_WORKER_L1_SIZE,
+    ILAP_SET_DEVICE_ID,
+    ILAP_SET_GRID,
     ILAP_SET_PAUSE,
     ILAP_SET_OPS,
     ILAP_SET_SIZE,
@@ -72,6 +83,7 @@ typedef enum ilap_setting_id {
     ILAP_SET_LAUNCHES,
     ILAP_SET_WARMUP,
     ILAP_SET_RUNS,
+    ILAP_SET_PROBE,
     ILAP_SET_JSON,
     ILAP_SET_COLOR,
     ILAP_SET_PROGRESS,
@@ -88,31 +100,52 @@ typedef enum ilap_value_type {
     ILAP_VALUE_PERCENT,
     ILAP_VALUE_SIZE, /* held in bytes */
     ILAP_VALUE_CHOICE,
+    ILAP_VALUE_GRID, /* "12x10" */
 } ilap_value_type;
 
 enum {
     ILAP_PER_VARIANT = 1, /* may stand inside a quoted variant */
     ILAP_SWEEPS = 2,      /* commas, or giving it again, make one variant for each value */
     ILAP_KEYED = 4,       /* KEY=VALUE, once for each key; the type is the value's */
-    ILAP_FOR_DEVICES = 8, /* `inferlap devices` takes it too */
-    ILAP_UNRECORDED = 16, /* has no bearing on what is measured, or is recorded elsewhere */
-    ILAP_REPEATS = 32,    /* giving it again adds a value; commas are part of one */
-    ILAP_NOT_IDLE = 64,
-    ILAP_IDLE_ONLY = 128,
+
+    ILAP_UNRECORDED = 16,   /* has no bearing on what is measured, or is recorded elsewhere */
+    ILAP_REPEATS = 32,      /* giving it again adds a value; commas are part of one */
+    ILAP_IS_PATH = 64,      /* in a file, it is relative to that file */
+    ILAP_MAY_BE_PATH = 128, /* likewise, if a file of that name is there */
+    ILAP_TENSTORRENT = 256, /* applies only where the device is "tenstorrent" */
+};
+
+/* The commands, as bits. */
+enum {
+    ILAP_IN_RUN = 1,
+    ILAP_IN_IDLE = 2,
+    ILAP_IN_PHASES = 4,
+    ILAP_IN_PROFILE = 8,
+    ILAP_IN_DISPATCH = 16,
+    ILAP_IN_DEVICES = 32,
+    ILAP_IN_SUITE = 64,
+    ILAP_IN_REPORT = 128,
+    ILAP_IN_DIFF = 256,
+    ILAP_IN_STEADY = ILAP_IN_RUN | ILAP_IN_PHASES | ILAP_IN_PROFILE | ILAP_IN_DISPATCH,
+    ILAP_IN_MEASURING = ILAP_IN_STEADY | ILAP_IN_IDLE,
+    ILAP_IN_ALL = 511,
 };
 
 #define ILAP_DEFAULT_PAUSES "0,10ms,50ms,200ms,500ms,1s,2s,4s"
 
 typedef struct ilap_setting {
-    const char *name;  /* with underscores */
-    const char *alias; /* a short flag, without its dash */
-    const char *group; /* starts a section of the help */
+    const char *name;     /* with underscores */
+    const char *alias;    /* a short flag, without its dash */
+    const char *group;    /* starts a section of the help */
+    const char *variable; /* one more name in the environment; "_X" goes after the prefix */
     const char *placeholder, *help;
     const char *fallback; /* the default, as it would be typed */
     const char *choices;  /* "a|b|c"; for a boolean, one more word that it takes */
     double least, most;   /* for numbers */
     ilap_value_type type;
     unsigned traits;
+    unsigned
+        commands; /* those that take it; 0 for those that measure, and `devices`, which shows it */
     unsigned kinds; /* the kinds of model that it applies to; 0 for all */
 } ilap_setting;
 
@@ -120,4 +153,6 @@ extern const ilap_setting ilap_setting_table[ILAP_SETTING_COUNT];
 
 /* "--provider-option" */
 const char *ilap_flag_of(ilap_arena *arena, ilap_setting_id id);
+bool ilap_command_takes(unsigned command, ilap_setting_id id);
+
 bool ilap_setting_applies(ilap_setting_id id, unsigned model_kind);

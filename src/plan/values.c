@@ -6,11 +6,13 @@
 #include "plan/ranges.h"
 
 #include <ctype.h>
+#include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 const char *ilap_source_name(ilap_source source) {
-    static const char *const names[] = {"default", "environment", "flag", "variant"};
+    static const char *const names[] = {"default", "profile", "environment", "flag", "variant"};
     return names[source];
 }
 
@@ -26,6 +28,7 @@ bool ilap_parse_value(const ilap_setting *setting, const char *text, double *num
     case ILAP_VALUE_INTEGER: parsed = ilap_parse_integer(text, &integer, error); break;
     case ILAP_VALUE_BOOL: parsed = ilap_parse_bool(text, &truth, error); break;
     case ILAP_VALUE_TEXT:
+    case ILAP_VALUE_GRID:
     case ILAP_VALUE_CHOICE: break;
     }
     *number = truth ? 1 : (double)integer;
@@ -38,6 +41,19 @@ static const char *format_bound(ilap_arena *arena, const ilap_setting *setting, 
     return ilap_format(arena, "%.16g", bound);
 }
 
+static bool check_grid(ilap_arena *arena, const char **text, ilap_error *error) {
+    char *plain = ilap_replace_char(arena, ilap_lowercase(arena, *text), ',', 'x'),
+         *times = strstr(plain, "×");
+    if (times) times[0] = 'x', times[1] = ' ';
+    ilap_strings sides = ilap_split(arena, plain, 'x');
+    int64_t x, y;
+    if (sides.count != 2 || !ilap_parse_integer(sides.items[0], &x, error) ||
+        !ilap_parse_integer(sides.items[1], &y, error) || x < 1 || y < 1)
+        return ILAP_FAIL(error, "'%s' is not a grid such as 12x10", *text);
+    *text = ilap_format(arena, "%" PRId64 "x%" PRId64, x, y);
+    return true;
+}
+
 /* Checks one alternative, and gives it its plain spelling. */
 static bool check(ilap_arena *arena, const ilap_setting *setting, const char **text,
                   ilap_error *error) {
@@ -46,6 +62,7 @@ static bool check(ilap_arena *arena, const ilap_setting *setting, const char **t
     bool may_be_empty = setting->type == ILAP_VALUE_TEXT && (setting->traits & ILAP_KEYED);
     if (!**text && !may_be_empty) return ILAP_FAIL(error, "a value is empty");
     if (setting->type == ILAP_VALUE_BOOL && ilap_equal(*text, setting->choices)) return true;
+    if (setting->type == ILAP_VALUE_GRID) return check_grid(arena, text, error);
     double number;
     if (!ilap_parse_value(setting, *text, &number, error)) return false;
     if (setting->type == ILAP_VALUE_BOOL) *text = number != 0 ? "true" : "false";
@@ -57,6 +74,9 @@ static bool check(ilap_arena *arena, const ilap_setting *setting, const char **t
         return ilap_hint_names(error, *text, &choices, "It takes");
     }
     if (setting->least == setting->most) return true;
+    if (setting->type == ILAP_VALUE_SIZE && fabs(number - round(number)) > 1e-3 &&
+        !strpbrk(*text, "iIkKmMgGtT"))
+        return ILAP_FAIL(error, "%s is not a whole number of bytes", *text);
     if (number < setting->least)
         return ILAP_FAIL(error, "%s is too small: the least is %s", *text,
                          format_bound(arena, setting, setting->least));
@@ -98,6 +118,16 @@ void ilap_override(ilap_arena *arena, ilap_assignments *list, const ilap_assignm
     ILAP_PUSH(arena, list, added);
 }
 
+/* "32,768" could be two values, but "1,000" and "1,5GB" are surely one. */
+static bool has_grouped_digits(const char *text) {
+    size_t whole = strspn(text, "0123456789");
+    if (!whole || text[whole] != ',') return false;
+    const char *rest = text + whole + 1;
+    size_t digits = strspn(rest, "0123456789");
+    return (digits == 3 && *rest == '0') ||
+           (digits && *text != '0' && isalpha((unsigned char)rest[digits + (rest[digits] == ' ')]));
+}
+
 bool ilap_assign(ilap_arena *arena, ilap_assignments *list, ilap_setting_id id, ilap_source source,
                  const char *origin, const char *text, ilap_error *error) {
     const ilap_setting *setting = &ilap_setting_table[id];
@@ -107,6 +137,10 @@ bool ilap_assign(ilap_arena *arena, ilap_assignments *list, ilap_setting_id id, 
         if (!*added.key || !strchr(text, '='))
             return ILAP_FAIL(error, "%s takes %s, not '%s'", origin, setting->placeholder, text);
         text = ilap_pair_value(text);
+    }
+    if ((setting->traits & ILAP_SWEEPS) && has_grouped_digits(text)) {
+        ilap_error_set(error, "%s: '%s' could be one number or a sweep", origin, text);
+        return ILAP_HINT(error, "Write a number with no commas, and a point for decimals.");
     }
     if (!(setting->traits & ILAP_SWEEPS))
         ILAP_PUSH(arena, &added.sweep, text);
@@ -129,20 +163,9 @@ bool ilap_assign(ilap_arena *arena, ilap_assignments *list, ilap_setting_id id, 
     return true;
 }
 
-bool ilap_assign_background(ilap_arena *arena, ilap_assignments *list, ilap_error *error) {
-    for (ilap_setting_id id = 0; id < ILAP_SETTING_COUNT; id++) {
-        const ilap_setting *setting = &ilap_setting_table[id];
-        if (setting->fallback && !ilap_assign(arena, list, id, ILAP_FROM_DEFAULT,
-                                              ilap_flag_of(arena, id), setting->fallback, error))
-            return false;
-        char *variable = ilap_format(arena, "INFERLAP_%s", setting->name);
-        for (char *at = variable; *at; at++) *at = (char)toupper((unsigned char)*at);
-        const char *value = getenv(variable);
-        if (value && *value &&
-            !ilap_assign(arena, list, id, ILAP_FROM_ENVIRONMENT, variable, value, error))
-            return false;
-    }
-    return true;
+bool ilap_uses_tenstorrent(const ilap_assignments *list) {
+    const ilap_assignment *device = ilap_lookup(list, ILAP_SET_DEVICE);
+    return device && ilap_contains(&device->sweep, "tenstorrent");
 }
 
 const ilap_assignment *ilap_lookup(const ilap_assignments *list, ilap_setting_id id) {

@@ -7,6 +7,7 @@
 /* Weakest first. */
 typedef enum ilap_source {
     ILAP_FROM_DEFAULT,
+    ILAP_FROM_PROFILE,
     ILAP_FROM_ENVIRONMENT,
     ILAP_FROM_FLAG,
     ILAP_FROM_VARIANT
@@ -17,7 +18,7 @@ const char *ilap_source_name(ilap_source source);
 typedef struct ilap_assignment {
     ilap_setting_id id;
     ilap_source source;
-    const char *origin; /* for messages: "--threads", "INFERLAP_THREADS" */
+    const char *origin; /* for messages: "--threads", "INFERLAP_THREADS", "p.yaml:3: threads" */
     const char *key;    /* of a keyed setting; otherwise NULL */
     const char *text;
     ilap_strings sweep; /* the alternatives; one, when it does not sweep */
@@ -35,9 +36,6 @@ void ilap_override(ilap_arena *arena, ilap_assignments *list, const ilap_assignm
 /* Narrows an assignment to one of its alternatives. */
 void ilap_choose(ilap_assignment *assignment, size_t index);
 
-/* The table's defaults, under the INFERLAP_ environment variables. */
-bool ilap_assign_background(ilap_arena *arena, ilap_assignments *list, ilap_error *error);
-
 /* These give NULL, or `otherwise`, for a setting that has no value. */
 const ilap_assignment *ilap_lookup(const ilap_assignments *list, ilap_setting_id id);
 const ilap_assignment *ilap_lookup_key(const ilap_assignments *list, ilap_setting_id id,
@@ -48,6 +46,9 @@ bool ilap_is_on(const ilap_assignments *list, ilap_setting_id id);
 
 /* Every value of a setting; "KEY=VALUE" for a keyed one. */
 ilap_strings ilap_values_of(ilap_arena *arena, const ilap_assignments *list, ilap_setting_id id);
+
+/* Whether the device, or one of those that it sweeps over, is "tenstorrent". */
+bool ilap_uses_tenstorrent(const ilap_assignments *list);
 
 /* Reads text as the setting's type, with no check of its range. */
 bool ilap_parse_value(const ilap_setting *setting, const char *text, double *number,

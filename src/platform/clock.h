@@ -1,6 +1,5 @@
 #pragma once
 
-#include <errno.h>
 #include <stdint.h>
 #include <time.h>
 
@@ -19,10 +18,4 @@ static inline double ilap_since_ns(uint64_t start_ns) { return (double)(ilap_now
 /* Of all this process's threads. */
 static inline uint64_t ilap_process_cpu_ns(void) {
     return ilap_read_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
-}
-
-/* The whole time, across signals. 0 does not enter the kernel. */
-static inline void ilap_sleep_ns(uint64_t ns) {
-    struct timespec left = {(time_t)(ns / 1000000000U), (long)(ns % 1000000000U)};
-    while (ns && nanosleep(&left, &left) != 0 && errno == EINTR) {}
 }

@@ -2,6 +2,7 @@
 
 #include "platform/files.h"
 #include "platform/save.h"
+#include "platform/strays.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -15,7 +16,7 @@ static pid_t guardian;
 static int lifeline = -1;
 
 /* Reads group numbers, negated to forget one, until the tool's end closes the pipe. */
-static _Noreturn void guard(int input, const char *scratch) {
+static _Noreturn void guard(pid_t tool, int input, const char *scratch) {
     setsid();
     signal(SIGINT, SIG_IGN);
     signal(SIGTERM, SIG_IGN);
@@ -30,6 +31,7 @@ static _Noreturn void guard(int input, const char *scratch) {
             if (groups.items[i] == -group) groups.items[i] = groups.items[--groups.count];
     }
     ILAP_EACH (group, &groups) kill(-*group, SIGKILL);
+    ILAP_EACH (group, &groups) ilap_kill_strays(tool, *group);
     ilap_remove_tree(scratch);
     _exit(0);
 }
@@ -43,6 +45,7 @@ const char *ilap_guardian_start(ilap_arena *arena, ilap_error *error) {
         return NULL;
     }
     int ends[2];
+    pid_t tool = getpid();
     guardian = pipe(ends) == 0 ? fork() : -1;
     if (guardian < 0) {
         ilap_error_set(error, "cannot start a process: %s", strerror(errno));
@@ -50,7 +53,7 @@ const char *ilap_guardian_start(ilap_arena *arena, ilap_error *error) {
         return NULL;
     }
     close(ends[guardian ? 0 : 1]);
-    if (guardian == 0) guard(ends[0], scratch);
+    if (guardian == 0) guard(tool, ends[0], scratch);
     lifeline = ends[1];
     fcntl(lifeline, F_SETFD, FD_CLOEXEC);
     return scratch;

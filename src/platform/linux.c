@@ -1,15 +1,16 @@
-#include "platform/system.h"
-
 #include "base/text.h"
 #include "base/units.h"
 #include "platform/files.h"
+#include "platform/system.h"
 
 #include <math.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const char *read_in(ilap_arena *arena, const char *folder, const char *name) {
@@ -173,3 +174,29 @@ bool ilap_pin_self(const ilap_cpuset *cpus) {
 }
 
 void ilap_die_with_parent(void) { prctl(PR_SET_PDEATHSIG, SIGKILL); }
+
+static bool started_with(const char *folder, const char *pair) {
+    char path[64], *entry = NULL;
+    size_t capacity = 0;
+    snprintf(path, sizeof path, "%s/environ", folder);
+    FILE *file = fopen(path, "re");
+    bool found = false;
+    while (file && !found && getdelim(&entry, &capacity, '\0', file) > 0)
+        found = strcmp(entry, pair) == 0;
+    if (file) fclose(file);
+    free(entry);
+    return found;
+}
+
+ilap_pids ilap_find_marked(ilap_arena *arena, const char *pair, pid_t group) {
+    ilap_pids found = {0};
+    ilap_strings folders = ilap_glob(arena, "/proc", "[0-9]*");
+    ILAP_EACH (folder, &folders) {
+        pid_t pid = (pid_t)strtol(ilap_path_name(*folder), NULL, 10);
+        struct stat status;
+        if (getpgid(pid) != group && stat(*folder, &status) == 0 && status.st_uid == geteuid() &&
+            started_with(*folder, pair))
+            ILAP_PUSH(arena, &found, pid);
+    }
+    return found;
+}

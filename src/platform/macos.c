@@ -89,3 +89,8 @@ bool ilap_pin_self(const ilap_cpuset *cpus) {
 
 /* macOS has no such call; the guardian does this job alone. */
 void ilap_die_with_parent(void) {}
+
+ilap_pids ilap_find_marked(ilap_arena *arena, const char *pair, pid_t group) {
+    (void)arena, (void)pair, (void)group;
+    return (ilap_pids){0};
+}

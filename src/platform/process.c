@@ -6,6 +6,7 @@
 #include "platform/files.h"
 #include "platform/guardian.h"
 #include "platform/signals.h"
+#include "platform/strays.h"
 #include "platform/system.h"
 
 #include <errno.h>
@@ -42,6 +43,7 @@ static _Noreturn void become(const ilap_command *command, int channel, int log, 
 
     ILAP_EACH (pair, &command->environment)
         setenv(ilap_pair_key(&arena, *pair), ilap_pair_value(*pair), 1);
+    if (command->may_stray) putenv((char *)ilap_stray_mark(&arena, parent, getpid()));
     if (command->cpus && !ilap_pin_self(command->cpus)) {
         dprintf(STDERR_FILENO, "cannot pin to those CPUs: %s\n", strerror(errno));
         _exit(127);
@@ -79,7 +81,7 @@ bool ilap_process_start(const ilap_command *command, ilap_process *process, ilap
     close(fds[CHILD_LOG]);
     fcntl(fds[CHANNEL], F_SETFL, O_NONBLOCK);
     fcntl(fds[LOG], F_SETFL, O_NONBLOCK);
-    *process = (ilap_process){pid, fds[CHANNEL], fds[LOG]};
+    *process = (ilap_process){pid, fds[CHANNEL], fds[LOG], command->may_stray};
     return true;
 }
 
@@ -89,12 +91,19 @@ static bool has_changed(pid_t pid, int events) {
     return waitid(P_PID, (id_t)pid, &info, events | WNOWAIT) == 0 && info.si_pid == pid;
 }
 
-void ilap_process_stop(const ilap_process *process) {
+void ilap_process_stop(ilap_process *process) {
     kill(-process->pid, SIGSTOP);
     has_changed(process->pid, WSTOPPED | WEXITED);
+    /* Looking takes a pass over all processes, so after some stops with none it is done rarely. */
+    unsigned stops = process->stops++;
+    if (process->may_stray && (process->has_stopped_strays || !(stops & (stops - 1))))
+        process->has_stopped_strays = ilap_signal_strays(getpid(), process->pid, SIGSTOP) > 0;
 }
 
-void ilap_process_resume(const ilap_process *process) { kill(-process->pid, SIGCONT); }
+void ilap_process_resume(const ilap_process *process) {
+    if (process->has_stopped_strays) ilap_signal_strays(getpid(), process->pid, SIGCONT);
+    kill(-process->pid, SIGCONT);
+}
 
 bool ilap_process_has_exited(const ilap_process *process) {
     return has_changed(process->pid, WEXITED | WNOHANG);
@@ -105,6 +114,7 @@ int ilap_process_end(ilap_process *process) {
     if (!process->pid) return status;
     kill(-process->pid, SIGKILL);
     kill(process->pid, SIGKILL);
+    if (process->may_stray) ilap_kill_strays(getpid(), process->pid);
     ilap_guardian_forget(process->pid);
     while (waitpid(process->pid, &status, 0) < 0 && errno == EINTR) {}
     close(process->channel);

@@ -4,6 +4,7 @@
 
 #include "platform/cpuset.h"
 
+#include <math.h>
 #include <sys/types.h>
 
 enum { ILAP_CHANNEL_FD = 3 };
@@ -15,18 +16,21 @@ typedef struct ilap_command {
     const char *folder;       /* to start in; NULL: the tool's */
     const char *stdout_path;  /* a new file for its stdout; NULL: the log */
     bool keep_stderr;         /* the child writes to the tool's stderr, not to the log */
+    bool may_stray;           /* it is the user's code: see strays.h */
 } ilap_command;
 
 typedef struct ilap_process {
     pid_t pid;   /* 0 once it has been ended */
     int channel; /* a socket, ILAP_CHANNEL_FD in the child; does not block */
     int log;     /* the child's stdout and stderr; does not block */
+    bool may_stray, has_stopped_strays;
+    unsigned stops;
 } ilap_process;
 
 bool ilap_process_start(const ilap_command *command, ilap_process *process, ilap_error *error);
 
 /* Returns once every thread of the child has stopped, or the child has died. */
-void ilap_process_stop(const ilap_process *process);
+void ilap_process_stop(ilap_process *process);
 void ilap_process_resume(const ilap_process *process);
 bool ilap_process_has_exited(const ilap_process *process);
 

@@ -28,6 +28,12 @@ double ilap_busy_ns(const ilap_cpuset *cpus);
 /* The most memory that a live process has held; 0 if unknown. */
 double ilap_peak_rss_bytes(pid_t pid);
 
+typedef ILAP_LIST(pid_t) ilap_pids;
+
+/* The user's processes outside `group` that started with `pair` in their environment. None where
+ * the system does not tell. */
+ilap_pids ilap_find_marked(ilap_arena *arena, const char *pair, pid_t group);
+
 /* The CPU that the caller is running on; -1 if unknown. */
 int ilap_current_cpu(void);
 

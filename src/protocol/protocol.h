@@ -13,8 +13,9 @@
 typedef enum ilap_message_type {
     ILAP_MSG_OPEN = 1, /* adapter, model, {name, value}... -> DONE {load_ns} */
     ILAP_MSG_PROBE,    /* the same, with no model -> FACT..., DONE */
-    ILAP_MSG_BIND,     /* tensor... -> DONE */
-    ILAP_MSG_TIME,     /* an ilap_block_request's numbers -> TOKENS, SUBMITS, IDLE_CPU, DONE
+    ILAP_MSG_INPUTS,   /* tensor... -> DONE; comes before OPEN */
+    ILAP_MSG_BIND,     /* -> DONE */
+    ILAP_MSG_TIME,     /* an ilap_block_request's numbers -> TOKENS, SUBMITS, IDLE_CPU, EVENTS, DONE
                           {sample_ns...} */
     ILAP_MSG_DESCRIBE, /* -> FACT..., DONE */
     ILAP_MSG_OUTPUTS,  /* -> TENSOR..., DONE */
@@ -28,7 +29,9 @@ typedef enum ilap_message_type {
     ILAP_MSG_TOKENS,   /* for each timed call: a count, and that many token times */
     ILAP_MSG_SUBMITS,  /* for each timed call, the time until `run` returned */
     ILAP_MSG_IDLE_CPU, /* the CPU time used during the pause */
-    ILAP_MSG_ALIVE,    /* a call has ended, in a long block */
+    ILAP_MSG_EVENTS, /* a count of names, the names, and for each timed call: a count of events, and
+                      * that many of an ilap_event's numbers */
+    ILAP_MSG_ALIVE,  /* a call has ended, in a long block */
 } ilap_message_type;
 
 typedef enum ilap_fact_kind {
@@ -50,7 +53,21 @@ typedef struct ilap_block_request {
     /* The worker sleeps this long once it has timed `pause_after` calls; never, if that is 0. */
     uint64_t pause_ns, pause_after;
     uint64_t workload; /* for an adapter that has several */
+    uint64_t with_phases;
 } ilap_block_request;
+
+typedef enum ilap_event_kind { ILAP_EVENT_BEGIN, ILAP_EVENT_END, ILAP_EVENT_MARK } ilap_event_kind;
+
+/* Something that a target recorded in a call. Names count from 1 in the message's list. */
+typedef struct ilap_event {
+    uint64_t kind, name;
+    uint64_t since;  /* a mark's phase, or 0 */
+    uint64_t thread; /* 0 is the one that makes the call */
+    uint64_t
+        at_ns; /* from the call's start; only a mark that was dated outside it is past its end */
+} ilap_event;
+
+enum { ILAP_MOST_PHASE_NAMES = 1024, ILAP_MOST_CALL_EVENTS = 1 << 16 };
 
 /* A worker that is timing calls is silent for at most this long, plus one call or pause. */
 #define ILAP_HEARTBEAT_NS 100000000U

@@ -61,9 +61,34 @@ static void say_runtime(ilap_page *page, const json_t *runtime, bool is_default)
     }
 }
 
+static void say_settings(ilap_page *page, json_t *settings) {
+    ilap_table t = {.arena = page->text.arena};
+    const char *name;
+    json_t *setting;
+    json_object_foreach (settings, name, setting) {
+        ILAP_EACH_JSON (part, ilap_get(setting, "parts")) {
+            const char *key = ilap_get_text(part, "key"), *text = ilap_get_text(part, "text"),
+                       *origin = ilap_get_text(part, "origin");
+            /* A profile's ends with the key, which the row starts with. */
+            const char *key_at = ilap_is(part, "source", "profile") ? strrchr(origin, ':') : NULL;
+            ilap_add_text(&t, "setting", name, ILAP_PLAIN);
+            ilap_add_text(&t, "value", key ? ilap_format(t.arena, "%s=%s", key, text) : text,
+                          ILAP_BOLD);
+            ilap_add_text(&t, "from", ilap_get_text(part, "source"), ILAP_PLAIN);
+            ilap_add_text(
+                &t, "", key_at ? ilap_strndup(t.arena, origin, (size_t)(key_at - origin)) : origin,
+                ILAP_DIM);
+            ilap_end_row(&t);
+        }
+    }
+    if (t.grid.count) ilap_end_line(page);
+    ilap_say_grid(page, &t.grid);
+}
+
 void ilap_report_devices(ilap_page *page, const json_t *result) {
     const json_t *runtimes = ilap_get(result, "runtimes");
     say_host(page, ilap_get(result, "host"));
+    say_settings(page, ilap_get(result, "settings"));
     ILAP_EACH_JSON (runtime, runtimes) {
         const char *name = ilap_get_text(runtime, "name");
         bool is_first =

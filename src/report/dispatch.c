@@ -50,10 +50,7 @@ static void say_points(ilap_page *page, const json_t *variant) {
 }
 
 static const char *phrase_cost(ilap_arena *arena, const json_t *variant, const char *path) {
-    ilap_estimate cost = ilap_get_estimate(ilap_get(variant, path), "value");
-    const char *value = ilap_phrase_duration(arena, cost.value),
-               *interval = ilap_phrase_time_interval(arena, cost);
-    return value && interval ? ilap_format(arena, "%s %s", value, interval) : value;
+    return ilap_phrase_time(arena, ilap_get_estimate(ilap_get(variant, path), "value"), false);
 }
 
 static void add_answer(ilap_table *t, const json_t *result, const json_t *variant) {

@@ -31,6 +31,12 @@ void ilap_end_line(ilap_page *page) {
     ilap_buffer_puts(text, "\n");
 }
 
+void ilap_say_title(ilap_page *page, const char *title) {
+    ilap_end_line(page);
+    ilap_say(page, ILAP_BOLD, "%s", title);
+    ilap_end_line(page);
+}
+
 void ilap_add_cell(ilap_table *table, const char *heading, ilap_cell cell) {
     if (table->heading.count == table->row.count && !cell.spills)
         ILAP_PUSH(table->arena, &table->heading,
@@ -38,10 +44,16 @@ void ilap_add_cell(ilap_table *table, const char *heading, ilap_cell cell) {
     ILAP_PUSH(table->arena, &table->row, cell);
 }
 
+void ilap_add_text(ilap_table *table, const char *heading, const char *text, ilap_style style) {
+    ilap_add_cell(table, heading, (ilap_cell){.text = text, .style = style});
+}
+
+void ilap_add_figure(ilap_table *table, const char *heading, const char *text) {
+    ilap_add_cell(table, heading, (ilap_cell){.text = text, .right = true});
+}
+
 void ilap_add_time(ilap_table *table, const char *heading, double ns) {
-    ilap_add_cell(table, heading,
-                  (ilap_cell){.text = isfinite(ns) ? ilap_format_duration(table->arena, ns) : NULL,
-                              .right = true});
+    ilap_add_figure(table, heading, isfinite(ns) ? ilap_format_duration(table->arena, ns) : NULL);
 }
 
 void ilap_end_row(ilap_table *table) {

@@ -22,12 +22,15 @@ typedef struct ilap_page {
 
 void ilap_say(ilap_page *page, ilap_style style, const char *format, ...) ILAP_PRINTF(3);
 void ilap_end_line(ilap_page *page);
+/* Starts a section. */
+void ilap_say_title(ilap_page *page, const char *title);
 
 typedef struct ilap_cell {
     const char *text;
     ilap_style style;
-    bool right;  /* aligned */
-    bool spills; /* runs on over the columns after it, and widens none */
+    bool right;      /* aligned */
+    bool spills;     /* runs on over the columns after it, and widens none */
+    bool is_drawing; /* made of block characters, for a terminal alone */
 } ilap_cell;
 typedef ILAP_LIST(ilap_cell) ilap_row;
 typedef ILAP_LIST(ilap_row) ilap_grid;
@@ -41,6 +44,9 @@ typedef struct ilap_table {
 } ilap_table;
 
 void ilap_add_cell(ilap_table *table, const char *heading, ilap_cell cell);
+void ilap_add_text(ilap_table *table, const char *heading, const char *text, ilap_style style);
+/* Aligned to the right. */
+void ilap_add_figure(ilap_table *table, const char *heading, const char *text);
 /* Empty for NaN. */
 void ilap_add_time(ilap_table *table, const char *heading, double ns);
 void ilap_end_row(ilap_table *table);

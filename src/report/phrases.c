@@ -24,6 +24,23 @@ const char *ilap_phrase_time_interval(ilap_arena *arena, ilap_estimate time_ns) 
     return interval(arena, time_ns.low / unit.ns, time_ns.high / unit.ns, unit.decimals);
 }
 
+const char *ilap_phrase_time(ilap_arena *arena, ilap_estimate time_ns, bool is_change) {
+    if (!isfinite(time_ns.value)) return NULL;
+    /* A change near 0 takes its unit from its interval. */
+    ilap_time_unit unit = ilap_time_unit_for(
+        fmax(fabs(time_ns.value), is_change ? (time_ns.high - time_ns.low) / 2 : 0));
+    const char *value = ilap_format(arena, is_change ? "%+.*f %s" : "%.*f %s", unit.decimals,
+                                    time_ns.value / unit.ns, unit.name);
+    if (!ilap_has_interval(time_ns)) return value;
+    return ilap_format(
+        arena, "%s %s", value,
+        interval(arena, time_ns.low / unit.ns, time_ns.high / unit.ns, unit.decimals));
+}
+
+const char *ilap_phrase_share(ilap_arena *arena, double share) {
+    return isfinite(share) ? ilap_format(arena, "%.1f%%", 100 * share) : NULL;
+}
+
 /* Three figures, and one more near 1, where a percent decides the verdict. */
 static int ratio_decimals(ilap_estimate ratio) {
     if (fabs(ratio.value - 1) < 0.05 && ratio.high - ratio.low < 0.1) return 3;

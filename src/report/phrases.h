@@ -7,6 +7,10 @@
 const char *ilap_phrase_duration(ilap_arena *arena, double ns);
 /* "[47.9, 48.6]", in the unit of the estimate's value. */
 const char *ilap_phrase_time_interval(ilap_arena *arena, ilap_estimate time_ns);
+/* "48.2 ms [47.9, 48.6]"; a change has its sign. */
+const char *ilap_phrase_time(ilap_arena *arena, ilap_estimate time_ns, bool is_change);
+/* "12.5%" */
+const char *ilap_phrase_share(ilap_arena *arena, double share);
 /* "1.46" */
 const char *ilap_phrase_ratio(ilap_arena *arena, ilap_estimate ratio);
 /* "[1.44, 1.48]", rounded outwards. */

@@ -9,10 +9,6 @@
 #include <math.h>
 #include <string.h>
 
-static void add_text(ilap_table *t, const char *heading, const char *text, ilap_style style) {
-    ilap_add_cell(t, heading, (ilap_cell){.text = text, .style = style});
-}
-
 /* Empty for 0 and NaN. */
 static void add_count(ilap_table *t, const char *heading, double count) {
     ilap_add_cell(t, heading,
@@ -37,8 +33,8 @@ static void add_speedup(ilap_table *t, const json_t *result, const json_t *varia
     const json_t *speedup = ilap_get(variant, "speedup");
     const char *text =
         ilap_is_a_baseline(result, variant) ? "baseline" : ilap_phrase_speedup(t->arena, speedup);
-    add_text(t, "speedup", text, speedup ? ILAP_PLAIN : ILAP_DIM);
-    add_text(t, "", ilap_get_text(speedup, "verdict"), ilap_style_of_speedup(speedup));
+    ilap_add_text(t, "speedup", text, speedup ? ILAP_PLAIN : ILAP_DIM);
+    ilap_add_text(t, "", ilap_get_text(speedup, "verdict"), ilap_style_of_speedup(speedup));
 }
 
 static void add_output(ilap_table *t, const json_t *variant) {
@@ -58,26 +54,27 @@ static void add_output(ilap_table *t, const json_t *variant) {
         text =
             ilap_format(t->arena, "%.0f of %.0f outputs: %s", compared, compared + unchecked, text);
     ilap_style style = ilap_style_of_output(output);
-    add_text(t, "output", text, partial && style == ILAP_PLAIN ? ILAP_CAUTION : style);
+    ilap_add_text(t, "output", text, partial && style == ILAP_PLAIN ? ILAP_CAUTION : style);
 }
 
 static void add_answer(ilap_table *t, const json_t *result, const json_t *variant) {
     ilap_estimate median = ilap_get_estimate(ilap_get(variant, "latency_ns"), "median");
     const char *rate = ilap_phrase_rate(
         t->arena, ilap_get_estimate(ilap_get(variant, "tokens_per_second"), "value"));
-    add_text(t, "runtime",
-             is_in_heading(t, result, ilap_phrase_runtime) ? NULL
-                                                           : ilap_phrase_runtime(t->arena, variant),
-             ILAP_PLAIN);
-    add_text(t, "ran on", ilap_phrase_placement(t->arena, variant),
-             ilap_get(variant, "fallback") ? ILAP_CAUTION : ILAP_PLAIN);
+    ilap_add_text(t, "runtime",
+                  is_in_heading(t, result, ilap_phrase_runtime)
+                      ? NULL
+                      : ilap_phrase_runtime(t->arena, variant),
+                  ILAP_PLAIN);
+    ilap_add_text(t, "ran on", ilap_phrase_placement(t->arena, variant),
+                  ilap_get(variant, "fallback") ? ILAP_CAUTION : ILAP_PLAIN);
     ilap_add_cell(t, "median",
                   (ilap_cell){.text = ilap_phrase_duration(t->arena, median.value),
                               .style = rate ? ILAP_PLAIN : ILAP_BOLD,
                               .right = true});
-    add_text(t, "95% interval", rate ? NULL : ilap_phrase_time_interval(t->arena, median),
-             ILAP_PLAIN);
-    add_text(t, "tokens/s", rate, ILAP_BOLD);
+    ilap_add_text(t, "95% interval", rate ? NULL : ilap_phrase_time_interval(t->arena, median),
+                  ILAP_PLAIN);
+    ilap_add_text(t, "tokens/s", rate, ILAP_BOLD);
     add_speedup(t, result, variant);
     add_output(t, variant);
 }
@@ -121,7 +118,7 @@ static bool say_table(ilap_page *page, const json_t *result, const char *needed,
     ilap_table t = {.arena = page->text.arena};
     ILAP_EACH_JSON (variant, ilap_get(result, "variants")) {
         if (needed && !ilap_get(variant, needed)) continue;
-        add_text(&t, "", ilap_get_text(variant, "name"), ILAP_PLAIN);
+        ilap_add_text(&t, "", ilap_get_text(variant, "name"), ILAP_PLAIN);
         if (ilap_variant_is_ok(variant))
             add_cells(&t, result, variant);
         else
@@ -136,11 +133,15 @@ static bool say_table(ilap_page *page, const json_t *result, const char *needed,
     return t.grid.count > 0;
 }
 
+void ilap_say_answers(ilap_page *page, const json_t *result) {
+    say_table(page, result, NULL, add_answer);
+}
+
 void ilap_report_table(ilap_page *page, const json_t *result, bool verbose) {
     ilap_say_heading(page, result, verbose);
     bool any_measured = say_table(page, result, "latency_ns", add_details);
     say_table(page, result, "first_token_ns", add_tokens);
-    say_table(page, result, NULL, add_answer);
+    ilap_say_answers(page, result);
     if (any_measured) ilap_end_line(page);
     ilap_say_summary(page, result);
 }

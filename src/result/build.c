@@ -1,15 +1,12 @@
 #include "result/build.h"
 
 #include "base/text.h"
+#include "result/launches.h"
 #include "result/settings.h"
 
 #include <math.h>
 #include <sys/utsname.h>
 #include <time.h>
-
-static void set_if_positive(json_t *object, const char *key, double value) {
-    if (value > 0) ilap_set_number(object, key, value);
-}
 
 static json_t *describe_host(const ilap_machine *machine) {
     ilap_arena arena = {0};
@@ -25,10 +22,10 @@ static json_t *describe_host(const ilap_machine *machine) {
     ilap_set_number(host, "cores", (double)machine->allowed_cores);
     ilap_set_number(host, "logical_cpus", (double)machine->logical_cpus);
     ilap_set_text(host, "affinity", ilap_cpuset_format(&arena, &machine->allowed));
-    set_if_positive(host, "cpu_quota", machine->cpu_quota);
+    ilap_set_positive(host, "cpu_quota", machine->cpu_quota);
     if (machine->mixed_cores) ilap_set(host, "mixed_cores", json_true());
     ilap_set_text(host, "governor", machine->governor);
-    set_if_positive(host, "memory_bytes", machine->memory_bytes);
+    ilap_set_positive(host, "memory_bytes", machine->memory_bytes);
     ilap_arena_free(&arena);
     return host;
 }
@@ -37,6 +34,8 @@ static void add_model(json_t *variant, const ilap_model *model) {
     json_t *entry = ilap_set(variant, "model", json_object());
     ilap_set_text(entry, "path", model->file.path);
     if (!ilap_equal(model->name, model->file.path)) ilap_set_text(entry, "source", model->name);
+    if (model->kind & ILAP_MODEL_TARGET)
+        ilap_set_text(entry, "target", model->kind == ILAP_MODEL_PYTHON ? "python" : "c");
     ilap_set_text(entry, "sha256", model->file.sha256);
     ilap_set_number(entry, "size_bytes", model->size_bytes);
     if (model->graph.draws_random) ilap_set(entry, "draws_random", json_true());
@@ -59,8 +58,8 @@ static void add_placement(json_t *variant, const ilap_variant_record *record) {
             ilap_set_text(entry, "hardware",
                           ilap_find_fact(&record->facts, ILAP_FACT_NOTE, "hardware"));
     }
-    set_if_positive(variant, "cold_load_ns", record->cold_load_ns);
-    set_if_positive(variant, "cold_first_call_ns", record->cold_first_call_ns);
+    ilap_set_positive(variant, "cold_load_ns", record->cold_load_ns);
+    ilap_set_positive(variant, "cold_first_call_ns", record->cold_first_call_ns);
     if (!record->fallback_from) return;
     json_t *fallback = ilap_set(variant, "fallback", json_object());
     ilap_set_text(fallback, "asked", record->fallback_from);
@@ -84,9 +83,9 @@ static void add_output_check(json_t *variant, const char *key, const ilap_output
     ilap_set_text(entry, "detail", check->detail);
 }
 
-static bool has_own_field(const char *note) {
-    return ilap_equal(note, "hardware") || ilap_equal(note, "fallback_reason") ||
-           ilap_equal(note, "placement_unit");
+static bool has_own_field(const ilap_facts *facts, const char *note) {
+    return (ilap_equal(note, "hardware") && ilap_find_fact(facts, ILAP_FACT_ASKED, "device")) ||
+           ilap_equal(note, "fallback_reason") || ilap_equal(note, "placement_unit");
 }
 
 static void add_facts(json_t *result, json_t *variant, const ilap_variant *planned,
@@ -99,7 +98,7 @@ static void add_facts(json_t *result, json_t *variant, const ilap_variant *plann
         }
         if (fact->kind == ILAP_FACT_WARNING)
             ilap_warn(result, fact->key, "%s: %s", planned->name, fact->value);
-        if (fact->kind == ILAP_FACT_NOTE && !has_own_field(fact->key)) {
+        if (fact->kind == ILAP_FACT_NOTE && !has_own_field(facts, fact->key)) {
             if (!ilap_get(variant, "notes")) ilap_set(variant, "notes", json_object());
             ilap_set_text(ilap_get(variant, "notes"), fact->key, fact->value);
         }
@@ -154,40 +153,6 @@ static void add_feed(json_t *result, json_t *variant, const ilap_feed *feed) {
     }
 }
 
-static json_t *whole_numbers(const ilap_numbers *values) {
-    json_t *array = json_array();
-    ILAP_EACH (value, values) json_array_append_new(array, ilap_json_number(*value));
-    return array;
-}
-
-static void add_block(json_t *launch, const char *list, const ilap_block *block) {
-    json_t *entry = ilap_add_object(launch, list);
-    set_if_positive(entry, "steps", block->workload);
-    ilap_set(entry, "samples_ns", whole_numbers(&block->samples_ns));
-    if (block->submits_ns.count) ilap_set(entry, "submit_ns", whole_numbers(&block->submits_ns));
-    json_t *tokens = block->token_ns.count ? ilap_set(entry, "token_ns", json_array()) : NULL;
-    ILAP_EACH (call, &block->token_ns) json_array_append_new(tokens, whole_numbers(call));
-    if (!block->after_ns.count) return;
-    ilap_set_number(entry, "pause_ns", block->pause_ns);
-    ilap_set_number(entry, "idle_cpu_ns", block->idle_cpu_ns);
-    ilap_set(entry, "after_ns", whole_numbers(&block->after_ns));
-    if (block->bisects) ilap_set(entry, "bisects", json_true());
-}
-
-static void add_launch(json_t *variant, const ilap_launch_record *launch) {
-    json_t *entry = ilap_add_object(variant, "launches");
-    ilap_set_number(entry, "start_position", (double)launch->start_position);
-    ilap_set_text(entry, "cpus", launch->cpus);
-    set_if_positive(entry, "load_ns", launch->load_ns);
-    set_if_positive(entry, "first_call_ns", launch->first_call_ns);
-    set_if_positive(entry, "peak_rss_bytes", launch->peak_rss_bytes);
-    ilap_set_number(entry, "warmup_calls", (double)launch->warmup_calls);
-    if (launch->warmup_cut_short) ilap_set(entry, "warmup_cut_short", json_true());
-    ilap_set(entry, "blocks", json_array());
-    ILAP_EACH (block, &launch->blocks) add_block(entry, "blocks", block);
-    ILAP_EACH (block, &launch->other_blocks) add_block(entry, "other_blocks", block);
-}
-
 static void add_variant(json_t *result, const ilap_feed *feed, const ilap_variant_record *record) {
     const ilap_variant *planned = feed->variant;
     json_t *variant = ilap_add_object(result, "variants");
@@ -197,15 +162,15 @@ static void add_variant(json_t *result, const ilap_feed *feed, const ilap_varian
     if (record->hint && *record->hint) ilap_set_text(variant, "hint", record->hint);
     if (record->log.count) ilap_set(variant, "log", ilap_json_strings(&record->log));
     ilap_set_text(variant, "test", planned->test);
-    set_if_positive(variant, "tokens", (double)planned->tokens);
+    ilap_set_positive(variant, "tokens", (double)planned->tokens);
     if (planned->model->file.path) add_model(variant, planned->model);
     add_facts(result, variant, planned, &record->facts);
     ilap_set(variant, "settings", ilap_describe_settings(&planned->settings, &record->facts, true));
     add_placement(variant, record);
     add_feed(result, variant, feed);
     ILAP_EACH (output, &record->outputs)
-        set_if_positive(add_tensor(variant, "outputs", output), "nans",
-                        (double)ilap_count_nans(output));
+        ilap_set_positive(add_tensor(variant, "outputs", output), "nans",
+                          (double)ilap_count_nans(output));
     add_output_check(variant, "output",
                      record->against_baseline.against ? &record->against_baseline
                                                       : &record->against_expected);
@@ -218,7 +183,7 @@ static void add_variant(json_t *result, const ilap_feed *feed, const ilap_varian
     ilap_set_text(variant, "capture_error", record->capture_error);
     size_t timed = record->launches.count;
     while (timed && !record->launches.items[timed - 1].blocks.count) timed--;
-    for (size_t i = 0; i < timed; i++) add_launch(variant, &record->launches.items[i]);
+    for (size_t i = 0; i < timed; i++) ilap_add_launch(variant, &record->launches.items[i]);
 }
 
 static void add_sampling(json_t *result, const ilap_recording *recording) {
@@ -229,7 +194,7 @@ static void add_sampling(json_t *result, const ilap_recording *recording) {
     if (recording->exclusive_for_memory) ilap_set(sampling, "exclusive_for_memory", json_true());
     ilap_set_number(sampling, "budget_ns", recording->budget_ns);
     ilap_set_number(sampling, "elapsed_ns", recording->elapsed_ns);
-    set_if_positive(sampling, "launch_ns", round(recording->launch_ns));
+    ilap_set_positive(sampling, "launch_ns", round(recording->launch_ns));
     ilap_set_number(sampling, "other_load_cpus", round(recording->other_load_cpus * 100) / 100);
 }
 

@@ -42,6 +42,10 @@ void ilap_set_number(json_t *object, const char *key, double value) {
     ilap_set(object, key, ilap_json_number(value));
 }
 
+void ilap_set_positive(json_t *object, const char *key, double value) {
+    if (value > 0) ilap_set_number(object, key, value);
+}
+
 void ilap_set_estimate(json_t *object, const char *value_key, ilap_estimate estimate) {
     ilap_set_number(object, value_key, estimate.value);
     if (!ilap_has_interval(estimate)) return;

@@ -18,6 +18,7 @@ json_t *ilap_json_strings(const ilap_strings *strings);
 json_t *ilap_set(json_t *object, const char *key, json_t *value);
 void ilap_set_text(json_t *object, const char *key, const char *text);
 void ilap_set_number(json_t *object, const char *key, double value);
+void ilap_set_positive(json_t *object, const char *key, double value);
 /* Sets `value_key`, "low" and "high". */
 void ilap_set_estimate(json_t *object, const char *value_key, ilap_estimate estimate);
 /* Adds an empty object to the array at `key`, making the array if need be, and returns the object.

@@ -5,13 +5,39 @@
 #include "stats/series.h"
 #include "tensor/compare.h"
 
+#include <math.h>
+
 typedef struct ilap_fact {
     ilap_fact_kind kind;
     const char *key, *value;
 } ilap_fact;
 typedef ILAP_LIST(ilap_fact) ilap_facts;
 
+typedef enum ilap_part_kind { ILAP_PART_SPAN, ILAP_PART_GAP, ILAP_PART_MARK } ilap_part_kind;
+
+/* A phase, a gap or a mark, over the calls of one block. */
+typedef struct ilap_part {
+    ilap_part_kind kind;
+    uint64_t names[2]; /* as the worker numbers them: a gap's two sides, or a mark and its phase */
+    size_t parent;     /* the index of the phase that it lies within, plus one; or 0 */
+    const char *name, *since;
+    bool on_other_thread;
+    size_t count; /* of its occurrences */
+    /* One for each call; NaN where it did not occur. The overlap is the time that another phase
+     * accounts for. */
+    ilap_numbers ns, overlap_ns, start_ns, end_ns;
+} ilap_part;
+
+typedef struct ilap_moment {
+    const char *name;
+    uint64_t thread;
+    double start_ns, ns; /* a mark has no length: NaN */
+} ilap_moment;
+
 typedef struct ilap_block {
+    double start_ns; /* of its first timed call, roughly, from the command's start */
+    ILAP_LIST(ilap_part) parts;
+    ILAP_LIST(ilap_moment) first_call;
     ilap_numbers samples_ns;
     ILAP_LIST(ilap_numbers)
     token_ns; /* for each call: the time to its first token, and then between tokens */

@@ -6,6 +6,7 @@
 #include "platform/signals.h"
 #include "runner/placement.h"
 #include "runner/request.h"
+#include "runner/start.h"
 #include "stats/summary.h"
 
 #include <math.h>
@@ -58,10 +59,13 @@ static bool close_worker(ilap_contender *contender, ilap_error *error) {
 /* The samples stand, since they came before; but the user's program would meet this too. */
 void ilap_contender_close(ilap_contender *contender) {
     ilap_error error;
-    if (!close_worker(contender, &error) && !ilap_interrupted())
-        ILAP_PUSH(contender->arena, &contender->record->facts,
-                  {ILAP_FACT_WARNING, "unclean_exit",
-                   ilap_format(contender->arena, "%s, after it was timed.", error.message)});
+    if (close_worker(contender, &error) || ilap_interrupted()) return;
+    ilap_strings log = ilap_log_lines(contender->arena, &contender->worker.log);
+    ILAP_PUSH(contender->arena, &contender->record->facts,
+              {ILAP_FACT_WARNING, "unclean_exit",
+               ilap_format(contender->arena, "%s, after it was timed.%s%s", error.message,
+                           log.count ? " Its last words: " : "",
+                           log.count ? log.items[log.count - 1] : "")});
 }
 
 bool ilap_contender_fail(ilap_contender *contender, const ilap_error *error) {
@@ -101,49 +105,24 @@ static bool await(ilap_contender *contender, const char *doing, size_t times, il
     return await_times(contender, contender->arena, doing, times, 0, reply);
 }
 
-static void send_open(ilap_contender *contender) {
-    static const ilap_setting_id passed_on[] = {ILAP_SET_SEED, ILAP_SET_VERBOSE},
-                                 held[] = {ILAP_SET_PROVIDER, ILAP_SET_DEVICE};
-    const ilap_variant *variant = contender->feed->variant;
-    ilap_arena *arena = &contender->worker.arena;
-    ilap_strings overrides = ilap_backend_settings(arena, &variant->backend);
-    ILAP_PUSH(arena, &overrides, ilap_format(arena, "scratch=%s", contender->scratch));
-    for (size_t i = 0; i < ILAP_COUNT(passed_on); i++)
-        ILAP_PUSH(arena, &overrides,
-                  ilap_format(arena, "%s=%s", ilap_setting_table[passed_on[i]].name,
-                              ilap_text_of(contender->command_settings, passed_on[i])));
-    ILAP_EACH (workload, &contender->workloads)
-        ILAP_PUSH(arena, &overrides, ilap_format(arena, "workload=%.0f", workload->size));
-    if (contender->capture_folder)
-        ILAP_PUSH(arena, &overrides, ilap_format(arena, "capturing=%s", contender->capture_folder));
-    if (contender->on_trial) ILAP_PUSH(arena, &overrides, "trial=true");
-    /* Later workers are held to what the first one did, so that one label is true of them all. */
-    ILAP_PUSH(arena, &overrides, contender->inspected ? "allow_fallback=false" : "inspect=true");
-    for (size_t i = 0; i < ILAP_COUNT(held); i++) {
-        const char *name = ilap_setting_table[held[i]].name,
-                   *value = ilap_find_fact(&contender->record->facts, ILAP_FACT_EFFECTIVE, name);
-        if (value) ILAP_PUSH(arena, &overrides, ilap_format(arena, "%s=%s", name, value));
-    }
-    ilap_begin_load_request(&contender->worker.request, ILAP_MSG_OPEN, variant->backend.adapter,
-                            variant->model->file.path, &variant->settings, &overrides);
+static bool ask(ilap_contender *contender, ilap_message_type type, const char *doing,
+                ilap_reply *reply) {
+    ilap_begin_message(&contender->worker.request, type);
     ilap_worker_send(&contender->worker);
+    return await(contender, doing, 0, reply);
 }
 
-static ilap_command command_for(const ilap_contender *contender) {
-    ilap_arena *arena = contender->arena;
-    ilap_command command = {
-        .environment = ilap_values_of(arena, &contender->feed->variant->settings, ILAP_SET_ENV)};
-    ILAP_EACH (word, &contender->launcher) ILAP_PUSH(arena, &command.arguments, *word);
-    ILAP_PUSH(arena, &command.arguments, contender->program);
-    /* Metal reads this as the process starts. */
-    if (contender->capture_folder)
-        ILAP_PUSH(arena, &command.environment, "METAL_CAPTURE_ENABLED=1");
-    if (!contender->launcher.count) return command;
-    /* Given a pipe, perf writes its whole recording there. */
-    command.stdout_path = ilap_path_join(arena, contender->capture_folder, ILAP_LAUNCHER_OUTPUT);
-    command.folder = contender->capture_folder;
-    ILAP_PUSH(arena, &command.arguments, ilap_path_resolve(arena, "."));
-    return command;
+/* Some versions of ttnn crash where there is no card. Always false. */
+static bool explain_missing_card(const ilap_contender *contender) {
+    ilap_variant_record *record = contender->record;
+    if (record->error && ilap_starts_with(record->error, "crashed") &&
+        ilap_uses_tenstorrent(&contender->feed->variant->settings) &&
+        !ilap_list_folder(contender->arena, "/dev/tenstorrent").count) {
+        record->error =
+            ilap_format(contender->arena, "there is no Tenstorrent card, and it %s", record->error);
+        record->hint = "Check that the driver is loaded, and that /dev/tenstorrent lists a card.";
+    }
+    return false;
 }
 
 bool ilap_contender_load(ilap_contender *contender, size_t start_position,
@@ -154,33 +133,31 @@ bool ilap_contender_load(ilap_contender *contender, size_t start_position,
         {.start_position = start_position, .cpus = cpus ? ilap_cpuset_format(arena, cpus) : NULL});
     ILAP_PUSH(arena, &contender->record->series, {0});
     ilap_contender_choose(contender, 0);
-    ilap_command command = command_for(contender);
+    ilap_command command = ilap_worker_command(contender);
     command.cpus = cpus;
     ilap_error error;
     if (!ilap_worker_start(&contender->worker, &command, contender->observer, &error))
         return ilap_contender_fail(contender, &error);
-    send_open(contender);
+    contender->worker.unwinds = contender->feed->variant->backend.is_python;
     ilap_reply reply;
-    if (!await(contender, "loading the model", 1, &reply)) return false;
-    ilap_current_launch(contender)->load_ns = reply.numbers.items[0];
-    ilap_begin_message(&contender->worker.request, ILAP_MSG_BIND);
+    ilap_begin_message(&contender->worker.request, ILAP_MSG_INPUTS);
     ILAP_EACH (input, &contender->feed->inputs)
         ilap_put_tensor(&contender->worker.request, &input->tensor);
     ilap_worker_send(&contender->worker);
-    return await(contender, "binding the inputs", 0, &reply);
-}
+    if (!await(contender, "loading the model", 0, &reply)) return false;
 
-static bool ask(ilap_contender *contender, ilap_message_type type, const char *doing,
-                ilap_reply *reply) {
-    ilap_begin_message(&contender->worker.request, type);
+    ilap_begin_open_request(contender);
     ilap_worker_send(&contender->worker);
-    return await(contender, doing, 0, reply);
+    if (!await(contender, "loading the model", 1, &reply)) return explain_missing_card(contender);
+    ilap_current_launch(contender)->load_ns = reply.numbers.items[0];
+    return ask(contender, ILAP_MSG_BIND, "binding the inputs", &reply);
 }
 
 static bool time_calls(ilap_contender *contender, ilap_arena *arena, ilap_block_request request,
                        ilap_reply *reply) {
-    uint64_t fields[] = {request.calls,    request.rewarm_calls, request.rewarm_ns,
-                         request.pause_ns, request.pause_after,  contender->workload};
+    uint64_t fields[] = {request.calls,         request.rewarm_calls, request.rewarm_ns,
+                         request.pause_ns,      request.pause_after,  contender->workload,
+                         contender->with_phases};
     ilap_begin_message(&contender->worker.request, ILAP_MSG_TIME);
     ilap_put_numbers(&contender->worker.request, fields, ILAP_COUNT(fields));
     ilap_worker_send(&contender->worker);
@@ -229,12 +206,29 @@ bool ilap_contender_first_call(ilap_contender *contender) {
 }
 
 /* Adds the first `count` of a reply's calls to the block. */
-static void keep(ilap_arena *arena, ilap_block *block, const ilap_reply *reply, size_t count) {
+static void keep(ilap_contender *contender, ilap_block *block, const ilap_reply *reply,
+                 size_t count) {
+    ilap_arena *arena = contender->arena;
+    /* The reply comes as the last call ends. */
+    if (!block->samples_ns.count) {
+        block->start_ns = ilap_since_ns(contender->origin_ns) - block->pause_ns;
+        ILAP_EACH (call_ns, &reply->numbers) block->start_ns = fmax(block->start_ns - *call_ns, 0);
+    }
     for (size_t i = 0; i < count; i++) {
         ILAP_PUSH(arena, &block->samples_ns, reply->numbers.items[i]);
-        if (i < reply->submits_ns.count)
+        if (i < reply->submits_ns.count && contender->workloads.count)
             ILAP_PUSH(arena, &block->submits_ns, reply->submits_ns.items[i]);
-        if (i < reply->token_ns.count) ILAP_PUSH(arena, &block->token_ns, reply->token_ns.items[i]);
+        if (i < reply->token_ns.count) {
+            ilap_numbers tokens = {0};
+            ILAP_EACH (token_ns, &reply->token_ns.items[i]) ILAP_PUSH(arena, &tokens, *token_ns);
+            ILAP_PUSH(arena, &block->token_ns, tokens);
+        }
+        ilap_fact stray = {ILAP_FACT_WARNING, "stray_mark",
+                           "a mark was dated outside its call, and is left out. It takes a "
+                           "time.perf_counter() reading from within the call."};
+        if (i < reply->events.count &&
+            !ilap_add_parts(arena, block, &reply->events.items[i], &reply->event_names))
+            add_facts(contender, &(ilap_facts){&stray, 1, 0});
     }
 }
 
@@ -258,10 +252,12 @@ bool ilap_contender_block(ilap_contender *contender, size_t calls, bool rewarm, 
     uint64_t start = ilap_now_ns();
     bool sound;
     do {
+        ilap_arena arena = {0};
         ilap_reply reply;
         request.calls = ilap_calls_at_once(contender, calls - block.samples_ns.count);
-        sound = time_calls(contender, contender->arena, request, &reply);
-        if (sound) keep(contender->arena, &block, &reply, request.calls);
+        sound = time_calls(contender, &arena, request, &reply);
+        if (sound) keep(contender, &block, &reply, request.calls);
+        ilap_arena_free(&arena);
         request = (ilap_block_request){0};
     } while (sound && block.samples_ns.count < calls && ilap_since_ns(start) < allowed_ns);
     record_block(contender, &block);
@@ -280,7 +276,7 @@ bool ilap_contender_idle_trial(ilap_contender *contender, const ilap_idle_trial 
         .idle_cpu_ns = reply.idle_cpu_ns,
         .bisects = trial->bisects,
         .after_ns = {reply.numbers.items + trial->warm_calls, 1 + trial->later_calls, 0}};
-    keep(contender->arena, &block, &reply, trial->warm_calls);
+    keep(contender, &block, &reply, trial->warm_calls);
     record_block(contender, &block);
     return true;
 }

@@ -19,7 +19,9 @@ typedef struct ilap_contender {
     const ilap_feed *feed;
     ilap_variant_record *record;
     const ilap_assignments *command_settings;
-    const char *program;
+    const char *program; /* the worker's, or the script that makes one of an interpreter */
+    uint64_t origin_ns;  /* the command's start */
+    bool with_phases;
     const char *scratch; /* a folder of its own */
     ilap_worker_observer observer;
     ilap_worker worker;

@@ -83,6 +83,13 @@ static void gather(ilap_arena *arena, const ilap_variant *variant, ilap_variant_
 bool ilap_settle_placement(ilap_arena *arena, const ilap_variant *variant,
                            ilap_variant_record *record, ilap_error *error) {
     gather(arena, variant, record);
+    const char *dispatch = ilap_text_of(&variant->settings, ILAP_SET_DISPATCH),
+               *in_use = ilap_find_fact(&record->facts, ILAP_FACT_EFFECTIVE, "dispatch");
+    /* The worker falls back only with --dispatch-fallback, which is apart from the rule below. */
+    if (dispatch && in_use && !ilap_equal(dispatch, in_use)) {
+        record->fallback_from = ilap_format(arena, "%s dispatch", dispatch);
+        record->fallback_reason = ilap_find_fact(&record->facts, ILAP_FACT_NOTE, "fallback_reason");
+    }
     const char *asked = ilap_find_fact(&record->facts, ILAP_FACT_ASKED, "device");
     if (!asked) return true;
     ilap_strings others = {0};

@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <math.h>
+
 ilap_strings ilap_backend_settings(ilap_arena *arena, const ilap_backend *backend) {
     ilap_strings pairs = {0};
     if (backend->kind)
@@ -31,6 +33,8 @@ void ilap_begin_load_request(ilap_buffer *request, ilap_message_type type, const
         }
         ilap_strings values = ilap_values_of(request->arena, settings, id);
         ILAP_EACH (value, &values) {
+            if (given && ilap_setting_table[id].type == ILAP_VALUE_SIZE)
+                *value = ilap_format(request->arena, "%.0f", round(given->number));
             ilap_put_string(request, name);
             ilap_put_string(request, *value);
         }

@@ -40,8 +40,7 @@ static double foreign_ns(const ilap_runner *runner) {
 bool ilap_runner_open(ilap_runner *runner, ilap_arena *arena, const ilap_plan *plan,
                       const ilap_feed *feeds, const char *scratch, uint64_t start_ns,
                       ilap_observer observer, ilap_error *error) {
-    const char *program = ilap_own_file(arena, "inferlap-worker", error);
-    if (!program) return false;
+
     size_t count = plan->variants.count;
     /* With the default seed every run would share one order, and with it that order's bias. */
     const ilap_assignment *seed = ilap_lookup(&plan->settings, ILAP_SET_SEED);
@@ -64,12 +63,19 @@ bool ilap_runner_open(ilap_runner *runner, ilap_arena *arena, const ilap_plan *p
         const char *folder = ilap_format(arena, "%s/%zu", scratch, i);
         if (mkdir(folder, 0700) != 0)
             return ILAP_FAIL(error, "cannot make %s: %s", folder, strerror(errno));
+        const ilap_variant *variant = feeds[i].variant;
+        const char *program = ilap_own_file(
+            arena, variant->backend.is_python ? "python/launch.py" : "inferlap-worker", error);
+        if (!program) return false;
+        /* A card admits one process. */
+        runner->recording.exclusive |= ilap_uses_tenstorrent(&variant->settings);
         ILAP_PUSH(arena, &runner->contenders,
                   {.arena = arena,
                    .feed = &feeds[i],
                    .record = &runner->recording.variants[i],
                    .command_settings = &plan->settings,
                    .program = program,
+                   .origin_ns = start_ns,
                    .scratch = folder,
                    .observer = {runner, tick, pass_log}});
     }

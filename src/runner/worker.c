@@ -15,6 +15,7 @@
 
 enum { TICK_MS = 100, CHUNK = 1 << 16 };
 #define CLOSING_IN_HASTE_NS (1 * ILAP_S)
+#define UNWINDING_NS (5 * ILAP_S)
 
 typedef enum { PENDING, DONE, FAILED, GARBLED, HUNG_UP } progress;
 
@@ -61,6 +62,26 @@ static ssize_t read_log(ilap_worker *worker) {
     return got;
 }
 
+static progress read_events(ilap_arena *arena, ilap_message_reader *fields, ilap_reply *reply) {
+    for (uint64_t left = ilap_take_number(fields); left && !fields->broken; left--)
+        ILAP_PUSH(arena, &reply->event_names, ilap_take_string(arena, fields));
+    while (fields->rest.size) {
+        ilap_events call = {0};
+        for (uint64_t left = ilap_take_number(fields); left && !fields->broken; left--) {
+            ilap_event event = {.kind = ilap_take_number(fields)};
+            event.name = ilap_take_number(fields);
+            event.since = ilap_take_number(fields);
+            event.thread = ilap_take_number(fields);
+            event.at_ns = ilap_take_number(fields);
+            if (!event.name || ILAP_MAX(event.name, event.since) > reply->event_names.count)
+                return GARBLED;
+            ILAP_PUSH(arena, &call, event);
+        }
+        ILAP_PUSH(arena, &reply->events, call);
+    }
+    return PENDING;
+}
+
 static progress read_message(ilap_arena *arena, uint32_t type, ilap_message_reader *fields,
                              ilap_reply *reply, ilap_error *error) {
     if (type == ILAP_MSG_DONE) {
@@ -90,6 +111,7 @@ static progress read_message(ilap_arena *arena, uint32_t type, ilap_message_read
         ILAP_PUSH(arena, &reply->tensors, tensor);
         return PENDING;
     }
+    if (type == ILAP_MSG_EVENTS) return read_events(arena, fields, reply);
     while (type == ILAP_MSG_TOKENS && fields->rest.size) {
         ilap_numbers call = {0};
         for (uint64_t left = ilap_take_number(fields); left && !fields->broken; left--)
@@ -129,14 +151,13 @@ static progress read_channel(ilap_worker *worker, ilap_arena *arena, ilap_reply 
 
 /* Waits for the process to exit by itself, keeping its last words. */
 static bool wait_for_exit(ilap_worker *worker, double patience_ns) {
+    double in_haste_ns = fmin(patience_ns, worker->unwinds ? UNWINDING_NS : CLOSING_IN_HASTE_NS);
     uint64_t start = ilap_now_ns();
     for (;;) {
         bool exited = ilap_process_has_exited(&worker->process);
         ssize_t got = read_log(worker);
         if (exited && got <= 0) return true;
-        if (ilap_since_ns(start) >
-            (ilap_interrupted() ? fmin(patience_ns, CLOSING_IN_HASTE_NS) : patience_ns))
-            return exited;
+        if (ilap_since_ns(start) > (ilap_interrupted() ? in_haste_ns : patience_ns)) return exited;
         /* The pipe closes as the process exits, which ends this wait early. */
         if (got < 0) poll(&(struct pollfd){.fd = worker->process.log, .events = POLLIN}, 1, 10);
         if (got == 0) nanosleep(&(struct timespec){.tv_nsec = 200000}, NULL);
@@ -209,6 +230,11 @@ bool ilap_worker_close(ilap_worker *worker, double patience_ns, ilap_error *erro
         resume(worker);
         if (!wait_for_exit(worker, patience_ns))
             clean = ILAP_FAIL(error, "the worker hung while closing the model, and was killed");
+    } else if (worker->process.pid && worker->unwinds) {
+        shutdown(worker->process.channel, SHUT_RDWR);
+        kill(worker->process.pid, SIGINT);
+        resume(worker);
+        wait_for_exit(worker, UNWINDING_NS);
     }
     int status = ilap_process_end(&worker->process);
     if (asked && clean && status != 0)

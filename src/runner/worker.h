@@ -5,6 +5,7 @@
 #include "platform/process.h"
 #include "result/recording.h"
 #include "runner/log.h"
+#include "runner/parts.h"
 
 typedef struct ilap_worker_observer {
     void *context;
@@ -15,6 +16,7 @@ typedef struct ilap_worker_observer {
 typedef struct ilap_worker {
     ilap_arena arena;
     ilap_process process;
+    bool unwinds; /* SIGINT makes it give up a request and close its model */
     bool is_stopped;
     bool is_idle;        /* it has answered every request, so it can be asked to exit */
     ilap_buffer request; /* build a request here, then send it */
@@ -31,6 +33,8 @@ typedef struct ilap_reply {
     ILAP_LIST(ilap_numbers) token_ns; /* for each timed call, if the model counts tokens */
     ilap_numbers submits_ns;
     double idle_cpu_ns;
+    ilap_strings event_names;
+    ILAP_LIST(ilap_events) events; /* for each timed call, if phases were asked for */
 } ilap_reply;
 
 /* The worker must stay at one address until it is closed. */
@@ -49,8 +53,9 @@ bool ilap_worker_await(ilap_worker *worker, ilap_arena *arena, const char *doing
 /* Stops it, so that its runtime's idle threads cannot spin. */
 void ilap_worker_stop(ilap_worker *worker);
 
-/* Gives an idle worker time to close its model, and kills any other. Safe to repeat. Returns false,
- * with the cause, if an idle worker did not exit cleanly. The log stays readable. */
+/* Gives a worker that is idle, or unwinds, time to close its model, and kills any other. Safe to
+ * repeat. Returns false, with the cause, if an idle worker did not exit cleanly. The log stays
+ * readable. */
 bool ilap_worker_close(ilap_worker *worker, double patience_ns, ilap_error *error);
 
 #define ILAP_CLOSING_NS 10e9

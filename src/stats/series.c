@@ -15,9 +15,13 @@ size_t ilap_shared_launches(const ilap_series *a, const ilap_series *b) {
     return count;
 }
 
-/* The independent units of log(top / bottom), or of log(top) when there is no bottom. */
-static ilap_numbers log_units(ilap_arena *arena, const ilap_series *top,
-                              const ilap_series *bottom) {
+static double log_ratio(double top, double bottom) { return log(top / bottom); }
+
+static double difference(double top, double bottom) { return top - bottom; }
+
+/* The independent units of compare(top, bottom), with 1 for the bottom when there is none. */
+static ilap_numbers units_of(ilap_arena *arena, const ilap_series *top, const ilap_series *bottom,
+                             double (*compare)(double, double)) {
     ilap_numbers launches = {0}, rounds = {0};
     for (size_t launch = 0; launch < top->count; launch++) {
         size_t count = shared_rounds(top, bottom ? bottom : top, launch);
@@ -25,7 +29,7 @@ static ilap_numbers log_units(ilap_arena *arena, const ilap_series *top,
         rounds.count = 0;
         for (size_t round = 0; round < count; round++) {
             double divisor = bottom ? bottom->items[launch].items[round] : 1;
-            ILAP_PUSH(arena, &rounds, log(top->items[launch].items[round] / divisor));
+            ILAP_PUSH(arena, &rounds, compare(top->items[launch].items[round], divisor));
         }
         ILAP_PUSH(arena, &launches, ilap_median(rounds.items, rounds.count));
     }
@@ -34,20 +38,29 @@ static ilap_numbers log_units(ilap_arena *arena, const ilap_series *top,
 
 ilap_numbers ilap_log_speedups(ilap_arena *arena, const ilap_series *baseline,
                                const ilap_series *variant) {
-    return log_units(arena, baseline, variant);
+    return units_of(arena, baseline, variant, log_ratio);
 }
 
 ilap_numbers ilap_log_latencies(ilap_arena *arena, const ilap_series *series) {
-    return log_units(arena, series, NULL);
+    return units_of(arena, series, NULL, log_ratio);
 }
 
 ilap_estimate ilap_series_speedup(const ilap_series *baseline, const ilap_series *variant,
                                   double confidence) {
     ilap_arena arena = {0};
-    ilap_numbers units = log_units(&arena, baseline, variant);
+    ilap_numbers units = ilap_log_speedups(&arena, baseline, variant);
     ilap_estimate logarithm = ilap_mean_estimate(units.items, units.count, confidence);
     ilap_arena_free(&arena);
     return ilap_estimate_exp(logarithm);
+}
+
+ilap_estimate ilap_series_difference(const ilap_series *baseline, const ilap_series *variant,
+                                     double confidence) {
+    ilap_arena arena = {0};
+    ilap_numbers units = units_of(&arena, variant, baseline, difference);
+    ilap_estimate estimate = ilap_mean_estimate(units.items, units.count, confidence);
+    ilap_arena_free(&arena);
+    return estimate;
 }
 
 ilap_estimate ilap_series_latency(const ilap_series *series, double confidence) {

@@ -24,6 +24,10 @@ ilap_numbers ilap_log_latencies(ilap_arena *arena, const ilap_series *series);
 
 ilap_estimate ilap_series_speedup(const ilap_series *baseline, const ilap_series *variant,
                                   double confidence);
+/* The variant's time less the baseline's, for times that may be 0. */
+ilap_estimate ilap_series_difference(const ilap_series *baseline, const ilap_series *variant,
+                                     double confidence);
+
 ilap_estimate ilap_series_latency(const ilap_series *series, double confidence);
 
 /* The time late in a launch over the time early in it. Noise differs from launch to launch, while a

@@ -2,6 +2,7 @@
 
 #include "platform/process.h"
 #include "platform/save.h"
+#include "worker/phases.h"
 #include "worker/tokens.h"
 
 #include <errno.h>
@@ -15,6 +16,7 @@ typedef struct {
 } setting;
 
 static ILAP_LIST(setting) settings;
+static ilap_tensors inputs;
 static ilap_error failure;
 
 static bool read_all(void *into, size_t size) {
@@ -84,6 +86,15 @@ void ilap_host_read_settings(ilap_arena *arena, ilap_message_reader *request) {
     }
 }
 
+const ilap_tensors *ilap_host_read_inputs(ilap_arena *arena, ilap_message_reader *request) {
+    while (request->rest.size) ILAP_PUSH(arena, &inputs, ilap_take_tensor(arena, request));
+    return &inputs;
+}
+
+static const ilap_tensor *get_input(size_t index) {
+    return index < inputs.count ? &inputs.items[index] : NULL;
+}
+
 static const char *get_setting(const char *name, size_t index) {
     ILAP_EACH (known, &settings)
         if (strcmp(known->name, name) == 0 && index-- == 0) return known->value;
@@ -145,4 +156,8 @@ const ilap_host ilap_worker_host = {
     .output = output,
     .captured = captured,
     .token = ilap_note_token,
+    .input = get_input,
+    .begin_phase = ilap_begin_phase,
+    .end_phase = ilap_end_phase,
+    .mark = ilap_mark,
 };

@@ -3,11 +3,15 @@
 #pragma once
 
 #include "protocol/protocol.h"
+#include "tensor/tensor.h"
 
 extern const ilap_host ilap_worker_host;
 
 /* Takes the {name, value} pairs that the host then answers from. */
 void ilap_host_read_settings(ilap_arena *arena, ilap_message_reader *request);
+
+/* Takes the tensors that the host then offers, and returns them. */
+const ilap_tensors *ilap_host_read_inputs(ilap_arena *arena, ilap_message_reader *request);
 
 /* Waits for a request, whose fields stay in `arena`. False when the runner has gone. */
 bool ilap_host_receive(ilap_arena *arena, ilap_message_type *type, ilap_message_reader *request);

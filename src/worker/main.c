@@ -6,8 +6,7 @@
 int main(int argc, char **argv) {
     /* A launcher starts in the folder for its own files; the model's paths are from this one. */
     if (argc > 1 && chdir(argv[1]) != 0) perror(argv[1]);
-    /* What a model printed just before it crashed should reach the log. */
-    setvbuf(stdout, NULL, _IOLBF, 0);
+
     if (ilap_serve()) return 0;
     fputs("inferlap-worker is started by inferlap, not by hand\n", stderr);
     return 2;

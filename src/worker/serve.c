@@ -9,6 +9,7 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -16,6 +17,7 @@ typedef struct {
     ilap_arena arena;   /* for the worker's whole life */
     ilap_arena request; /* for one request */
     ilap_adapter adapter;
+    ilap_tensors inputs;
     void *state;
     bool is_open;
 } worker;
@@ -63,11 +65,13 @@ static void load(worker *w, ilap_message_type type, ilap_message_reader *request
     answer(w->is_open, "loading", &load_ns, 1);
 }
 
-static void bind_inputs(worker *w, ilap_message_reader *request) {
-    ilap_tensors inputs = {0};
-    while (request->rest.size) ILAP_PUSH(&w->arena, &inputs, ilap_take_tensor(&w->arena, request));
-    ilap_arena_free(&w->request);
-    answer(!w->adapter.bind || w->adapter.bind(w->state, inputs.items, inputs.count) == 0,
+static void take_inputs(worker *w, ilap_message_reader *request) {
+    w->inputs = *ilap_host_read_inputs(&w->arena, request);
+    answer(true, NULL, NULL, 0);
+}
+
+static void bind_inputs(worker *w) {
+    answer(!w->adapter.bind || w->adapter.bind(w->state, w->inputs.items, w->inputs.count) == 0,
            "binding the inputs", NULL, 0);
 }
 
@@ -78,6 +82,7 @@ static void time_calls(worker *w, ilap_message_reader *request) {
     block.pause_ns = ilap_take_number(request);
     block.pause_after = ilap_take_number(request);
     block.workload = ilap_take_number(request);
+    block.with_phases = ilap_take_number(request);
     uint64_t *samples_ns = ILAP_NEW(&w->request, uint64_t, 2 * block.calls);
     answer(ilap_time_block(&w->adapter, w->state, &block, samples_ns, samples_ns + block.calls),
            "a call", samples_ns, block.calls);
@@ -93,19 +98,29 @@ static void call_optional(const worker *w, int (*function)(void *), const char *
     answer(!function || function(w->state) == 0, step, NULL, 0);
 }
 
+static bool receive(worker *w, ilap_message_type *type, ilap_message_reader *request) {
+    if (w->adapter.waiting) w->adapter.waiting(1);
+    bool received = ilap_host_receive(&w->request, type, request);
+    if (w->adapter.waiting) w->adapter.waiting(0);
+    return received;
+}
+
 bool ilap_serve(void) {
     struct stat channel;
     if (fstat(ILAP_CHANNEL_FD, &channel) != 0 || !S_ISSOCK(channel.st_mode)) return false;
     fcntl(ILAP_CHANNEL_FD, F_SETFD, FD_CLOEXEC);
 
+    /* What a model printed just before it crashed should reach the log. */
+    setvbuf(stdout, NULL, _IOLBF, 0);
     worker w = {0};
     ilap_message_type type;
-    for (ilap_message_reader request; ilap_host_receive(&w.request, &type, &request);
-         ilap_arena_free(&w.request)) {
+    for (ilap_message_reader request; receive(&w, &type, &request); ilap_arena_free(&w.request)) {
         if ((type == ILAP_MSG_OPEN || type == ILAP_MSG_PROBE) && !w.is_open)
             load(&w, type, &request);
+        else if (type == ILAP_MSG_INPUTS && !w.is_open)
+            take_inputs(&w, &request);
         else if (type == ILAP_MSG_BIND && w.is_open)
-            bind_inputs(&w, &request);
+            bind_inputs(&w);
         else if (type == ILAP_MSG_TIME && w.is_open)
             time_calls(&w, &request);
         else if (type == ILAP_MSG_DESCRIBE && w.is_open)

@@ -2,5 +2,7 @@
 
 #include <stdbool.h>
 
-/* Answers the runner's requests until it closes the channel. False if there is no channel. */
-bool ilap_serve(void);
+/* Answers the runner's requests until it closes the channel. False if there is no channel.
+ *
+ * The worker is also built as a library, whose one export this is, for a Python interpreter. */
+__attribute__((visibility("default"))) bool ilap_serve(void);

@@ -1,20 +1,43 @@
 #include "worker/timing.h"
 
 #include "platform/clock.h"
+#include "platform/process.h"
 #include "worker/host.h"
+#include "worker/phases.h"
 #include "worker/tokens.h"
 
-/* The CPU time that the process used meanwhile, which is its other threads'. */
-static uint64_t idle(uint64_t pause_ns) {
+#include <errno.h>
+#include <poll.h>
+
+/* Gives the CPU time that the process used meanwhile, which is its other threads'. A signal ends
+ * the pause only if the runner has gone, and then this is false. */
+static bool idle(const ilap_adapter *adapter, uint64_t pause_ns, uint64_t *cpu_ns) {
     uint64_t before = ilap_process_cpu_ns();
-    ilap_sleep_ns(pause_ns);
-    return ilap_process_cpu_ns() - before;
+    struct timespec left = {(time_t)(pause_ns / 1000000000U), (long)(pause_ns % 1000000000U)};
+    bool wanted = true;
+    if (adapter->waiting) adapter->waiting(1);
+    while (pause_ns && wanted && nanosleep(&left, &left) != 0 && errno == EINTR)
+        wanted = poll(&(struct pollfd){.fd = ILAP_CHANNEL_FD, .events = POLLIN}, 1, 0) <= 0;
+    if (adapter->waiting) adapter->waiting(0);
+    *cpu_ns = ilap_process_cpu_ns() - before;
+    return wanted;
+}
+
+static void send_extras(const ilap_block_request *request, const uint64_t *submits_ns,
+                        uint64_t idle_cpu_ns) {
+    uint64_t count;
+    const uint64_t *tokens = ilap_take_tokens(&count);
+    if (count) ilap_host_send(ILAP_MSG_TOKENS, tokens, count);
+    if (submits_ns) ilap_host_send(ILAP_MSG_SUBMITS, submits_ns, request->calls);
+    if (request->pause_after) ilap_host_send(ILAP_MSG_IDLE_CPU, &idle_cpu_ns, 1);
+    ilap_send_phases();
 }
 
 bool ilap_time_block(const ilap_adapter *adapter, void *state, const ilap_block_request *request,
                      uint64_t *samples_ns, uint64_t *submits_ns) {
     if (adapter->choose && adapter->choose(state, request->workload)) return false;
     int (*const run)(void *) = adapter->run, (*const synchronize)(void *) = adapter->synchronize;
+    ilap_record_phases(request->with_phases);
     uint64_t began = ilap_now_ns(), heard = began, now = began, idle_cpu_ns = 0;
     for (uint64_t made = 0, timed = 0; timed < request->calls; made++) {
         bool counts = made >= request->rewarm_calls && now - began >= request->rewarm_ns;
@@ -25,7 +48,10 @@ bool ilap_time_block(const ilap_adapter *adapter, void *state, const ilap_block_
         if ((adapter->reset && adapter->reset(state)) || (synchronize && synchronize(state)))
             return false;
         /* Last of all, so that nothing wakes the device between the pause and the call. */
-        if (timed && timed == request->pause_after) idle_cpu_ns = idle(request->pause_ns);
+        if (timed && timed == request->pause_after &&
+            !idle(adapter, request->pause_ns, &idle_cpu_ns))
+            return false;
+        ilap_start_phases_of_call();
 
         uint64_t start = ilap_now_ns();
         bool failed = run(state) != 0;
@@ -33,16 +59,12 @@ bool ilap_time_block(const ilap_adapter *adapter, void *state, const ilap_block_
         failed = failed || (synchronize && synchronize(state));
         now = ilap_now_ns();
 
-        if (failed) return false;
+        if (failed || (counts && !ilap_keep_phases_of_call(start, now))) return false;
         if (counts) submits_ns[timed] = submitted - start;
         /* A coarse clock can read 0, which has no ratio. */
         if (counts) samples_ns[timed++] = now > start ? now - start : 1;
         ilap_end_tokens_of_call(counts, start);
     }
-    uint64_t count;
-    const uint64_t *tokens = ilap_take_tokens(&count);
-    if (count) ilap_host_send(ILAP_MSG_TOKENS, tokens, count);
-    if (synchronize) ilap_host_send(ILAP_MSG_SUBMITS, submits_ns, request->calls);
-    if (request->pause_after) ilap_host_send(ILAP_MSG_IDLE_CPU, &idle_cpu_ns, 1);
+    send_extras(request, synchronize ? submits_ns : NULL, idle_cpu_ns);
     return true;
 }

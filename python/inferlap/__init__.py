@@ -1,0 +1,1 @@
+"""inferlap's Python side."""

@@ -1,0 +1,44 @@
+"""Finding and running the inferlap program."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+
+def _candidates() -> Iterator[Path]:
+    # The program that was installed or built with this very package comes first.
+    for folder in list(Path(__file__).resolve().parents)[1:6]:
+        yield from (folder / "bin/inferlap", folder / "inferlap", folder / "build/inferlap")
+    yield Path(shutil.which("inferlap") or "")
+
+
+def find_program() -> str:
+    for path in _candidates():
+        if path.is_file() and os.access(path, os.X_OK):
+            return str(path)
+    raise FileNotFoundError("the inferlap program is neither beside this package nor on the PATH")
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, (list, tuple, range)):
+        return ",".join(map(_text, value))
+    return os.fsdecode(value) if isinstance(value, os.PathLike) else str(value)
+
+
+def flags(settings: Mapping[str, object]) -> list[str]:
+    """Settings as flags. A list sweeps, a mapping gives KEY=VALUE pairs, and None is left out."""
+    words = []
+    for name, value in settings.items():
+        flag = "--" + name.replace("_", "-")
+        if isinstance(value, Mapping):
+            words += [f"{flag}={key}={_text(item)}" for key, item in value.items()]
+        elif isinstance(value, (list, tuple, range)):
+            words += [f"{flag}={_text(item)}" for item in value]
+        elif value is not None:
+            words.append(f"{flag}={_text(value)}")
+    return words

@@ -1,0 +1,194 @@
+"""One target, from its import to its close. adapters/python/adapter.c calls these methods."""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import faulthandler
+import inspect
+import os
+import signal
+import sys
+from collections.abc import Callable
+from types import TracebackType
+from typing import Any
+
+from . import errors, script, tensors
+from .context import Context
+from .errors import RefusalError
+from .host import Host
+
+
+def _has_cuda_driver() -> bool:
+    try:
+        ctypes.CDLL("libcuda.so.1", os.RTLD_NOLOAD)
+    except OSError:
+        return False
+    return True
+
+
+def _torch_uses_cuda() -> bool:
+    cuda = getattr(sys.modules.get("torch"), "cuda", None)
+    return cuda is not None and bool(cuda.is_initialized())
+
+
+def _synchronize_cuda() -> None:
+    torch = sys.modules["torch"]
+    for index in range(torch.cuda.device_count()):
+        # Synchronising a device that is not in use would create a context on it.
+        if index == torch.cuda.current_device() or torch.cuda.memory_reserved(index):
+            torch.cuda.synchronize(index)
+
+
+class Target:
+    def __init__(self, libraries: str) -> None:
+        self._worker = ctypes.PyDLL(os.path.join(libraries, "inferlap-worker.so"))
+        self._worker.ilap_serve.restype = ctypes.c_bool
+        self._hooks = ctypes.PyDLL(os.path.join(libraries, "python.so")).ilap_python_hooks
+        self._hooks.argtypes, self._hooks.restype = [ctypes.py_object], ctypes.py_object
+        self._closing = contextlib.ExitStack()
+        self._call: Any = None
+        self._synchronize_card: Callable[[], None] | None = None
+        self._pid = os.getpid()
+        self._may_interrupt = True
+
+    def serve(self) -> int:
+        faulthandler.enable()
+        sys.stdout.reconfigure(line_buffering=True, errors="backslashreplace")  # type: ignore[union-attr]
+        signal.signal(signal.SIGINT, self._interrupt)
+        try:
+            with contextlib.suppress(KeyboardInterrupt):
+                self._worker.ilap_serve()
+                self._may_interrupt = False
+        finally:
+            self._may_interrupt = False
+            status = self._close()
+        # Python would wait for the threads and processes that the target left running.
+        if self._has_leftovers():
+            sys.stdout.flush()
+            os._exit(status)
+        return status
+
+    def _close(self) -> int:
+        try:
+            self._closing.close()
+        except BaseException as error:
+            print(errors.describe(error), file=sys.stderr)
+            return 1
+        return 0
+
+    def _has_leftovers(self) -> bool:
+        threading, processes = sys.modules.get("threading"), sys.modules.get("multiprocessing")
+        threads = threading.enumerate() if threading else []
+        children = processes.active_children() if processes else []
+        return sum(not item.daemon for item in threads + children) > bool(threading)
+
+    def _interrupt(self, *_: object) -> None:
+        """The runner's request to give up a load or a call. It never breaks into close."""
+        if self._may_interrupt or os.getpid() != self._pid:
+            self._may_interrupt = False
+            raise KeyboardInterrupt
+
+    def report(self, error: BaseException, traceback: TracebackType | None) -> None:
+        text = errors.describe(error.with_traceback(traceback))
+        hint = error.hint if isinstance(error, RefusalError) else ""
+        if isinstance(error, ModuleNotFoundError):
+            hint = f"It ran in {sys.executable}; --python names another interpreter."
+        # The runner has stopped listening, and the log should show where the target was.
+        if isinstance(error, KeyboardInterrupt):
+            print(text.partition("\n")[2], file=sys.stderr)
+        self._host.tell("fail", text, hint)
+
+    def start(self, address: int) -> None:
+        host = self._host = Host(address)
+        host.tell("runtime", "python", "{}.{}.{}".format(*sys.version_info))
+        self._device = None if host.setting("device") == "auto" else host.setting("device")
+        self._load = script.import_function(
+            host.setting("script") or "", host.setting("function") or "load"
+        )
+        device = self._open_card() if self._device == "tenstorrent" else self._device
+        self._context = Context(host, self._hooks, device)
+
+    def _open_card(self) -> Any:
+        from . import card
+
+        device, self._synchronize_card = card.open_card(self._host, self._closing)
+        return device
+
+    def load(self) -> Any:
+        call = self._call = self._load(self._context)
+        if callable(getattr(call, "close", None)):
+            self._closing.callback(call.close)
+        if not callable(call):
+            raise RefusalError(
+                f"{self._host.setting('function') or 'load'}(ctx) returned "
+                f"{type(call).__name__}, which cannot be called",
+                "It should return the function or object whose call is to be timed.",
+            )
+        for pair in self._host.values("wrap"):
+            phase, _, attributes = pair.partition("=")
+            self._context.wrap(call, attributes.strip(), phase)
+        return call
+
+    def resetter(self) -> Any:
+        return getattr(self._call, "reset", None)
+
+    def synchronizer(self) -> Callable[[], None] | None:
+        steps = [getattr(self._call, "synchronize", None), self._synchronize_card]
+        steps = [step for step in steps if step] + [_synchronize_cuda] * _torch_uses_cuda()
+
+        def synchronize() -> None:
+            for step in steps:
+                step()  # type: ignore[misc]
+
+        return synchronize if len(steps) > 1 else next(iter(steps), None)
+
+    def describe(self, returned: object) -> None:
+        if inspect.iscoroutine(returned) or inspect.isgenerator(returned):
+            returned.close()
+            raise RefusalError(
+                f"the call returned a {type(returned).__name__}, so its work was never done",
+                "Run it to its end within the call, with list() or an event loop.",
+            )
+        outputs = [value for _, value in tensors.leaves(returned) if tensors.is_torch(value)]
+        if any(output.requires_grad for output in outputs):
+            self._host.tell(
+                "warn",
+                "requires_grad",
+                "an output requires gradients, so autograd's records are timed too. "
+                "Run the model under torch.inference_mode().",
+            )
+        self._describe_device({output.device.type for output in outputs})
+        if hasattr(sys.modules.get("torch"), "get_num_threads") and outputs:
+            self._host.tell("effective", "threads", sys.modules["torch"].get_num_threads())
+        elif not self._context.threads_read and not self._host.was_given("threads"):
+            self._host.tell("effective", "threads", "")
+        for key, value in self._context.notes.items():
+            self._host.tell("note", key, value)
+
+    def _describe_device(self, output_devices: set[str]) -> None:
+        """Only what there is evidence of: nothing shows where most Python code computes."""
+        if self._synchronize_card:
+            return
+        if not self._device:
+            self._host.tell("effective", "device", "")
+        devices = {"cuda"} if _torch_uses_cuda() else output_devices - {"cpu"} or output_devices
+        if (self._device or "").lower().startswith("cuda") and not _has_cuda_driver():
+            self._host.tell("asked_for", "cuda")
+            if "cuda" not in devices:
+                self._host.tell("note", "fallback_reason", "it never loaded the CUDA driver")
+        for device in sorted(devices):
+            self._host.place_on(device)
+
+    def read_outputs(self, returned: object) -> None:
+        tensors.send_outputs(self._host, returned)
+
+    def check(self) -> None:
+        """A misspelt name would otherwise time the defaults under the wrong label."""
+        context, host = self._context, self._host
+        unread = [f"--param {key}" for key in host.pairs("param") if key not in context.params_read]
+        unread += [
+            f"--input {key}" for key in host.pairs("input") if key not in context.inputs.read
+        ]
+        if unread:
+            host.tell("warn", "unused_setting", f"the target never read {', '.join(unread)}.")

@@ -1,0 +1,114 @@
+"""Tensors in, as NumPy arrays, and out, from whatever a call returns."""
+
+from __future__ import annotations
+
+import ctypes
+import dataclasses
+import struct
+import sys
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from .errors import RefusalError
+from .host import MAX_RANK, Host, Tensor, encode
+
+# In the order of ilap_type, from 1.
+_TYPES = (
+    *("float32", "uint8", "int8", "uint16", "int16", "int32", "int64", "str", "bool", "float16"),
+    *("float64", "uint32", "uint64", "complex64", "complex128", "bfloat16"),
+)
+_DEEPEST = 8
+_NUMBERS = (bool, int, float)
+
+
+def to_array(tensor: Tensor) -> Any:
+    try:
+        import numpy
+    except ImportError:
+        raise RefusalError(
+            f"ctx.inputs holds NumPy arrays, and {sys.executable} has no NumPy",
+            "Install it there, or name another interpreter with --python.",
+        ) from None
+    kind, shape = _TYPES[tensor.type - 1], tensor.shape[: tensor.rank]
+    array = numpy.empty(tensor.size_bytes, "uint8")
+    ctypes.memmove(array.ctypes.data, tensor.data, tensor.size_bytes)
+    if kind == "str":
+        texts = array.tobytes().decode("utf-8", "surrogateescape").split("\0")[:-1]
+        return numpy.array(texts, dtype=object).reshape(shape)
+    if kind == "bfloat16":  # NumPy has none, and float32 holds every value
+        return (array.view("uint16").astype("uint32") << 16).view("float32").reshape(shape)
+    return array.view(kind).reshape(shape)
+
+
+def is_torch(value: object) -> bool:
+    return isinstance(value, getattr(sys.modules.get("torch"), "Tensor", ()))
+
+
+def leaves(value: Any, name: str = "", depth: int = 0) -> Iterator[tuple[str, Any]]:
+    """The arrays, tensors and plain values in a result, named by their keys and positions."""
+    items: Any = None
+    if isinstance(value, Mapping):
+        # OpenVINO's results are keyed by port.
+        items = [(getattr(key, "any_name", key), item) for key, item in value.items()]
+    elif dataclasses.is_dataclass(value):
+        items = [(field.name, getattr(value, field.name)) for field in dataclasses.fields(value)]
+    elif isinstance(value, tuple) and hasattr(value, "_fields"):
+        items = zip(value._fields, value)
+    elif isinstance(value, (tuple, list)) and not all(type(item) in _NUMBERS for item in value):
+        name = name or "output"
+        items = enumerate(value)
+    if items is None:
+        yield name or "output", value
+    elif depth < _DEEPEST:
+        for key, item in items:
+            yield from leaves(item, f"{name}.{key}" if name else str(key), depth + 1)
+
+
+def _from_torch(tensor: Any) -> tuple[str, Any, bytes]:
+    tensor = tensor.detach()
+    tensor = (tensor.dequantize() if tensor.is_quantized else tensor.to_dense()).cpu()
+    if str(tensor.dtype).removeprefix("torch.") not in _TYPES:
+        tensor = tensor.float()
+    tensor = tensor.resolve_conj().contiguous()
+    data = ctypes.string_at(tensor.data_ptr(), tensor.numel() * tensor.element_size())
+    return str(tensor.dtype).removeprefix("torch."), tensor.shape, data
+
+
+def _from_array(array: Any) -> tuple[str, Any, bytes] | None:
+    if array.dtype.kind in "UO" and all(isinstance(item, str) for item in array.flat):
+        return "str", array.shape, b"".join(encode(item) + b"\0" for item in array.flat)
+    if array.dtype.name not in _TYPES:
+        return None
+    array = array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))
+    return array.dtype.name, array.shape, array.tobytes()
+
+
+def _flatten(value: Any) -> tuple[str, Any, bytes] | None:
+    """Its type, shape and bytes; None for what is no tensor."""
+    if isinstance(value, getattr(sys.modules.get("ttnn"), "Tensor", ())):
+        value = sys.modules["ttnn"].to_torch(value) if "torch" in sys.modules else value.to_numpy()
+    if is_torch(value):
+        return _from_torch(value)
+    if isinstance(value, str):
+        return "str", (), encode(value) + b"\0"
+    if type(value) in _NUMBERS or isinstance(value, (tuple, list)):
+        items, shape = ([value], []) if type(value) in _NUMBERS else (value, [len(value)])
+        whole = all(isinstance(item, int) and abs(item) < 2**63 for item in items)
+        kind, code = ("int64", "q") if whole else ("float64", "d")
+        return kind, shape, struct.pack(f"={len(items)}{code}", *items)
+    if hasattr(value, "__cuda_array_interface__") and hasattr(value, "get"):
+        value = value.get()
+    if hasattr(value, "__array__") and "numpy" in sys.modules:
+        return _from_array(sys.modules["numpy"].asarray(value))
+    return None
+
+
+def send_outputs(host: Host, returned: object) -> None:
+    for name, value in leaves(returned):
+        flat = _flatten(value)
+        if flat is None or len(flat[1]) > MAX_RANK:
+            continue
+        kind, shape, data = flat
+        tensor = Tensor(encode(name), _TYPES.index(kind) + 1, len(shape), tuple(shape))
+        tensor.data, tensor.size_bytes = ctypes.cast(data, ctypes.c_void_p), len(data)
+        host.table.output(tensor)
