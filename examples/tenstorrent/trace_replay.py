@@ -1,6 +1,6 @@
 """A ttnn target that replays a trace on queue 0 while queue 1 brings its input.
 
-    inferlap phases trace_replay.py --device-profile p150 --num-command-queues 2 --dispatch eth,worker
+    inferlap phases trace_replay.py --device-profile p150 --num-command-queues 2
 
 It needs ttnn and PyTorch. No card has run it.
 """

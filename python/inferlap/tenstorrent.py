@@ -84,7 +84,7 @@ class DeviceConfig:
         environ: Mapping[str, str] | None = None,
         **overrides: object,
     ) -> DeviceConfig:
-        """The defaults, under the profile, under the environment, under overrides that are not None.
+        """From the defaults, the profile, the environment and any overrides that are not None.
 
         A bad value raises ValueError, which names its source.
         """

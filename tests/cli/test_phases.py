@@ -1,4 +1,4 @@
-"""`inferlap phases`. The puppet's clock moves only when a target calls `take`, so times are exact."""
+"""The puppet's clock moves only when a target calls `take`: times are exact."""
 
 import pytest
 from harness import QUICK

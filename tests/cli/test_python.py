@@ -104,7 +104,8 @@ def test_it_is_imported_as_python_would(python):
         class Weights: pass
         def fast(ctx):
             pickle.loads(pickle.dumps(Weights()))
-            ctx.note("seen", f"{helper.VALUE} {sys.argv[1:]} {ctx.threads} {ctx.device} {ctx.param('n')!r}")
+            seen = helper.VALUE, sys.argv[1:], ctx.threads, ctx.device, repr(ctx.param("n"))
+            ctx.note("seen", " ".join(map(str, seen)))
             return lambda: print("noise " * 20000)
         if __name__ == "__main__":
             raise SystemExit("ran as a program")
@@ -117,7 +118,12 @@ def test_it_is_imported_as_python_would(python):
 
 
 def test_the_oldest_python_needs_nothing_installed(plain_tool):
-    source = "def load(ctx):\n    def call():\n        with ctx.phase('a'): return [1.5, 2]\n    return call"
+    source = """
+        def load(ctx):
+            def call():
+                with ctx.phase("a"): return [1.5, 2]
+            return call
+    """
     target = plain_tool.write("t.py", source)
     outcome = plain_tool("phases", f"{target} --python {OLDEST_PYTHON}", target, *QUICK)
     old, new = outcome.variants

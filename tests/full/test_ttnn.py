@@ -22,6 +22,7 @@ for name in sys.argv[1:]:
         thing = getattr(thing, part)
     thing = getattr(thing, "function", thing)
     thing = thing.__init__ if inspect.isclass(thing) else thing
+    thing = thing.__call__ if type(thing).__name__.endswith("_t") else thing
     if inspect.isfunction(thing):
         found[name] = [f"def f{inspect.signature(thing)}"]
     else:
@@ -76,9 +77,8 @@ def test_grids_are_real_ttnn_objects(tmp_path):
 from types import SimpleNamespace
 import ttnn
 from inferlap import tenstorrent
-device = SimpleNamespace(
-    compute_with_storage_grid_size=lambda: ttnn.CoreCoord(12, 10), arch=lambda: ttnn.device.Arch.BLACKHOLE
-)
+device = SimpleNamespace(arch=lambda: ttnn.device.Arch.BLACKHOLE)
+device.compute_with_storage_grid_size = lambda: ttnn.CoreCoord(12, 10)
 assert tenstorrent.full_core_range_set(device).num_cores() == 120
 assert (tenstorrent.core_grid(device).x, tenstorrent.core_grid(device).y) == (12, 10)
 assert tenstorrent.describe_device(device)["arch"] == "blackhole"
