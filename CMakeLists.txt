@@ -83,7 +83,7 @@ set_target_properties(inferlap-worker-library PROPERTIES
     OUTPUT_NAME inferlap-worker PREFIX "" SUFFIX .so LIBRARY_OUTPUT_DIRECTORY ${LIBEXEC_BUILD})
 
 list_sources(sources src/document src/stats src/tensor src/model src/plan src/inputs src/result src/runner
-             src/analysis src/experiment src/report)
+             src/analysis src/saved src/experiment src/report src/html)
 add_library(inferlap_core STATIC ${sources})
 target_link_libraries(inferlap_core PUBLIC inferlap_base deps::jansson deps::yaml deps::crypto deps::png
                       deps::jpeg deps::z m)
@@ -111,11 +111,11 @@ foreach(file ${shipped})
   configure_file(adapters/${file} ${LIBEXEC_BUILD}/${file} COPYONLY)
 endforeach()
 file(GLOB_RECURSE shipped CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-    include/*.h python/*.py profiles/*.yaml)
+    include/*.h python/*.py profiles/*.yaml schema/*.json)
 foreach(file ${shipped})
     configure_file(${file} ${LIBEXEC_BUILD}/${file} COPYONLY)
 endforeach()
-install(DIRECTORY adapters/llama adapters/ggml adapters/ggml-common include python profiles
+install(DIRECTORY adapters/llama adapters/ggml adapters/ggml-common include python profiles schema
     DESTINATION ${LIBEXEC} PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY include/inferlap DESTINATION include)
 install(TARGETS inferlap DESTINATION bin)

@@ -51,6 +51,7 @@ bench: test-builds setup-full
 	$(VENV)/bin/python bench/against_llama_bench.py
 	$(VENV)/bin/python bench/dispatch_fit.py
 	$(VENV)/bin/python bench/phases.py
+	$(VENV)/bin/python bench/render.py
 
 clean:
 	rm -rf $(BUILD)

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import huggingface_hub.constants
+import jsonschema
 import onnxruntime
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -23,6 +24,16 @@ OLDEST_PYTHON = BUILD / "conda" / "python-3.9"
 WHEEL_PACKAGE = Path(onnxruntime.__file__).parent
 [WHEEL_LIBRARY] = (WHEEL_PACKAGE / "capi").glob("libonnxruntime.so*")
 
+
+def _closed(schema):
+    """Readers ignore unknown fields, but one that we write must be in the schema."""
+    parts = [schema, *schema["$defs"].values()]
+    for part in (part for part in parts if "properties" in part):
+        part["additionalProperties"] = False
+    return jsonschema.Draft202012Validator(schema)
+
+
+SCHEMA = _closed(json.loads((ROOT / "schema/result.schema.json").read_text()))
 QUICK = ("--launches", "1", "--warmup", "1", "--runs", "5")
 
 
@@ -80,6 +91,8 @@ class Tool:
         assert process.returncode == code, f"{out}\n{err}"
         result = json.loads(self.saved.read_text()) if self.saved.exists() else None
         self.saved.unlink(missing_ok=True)
+        if result:
+            SCHEMA.validate(result)
         outcome = Outcome(process.returncode, out, err, result)
         # A sanitizer's finding in a worker shows as that worker's exit status.
         assert "status 99" not in (err or ""), err

@@ -169,7 +169,7 @@ static int write_timeline(void *state, const char *path, size_t calls) {
             sound = submit(b, single.graph) && !synchronize(state);
             end_node(&line, ggml_graph_node(single.graph, 0));
         }
-        end_call(&line, call);
+        end_call(&line);
     }
     free_chain(&single);
     return !(close_timeline(&line) && sound && check_chain(b->chosen, false));

@@ -1,11 +1,14 @@
 #include "load.h"
 #include "workload.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 typedef struct {
     loaded_model loaded;
     workload work;
+    timeline profile; /* has a file in a worker that profiles */
+    char profile_path[PATH_MAX];
 } model;
 
 static int start(const ilap_host *given) {
@@ -26,6 +29,7 @@ static int start(const ilap_host *given) {
 
 static void close_model(void *state) {
     model *m = state;
+    if (m->profile.file) close_timeline(&m->profile);
     unload(&m->loaded);
     llama_backend_free();
     free(m->work.tokens);
@@ -39,13 +43,37 @@ static int open_model(const ilap_host *given, const char *path, void **state) {
     bool opened = load(path, m->work.depth + m->work.prompt + m->work.generated, &m->loaded) &&
                   prepare_workload(&m->work, m->loaded.context);
     stop_reading_log();
+    snprintf(m->profile_path, sizeof m->profile_path, "%s/nodes.json", setting("profiling"));
+    if (opened && *setting("profiling")) opened = open_timeline(&m->profile, m->profile_path);
     if (!opened) close_model(m);
     return !opened;
 }
 
-static int reset(void *state) { return !reset_workload(&((model *)state)->work); }
+static int reset(void *state) {
+    model *m = state;
+    write_call(&m->profile);
+    return !reset_workload(&m->work);
+}
 
-static int run(void *state) { return !run_workload(&((model *)state)->work); }
+static bool run_watched(model *m, timeline *line) {
+    start_call(line);
+    m->loaded.watching = line;
+    bool sound = run_workload(&m->work);
+    m->loaded.watching = NULL;
+    end_call(line);
+    return sound;
+}
+
+static int run(void *state) {
+    model *m = state;
+    return !(m->profile.file ? run_watched(m, &m->profile) : run_workload(&m->work));
+}
+
+static int write_profile(void *state, const char *path) {
+    model *m = state;
+    return !(close_timeline(&m->profile) &&
+             (rename(m->profile_path, path) == 0 || fail(NULL, "cannot write %s", path)));
+}
 
 static int describe(void *state) {
     const loaded_model *loaded = &((model *)state)->loaded;
@@ -61,14 +89,8 @@ static int write_timeline(void *state, const char *path, size_t calls) {
     timeline line;
     if (!open_timeline(&line, path)) return 1;
     bool sound = true;
-    for (size_t call = 1; sound && call <= calls; call++) {
-        sound = reset_workload(&m->work);
-        start_call(&line);
-        m->loaded.line = line;
-        sound = sound && run_workload(&m->work);
-        m->loaded.line.file = NULL;
-        end_call(&line, call);
-    }
+    for (size_t call = 1; sound && call <= calls; call++)
+        sound = reset_workload(&m->work) && run_watched(m, &line);
     return !(close_timeline(&line) && sound);
 }
 
@@ -87,6 +109,7 @@ const ilap_adapter *ilap_adapter_entry(void) {
                                          .describe = describe,
                                          .read_outputs = read_outputs,
                                          .timeline = write_timeline,
+                                         .profile = write_profile,
                                          .list_devices = list,
                                          .close = close_model};
     return &adapter;

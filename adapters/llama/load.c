@@ -144,10 +144,14 @@ static bool set_flash_attention(struct llama_context_params *params) {
 
 /* The scheduler asks before each node whether to stop after it, and then says that it has. */
 static bool watch_node(struct ggml_tensor *node, bool asks, void *context) {
-    timeline *line = context;
-    if (line->file && asks) start_node(line);
-    if (line->file && !asks) end_node(line, node);
-    return line->file || !asks;
+    timeline *line = *(timeline **)context;
+    /* A view computes nothing, and stopping for it would time only the stop. */
+    bool is_view = node->op == GGML_OP_NONE || node->op == GGML_OP_VIEW ||
+                   node->op == GGML_OP_RESHAPE || node->op == GGML_OP_PERMUTE ||
+                   node->op == GGML_OP_TRANSPOSE;
+    if (line && asks) start_node(line);
+    if (line && !asks) end_node(line, node);
+    return !asks || (line && !is_view);
 }
 
 static bool make_context(size_t tokens, loaded_model *loaded) {
@@ -163,8 +167,8 @@ static bool make_context(size_t tokens, loaded_model *loaded) {
     params.offload_kqv = !setting_is("no_kv_offload", "true");
     params.op_offload = !setting_is("no_op_offload", "true");
     params.swa_full = false;
-    params.cb_eval = *setting("capturing") ? watch_node : NULL;
-    params.cb_eval_user_data = &loaded->line;
+    params.cb_eval = *setting("capturing") || *setting("profiling") ? watch_node : NULL;
+    params.cb_eval_user_data = (void *)&loaded->watching;
     if (!set_flash_attention(&params) ||
         !set_cache_type(loaded->model, "cache_type_k", "-ctk", &params.type_k) ||
         !set_cache_type(loaded->model, "cache_type_v", "-ctv", &params.type_v))

@@ -8,7 +8,7 @@ typedef struct loaded_model {
     struct llama_model *model;
     struct llama_context *context;
     ggml_threadpool_t threads;
-    timeline line; /* while it has a file, each node is run alone and timed */
+    timeline *watching; /* while it is set, each node is run alone and timed */
     /* The model keeps pointers into these. */
     device_choice choice;
     float *tensor_split;

@@ -163,11 +163,15 @@ static int read_outputs(void *state) {
     return !read;
 }
 
+static int write_profile(void *state, const char *path) {
+    return !ort_end_profile(&((model *)state)->session, path);
+}
+
 /* The profile cannot be paused, so it already holds the captured calls, after the load and warm-up.
  */
 static int write_timeline(void *state, const char *path, size_t calls) {
     (void)calls;
-    return !ort_end_profile(&((model *)state)->session, path);
+    return write_profile(state, path);
 }
 
 const ilap_adapter *ilap_adapter_entry(void) {
@@ -180,6 +184,7 @@ const ilap_adapter *ilap_adapter_entry(void) {
         .describe = describe,
         .read_outputs = read_outputs,
         .timeline = write_timeline,
+        .profile = write_profile,
         .list_devices = list_devices,
         .close = close_model,
     };

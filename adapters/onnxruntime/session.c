@@ -78,10 +78,10 @@ static bool configure(OrtSessionOptions *options, ort_session *session) {
     session->records_assignment = ort.Session_GetEpGraphAssignmentInfo && setting("inspect");
     session->is_profiling = !session->records_assignment && setting("trial") &&
                             !ort_equal(provider, "cpu") && !ort_equal(provider, "vitisai");
-    session->is_profiling |= setting("capturing") != NULL;
+    const char *folder = setting(setting("capturing") ? "capturing" : "profiling");
+    session->is_profiling |= folder != NULL;
     char profile[PATH_MAX];
-    snprintf(profile, sizeof profile, "%s/profile",
-             setting(setting("capturing") ? "capturing" : "scratch"));
+    snprintf(profile, sizeof profile, "%s/profile", folder ? folder : setting("scratch"));
     return ort_check(ort.SetIntraOpNumThreads(options, (int)strtol(setting("threads"), NULL, 10)),
                      failure) &&
            ort_check(ort.SetSessionGraphOptimizationLevel(options, optimization_level()),

@@ -165,6 +165,10 @@ typedef struct ilap_adapter {
     /* Called with 1 before the worker waits, for a request or through a pause, and with 0 after.
      * An interpreter lets its other threads run in between. */
     void (*waiting)(int is_waiting);
+
+    /* For `inferlap profile`, in a worker of its own in which the setting "profiling" names a
+     * folder. Writes each node's time in every run so far, as `timeline` does, one event a line. */
+    int (*profile)(void *state, const char *path);
 } ilap_adapter;
 
 __attribute__((visibility("default"))) const ilap_adapter *ilap_adapter_entry(void);

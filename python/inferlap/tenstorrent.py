@@ -24,9 +24,7 @@ from typing import Any
 from ._program import find_program, flags
 
 ENV_PREFIX = "INFERLAP"
-
-# The dispatch that each open device really has, by id(): ttnn's devices take no attributes.
-_dispatch_of: dict[int, str] = {}
+_SIZES = ("l1_small_size", "trace_region_size", "worker_l1_size")
 
 
 class DeviceError(RuntimeError):
@@ -49,6 +47,13 @@ def _ttnn() -> Any:
             f"{sys.executable} cannot import ttnn: {error}",
             "Use the interpreter that has it, with --python.",
         ) from error
+
+
+def _dispatches() -> dict[int, str]:
+    """What each open device really has, by id(). Devices take no attributes, and a worker has a
+    copy of this module of its own, so it is kept on ttnn."""
+    known: dict[int, str] = vars(_ttnn()).setdefault("_inferlap_dispatches", {})
+    return known
 
 
 def _cause(error: Exception) -> str:
@@ -75,6 +80,11 @@ class DeviceConfig:
             raise ValueError(f"dispatch is 'eth' or 'worker', not {self.dispatch!r}")
         if self.num_command_queues not in (1, 2):
             raise ValueError(f"num_command_queues is 1 or 2, not {self.num_command_queues!r}")
+        for name in _SIZES:
+            if not isinstance(getattr(self, name), (int, type(None))):
+                raise ValueError(f"{name} is a number of bytes here; device_config() takes units")
+        if isinstance(self.grid, (tuple, list)):
+            object.__setattr__(self, "grid", "x".join(map(str, self.grid)))
 
     @classmethod
     def from_env(
@@ -110,7 +120,6 @@ class DeviceConfig:
         return cls(**values)
 
     def _create(self, ttnn: Any, dispatch: str) -> Any:
-        sizes = ("l1_small_size", "trace_region_size", "worker_l1_size")
         # Not open_device, which in some versions takes no queue count. The type goes alone, since
         # naming an axis can throw.
         device = ttnn.CreateDevice(
@@ -119,9 +128,9 @@ class DeviceConfig:
             dispatch_core_config=ttnn.DispatchCoreConfig(
                 getattr(ttnn.DispatchCoreType, dispatch.upper())
             ),
-            **{name: getattr(self, name) for name in sizes if getattr(self, name) is not None},
+            **{name: getattr(self, name) for name in _SIZES if getattr(self, name) is not None},
         )
-        _dispatch_of[id(device)] = dispatch
+        _dispatches()[id(device)] = dispatch
         return device
 
     def _explain(self, dispatch: str, error: Exception) -> DeviceError:
@@ -184,7 +193,7 @@ def close_device(device: Any) -> None:
     """Waits for the device, and closes it even if that fails. None is ignored."""
     if device is None:
         return
-    _dispatch_of.pop(id(device), None)
+    _dispatches().pop(id(device), None)
     try:
         _ttnn().synchronize_device(device)
     finally:
@@ -225,5 +234,5 @@ def describe_device(device: Any) -> dict[str, Any]:
         "arch": str(device.arch()).rpartition(".")[2].lower(),
         "grid": (x, y),
         "cores": x * y,
-        "dispatch": _dispatch_of.get(id(device)),
+        "dispatch": _dispatches().get(id(device)),
     }

@@ -65,15 +65,19 @@ static void add_fit(ilap_arena *arena, json_t *dispatch, const points *all) {
     double *nodes = ILAP_NEW(arena, double, count), *times_ns = ILAP_NEW(arena, double, count);
     double *slopes = ILAP_NEW(arena, double, units), *intercepts = ILAP_NEW(arena, double, units),
            *misses = ILAP_NEW(arena, double, units *count);
+    double *typical_ns = ILAP_NEW(arena, double, count);
+    for (size_t i = 0; i < count; i++)
+        typical_ns[i] = ilap_mean(all->items[i].units_ns.items, units);
     for (size_t unit = 0; unit < units; unit++) {
         for (size_t i = 0; i < count; i++)
             nodes[i] = 2 * all->items[i].steps + 1,
             times_ns[i] = all->items[i].units_ns.items[unit];
-        ilap_line line = ilap_fit_line(nodes, times_ns, count);
+        ilap_line line = ilap_fit_line(nodes, times_ns, typical_ns, count);
         slopes[unit] = line.slope;
         intercepts[unit] = line.intercept;
         for (size_t i = 0; i < count; i++)
-            misses[i * units + unit] = 1 - (line.intercept + line.slope * nodes[i]) / times_ns[i];
+            misses[i * units + unit] =
+                (times_ns[i] - line.intercept - line.slope * nodes[i]) / typical_ns[i];
     }
     ilap_estimate slope = ilap_mean_estimate(slopes, units, ILAP_CONFIDENCE),
                   intercept = ilap_mean_estimate(intercepts, units, ILAP_CONFIDENCE);
@@ -119,4 +123,8 @@ static void add_dispatch(json_t *result, json_t *variant) {
 void ilap_add_dispatch_figures(json_t *result) {
     ILAP_EACH_JSON (variant, ilap_get(result, "variants"))
         if (ilap_variant_is_ok(variant)) add_dispatch(result, variant);
+}
+
+ilap_series ilap_read_length(ilap_arena *arena, const json_t *variant, double steps) {
+    return read_point(arena, variant, steps).series;
 }

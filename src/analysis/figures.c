@@ -39,9 +39,13 @@ json_t *ilap_describe_times(ilap_numbers *times_ns, ilap_estimate typical) {
 json_t *ilap_describe_speedup(const json_t *result, const char *baseline_name,
                               const ilap_series *baseline, const ilap_series *variant,
                               double level) {
-    double margin = json_number_value(ilap_effective(result, "margin")) / 100;
-    ilap_estimate ratio = ilap_series_speedup(baseline, variant, level);
-    size_t launches = ilap_shared_launches(baseline, variant);
+    return ilap_describe_ratio(baseline_name, ilap_series_speedup(baseline, variant, level),
+                               ilap_shared_launches(baseline, variant),
+                               json_number_value(ilap_effective(result, "margin")) / 100, level);
+}
+
+json_t *ilap_describe_ratio(const char *baseline_name, ilap_estimate ratio, size_t launches,
+                            double margin, double level) {
     json_t *speedup = json_object();
     ilap_set_text(speedup, "baseline", baseline_name);
     ilap_set_estimate(speedup, "value", ratio);

@@ -10,6 +10,10 @@ void ilap_add_figures(json_t *result);
 json_t *ilap_describe_times(ilap_numbers *times_ns, ilap_estimate typical);
 
 /* {baseline, value, low, high, verdict, ...} */
+json_t *ilap_describe_ratio(const char *baseline_name, ilap_estimate ratio, size_t launches,
+                            double margin, double level);
+
+/* The same, from two series of one run. */
 json_t *ilap_describe_speedup(const json_t *result, const char *baseline_name,
                               const ilap_series *baseline, const ilap_series *variant,
                               double level);

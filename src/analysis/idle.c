@@ -109,16 +109,22 @@ static void add_curve(ilap_arena *arena, json_t *variant) {
     add_cliff(arena, idle, variant, &curve);
 }
 
-static ilap_series series_at(ilap_arena *arena, const json_t *variant, double pause_ns) {
+static ilap_series series_at(ilap_arena *arena, const json_t *variant, double pause_ns,
+                             bool over_warm) {
     ilap_series series = {0};
     ILAP_EACH_JSON (launch, ilap_get(variant, "launches")) {
         ilap_numbers calls_ns = {0};
         ILAP_EACH_JSON (block, ilap_get(launch, "blocks"))
             if (ilap_get_number(block, "pause_ns") == pause_ns && !ilap_get(block, "bisects"))
-                ILAP_PUSH(arena, &calls_ns, call_after(block, 0));
+                ILAP_PUSH(arena, &calls_ns,
+                          call_after(block, 0) / (over_warm ? warm_ns(arena, block) : 1));
         ILAP_PUSH(arena, &series, calls_ns);
     }
     return series;
+}
+
+ilap_series ilap_read_penalties(ilap_arena *arena, const json_t *variant, double pause_ns) {
+    return series_at(arena, variant, pause_ns, true);
 }
 
 /* Every pause is one more comparison, so the level rises with their number. */
@@ -129,8 +135,8 @@ static void compare_at_each_pause(ilap_arena *arena, const json_t *result, json_
     double level = 1 - (1 - ilap_get_number(variant, "speedup.level")) / pauses;
     ILAP_EACH_JSON (point, ilap_get(variant, "idle.points")) {
         double pause_ns = ilap_get_number(point, "pause_ns");
-        ilap_series theirs = series_at(arena, baseline, pause_ns),
-                    own = series_at(arena, variant, pause_ns);
+        ilap_series theirs = series_at(arena, baseline, pause_ns, false),
+                    own = series_at(arena, variant, pause_ns, false);
         if (ilap_shared_launches(&theirs, &own))
             ilap_set(point, "speedup",
                      ilap_describe_speedup(result, ilap_get_text(baseline, "name"), &theirs, &own,

@@ -108,6 +108,11 @@ const char *ilap_format_duration(ilap_arena *arena, double ns) {
     return ilap_format(arena, "%.*f %s", shown.decimals, ns / shown.ns, shown.name);
 }
 
+const char *ilap_format_pause(ilap_arena *arena, double ns) {
+    ilap_time_unit shown = ilap_time_unit_for(ns);
+    return ns > 0 ? ilap_format(arena, "%.4g %s", ns / shown.ns, shown.name) : "0";
+}
+
 const char *ilap_format_size(ilap_arena *arena, double bytes) {
     static const char *const names[] = {"bytes", "KiB", "MiB", "GiB", "TiB"};
     size_t step = 0;

@@ -30,4 +30,6 @@ typedef struct ilap_time_unit {
 /* The unit and decimals that show this time to three figures. */
 ilap_time_unit ilap_time_unit_for(double ns);
 const char *ilap_format_duration(ilap_arena *arena, double ns);
+/* A pause is a round number, so it is shown whole: "1.05 s", not "1.1 s". */
+const char *ilap_format_pause(ilap_arena *arena, double ns);
 const char *ilap_format_size(ilap_arena *arena, double bytes);

@@ -13,5 +13,8 @@ typedef struct ilap_invocation {
 ilap_exit_code ilap_command_run(ilap_invocation *invocation);
 ilap_exit_code ilap_command_idle(ilap_invocation *invocation);
 ilap_exit_code ilap_command_phases(ilap_invocation *invocation);
+ilap_exit_code ilap_command_profile(ilap_invocation *invocation);
+ilap_exit_code ilap_command_report(ilap_invocation *invocation);
+ilap_exit_code ilap_command_diff(ilap_invocation *invocation);
 ilap_exit_code ilap_command_dispatch(ilap_invocation *invocation);
 ilap_exit_code ilap_command_devices(ilap_invocation *invocation);

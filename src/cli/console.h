@@ -6,8 +6,10 @@
 
 typedef enum ilap_exit_code {
     ILAP_EXIT_OK = 0,
+    ILAP_EXIT_SLOWER = 1,
     ILAP_EXIT_USAGE = 2,
     ILAP_EXIT_FAILED = 3,
+    ILAP_EXIT_UNDECIDED = 4,
     ILAP_EXIT_INTERRUPTED = 130
 } ilap_exit_code;
 

@@ -1,12 +1,31 @@
 #include "cli/deliver.h"
 
 #include "base/text.h"
+#include "html/html.h"
 #include "model/identify.h"
 #include "platform/save.h"
+#include "platform/signals.h"
+#include "report/csv.h"
 #include "report/json.h"
+#include "report/markdown.h"
 #include "report/problems.h"
+#include "report/trace.h"
+#include "report/view.h"
 
 #include <unistd.h>
+
+typedef struct {
+    ilap_setting_id id;
+    const char *suffix;
+    void (*write)(ilap_buffer *out, const json_t *result);
+} format;
+
+/* The result itself comes first, since every other can be made from it. */
+static const format formats[] = {{ILAP_SET_JSON, ".json", ilap_report_json},
+                                 {ILAP_SET_HTML, ".html", ilap_report_html},
+                                 {ILAP_SET_MARKDOWN, ".md", ilap_report_markdown},
+                                 {ILAP_SET_CSV, ".csv", ilap_report_csv},
+                                 {ILAP_SET_TRACE, ".trace.json", ilap_report_trace}};
 
 /* `inferlap --json a.onnx b.onnx` is an easy slip, and must not cost the user a model. */
 static bool holds_a_model(const char *path) {
@@ -22,46 +41,100 @@ static bool holds_a_model(const char *path) {
     return holds;
 }
 
-bool ilap_check_destinations(ilap_arena *arena, const ilap_assignments *settings,
-                             ilap_error *error) {
-    const char *path = ilap_text_of(settings, ILAP_SET_JSON),
-               *flag = ilap_flag_of(arena, ILAP_SET_JSON);
-    if (!path || ilap_equal(path, "-")) return true;
+static const char *canonical(ilap_arena *arena, const char *path) {
+    if (ilap_equal(path, "-") || ilap_is_file(path))
+        return ilap_equal(path, "-") ? path : ilap_path_resolve(arena, path);
+    return ilap_path_join(arena, ilap_path_resolve(arena, ilap_path_folder(arena, path)),
+                          ilap_path_name(path));
+}
+
+static bool check_path(const ilap_arguments *arguments, const char *flag, const char *path,
+                       ilap_error *error) {
+    if (ilap_equal(path, "-")) return true;
     if (holds_a_model(path) || ilap_ends_with(path, ".onnx") || ilap_ends_with(path, ".gguf") ||
         ilap_ends_with(path, ".py")) {
         ilap_error_set(error, "%s %s would write over a model or other binary file", flag, path);
         return ILAP_HINT(error, "%s takes a path of its own, or - for stdout.", flag);
     }
+    ILAP_EACH (variant, &arguments->variants)
+        if (ilap_same_file(variant->model, path))
+            return ILAP_FAIL(error, "%s %s would write over a file that this command reads", flag,
+                             path);
     return ilap_check_writable(path, error) || ILAP_CONTEXT(error, "%s", flag);
 }
 
-static bool save(ilap_arena *arena, const char *path, const ilap_buffer *text, ilap_error *error) {
+bool ilap_check_destinations(ilap_arena *arena, const ilap_arguments *arguments,
+                             ilap_error *error) {
+    for (const format *f = formats; f < formats + ILAP_COUNT(formats); f++) {
+        const char *path = ilap_text_of(&arguments->settings, f->id),
+                   *flag = ilap_flag_of(arena, f->id);
+        if (path && !check_path(arguments, flag, path, error)) return false;
+        for (const format *earlier = formats; path && earlier < f && !ilap_equal(path, "/dev/null");
+             earlier++) {
+            const char *other = ilap_text_of(&arguments->settings, earlier->id);
+            if (other && ilap_equal(canonical(arena, other), canonical(arena, path)))
+                return ILAP_FAIL(error, "%s and %s both write to %s",
+                                 ilap_flag_of(arena, earlier->id), flag,
+                                 ilap_equal(path, "-") ? "stdout" : path);
+        }
+    }
+    return true;
+}
+
+static bool save(ilap_arena *arena, const char *path, const char *suffix, const ilap_buffer *text,
+                 ilap_error *error) {
     if (ilap_equal(path, "-") ? ilap_print(STDOUT_FILENO, text, error)
                               : ilap_save(path, text->data, text->size, error))
         return true;
-    const char *rescued = ilap_save_anywhere(arena, ".json", text->data, text->size);
+    const char *rescued = ilap_save_anywhere(arena, suffix, text->data, text->size);
     if (rescued) ilap_error_hint(error, "The result is in %s instead.", rescued);
     return false;
 }
 
-bool ilap_deliver(ilap_arena *arena, const ilap_assignments *settings, const json_t *result,
-                  const ilap_page *table) {
-    const char *path = ilap_text_of(settings, ILAP_SET_JSON);
-    ilap_error save_error, print_error;
-    bool saved = true;
-    if (path) {
-        ilap_buffer text = {.arena = arena};
-        ilap_report_json(&text, result);
-        saved = save(arena, path, &text, &save_error);
-    }
-    bool printed = ilap_equal(path, "-") || ilap_print(STDOUT_FILENO, &table->text, &print_error);
-
-    ilap_page problems = ilap_page_for(arena, STDERR_FILENO, settings);
+bool ilap_deliver(ilap_arena *arena, const ilap_assignments *settings, const json_t *result) {
+    ilap_page table = ilap_page_for(arena, STDOUT_FILENO, settings),
+              problems = ilap_page_for(arena, STDERR_FILENO, settings);
     ilap_report_problems(&problems, result);
-    if (!saved) ilap_say_error(&problems, save_error.message, save_error.hint);
-    if (!printed) ilap_say_error(&problems, print_error.message, print_error.hint);
+    size_t said = problems.text.size;
+    bool wants_table = true;
+    ilap_error error;
+    for (const format *f = formats; f < formats + ILAP_COUNT(formats); f++) {
+        const char *path = ilap_text_of(settings, f->id);
+        ilap_arena own = {0};
+        ilap_buffer text = {.arena = &own};
+        if (path) f->write(&text, result);
+        if (path && !save(arena, path, f->suffix, &text, &error))
+            ilap_say_error(&problems, error.message, error.hint);
+        wants_table &= !ilap_equal(path, "-");
+        ilap_arena_free(&own);
+    }
+    if (wants_table) ilap_report_terminal(&table, result, ilap_is_on(settings, ILAP_SET_VERBOSE));
+    if (!ilap_print(STDOUT_FILENO, &table.text, &error))
+        ilap_say_error(&problems, error.message, error.hint);
     if (problems.text.size && isatty(STDOUT_FILENO) && isatty(STDERR_FILENO))
         ilap_write_all(STDERR_FILENO, "\n", 1);
     ilap_print_to_stderr(&problems);
-    return saved && printed;
+    return problems.text.size == said;
+}
+
+ilap_exit_code ilap_exit_code_of(const json_t *result) {
+    if (ilap_is(result, "sampling.stopped_by", "interrupt")) return ILAP_EXIT_INTERRUPTED;
+    ILAP_EACH_JSON (variant, ilap_get(result, "variants"))
+        if (!ilap_variant_is_ok(variant) || ilap_get(variant, "capture_error") ||
+            ilap_get(variant, "profile_error"))
+            return ILAP_EXIT_FAILED;
+    ILAP_EACH_JSON (row, ilap_get(result, "comparisons"))
+        if (ilap_is(row, "status", "failed")) return ILAP_EXIT_FAILED;
+    if (ilap_is(result, "gate.verdict", "fail")) return ILAP_EXIT_SLOWER;
+    return ilap_is(result, "gate.verdict", "undecided") ? ILAP_EXIT_UNDECIDED : ILAP_EXIT_OK;
+}
+
+ilap_exit_code ilap_finish(ilap_arena *arena, const ilap_assignments *settings, json_t *result,
+                           const ilap_error *error) {
+    if (!result) return ilap_refuse(arena, settings, error);
+    ilap_exit_code code = ilap_interrupted() ? ILAP_EXIT_INTERRUPTED : ilap_exit_code_of(result);
+    if (!ilap_deliver(arena, settings, result) && code != ILAP_EXIT_INTERRUPTED)
+        code = ILAP_EXIT_USAGE;
+    json_decref(result);
+    return code;
 }

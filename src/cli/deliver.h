@@ -2,13 +2,21 @@
 #pragma once
 
 #include "cli/console.h"
-#include "result/json.h"
+#include "plan/arguments.h"
 
-/* Before measuring: whether every output path can be written, and without harm. */
-bool ilap_check_destinations(ilap_arena *arena, const ilap_assignments *settings,
-                             ilap_error *error);
+#include <jansson.h>
 
-/* Saves the files first, then prints `table` unless a report takes its place. False if any of it
+/* Before measuring: whether every output path can be written, and without harm to a file that the
+ * arguments name. */
+bool ilap_check_destinations(ilap_arena *arena, const ilap_arguments *arguments, ilap_error *error);
+
+/* Saves the files first, then prints the table unless a report takes its place. False if any of it
  * could not be written, which it has then said. */
-bool ilap_deliver(ilap_arena *arena, const ilap_assignments *settings, const json_t *result,
-                  const ilap_page *table);
+bool ilap_deliver(ilap_arena *arena, const ilap_assignments *settings, const json_t *result);
+
+/* Delivers and frees a result, and gives the exit code for what it holds. With no result, refuses
+ * with the error. */
+ilap_exit_code ilap_finish(ilap_arena *arena, const ilap_assignments *settings, json_t *result,
+                           const ilap_error *error);
+
+ilap_exit_code ilap_exit_code_of(const json_t *result);

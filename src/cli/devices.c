@@ -4,7 +4,6 @@
 #include "cli/progress.h"
 #include "experiment/devices.h"
 #include "platform/signals.h"
-#include "report/devices.h"
 
 #include <unistd.h>
 
@@ -19,7 +18,7 @@ ilap_exit_code ilap_command_devices(ilap_invocation *invocation) {
     const ilap_assignments *settings = &invocation->arguments.settings;
     ilap_error error;
     if (!check_usage(&invocation->arguments, &error) ||
-        !ilap_check_destinations(arena, settings, &error))
+        !ilap_check_destinations(arena, &invocation->arguments, &error))
         return ilap_refuse(arena, settings, &error);
 
     ilap_progress_bar bar;
@@ -27,12 +26,5 @@ ilap_exit_code ilap_command_devices(ilap_invocation *invocation) {
     json_t *result = ilap_experiment_devices(
         arena, invocation->command_line, invocation->scratch, settings,
         (ilap_worker_observer){.context = observer.context, .log = observer.log}, &error);
-    if (!result) return ilap_refuse(arena, settings, &error);
-
-    ilap_page page = ilap_page_for(arena, STDOUT_FILENO, settings);
-    ilap_report_devices(&page, result);
-    bool delivered = ilap_deliver(arena, settings, result, &page);
-    json_decref(result);
-    if (ilap_interrupted()) return ILAP_EXIT_INTERRUPTED;
-    return delivered ? ILAP_EXIT_OK : ILAP_EXIT_USAGE;
+    return ilap_finish(arena, settings, result, &error);
 }

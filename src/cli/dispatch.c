@@ -1,7 +1,7 @@
 #include "experiment/dispatch.h"
+#include "cli/deliver.h"
 #include "cli/measure.h"
 #include "cli/progress.h"
-#include "report/dispatch.h"
 
 ilap_exit_code ilap_command_dispatch(ilap_invocation *invocation) {
     ilap_job job;
@@ -16,5 +16,5 @@ ilap_exit_code ilap_command_dispatch(ilap_invocation *invocation) {
         ready ? ilap_experiment_dispatch(invocation->arena, &job, &dispatch, observer, &error)
               : NULL;
     ilap_clear_progress(&bar);
-    return ilap_end_measuring(invocation, result, ilap_report_dispatch, &error);
+    return ilap_finish(invocation->arena, &invocation->arguments.settings, result, &error);
 }

@@ -14,8 +14,11 @@ static const char introduction[] =
     "  inferlap [run] VARIANT... [FLAGS]   latency of each, and speedup against the first\n"
     "  inferlap idle VARIANT... [FLAGS]    latency after pauses\n"
     "  inferlap phases VARIANT... [FLAGS]  where one call's time goes, on the host\n"
+    "  inferlap profile VARIANT... [FLAGS] time and placement by operator\n"
     "  inferlap dispatch [DEVICE...]       what one graph node costs on a ggml device\n"
     "  inferlap devices [--runtime PATH]   the runtimes found, their devices, and the settings\n"
+    "  inferlap report RESULT.json         the same result in another format\n"
+    "  inferlap diff OLD.json NEW.json     two results that were measured apart\n"
     "\n"
     "A variant is a model: an ONNX or GGUF file, hf:OWNER/REPO[@REVISION]/PATH, "
     "FILE.py[:FUNCTION]\n"
@@ -31,6 +34,8 @@ static const char introduction[] =
     "  inferlap model.onnx 'model.onnx --provider cuda' --inputs sample.npz --min-cosine 0.99\n"
     "  inferlap -m f16.gguf,q4_0.gguf -p 512 -n 128 -t 4-16*2\n"
     "  inferlap idle model.gguf --pause 0-2s+250ms\n"
+    "  inferlap profile model.onnx model_int8.onnx --html why.html\n"
+    "  inferlap main.onnx branch.onnx --fail-slower 5% --markdown comment.md\n"
     "  inferlap phases model.py --wrap exec=_launch --device-profile p150\n"
     "  inferlap dispatch --device CPU,CUDA0 --capture traces\n"
     "  inferlap model.onnx --launches 1 --warmup 2 --runs 10";
@@ -39,7 +44,8 @@ static const char ending[] =
     "Any flag can come from the environment too, as INFERLAP_THREADS does for --threads.\n"
     "\n"
     "Exit codes:\n"
-    "  0 measured    2 bad usage or input    3 a variant failed    130 interrupted";
+    "  0 measured, and any gate passed    1 the gate found a slowdown     2 bad usage or input\n"
+    "  3 a variant failed                 4 the gate could not decide   130 interrupted";
 
 static void say_text(ilap_page *page, const char *text) {
     ilap_strings lines = ilap_split(page->text.arena, text, '\n');

@@ -1,8 +1,8 @@
 #include "experiment/idle.h"
 #include "base/text.h"
+#include "cli/deliver.h"
 #include "cli/measure.h"
 #include "cli/progress.h"
-#include "report/idle.h"
 
 #include <math.h>
 #include <unistd.h>
@@ -37,5 +37,5 @@ ilap_exit_code ilap_command_idle(ilap_invocation *invocation) {
         result = ilap_experiment_idle(arena, &job, &idle, ilap_observe(&bar, settings), &error);
         ilap_clear_progress(&bar);
     }
-    return ilap_end_measuring(invocation, result, ilap_report_idle, &error);
+    return ilap_finish(arena, settings, result, &error);
 }

@@ -21,8 +21,11 @@ static const command commands[] = {
     {"run", ilap_command_run, ILAP_IN_RUN},
     {"idle", ilap_command_idle, ILAP_IN_IDLE},
     {"phases", ilap_command_phases, ILAP_IN_PHASES},
+    {"profile", ilap_command_profile, ILAP_IN_PROFILE},
     {"dispatch", ilap_command_dispatch, ILAP_IN_DISPATCH},
     {"devices", ilap_command_devices, ILAP_IN_DEVICES},
+    {"report", ilap_command_report, ILAP_IN_REPORT},
+    {"diff", ilap_command_diff, ILAP_IN_DIFF},
 };
 
 static bool check_flags(const command *chosen, const ilap_assignments *settings,

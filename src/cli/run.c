@@ -1,8 +1,7 @@
 #include "experiment/run.h"
 #include "cli/commands.h"
 #include "cli/measure.h"
-#include "report/table.h"
 
 ilap_exit_code ilap_command_run(ilap_invocation *invocation) {
-    return ilap_measure(invocation, ilap_experiment_run, ilap_report_table);
+    return ilap_measure(invocation, ilap_experiment_run);
 }

@@ -2,6 +2,7 @@
 
 #include "analysis/fairness.h"
 #include "analysis/figures.h"
+#include "analysis/gate.h"
 #include "analysis/tokens.h"
 #include "analysis/warnings.h"
 #include "platform/clock.h"
@@ -22,11 +23,16 @@ json_t *ilap_conclude(const char *experiment, const ilap_job *job, const ilap_ru
                       void (*add_own)(json_t *result)) {
     json_t *result =
         ilap_build_result(experiment, job->command, &job->plan, job->feeds, &runner->recording);
+    ILAP_EACH (shadow, &runner->contenders)
+        if (shadow->original)
+            ilap_add_profile(ilap_find_variant(result, shadow->feed->variant->name),
+                             &shadow->profile, shadow->record);
     ilap_add_figures(result);
     ilap_add_token_figures(result);
     if (add_own) add_own(result);
     ilap_add_fairness_warnings(result);
     ilap_add_warnings(result);
+    ilap_add_gate(result, ilap_number_of(&job->plan.settings, ILAP_SET_FAIL_SLOWER, NAN));
     /* The samples go last, so that someone who opens the file sees the figures first. */
     ILAP_EACH_JSON (variant, ilap_get(result, "variants")) {
         json_t *launches = json_incref(ilap_get(variant, "launches"));

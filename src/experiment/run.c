@@ -14,7 +14,8 @@ enum { MOST_SAMPLES = 4000000 };
 static size_t count_peers(const ilap_runner *runner, const ilap_contender *baseline) {
     size_t count = 0;
     ILAP_EACH (other, &runner->contenders)
-        count += !other->record->error && ilap_baseline_of(runner, other) == baseline;
+        count += !other->record->error && !other->original &&
+                 ilap_baseline_of(runner, other) == baseline;
     return count;
 }
 
@@ -24,7 +25,7 @@ static bool is_precise(const ilap_runner *runner) {
     ilap_arena arena = {0};
     bool precise = runner->recording.launches >= ILAP_FEWEST_LAUNCHES;
     ILAP_EACH (contender, &runner->contenders) {
-        if (contender->record->error || !precise) continue;
+        if (contender->record->error || contender->original || !precise) continue;
         const ilap_contender *baseline = ilap_baseline_of(runner, contender);
         size_t peers = count_peers(runner, baseline);
         if (contender == baseline && peers > 1) continue;
@@ -56,7 +57,8 @@ static size_t count_samples(const ilap_runner *runner) {
 static const char *reason_to_stop(const ilap_runner *runner, const ilap_launch_cost *cost) {
     size_t done = runner->recording.launches, fixed = runner->budget.fixed_launches;
     bool any_left = false;
-    ILAP_EACH (contender, &runner->contenders) any_left |= !contender->record->error;
+    ILAP_EACH (contender, &runner->contenders)
+        any_left |= !contender->record->error && !contender->original;
     if (ilap_interrupted()) return "interrupt";
     if (!any_left) return "failure";
     if (fixed ? done >= fixed : is_precise(runner)) return fixed ? "launches" : "precision";

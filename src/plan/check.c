@@ -22,8 +22,12 @@ static bool check_flags_are_used(const ilap_plan *plan, ilap_error *error) {
     }
     ILAP_EACH (given, &plan->settings) {
         if (given->source != ILAP_FROM_FLAG) continue;
-        if (!ilap_setting_applies(given->id, kinds))
-            return ILAP_FAIL(error, "%s does not apply to any of these models", given->origin);
+        if (!ilap_setting_applies(given->id, kinds)) {
+            ilap_error_set(error, "%s does not apply to any of these models", given->origin);
+            return ILAP_HINT(error, given->id == ILAP_SET_RUNTIME && (kinds & ILAP_MODEL_PYTHON)
+                                        ? "--python names a target's environment."
+                                        : "");
+        }
         if (!has_card && (ilap_setting_table[given->id].traits & ILAP_TENSTORRENT))
             return ILAP_FAIL(error, "%s needs --device tenstorrent, or a profile that has it",
                              given->origin);
@@ -66,6 +70,18 @@ static bool check_providers(ilap_arena *arena, const ilap_plan *plan, ilap_error
             return ILAP_FAIL(error, "%s needs a --provider to go to", option->origin);
     }
     return true;
+}
+
+bool ilap_check_gate(const ilap_plan *plan, ilap_error *error) {
+    const ilap_assignment *gate = ilap_lookup(&plan->settings, ILAP_SET_FAIL_SLOWER);
+    ILAP_EACH (variant, &plan->variants)
+        for (const ilap_variant *earlier = plan->variants.items; earlier < variant; earlier++)
+            if (ilap_equal(earlier->test, variant->test)) return true;
+    if (!gate) return true;
+    ilap_error_set(error,
+                   "%s compares a variant with the first of its test, and there is no second",
+                   gate->origin);
+    return ILAP_HINT(error, "To gate against a saved result, use 'inferlap diff OLD NEW'.");
 }
 
 bool ilap_check_plan(ilap_arena *arena, const ilap_plan *plan, ilap_error *error) {

@@ -4,3 +4,6 @@
 
 /* Refuses flags that would have no effect, or not the one that was meant. */
 bool ilap_check_plan(ilap_arena *arena, const ilap_plan *plan, ilap_error *error);
+
+/* Once the variants have their tests: refuses a gate with nothing to compare. */
+bool ilap_check_gate(const ilap_plan *plan, ilap_error *error);

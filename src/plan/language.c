@@ -67,6 +67,14 @@ static bool set(ilap_arena *arena, ilap_language_test *test, ilap_setting_id id,
                        ilap_format(arena, "%" PRId64, value), error);
 }
 
+const char *ilap_name_test(ilap_arena *arena, int64_t prompt, int64_t generated, int64_t depth) {
+    ilap_buffer name = {.arena = arena};
+    if (prompt) ilap_buffer_printf(&name, "pp%" PRId64, prompt);
+    if (generated) ilap_buffer_printf(&name, "%stg%" PRId64, prompt ? "+" : "", generated);
+    if (depth) ilap_buffer_printf(&name, " @ d%" PRId64, depth);
+    return ilap_buffer_text(&name);
+}
+
 bool ilap_list_language_tests(ilap_arena *arena, const ilap_model *model,
                               ilap_assignments *settings, ilap_language_tests *tests,
                               ilap_error *error) {
@@ -77,12 +85,8 @@ bool ilap_list_language_tests(ilap_arena *arena, const ilap_model *model,
         ILAP_EACH (s, &list) {
             int64_t depth = strtoll(*text, NULL, 10);
             if ((!s->prompt && !s->generated) || tests->count == MOST_TESTS) continue;
-            ilap_buffer name = {.arena = arena};
-            if (s->prompt) ilap_buffer_printf(&name, "pp%" PRId64, s->prompt);
-            if (s->generated)
-                ilap_buffer_printf(&name, "%stg%" PRId64, s->prompt ? "+" : "", s->generated);
-            if (depth) ilap_buffer_printf(&name, " @ d%" PRId64, depth);
-            ilap_language_test test = {.name = ilap_buffer_text(&name),
+            ilap_language_test test = {.name =
+                                           ilap_name_test(arena, s->prompt, s->generated, depth),
                                        .tokens = (size_t)(s->prompt + s->generated)};
             if (!check_fit(model, settings, test.name, depth + s->prompt + s->generated, error) ||
                 !set(arena, &test, ILAP_SET_N_PROMPT, s->prompt_source, s->prompt, error) ||

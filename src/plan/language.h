@@ -11,6 +11,8 @@ typedef struct ilap_language_test {
 } ilap_language_test;
 typedef ILAP_LIST(ilap_language_test) ilap_language_tests;
 
+const char *ilap_name_test(ilap_arena *arena, int64_t prompt, int64_t generated, int64_t depth);
+
 /* Takes those four settings out of `settings`. Fails for a test that the context cannot hold. */
 bool ilap_list_language_tests(ilap_arena *arena, const ilap_model *model,
                               ilap_assignments *settings, ilap_language_tests *tests,

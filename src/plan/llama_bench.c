@@ -60,10 +60,15 @@ bool ilap_read_llama_bench_flag(ilap_arena *arena, const ilap_strings *words, si
     if (!*value) return ILAP_FAIL(error, "%s needs a value", flag);
     if (is_count) return set_repetitions(arena, flag, value, &arguments->settings, error);
     if (is_model) add_models(arena, value, arguments);
-    if (is_model || ilap_equal(value, "md")) return true;
-    if (ilap_equal(value, "json"))
-        return ilap_assign(arena, &arguments->settings, ILAP_SET_JSON, ILAP_FROM_FLAG, flag, "-",
-                           error);
+    if (is_model) return true;
+    static const struct {
+        const char *name;
+        ilap_setting_id id;
+    } formats[] = {{"json", ILAP_SET_JSON}, {"md", ILAP_SET_MARKDOWN}, {"csv", ILAP_SET_CSV}};
+    for (size_t i = 0; i < ILAP_COUNT(formats); i++)
+        if (ilap_equal(value, formats[i].name))
+            return ilap_assign(arena, &arguments->settings, formats[i].id, ILAP_FROM_FLAG, flag,
+                               "-", error);
     ilap_error_set(error, "%s %s is a format that inferlap does not have", flag, value);
-    return ILAP_HINT(error, "It has json, and md, which is its usual table.");
+    return ILAP_HINT(error, "It has json, md and csv.");
 }

@@ -24,11 +24,16 @@ static const char *distinct_part(ilap_arena *arena, const char *path, const char
     return NULL;
 }
 
+const char *ilap_label_of_setting(ilap_arena *arena, ilap_setting_id id) {
+    const ilap_setting *setting = &ilap_setting_table[id];
+    return setting->alias && setting->kinds == ILAP_MODEL_GGUF
+               ? setting->alias
+               : ilap_replace_char(arena, setting->name, '_', '-');
+}
+
 static const char *label_of(ilap_arena *arena, const ilap_assignment *given) {
     const ilap_setting *setting = &ilap_setting_table[given->id];
-    const char *name = setting->alias && setting->kinds == ILAP_MODEL_GGUF
-                           ? setting->alias
-                           : ilap_replace_char(arena, setting->name, '_', '-');
+    const char *name = ilap_label_of_setting(arena, given->id);
     if (setting->type == ILAP_VALUE_BOOL && setting->placeholder &&
         !ilap_equal(given->text, setting->choices))
         return ilap_format(arena, "%s=%.0f", name, given->number);

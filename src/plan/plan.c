@@ -198,7 +198,7 @@ bool ilap_make_plan(ilap_arena *arena, const ilap_arguments *arguments, ilap_pla
             !resolve_runtime(arena, plan, variant, error))
             return false;
     ilap_name_variants(arena, plan->variants.items, plan->variants.count);
-    return true;
+    return ilap_check_gate(plan, error);
 }
 
 bool ilap_prepare_backends(ilap_arena *arena, ilap_plan *plan, const char *scratch,

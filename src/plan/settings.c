@@ -17,6 +17,8 @@
     .traits = ILAP_PER_VARIANT | ILAP_TENSTORRENT | (more), .kinds = ILAP_MODEL_PYTHON
 #define BYTES .placeholder = "SIZE", .type = ILAP_VALUE_SIZE, .least = 0, .most = 0x1p40
 #define TAKES_INPUTS .kinds = ILAP_MODEL_ONNX | ILAP_MODEL_TARGET
+#define REPORT(where)                                                                              \
+    .placeholder = "PATH", .traits = ILAP_UNRECORDED | ILAP_IS_PATH, .commands = (where)
 #define A_WEEK (7 * 24 * 3600 * ILAP_S)
 
 const ilap_setting ilap_setting_table[ILAP_SETTING_COUNT] = {
@@ -199,14 +201,14 @@ const ilap_setting ilap_setting_table[ILAP_SETTING_COUNT] = {
          .kinds = ILAP_MODEL_ONNX,
          .help = "bind inputs and outputs once, so that a call neither allocates nor copies them"},
 
-    [ILAP_SET_N_PROMPT] =
-        {.group = "llama.cpp (as in llama-bench, with its -m, -r, -o json and --no-warmup)",
-         .name = "n_prompt",
-         .alias = "p",
-         .fallback = "512",
-         COUNT_FROM(0),
-         LLAMA,
-         .help = "tokens in a prompt test; 0 for none"},
+    [ILAP_SET_N_PROMPT] = {.group =
+                               "llama.cpp (as in llama-bench, with its -m, -r, -o and --no-warmup)",
+                           .name = "n_prompt",
+                           .alias = "p",
+                           .fallback = "512",
+                           COUNT_FROM(0),
+                           LLAMA,
+                           .help = "tokens in a prompt test; 0 for none"},
     [ILAP_SET_N_GEN] = {.name = "n_gen",
                         .alias = "n",
                         .fallback = "128",
@@ -472,6 +474,7 @@ const ilap_setting ilap_setting_table[ILAP_SETTING_COUNT] = {
                          .type = ILAP_VALUE_PERCENT,
                          .least = 0,
                          .most = 100,
+                         .commands = ILAP_IN_MEASURING | ILAP_IN_DIFF,
                          .help = "the largest difference that counts as the same"},
     [ILAP_SET_TIMEOUT] = {.name = "timeout",
                           .placeholder = "TIME",
@@ -520,12 +523,27 @@ const ilap_setting ilap_setting_table[ILAP_SETTING_COUNT] = {
                         .traits = ILAP_UNRECORDED,
                         .commands = ILAP_IN_DEVICES,
                         .help = "load each runtime; without, only the settings are shown"},
-    [ILAP_SET_JSON] = {.group = "Reporting",
+    [ILAP_SET_FAIL_SLOWER] = {.group = "Gate",
+                              .name = "fail_slower",
+                              .placeholder = "PERCENT",
+                              .type = ILAP_VALUE_PERCENT,
+                              .least = 0,
+                              .most = 1e6,
+                              .commands = ILAP_IN_MEASURING | ILAP_IN_REPORT | ILAP_IN_DIFF,
+                              .help = "exit 1 if a variant is surely slower than its baseline by "
+                                      "more than this, and 4 if that cannot be ruled out"},
+    [ILAP_SET_JSON] = {.group = "Reporting (- prints a report in place of the table)",
                        .name = "json",
-                       .placeholder = "PATH",
-                       .traits = ILAP_UNRECORDED,
-                       .commands = ILAP_IN_ALL,
-                       .help = "save the whole result; - prints it in place of the table"},
+                       REPORT(ILAP_IN_ALL),
+                       .help = "save the whole result"},
+    [ILAP_SET_HTML] = {.name = "html",
+                       REPORT(ILAP_IN_ALL),
+                       .help = "one self-contained page, with plots"},
+    [ILAP_SET_MARKDOWN] = {.name = "markdown", REPORT(ILAP_IN_ALL), .help = "for a pull request"},
+    [ILAP_SET_CSV] = {.name = "csv", REPORT(ILAP_IN_ALL), .help = "for a spreadsheet"},
+    [ILAP_SET_TRACE] = {.name = "trace",
+                        REPORT(ILAP_IN_MEASURING | ILAP_IN_REPORT),
+                        .help = "calls, phases and operators on one timeline, for Perfetto"},
     [ILAP_SET_COLOR] = {.name = "color",
                         .placeholder = "WHEN",
                         .fallback = "auto",
@@ -554,8 +572,9 @@ const char *ilap_flag_of(ilap_arena *arena, ilap_setting_id id) {
 }
 
 bool ilap_command_takes(unsigned command, ilap_setting_id id) {
-    unsigned commands = ilap_setting_table[id].commands;
-    return command & (commands ? commands : ILAP_IN_MEASURING | ILAP_IN_DEVICES);
+    const ilap_setting *setting = &ilap_setting_table[id];
+    unsigned usual = ILAP_IN_MEASURING | (setting->traits & ILAP_PER_VARIANT ? ILAP_IN_DEVICES : 0);
+    return command & (setting->commands ? setting->commands : usual);
 }
 
 bool ilap_setting_applies(ilap_setting_id id, unsigned model_kind) {

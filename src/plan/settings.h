@@ -84,7 +84,12 @@ typedef enum ilap_setting_id {
     ILAP_SET_WARMUP,
     ILAP_SET_RUNS,
     ILAP_SET_PROBE,
+    ILAP_SET_FAIL_SLOWER,
     ILAP_SET_JSON,
+    ILAP_SET_HTML,
+    ILAP_SET_MARKDOWN,
+    ILAP_SET_CSV,
+    ILAP_SET_TRACE,
     ILAP_SET_COLOR,
     ILAP_SET_PROGRESS,
     ILAP_SET_VERBOSE,
@@ -144,9 +149,9 @@ typedef struct ilap_setting {
     double least, most;   /* for numbers */
     ilap_value_type type;
     unsigned traits;
-    unsigned
-        commands; /* those that take it; 0 for those that measure, and `devices`, which shows it */
-    unsigned kinds; /* the kinds of model that it applies to; 0 for all */
+    unsigned commands; /* those that take it; 0 for those that measure, and `devices` if it is a
+                          variant's */
+    unsigned kinds;    /* the kinds of model that it applies to; 0 for all */
 } ilap_setting;
 
 extern const ilap_setting ilap_setting_table[ILAP_SETTING_COUNT];

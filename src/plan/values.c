@@ -112,8 +112,11 @@ void ilap_override(ilap_arena *arena, ilap_assignments *list, const ilap_assignm
             ILAP_EACH (value, &old->sweep) ILAP_PUSH(arena, &added.sweep, *value);
             ILAP_EACH (value, &assignment->sweep) ILAP_PUSH(arena, &added.sweep, *value);
         }
+        if (same && old->source == added.source && added.id == ILAP_SET_WRAP)
+            added.text = ilap_format(arena, "%s,%s", old->text, added.text);
         if (!same) list->items[kept++] = *old;
     }
+    if (added.id == ILAP_SET_WRAP) added.sweep.items[0] = added.text;
     list->count = kept;
     ILAP_PUSH(arena, list, added);
 }

@@ -15,20 +15,22 @@ typedef enum ilap_message_type {
     ILAP_MSG_PROBE,    /* the same, with no model -> FACT..., DONE */
     ILAP_MSG_INPUTS,   /* tensor... -> DONE; comes before OPEN */
     ILAP_MSG_BIND,     /* -> DONE */
-    ILAP_MSG_TIME,     /* an ilap_block_request's numbers -> TOKENS, SUBMITS, IDLE_CPU, EVENTS, DONE
+    ILAP_MSG_TIME,     /* an ilap_block_request's numbers -> TOKENS, SUBMITS, TOTALS, EVENTS, DONE
                           {sample_ns...} */
     ILAP_MSG_DESCRIBE, /* -> FACT..., DONE */
     ILAP_MSG_OUTPUTS,  /* -> TENSOR..., DONE */
     ILAP_MSG_CHECK,    /* -> DONE */
     ILAP_MSG_CAPTURE,  /* folder, calls -> FACT..., DONE */
 
+    ILAP_MSG_PROFILE, /* path -> DONE */
     ILAP_MSG_DONE,
-    ILAP_MSG_FAILED,   /* message, hint */
-    ILAP_MSG_FACT,     /* kind, key, value */
-    ILAP_MSG_TENSOR,   /* tensor */
-    ILAP_MSG_TOKENS,   /* for each timed call: a count, and that many token times */
-    ILAP_MSG_SUBMITS,  /* for each timed call, the time until `run` returned */
-    ILAP_MSG_IDLE_CPU, /* the CPU time used during the pause */
+    ILAP_MSG_FAILED,  /* message, hint */
+    ILAP_MSG_FACT,    /* kind, key, value */
+    ILAP_MSG_TENSOR,  /* tensor */
+    ILAP_MSG_TOKENS,  /* for each timed call: a count, and that many token times */
+    ILAP_MSG_SUBMITS, /* for each timed call, the time until `run` returned */
+    ILAP_MSG_TOTALS,  /* the CPU time used during the pause, and the worker's count of calls so far
+                       */
     ILAP_MSG_EVENTS, /* a count of names, the names, and for each timed call: a count of events, and
                       * that many of an ilap_event's numbers */
     ILAP_MSG_ALIVE,  /* a call has ended, in a long block */
@@ -53,7 +55,7 @@ typedef struct ilap_block_request {
     /* The worker sleeps this long once it has timed `pause_after` calls; never, if that is 0. */
     uint64_t pause_ns, pause_after;
     uint64_t workload; /* for an adapter that has several */
-    uint64_t with_phases;
+
 } ilap_block_request;
 
 typedef enum ilap_event_kind { ILAP_EVENT_BEGIN, ILAP_EVENT_END, ILAP_EVENT_MARK } ilap_event_kind;

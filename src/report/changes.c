@@ -14,6 +14,7 @@ void ilap_add_change_cells(ilap_table *table, const json_t *variant, const json_
                   ilap_phrase_time(table->arena,
                                    ilap_get_estimate(ilap_get(change, "change_ns"), "value"), true),
                   ILAP_PLAIN);
-    ilap_add_text(table, "", ilap_get_text(change, "verdict"),
-                  ilap_is(change, "verdict", "same") ? ILAP_DIM : ilap_style_of_speedup(change));
+    bool is_small = ilap_is(change, "verdict", "same");
+    ilap_add_text(table, "", is_small ? "small" : ilap_get_text(change, "verdict"),
+                  is_small ? ILAP_DIM : ilap_style_of_speedup(change));
 }

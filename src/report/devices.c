@@ -7,16 +7,11 @@
 #include <math.h>
 #include <string.h>
 
-static const char *join_texts(ilap_arena *arena, const json_t *array, const char *separator) {
-    ilap_strings texts = {0};
-    ILAP_EACH_JSON (item, array) ILAP_PUSH(arena, &texts, json_string_value(item));
-    return ilap_join(arena, &texts, separator);
-}
-
 static void say_host(ilap_page *page, const json_t *host) {
     ilap_arena *arena = page->text.arena;
     double cores = ilap_get_number(host, "cores"), quota = ilap_get_number(host, "cpu_quota"),
            memory = ilap_get_number(host, "memory_bytes");
+    if (!ilap_get(host, "cores")) return;
     ilap_say(page, ILAP_BOLD, "%s", ilap_phrase_cpu(arena, host));
     ilap_say(page, ILAP_PLAIN, " · %.0f %score%s on CPUs %s", cores,
              ilap_get(host, "mixed_cores") ? "fast " : "", cores == 1 ? "" : "s",
@@ -49,14 +44,14 @@ static void say_runtime(ilap_page *page, const json_t *runtime, bool is_default)
         ilap_end_line(page);
     }
     ILAP_EACH_JSON (provider, ilap_get(runtime, "providers")) {
-        const char *devices = join_texts(arena, ilap_get(provider, "devices"), "; ");
+        const char *devices = ilap_join_json(arena, ilap_get(provider, "devices"), "; ");
         error = ilap_get_text(provider, "error");
         ilap_say(page, ILAP_PLAIN, "  %-12s ", ilap_get_text(provider, "name"));
         if (error)
             ilap_say(page, ILAP_BAD, "%s", first_line(arena, error));
         else
-            ilap_say(page, *devices ? ILAP_PLAIN : ILAP_DIM, "%s",
-                     *devices ? devices : "loads; lists no devices");
+            ilap_say(page, devices ? ILAP_PLAIN : ILAP_DIM, "%s",
+                     devices ? devices : "loads; lists no devices");
         ilap_end_line(page);
     }
 }
@@ -70,7 +65,8 @@ static void say_settings(ilap_page *page, json_t *settings) {
             const char *key = ilap_get_text(part, "key"), *text = ilap_get_text(part, "text"),
                        *origin = ilap_get_text(part, "origin");
             /* A profile's ends with the key, which the row starts with. */
-            const char *key_at = ilap_is(part, "source", "profile") ? strrchr(origin, ':') : NULL;
+            const char *key_at =
+                origin && ilap_is(part, "source", "profile") ? strrchr(origin, ':') : NULL;
             ilap_add_text(&t, "setting", name, ILAP_PLAIN);
             ilap_add_text(&t, "value", key ? ilap_format(t.arena, "%s=%s", key, text) : text,
                           ILAP_BOLD);
@@ -85,7 +81,8 @@ static void say_settings(ilap_page *page, json_t *settings) {
     ilap_say_grid(page, &t.grid);
 }
 
-void ilap_report_devices(ilap_page *page, const json_t *result) {
+void ilap_say_devices(ilap_page *page, const json_t *result, bool verbose) {
+    (void)verbose;
     const json_t *runtimes = ilap_get(result, "runtimes");
     say_host(page, ilap_get(result, "host"));
     say_settings(page, ilap_get(result, "settings"));

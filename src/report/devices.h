@@ -1,6 +1,8 @@
 #pragma once
 
 #include "report/page.h"
-#include "result/json.h"
 
-void ilap_report_devices(ilap_page *page, const json_t *result);
+#include <jansson.h>
+
+/* A `devices` result. */
+void ilap_say_devices(ilap_page *page, const json_t *result, bool verbose);

@@ -1,7 +1,6 @@
 #include "report/dispatch.h"
 
 #include "base/units.h"
-#include "report/heading.h"
 #include "report/phrases.h"
 #include "report/summary.h"
 
@@ -43,9 +42,7 @@ static void say_points(ilap_page *page, const json_t *variant) {
                         .right = true});
         ilap_end_row(&t);
     }
-    ilap_end_line(page);
-    ilap_say(page, ILAP_BOLD, "%s", ilap_get_text(variant, "name"));
-    ilap_end_line(page);
+    ilap_say_title(page, ilap_get_text(variant, "name"));
     ilap_say_grid(page, &t.grid);
 }
 
@@ -82,9 +79,9 @@ static void add_answer(ilap_table *t, const json_t *result, const json_t *varian
                               .style = ilap_style_of_speedup(speedup)});
 }
 
-void ilap_report_dispatch(ilap_page *page, const json_t *result, bool verbose) {
+void ilap_say_dispatch_tables(ilap_page *page, const json_t *result, bool verbose) {
     ilap_table t = {.arena = page->text.arena};
-    ilap_say_heading(page, result, verbose);
+    (void)verbose;
     ILAP_EACH_JSON (variant, ilap_get(result, "variants")) {
         ilap_add_cell(&t, "", (ilap_cell){.text = ilap_get_text(variant, "name")});
         if (ilap_variant_is_ok(variant)) {
@@ -104,6 +101,19 @@ void ilap_report_dispatch(ilap_page *page, const json_t *result, bool verbose) {
         ilap_say(page, ILAP_DIM, "left out: %s", json_string_value(reason));
         ilap_end_line(page);
     }
-    ilap_end_line(page);
+}
+
+void ilap_say_dispatch_summary(ilap_page *page, const json_t *result) {
+    ilap_arena *arena = page->text.arena;
+    ILAP_EACH_JSON (variant, ilap_get(result, "variants")) {
+        if (!ilap_get(variant, "dispatch.per_node_ns")) continue;
+        ilap_say(page, ILAP_PLAIN, "On %s a node costs ", ilap_get_text(variant, "name"));
+        ilap_say(page, ILAP_BOLD, "%s", phrase_cost(arena, variant, "dispatch.per_node_ns"));
+        ilap_say(page, ILAP_PLAIN,
+                 json_is_false(ilap_get(variant, "dispatch.fits"))
+                     ? " on average, but no line fits."
+                     : ".");
+        ilap_end_line(page);
+    }
     ilap_say_summary(page, result);
 }

@@ -1,7 +1,9 @@
-/* A `dispatch` result for a terminal. */
+/* A `dispatch` result. */
 #pragma once
 
 #include "report/page.h"
-#include "result/json.h"
 
-void ilap_report_dispatch(ilap_page *page, const json_t *result, bool verbose);
+#include <jansson.h>
+
+void ilap_say_dispatch_tables(ilap_page *page, const json_t *result, bool verbose);
+void ilap_say_dispatch_summary(ilap_page *page, const json_t *result);

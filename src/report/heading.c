@@ -19,7 +19,9 @@ static void say_conditions(ilap_page *page, const json_t *result) {
     if (ilap_phrase_is_shared(arena, result, ilap_phrase_test, &shared) && shared)
         ILAP_PUSH(arena, &parts, shared);
     double launches = ilap_get_number(result, "sampling.launches");
-    if (launches > 0)
+    if (ilap_get(result, "source"))
+        ILAP_PUSH(arena, &parts, ilap_format(arena, "from %s", ilap_get_text(result, "source")));
+    else if (launches > 0)
         ILAP_PUSH(arena, &parts,
                   ilap_format(
                       arena, "%.0f %slaunch%s in %s", launches,

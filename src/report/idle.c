@@ -2,19 +2,12 @@
 
 #include "base/text.h"
 #include "base/units.h"
-#include "report/heading.h"
 #include "report/phrases.h"
 #include "report/summary.h"
 
 #include <math.h>
 
 enum { BAR_CELLS = 20 };
-
-/* A pause is a round number, so it is shown whole: "1.05 s", not "1.1 s". */
-static const char *phrase_pause(ilap_arena *arena, double ns) {
-    ilap_time_unit unit = ilap_time_unit_for(ns);
-    return ns > 0 ? ilap_format(arena, "%.4g %s", ns / unit.ns, unit.name) : "0";
-}
 
 static const char *phrase_penalty(ilap_arena *arena, const json_t *owner) {
     ilap_estimate penalty = ilap_get_estimate(ilap_get(owner, "penalty"), "value");
@@ -47,7 +40,7 @@ static void add_point(ilap_table *t, const json_t *point, double cliff_ns, doubl
     ILAP_EACH_JSON (ratio, ilap_get(point, "recovery"))
         ilap_buffer_printf(&recovery, "%s%.2f", ratio_index ? " " : "", json_number_value(ratio));
     ilap_add_cell(t, "pause",
-                  (ilap_cell){.text = phrase_pause(arena, pause_ns),
+                  (ilap_cell){.text = ilap_format_pause(arena, pause_ns),
                               .right = true,
                               .style = ilap_get(point, "bisects") ? ILAP_DIM : ILAP_PLAIN});
     ilap_add_cell(
@@ -63,6 +56,7 @@ static void add_point(ilap_table *t, const json_t *point, double cliff_ns, doubl
     ilap_add_cell(
         t, "",
         (ilap_cell){.text = phrase_bar(arena, ilap_get_number(point, "penalty.value") / scale),
+                    .is_drawing = true,
                     .style = pause_ns >= cliff_ns ? ILAP_BAD : ILAP_PLAIN});
     ilap_end_row(t);
 }
@@ -71,7 +65,7 @@ static void say_each_call(ilap_page *page, const json_t *variant) {
     ilap_arena *arena = page->text.arena;
     ILAP_EACH_JSON (point, ilap_get(variant, "idle.points")) {
         double pause_ns = ilap_get_number(point, "pause_ns");
-        ilap_say(page, ILAP_DIM, "calls after %s:", phrase_pause(arena, pause_ns));
+        ilap_say(page, ILAP_DIM, "calls after %s:", ilap_format_pause(arena, pause_ns));
         ILAP_EACH_JSON (launch, ilap_get(variant, "launches"))
             ILAP_EACH_JSON (block, ilap_get(launch, "blocks"))
                 if (ilap_get_number(block, "pause_ns") == pause_ns)
@@ -116,14 +110,12 @@ static void add_speedup(ilap_table *t, const char *pause, const json_t *speedup)
 
 static void say_comparison(ilap_page *page, const json_t *variant) {
     ilap_table t = {.arena = page->text.arena};
-    ilap_end_line(page);
-    ilap_say(page, ILAP_BOLD, "%s against %s", ilap_get_text(variant, "name"),
-             ilap_get_text(variant, "speedup.baseline"));
-    ilap_end_line(page);
+    ilap_say_title(page, ilap_format(t.arena, "%s against %s", ilap_get_text(variant, "name"),
+                                     ilap_get_text(variant, "speedup.baseline")));
     add_speedup(&t, "warm", ilap_get(variant, "speedup"));
     ILAP_EACH_JSON (point, ilap_get(variant, "idle.points"))
         if (ilap_get(point, "speedup"))
-            add_speedup(&t, phrase_pause(t.arena, ilap_get_number(point, "pause_ns")),
+            add_speedup(&t, ilap_format_pause(t.arena, ilap_get_number(point, "pause_ns")),
                         ilap_get(point, "speedup"));
     ilap_say_grid(page, &t.grid);
 }
@@ -141,7 +133,7 @@ static void say_cliff(ilap_page *page, const json_t *cliff) {
     double low_ns = ilap_get_number(cliff, "low_ns"), high_ns = ilap_get_number(cliff, "high_ns");
     ilap_time_unit unit = ilap_time_unit_for(high_ns);
     ilap_say(page, ILAP_PLAIN, "after %.4g to %s", low_ns / unit.ns,
-             phrase_pause(page->text.arena, high_ns));
+             ilap_format_pause(page->text.arena, high_ns));
     say_cost(page, ILAP_BAD, cliff);
 }
 
@@ -158,10 +150,10 @@ static void say_no_cliff(ilap_page *page, const json_t *points) {
             worst = point;
     }
     ilap_say(page, ILAP_PLAIN, "no step was found up to %s",
-             phrase_pause(page->text.arena, longest_ns));
+             ilap_format_pause(page->text.arena, longest_ns));
     if (worst) {
         ilap_say(page, ILAP_PLAIN, ", but after %s",
-                 phrase_pause(page->text.arena, ilap_get_number(worst, "pause_ns")));
+                 ilap_format_pause(page->text.arena, ilap_get_number(worst, "pause_ns")));
         say_cost(page, ILAP_CAUTION, worst);
     }
     if (bound < 100)
@@ -171,14 +163,16 @@ static void say_no_cliff(ilap_page *page, const json_t *points) {
         ilap_say(page, ILAP_PLAIN, "; there are too few trials to rule one out");
 }
 
-void ilap_report_idle(ilap_page *page, const json_t *result, bool verbose) {
+void ilap_say_idle_tables(ilap_page *page, const json_t *result, bool verbose) {
     const json_t *variants = ilap_get(result, "variants");
-    ilap_say_heading(page, result, verbose);
+
     ILAP_EACH_JSON (variant, variants) say_curve(page, variant, largest_penalty(result), verbose);
     ILAP_EACH_JSON (variant, variants)
         if (ilap_get(variant, "speedup")) say_comparison(page, variant);
-    ilap_end_line(page);
-    ILAP_EACH_JSON (variant, variants) {
+}
+
+void ilap_say_idle_summary(ilap_page *page, const json_t *result) {
+    ILAP_EACH_JSON (variant, ilap_get(result, "variants")) {
         if (!ilap_variant_is_ok(variant)) continue;
         ilap_say(page, ILAP_PLAIN, "%s: ", ilap_phrase_label(page->text.arena, variant));
         if (json_is_object(ilap_get(variant, "idle.cliff")))

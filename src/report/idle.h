@@ -1,7 +1,9 @@
-/* An `idle` result for a terminal. */
+/* An `idle` result. */
 #pragma once
 
 #include "report/page.h"
-#include "result/json.h"
 
-void ilap_report_idle(ilap_page *page, const json_t *result, bool verbose);
+#include <jansson.h>
+
+void ilap_say_idle_tables(ilap_page *page, const json_t *result, bool verbose);
+void ilap_say_idle_summary(ilap_page *page, const json_t *result);

@@ -2,10 +2,34 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "report/escape.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
+
+static const char *const classes[] = {"", "bold", "dim", "good", "bad", "caution"};
+
+static void add_marked_up(ilap_page *page, ilap_style style, const char *text) {
+    ilap_buffer *out = &page->text;
+    if (!*text) return;
+    if (page->markup == ILAP_HTML) {
+        if (style == ILAP_PLAIN)
+            ilap_buffer_puts(out, ilap_html(out->arena, text));
+        else
+            ilap_buffer_printf(out, "<span class=\"%s\">%s</span>", classes[style],
+                               ilap_html(out->arena, text));
+        return;
+    }
+    /* Asterisks work only against a word. */
+    bool is_bold = style != ILAP_PLAIN && style != ILAP_DIM,
+         is_word = isalnum((unsigned char)*text) && isalnum((unsigned char)text[strlen(text) - 1]);
+    if (is_bold) ilap_buffer_puts(out, is_word ? "**" : "<b>");
+    ilap_add_markdown(out, text);
+    if (is_bold) ilap_buffer_puts(out, is_word ? "**" : "</b>");
+}
 
 static void add_styled(ilap_page *page, ilap_style style, const char *printable) {
     static const char *const codes[] = {"", "1", "2", "1;32", "1;31", "1;33"};
@@ -21,18 +45,34 @@ void ilap_say(ilap_page *page, ilap_style style, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    add_styled(page, style, ilap_printable(page->text.arena, text));
+    if (page->markup == ILAP_HTML && !page->in_line) ilap_buffer_puts(&page->text, "<p>");
+    page->in_line = true;
+    if (page->markup)
+        add_marked_up(page, style, text);
+    else
+        add_styled(page, style, ilap_printable(page->text.arena, text));
 }
 
 void ilap_end_line(ilap_page *page) {
     ilap_buffer *text = &page->text;
     while (text->size && text->data[text->size - 1] == ' ')
         ilap_buffer_truncate(text, text->size - 1);
-    ilap_buffer_puts(text, "\n");
+    bool was_in_line = page->in_line;
+    page->in_line = false;
+    if (page->markup == ILAP_HTML)
+        ilap_buffer_puts(text, was_in_line ? "</p>\n" : "");
+    else if (page->markup == ILAP_MARKDOWN && was_in_line)
+        ilap_buffer_puts(text, "  \n");
+    else if (!page->markup || (text->size > 1 && text->data[text->size - 2] != '\n'))
+        ilap_buffer_puts(text, "\n");
 }
 
 void ilap_say_title(ilap_page *page, const char *title) {
     ilap_end_line(page);
+    if (page->markup == ILAP_HTML) {
+        ilap_buffer_printf(&page->text, "<h3>%s</h3>\n", ilap_html(page->text.arena, title));
+        return;
+    }
     ilap_say(page, ILAP_BOLD, "%s", title);
     ilap_end_line(page);
 }
@@ -78,6 +118,70 @@ static size_t column_width(ilap_arena *arena, const ilap_grid *grid, size_t colu
     return width;
 }
 
+static size_t count_shown(const size_t *widths, size_t from, size_t columns) {
+    size_t count = 0;
+    for (size_t column = from; column < columns; column++) count += widths[column] > 0;
+    return count;
+}
+
+static void say_html_row(ilap_page *page, const ilap_row *row, bool is_heading,
+                         const size_t *widths, size_t columns) {
+    const char *tag = is_heading ? "th" : "td";
+    ilap_buffer_puts(&page->text, "<tr>");
+    for (size_t column = 0; column < columns; column++) {
+        ilap_cell cell = column < row->count ? row->items[column] : (ilap_cell){0};
+        if (!widths[column] && !cell.spills) continue;
+        ilap_buffer_printf(&page->text, "<%s%s", tag, cell.right ? " class=\"right\"" : "");
+        if (cell.spills)
+            ilap_buffer_printf(&page->text, " colspan=\"%zu\"",
+                               ILAP_MAX(count_shown(widths, column, columns), 1));
+        ilap_buffer_puts(&page->text, ">");
+        add_marked_up(page, is_heading ? ILAP_PLAIN : cell.style, cell.text ? cell.text : "");
+        ilap_buffer_printf(&page->text, "</%s>", tag);
+        if (cell.spills) break;
+    }
+    ilap_buffer_puts(&page->text, "</tr>\n");
+}
+
+static void say_markdown_row(ilap_page *page, const ilap_row *row, bool is_rule,
+                             const size_t *widths, size_t columns) {
+    const char *spill = NULL;
+    for (size_t column = 0; column < columns; column++) {
+        ilap_cell cell = column < row->count ? row->items[column] : (ilap_cell){0};
+        const char *text = cell.text ? cell.text : "";
+        if (cell.spills) spill = text;
+        if (!widths[column]) continue;
+        ilap_buffer_puts(&page->text, !is_rule ? "| " : cell.right ? "|--:" : "|---");
+        if (is_rule) continue;
+        for (; *text == ' '; text++) ilap_buffer_puts(&page->text, "&ensp;");
+        add_marked_up(page, cell.style, spill ? spill : text);
+        ilap_buffer_puts(&page->text, " ");
+        spill = NULL;
+    }
+    ilap_buffer_puts(&page->text, "|\n");
+}
+
+static void say_marked_up_grid(ilap_page *page, const ilap_grid *grid, size_t *widths,
+                               size_t columns) {
+    ILAP_EACH (row, grid)
+        for (size_t column = 0; column < row->count; column++) {
+            if (row->items[column].is_drawing) widths[column] = 0;
+            if (row->items[column].spills && !count_shown(widths, column, columns))
+                widths[column] = 1;
+        }
+    ilap_end_line(page);
+    if (page->markup == ILAP_HTML) ilap_buffer_puts(&page->text, "<div class=\"scroll\"><table>\n");
+    ILAP_EACH (row, grid) {
+        if (page->markup == ILAP_HTML)
+            say_html_row(page, row, row == grid->items, widths, columns);
+        else
+            say_markdown_row(page, row, false, widths, columns);
+        if (page->markup == ILAP_MARKDOWN && row == grid->items)
+            say_markdown_row(page, row, true, widths, columns);
+    }
+    ilap_buffer_puts(&page->text, page->markup == ILAP_HTML ? "</table></div>\n" : "\n");
+}
+
 void ilap_say_grid(ilap_page *page, const ilap_grid *grid) {
     ilap_arena *arena = page->text.arena;
     size_t columns = 0;
@@ -85,6 +189,10 @@ void ilap_say_grid(ilap_page *page, const ilap_grid *grid) {
     size_t *widths = ILAP_NEW(arena, size_t, columns);
     for (size_t column = 0; column < columns; column++)
         widths[column] = column_width(arena, grid, column);
+    if (page->markup) {
+        if (grid->count) say_marked_up_grid(page, grid, widths, columns);
+        return;
+    }
     ILAP_EACH (row, grid) {
         for (size_t column = 0; column < row->count; column++) {
             const ilap_cell *cell = &row->items[column];

@@ -1,5 +1,5 @@
-/* Text for a terminal or a pipe. All that goes in is made printable, so a name can never pass an
- * escape sequence to the terminal. */
+/* Lines and tables, for a terminal, Markdown or HTML. All that goes in is escaped, so a name can
+ * never act as markup or as an escape sequence. */
 #pragma once
 
 #include "base/buffer.h"
@@ -18,6 +18,8 @@ typedef enum ilap_style {
 typedef struct ilap_page {
     ilap_buffer text;
     bool color;
+    enum { ILAP_TERMINAL, ILAP_MARKDOWN, ILAP_HTML } markup;
+    bool in_line;
 } ilap_page;
 
 void ilap_say(ilap_page *page, ilap_style style, const char *format, ...) ILAP_PRINTF(3);

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "report/changes.h"
-#include "report/heading.h"
 #include "report/phrases.h"
 #include "report/summary.h"
 #include "report/table.h"
@@ -115,7 +114,8 @@ static void say_changes(ilap_page *page, const json_t *variant) {
         ilap_end_row(&t);
     }
     if (!t.grid.count) return;
-    ilap_say_title(page, ilap_format(t.arena, "%s against %s", ilap_get_text(variant, "name"),
+    ilap_say_title(page, ilap_format(t.arena, "%s against %s, averaged over all calls",
+                                     ilap_get_text(variant, "name"),
                                      ilap_get_text(variant, "speedup.baseline")));
     ilap_say_grid(page, &t.grid);
 }
@@ -174,16 +174,15 @@ void ilap_say_phase_summary(ilap_page *page, const json_t *result) {
         (ilap_get(variant, "phase_changes") ? say_cause : say_largest)(page, variant);
 }
 
-void ilap_report_phases(ilap_page *page, const json_t *result, bool verbose) {
+void ilap_say_phase_tables(ilap_page *page, const json_t *result, bool verbose) {
     const json_t *variants = ilap_get(result, "variants");
     double scale_ns = 1;
     ILAP_EACH_JSON (variant, variants)
-        scale_ns = fmax(scale_ns, ilap_get_number(variant, "latency_ns.median"));
-    ilap_say_heading(page, result, verbose);
+        ILAP_EACH_JSON (phase, ilap_get(variant, "phases"))
+            scale_ns = fmax(scale_ns, ilap_get_number(phase, "end_ns"));
+    (void)verbose;
     ILAP_EACH_JSON (variant, variants)
         if (ilap_variant_is_ok(variant)) say_phases(page, variant, scale_ns);
     ILAP_EACH_JSON (variant, variants) say_changes(page, variant);
     ilap_say_answers(page, result);
-    ilap_end_line(page);
-    ilap_say_phase_summary(page, result);
 }

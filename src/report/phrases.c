@@ -65,6 +65,13 @@ const char *ilap_phrase_speedup(ilap_arena *arena, const json_t *speedup) {
     return value && bounds ? ilap_format(arena, "%s %s", value, bounds) : value;
 }
 
+const char *ilap_phrase_change(ilap_arena *arena, double speedup) {
+    double factor = speedup < 1 ? 1 / speedup : speedup;
+    const char *way = speedup < 1 ? "slower" : "faster";
+    if (factor >= 1.5) return ilap_format(arena, "%.1fx %s", factor, way);
+    return ilap_format(arena, "%.1f%% %s", 100 * (factor - 1), way);
+}
+
 const char *ilap_phrase_rate(ilap_arena *arena, ilap_estimate rate) {
     if (!isfinite(rate.value)) return NULL;
     int decimals = rate.value < 10 ? 2 : rate.value < 1000 ? 1 : 0;
@@ -103,8 +110,9 @@ const char *ilap_phrase_runtime(ilap_arena *arena, const json_t *variant) {
 }
 
 const char *ilap_phrase_threads(ilap_arena *arena, const json_t *variant) {
-    size_t threads = (size_t)json_integer_value(ilap_effective(variant, "threads"));
-    return threads ? ilap_format(arena, "%zu thread%s", threads, ilap_plural(threads)) : NULL;
+    double threads = json_number_value(ilap_effective(variant, "threads"));
+    return threads > 0 ? ilap_format(arena, "%.0f thread%s", threads, threads == 1 ? "" : "s")
+                       : NULL;
 }
 
 const char *ilap_phrase_cpu(ilap_arena *arena, const json_t *host) {
@@ -123,7 +131,7 @@ const char *ilap_phrase_tensor(ilap_arena *arena, const json_t *tensor) {
     ilap_buffer sizes = {.arena = arena};
     ILAP_EACH_JSON (size, ilap_get(tensor, "shape")) {
         ilap_buffer_separate(&sizes, ",");
-        ilap_buffer_printf(&sizes, "%" JSON_INTEGER_FORMAT, json_integer_value(size));
+        ilap_buffer_printf(&sizes, "%.0f", json_number_value(size));
     }
     return ilap_format(arena, "%s[%s]", ilap_get_text(tensor, "name"), ilap_buffer_text(&sizes));
 }

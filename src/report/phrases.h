@@ -18,6 +18,8 @@ const char *ilap_phrase_ratio_interval(ilap_arena *arena, ilap_estimate ratio);
 
 /* "1.46 [1.44, 1.48]" */
 const char *ilap_phrase_speedup(ilap_arena *arena, const json_t *speedup);
+/* "3.2% slower", "1.8x faster" */
+const char *ilap_phrase_change(ilap_arena *arena, double speedup);
 /* "75.3 [74.1, 76.0]" */
 const char *ilap_phrase_rate(ilap_arena *arena, ilap_estimate rate);
 

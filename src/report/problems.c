@@ -25,11 +25,17 @@ void ilap_report_problems(ilap_page *page, const json_t *result) {
         say_labelled(page, ILAP_CAUTION, "warning", ilap_get_text(warning, "message"));
     ILAP_EACH_JSON (variant, ilap_get(result, "variants")) {
         const char *capture = ilap_get_text(variant, "capture_error"),
-                   *error = capture ? capture : ilap_get_text(variant, "error");
+                   *profile = ilap_get_text(variant, "profile_error"),
+                   *error = capture   ? capture
+                            : profile ? profile
+                                      : ilap_get_text(variant, "error");
         if (!error) continue;
         ilap_say_error(page,
                        ilap_format(page->text.arena, "%s: %s%s", ilap_get_text(variant, "name"),
-                                   capture ? "the capture failed: " : "", error),
+                                   capture   ? "the capture failed: "
+                                   : profile ? "the profile failed: "
+                                             : "",
+                                   error),
                        NULL);
         ILAP_EACH_JSON (line, ilap_get(variant, "log")) {
             ilap_say(page, ILAP_DIM, "  | %s", json_string_value(line));

@@ -52,13 +52,6 @@ void ilap_say_output(ilap_page *page, const json_t *variant) {
         ilap_say(page, ILAP_PLAIN, " (%s)", figures ? figures : ilap_get_text(output, "detail"));
 }
 
-static const char *phrase_change(ilap_arena *arena, double speedup) {
-    double factor = speedup < 1 ? 1 / speedup : speedup;
-    const char *way = speedup < 1 ? "slower" : "faster";
-    if (factor >= 1.5) return ilap_format(arena, "%.1fx %s", factor, way);
-    return ilap_format(arena, "%.1f%% %s", 100 * (factor - 1), way);
-}
-
 /* The sentence up to its full stop. */
 static void say_comparison(ilap_page *page, const json_t *result, const char *name,
                            const json_t *speedup) {
@@ -87,10 +80,10 @@ static void say_comparison(ilap_page *page, const json_t *result, const char *na
             ilap_say(page, ILAP_PLAIN, ": there are too few calls for an interval");
         else if (ilap_get_number(speedup, "launches") == 1)
             ilap_say(page, ILAP_PLAIN, ": it was %s in the only launch",
-                     phrase_change(arena, ratio.value));
+                     ilap_phrase_change(arena, ratio.value));
         else
-            ilap_say(page, ILAP_PLAIN, ": between %s and %s", phrase_change(arena, ratio.low),
-                     phrase_change(arena, ratio.high));
+            ilap_say(page, ILAP_PLAIN, ": between %s and %s", ilap_phrase_change(arena, ratio.low),
+                     ilap_phrase_change(arena, ratio.high));
     }
 }
 

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "base/units.h"
-#include "report/heading.h"
 #include "report/phrases.h"
 #include "report/summary.h"
 
@@ -113,7 +112,7 @@ static void add_tokens(ilap_table *t, const json_t *result, const json_t *varian
 }
 
 /* A row for each variant that has the field `needed`, or for every variant if that is NULL. */
-static bool say_table(ilap_page *page, const json_t *result, const char *needed,
+static void say_table(ilap_page *page, const json_t *result, const char *needed,
                       void (*add_cells)(ilap_table *, const json_t *, const json_t *)) {
     ilap_table t = {.arena = page->text.arena};
     ILAP_EACH_JSON (variant, ilap_get(result, "variants")) {
@@ -130,18 +129,17 @@ static bool say_table(ilap_page *page, const json_t *result, const char *needed,
     }
     if (t.heading.count > 1) ilap_end_line(page);
     ilap_say_grid(page, &t.grid);
-    return t.grid.count > 0;
 }
 
 void ilap_say_answers(ilap_page *page, const json_t *result) {
     say_table(page, result, NULL, add_answer);
 }
 
-void ilap_report_table(ilap_page *page, const json_t *result, bool verbose) {
-    ilap_say_heading(page, result, verbose);
-    bool any_measured = say_table(page, result, "latency_ns", add_details);
+/* A terminal is read from its last line, and a page from its first. */
+void ilap_say_run_tables(ilap_page *page, const json_t *result, bool verbose) {
+    (void)verbose;
+    if (page->markup) ilap_say_answers(page, result);
+    say_table(page, result, "latency_ns", add_details);
     say_table(page, result, "first_token_ns", add_tokens);
-    ilap_say_answers(page, result);
-    if (any_measured) ilap_end_line(page);
-    ilap_say_summary(page, result);
+    if (!page->markup) ilap_say_answers(page, result);
 }

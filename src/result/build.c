@@ -211,7 +211,7 @@ json_t *ilap_begin_result(const char *experiment, const char *command,
     ilap_set_text(result, "experiment", experiment);
     ilap_set_text(result, "command", command);
     ilap_set_text(result, "created", created);
-    ilap_set(result, "host", describe_host(machine));
+    if (machine) ilap_set(result, "host", describe_host(machine));
     return result;
 }
 

@@ -11,5 +11,5 @@ enum { ILAP_RESULT_FORMAT = 1 };
 json_t *ilap_build_result(const char *experiment, const char *command, const ilap_plan *plan,
                           const ilap_feed *feeds, const ilap_recording *recording);
 
-/* The fields that every kind of result starts with. */
+/* The fields that every kind of result starts with. `machine` may be NULL. */
 json_t *ilap_begin_result(const char *experiment, const char *command, const ilap_machine *machine);

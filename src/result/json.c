@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 json_t *ilap_json_text(const char *text) {
@@ -18,6 +19,13 @@ json_t *ilap_json_text(const char *text) {
 json_t *ilap_json_number(double value) {
     if (fabs(value) < 0x1p63 && value == trunc(value)) return json_integer((json_int_t)value);
     return isfinite(value) ? json_real(value) : NULL;
+}
+
+json_t *ilap_json_numbers(const ilap_numbers *values) {
+    json_t *array = json_array();
+    ILAP_EACH (value, values)
+        json_array_append_new(array, isnan(*value) ? json_null() : ilap_json_number(*value));
+    return array;
 }
 
 json_t *ilap_json_strings(const ilap_strings *strings) {
@@ -75,6 +83,44 @@ const char *ilap_get_text(const json_t *object, const char *path) {
 double ilap_get_number(const json_t *object, const char *path) {
     const json_t *value = ilap_get(object, path);
     return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+const char *ilap_json_as_text(ilap_arena *arena, const json_t *value) {
+    if (!value || json_is_string(value)) return json_string_value(value);
+    char *dumped = json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT | JSON_SORT_KEYS |
+                                         JSON_REAL_PRECISION(15));
+    const char *text = ilap_strdup(arena, dumped ? dumped : "");
+    free(dumped);
+    return text;
+}
+
+const char *ilap_join_json(ilap_arena *arena, const json_t *array, const char *separator) {
+    ilap_strings texts = {0};
+    ILAP_EACH_JSON (item, array)
+        if (json_is_string(item)) ILAP_PUSH(arena, &texts, json_string_value(item));
+    return texts.count ? ilap_join(arena, &texts, separator) : NULL;
+}
+
+typedef struct {
+    double size;
+    size_t index;
+} ranked;
+
+static int by_size(const void *left, const void *right) {
+    const ranked *a = left, *b = right;
+    if (a->size != b->size) return a->size > b->size ? -1 : 1;
+    return a->index < b->index ? -1 : 1;
+}
+
+ilap_ranking ilap_rank_by(ilap_arena *arena, const json_t *array, const char *path) {
+    ilap_ranking ranking = {0};
+    ranked *order = ILAP_NEW(arena, ranked, json_array_size(array));
+    ILAP_EACH_JSON (item, array)
+        order[item_index] = (ranked){fabs(json_number_value(ilap_get(item, path))), item_index};
+    qsort(order, json_array_size(array), sizeof *order, by_size);
+    for (size_t i = 0; i < json_array_size(array); i++)
+        ILAP_PUSH(arena, &ranking, json_array_get(array, order[i].index));
+    return ranking;
 }
 
 bool ilap_is(const json_t *object, const char *path, const char *text) {

@@ -12,6 +12,8 @@
 json_t *ilap_json_text(const char *text);
 /* An integer where the value is whole; NULL where it is not finite. */
 json_t *ilap_json_number(double value);
+/* With null for NaN. */
+json_t *ilap_json_numbers(const ilap_numbers *values);
 json_t *ilap_json_strings(const ilap_strings *strings);
 
 /* Takes over `value`, which may be NULL, and returns it. */
@@ -29,6 +31,13 @@ json_t *ilap_add_object(json_t *object, const char *key);
 json_t *ilap_get(const json_t *object, const char *path);
 const char *ilap_get_text(const json_t *object, const char *path); /* NULL if absent */
 double ilap_get_number(const json_t *object, const char *path);    /* NaN if absent */
+/* Text as it is, and any other value as JSON; NULL for NULL. */
+const char *ilap_json_as_text(ilap_arena *arena, const json_t *value);
+/* An array's texts, or NULL if it has none. */
+const char *ilap_join_json(ilap_arena *arena, const json_t *array, const char *separator);
+/* The items of an array by a number of theirs, the largest in size first. */
+typedef ILAP_LIST(const json_t *) ilap_ranking;
+ilap_ranking ilap_rank_by(ilap_arena *arena, const json_t *array, const char *path);
 bool ilap_is(const json_t *object, const char *path, const char *text);
 ilap_estimate ilap_get_estimate(const json_t *object, const char *value_key);
 

@@ -3,13 +3,6 @@
 #include "result/json.h"
 #include "stats/summary.h"
 
-static json_t *whole_numbers(const ilap_numbers *values) {
-    json_t *array = json_array();
-    ILAP_EACH (value, values)
-        json_array_append_new(array, isnan(*value) ? json_null() : ilap_json_number(*value));
-    return array;
-}
-
 static double median_where_present(const ilap_numbers *values) {
     ilap_arena arena = {0};
     ilap_numbers present = {0};
@@ -33,15 +26,14 @@ static void add_part(json_t *into, const ilap_block *block, const ilap_part *par
     ilap_set_number(entry, "count", (double)part->count);
     ilap_set_number(entry, "start_ns", median_where_present(&part->start_ns));
     ilap_set_number(entry, "end_ns", median_where_present(&part->end_ns));
-    ilap_set(entry, "samples_ns", whole_numbers(&part->ns));
+    ilap_set(entry, "samples_ns", ilap_json_numbers(&part->ns));
     if (ilap_mean(part->overlap_ns.items, part->overlap_ns.count) > 0)
-        ilap_set(entry, "overlap_ns", whole_numbers(&part->overlap_ns));
+        ilap_set(entry, "overlap_ns", ilap_json_numbers(&part->overlap_ns));
 }
 
-static void add_phases(json_t *into, const ilap_block *block) {
-    ILAP_EACH (part, &block->parts) add_part(into, block, part);
+void ilap_add_moments(json_t *into, const char *list, const ilap_block *block) {
     ILAP_EACH (moment, &block->first_call) {
-        json_t *entry = ilap_add_object(into, "first_call");
+        json_t *entry = ilap_add_object(into, list);
         ilap_set_text(entry, "name", moment->name);
         ilap_set_positive(entry, "thread", (double)moment->thread);
         ilap_set_number(entry, "start_ns", moment->start_ns);
@@ -53,15 +45,17 @@ static void add_block(json_t *launch, const char *list, const ilap_block *block)
     json_t *entry = ilap_add_object(launch, list);
     ilap_set_positive(entry, "steps", block->workload);
     ilap_set_number(entry, "start_ns", round(block->start_ns));
-    ilap_set(entry, "samples_ns", whole_numbers(&block->samples_ns));
-    if (block->submits_ns.count) ilap_set(entry, "submit_ns", whole_numbers(&block->submits_ns));
+    ilap_set(entry, "samples_ns", ilap_json_numbers(&block->samples_ns));
+    if (block->submits_ns.count)
+        ilap_set(entry, "submit_ns", ilap_json_numbers(&block->submits_ns));
     json_t *tokens = block->token_ns.count ? ilap_set(entry, "token_ns", json_array()) : NULL;
-    ILAP_EACH (call, &block->token_ns) json_array_append_new(tokens, whole_numbers(call));
-    add_phases(entry, block);
+    ILAP_EACH (call, &block->token_ns) json_array_append_new(tokens, ilap_json_numbers(call));
+    ILAP_EACH (part, &block->parts) add_part(entry, block, part);
+    ilap_add_moments(entry, "first_call", block);
     if (!block->after_ns.count) return;
     ilap_set_number(entry, "pause_ns", block->pause_ns);
     ilap_set_number(entry, "idle_cpu_ns", block->idle_cpu_ns);
-    ilap_set(entry, "after_ns", whole_numbers(&block->after_ns));
+    ilap_set(entry, "after_ns", ilap_json_numbers(&block->after_ns));
     if (block->bisects) ilap_set(entry, "bisects", json_true());
 }
 

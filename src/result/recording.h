@@ -35,7 +35,8 @@ typedef struct ilap_moment {
 } ilap_moment;
 
 typedef struct ilap_block {
-    double start_ns; /* of its first timed call, roughly, from the command's start */
+    double start_ns;     /* of its first timed call, roughly, from the command's start */
+    size_t calls_before; /* that the worker had made */
     ILAP_LIST(ilap_part) parts;
     ILAP_LIST(ilap_moment) first_call;
     ilap_numbers samples_ns;

@@ -110,7 +110,8 @@ static void capture(ilap_runner *runner, const ilap_contender *timed, const char
 void ilap_capture_variants(ilap_runner *runner) {
     const char *folder = ilap_text_of(&runner->plan->settings, ILAP_SET_CAPTURE);
     ILAP_EACH (contender, &runner->contenders) {
-        if (!folder || contender->record->error || ilap_interrupted()) continue;
+        if (!folder || contender->original || contender->record->error || ilap_interrupted())
+            continue;
         ilap_runner_announce(runner, "capturing", contender);
         capture(runner, contender, folder);
     }

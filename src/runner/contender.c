@@ -5,11 +5,13 @@
 #include "platform/clock.h"
 #include "platform/signals.h"
 #include "runner/placement.h"
+#include "runner/profile.h"
 #include "runner/request.h"
 #include "runner/start.h"
 #include "stats/summary.h"
 
 #include <math.h>
+#include <unistd.h>
 
 /* After a stop, caches and clocks recover within a call, or within this for a short one. */
 #define REWARM_NS 2000000U
@@ -144,7 +146,11 @@ bool ilap_contender_load(ilap_contender *contender, size_t start_position,
     ILAP_EACH (input, &contender->feed->inputs)
         ilap_put_tensor(&contender->worker.request, &input->tensor);
     ilap_worker_send(&contender->worker);
-    if (!await(contender, "loading the model", 0, &reply)) return false;
+    if (!await(contender,
+               contender->launcher.count ? "waiting for --launcher to start it"
+                                         : "loading the model",
+               0, &reply))
+        return false;
 
     ilap_begin_open_request(contender);
     ilap_worker_send(&contender->worker);
@@ -155,9 +161,8 @@ bool ilap_contender_load(ilap_contender *contender, size_t start_position,
 
 static bool time_calls(ilap_contender *contender, ilap_arena *arena, ilap_block_request request,
                        ilap_reply *reply) {
-    uint64_t fields[] = {request.calls,         request.rewarm_calls, request.rewarm_ns,
-                         request.pause_ns,      request.pause_after,  contender->workload,
-                         contender->with_phases};
+    uint64_t fields[] = {request.calls,    request.rewarm_calls, request.rewarm_ns,
+                         request.pause_ns, request.pause_after,  contender->workload};
     ilap_begin_message(&contender->worker.request, ILAP_MSG_TIME);
     ilap_put_numbers(&contender->worker.request, fields, ILAP_COUNT(fields));
     ilap_worker_send(&contender->worker);
@@ -196,6 +201,7 @@ bool ilap_contender_first_call(ilap_contender *contender) {
     ilap_reply reply;
     if (!ilap_contender_call(contender, contender->arena, 1, &times_ns)) return false;
     ilap_current_launch(contender)->first_call_ns = contender->call_ns;
+    if (contender->original) return true;
     if (!contender->inspected && !inspect(contender)) return false;
     /* Outputs come from a worker that is timed, so that a stale compile cache shows in them. */
     if (contender->has_outputs || contender->on_trial) return true;
@@ -212,6 +218,7 @@ static void keep(ilap_contender *contender, ilap_block *block, const ilap_reply 
     /* The reply comes as the last call ends. */
     if (!block->samples_ns.count) {
         block->start_ns = ilap_since_ns(contender->origin_ns) - block->pause_ns;
+        block->calls_before = reply->calls_made - reply->numbers.count;
         ILAP_EACH (call_ns, &reply->numbers) block->start_ns = fmax(block->start_ns - *call_ns, 0);
     }
     for (size_t i = 0; i < count; i++) {
@@ -292,7 +299,17 @@ void ilap_contender_choose(ilap_contender *contender, size_t workload) {
 
 bool ilap_contender_check(ilap_contender *contender) {
     ilap_reply reply;
-    return ask(contender, ILAP_MSG_CHECK, "checking the result", &reply);
+    if (!contender->original) return ask(contender, ILAP_MSG_CHECK, "checking the result", &reply);
+    const char *path = ilap_path_join(contender->arena, contender->scratch, "profile.json");
+    ilap_error error;
+    ilap_begin_message(&contender->worker.request, ILAP_MSG_PROFILE);
+    ilap_put_string(&contender->worker.request, path);
+    ilap_worker_send(&contender->worker);
+    if (!await(contender, "writing the profile", 0, &reply)) return false;
+    bool sound = ilap_read_profile(contender->arena, path, ilap_current_launch(contender),
+                                   &contender->profile, &error);
+    unlink(path);
+    return sound || ilap_contender_fail(contender, &error);
 }
 
 bool ilap_contender_capture(ilap_contender *contender, size_t calls, ilap_facts *captures) {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "inputs/feed.h"
+#include "result/profile.h"
 #include "runner/worker.h"
 
 #define ILAP_LAUNCHER_OUTPUT "stdout.txt"
@@ -38,6 +39,11 @@ typedef struct ilap_contender {
      * compared on the first, and `call_ns` above is that of the one in use. */
     ILAP_LIST(ilap_workload) workloads;
     size_t workload;
+    /* A shadow runs its original's model under the runtime's profiler, in the same launches, and is
+     * compared with nothing else. Its blocks are one call each. */
+    const struct ilap_contender *original;
+    ilap_profile profile;
+
     const char *capture_folder; /* see capture.h */
     ilap_strings launcher;
 } ilap_contender;
@@ -78,7 +84,7 @@ bool ilap_contender_idle_trial(ilap_contender *contender, const ilap_idle_trial 
 /* Switches workload. Does nothing for a model that has none. */
 void ilap_contender_choose(ilap_contender *contender, size_t workload);
 
-/* Has the adapter check what it computed. */
+/* After a launch's timing: has the adapter check what it computed, or reads a shadow's profile. */
 bool ilap_contender_check(ilap_contender *contender);
 
 /* Records calls, and adds what was made to `captures`. */

@@ -26,6 +26,7 @@ static void draw_start_order(launch *l) {
     for (size_t i = 0; i < count; i++) {
         ilap_contender *contender =
             &runner->contenders.items[runner->start_order[reversed ? count - 1 - i : i]];
+        if (contender->original && contender->original->record->error) continue;
         if (!contender->record->error) ILAP_PUSH(&l->arena, &l->entrants, contender);
     }
 }
@@ -95,9 +96,9 @@ static void take_turn(launch *l, ilap_contender *member, size_t round, double al
     size_t count = count_workloads(member), *order = shuffled(l, count);
     for (size_t i = 0; i < count && ilap_is_loaded(member) && !ilap_interrupted(); i++) {
         ilap_contender_choose(member, order[i]);
-        ilap_contender_block(member, ilap_block_calls(budget, member->call_ns, round),
-                             needs_rewarm(budget, member, member->worker.is_stopped),
-                             allowed_ns / (double)count);
+        ilap_contender_block(
+            member, member->original ? 1 : ilap_block_calls(budget, member->call_ns, round),
+            needs_rewarm(budget, member, member->worker.is_stopped), allowed_ns / (double)count);
     }
 }
 

@@ -2,10 +2,12 @@
 
 #include "base/text.h"
 #include "result/json.h"
+#include "runner/profile.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 static void place(ilap_arena *arena, ilap_variant_record *record, const char *device,
                   double nodes) {
@@ -28,12 +30,7 @@ static void read_profile(ilap_arena *arena, const json_t *events, ilap_variant_r
             json_object_get(seen, name))
             continue;
         json_object_set_new(seen, name, json_true());
-        const char *suffix = strstr(provider, "ExecutionProvider");
-        place(arena, record,
-              ilap_lowercase(arena, suffix
-                                        ? ilap_strndup(arena, provider, (size_t)(suffix - provider))
-                                        : provider),
-              1);
+        place(arena, record, ilap_provider_device(arena, provider), 1);
     }
     json_decref(seen);
 }
@@ -80,6 +77,21 @@ static void gather(ilap_arena *arena, const ilap_variant *variant, ilap_variant_
     record->facts.count = kept;
 }
 
+/* A target is free to ignore --device, and most cannot show where they compute. */
+static void doubt_device(ilap_arena *arena, const ilap_variant *variant,
+                         ilap_variant_record *record) {
+    const char *device = ilap_text_of(&variant->settings, ILAP_SET_DEVICE);
+    if (!(variant->model->kind & ILAP_MODEL_TARGET) || ilap_equal(device, "auto") ||
+        strcasecmp(device, "cpu") == 0)
+        return;
+    ILAP_EACH (placed, &record->placement)
+        if (strncasecmp(device, placed->device, strlen(placed->device)) == 0) return;
+    ILAP_PUSH(arena, &record->facts,
+              {ILAP_FACT_WARNING, "unconfirmed_device",
+               ilap_format(arena, "nothing shows that it ran on '%s': that is up to the target.",
+                           device)});
+}
+
 bool ilap_settle_placement(ilap_arena *arena, const ilap_variant *variant,
                            ilap_variant_record *record, ilap_error *error) {
     gather(arena, variant, record);
@@ -91,6 +103,7 @@ bool ilap_settle_placement(ilap_arena *arena, const ilap_variant *variant,
         record->fallback_reason = ilap_find_fact(&record->facts, ILAP_FACT_NOTE, "fallback_reason");
     }
     const char *asked = ilap_find_fact(&record->facts, ILAP_FACT_ASKED, "device");
+    if (!asked) doubt_device(arena, variant, record);
     if (!asked) return true;
     ilap_strings others = {0};
     ILAP_EACH (placed, &record->placement) {

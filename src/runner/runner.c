@@ -82,6 +82,20 @@ bool ilap_runner_open(ilap_runner *runner, ilap_arena *arena, const ilap_plan *p
     return true;
 }
 
+void ilap_runner_add_shadows(ilap_runner *runner) {
+    size_t count = runner->contenders.count;
+    for (size_t i = 0; i < count; i++)
+        ILAP_PUSH(runner->arena, &runner->contenders, runner->contenders.items[i]);
+    for (size_t i = 0; i < count; i++) {
+        ilap_contender *shadow = &runner->contenders.items[count + i];
+        shadow->original = &runner->contenders.items[i];
+        shadow->record = ILAP_NEW(runner->arena, ilap_variant_record, 1);
+        shadow->with_phases = true;
+    }
+    runner->budget = ilap_make_budget(&runner->plan->settings, 2 * count);
+    runner->start_order = ILAP_NEW(runner->arena, size_t, 2 * count);
+}
+
 void ilap_runner_finish(ilap_runner *runner, const char *stopped_by) {
     ilap_recording *recording = &runner->recording;
     recording->stopped_by = stopped_by;

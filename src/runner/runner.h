@@ -39,6 +39,9 @@ bool ilap_runner_open(ilap_runner *runner, ilap_arena *arena, const ilap_plan *p
                       const ilap_feed *feeds, const char *scratch, uint64_t start_ns,
                       ilap_observer observer, ilap_error *error);
 
+/* Right after opening: gives each contender a shadow, after them all. */
+void ilap_runner_add_shadows(ilap_runner *runner);
+
 /* Completes the recording. */
 void ilap_runner_finish(ilap_runner *runner, const char *stopped_by);
 

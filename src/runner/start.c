@@ -22,13 +22,17 @@ void ilap_begin_open_request(ilap_contender *contender) {
         ILAP_PUSH(arena, &overrides, ilap_format(arena, "script=%s", variant->model->file.path));
     if (variant->model->function)
         ILAP_PUSH(arena, &overrides, ilap_format(arena, "function=%s", variant->model->function));
-    if (contender->inspected) ILAP_PUSH(arena, &overrides, "dispatch_fallback=false");
+    if (contender->original)
+        ILAP_PUSH(arena, &overrides, ilap_format(arena, "profiling=%s", contender->scratch));
+    const ilap_contender *first = contender->original ? contender->original : contender;
+    if (first->inspected) ILAP_PUSH(arena, &overrides, "dispatch_fallback=false");
+    if (contender->with_phases) ILAP_PUSH(arena, &overrides, "with_phases=true");
     if (contender->on_trial) ILAP_PUSH(arena, &overrides, "trial=true");
     /* Later workers are held to what the first one did, so that one label is true of them all. */
-    ILAP_PUSH(arena, &overrides, contender->inspected ? "allow_fallback=false" : "inspect=true");
+    ILAP_PUSH(arena, &overrides, first->inspected ? "allow_fallback=false" : "inspect=true");
     for (size_t i = 0; i < ILAP_COUNT(held); i++) {
         const char *name = ilap_setting_table[held[i]].name,
-                   *value = ilap_find_fact(&contender->record->facts, ILAP_FACT_EFFECTIVE, name);
+                   *value = ilap_find_fact(&first->record->facts, ILAP_FACT_EFFECTIVE, name);
         if (value) ILAP_PUSH(arena, &overrides, ilap_format(arena, "%s=%s", name, value));
     }
     ilap_begin_load_request(&contender->worker.request, ILAP_MSG_OPEN, variant->backend.adapter,

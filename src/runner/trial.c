@@ -36,7 +36,9 @@ static void try_variant(ilap_contender *contender) {
 void ilap_run_trials(ilap_runner *runner) {
     double start_ns = ilap_runner_elapsed_ns(runner);
     ILAP_EACH (contender, &runner->contenders) {
-        if (!ilap_asks_for_provider(contender->feed->variant) || ilap_interrupted()) continue;
+        if (contender->original || !ilap_asks_for_provider(contender->feed->variant) ||
+            ilap_interrupted())
+            continue;
         ilap_runner_announce(runner, "trying", contender);
         try_variant(contender);
     }

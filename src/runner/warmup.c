@@ -76,6 +76,12 @@ static bool warm_by_count(ilap_contender *contender, ilap_arena *arena, const il
 }
 
 bool ilap_warm_up(ilap_contender *contender, const ilap_budget *budget) {
+    /* A profiler keeps every call, so a shadow makes few. */
+    ilap_budget brief = *budget;
+    if (contender->original && budget->fixed_warmup < 0) {
+        brief.fixed_warmup = (long)fmin(fmax(100 * ILAP_MS / contender->call_ns, 1), 20);
+        budget = &brief;
+    }
     ilap_arena arena = {0};
     bool sound =
         (budget->fixed_warmup < 0 ? warm_until_settled : warm_by_count)(contender, &arena, budget);

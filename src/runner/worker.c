@@ -120,7 +120,10 @@ static progress read_message(ilap_arena *arena, uint32_t type, ilap_message_read
     }
     while (type == ILAP_MSG_SUBMITS && fields->rest.size)
         ILAP_PUSH(arena, &reply->submits_ns, (double)ilap_take_number(fields));
-    if (type == ILAP_MSG_IDLE_CPU) reply->idle_cpu_ns = (double)ilap_take_number(fields);
+    if (type == ILAP_MSG_TOTALS) {
+        reply->idle_cpu_ns = (double)ilap_take_number(fields);
+        reply->calls_made = ilap_take_number(fields);
+    }
     return type >= ILAP_MSG_TOKENS ? PENDING : GARBLED;
 }
 

@@ -33,6 +33,7 @@ typedef struct ilap_reply {
     ILAP_LIST(ilap_numbers) token_ns; /* for each timed call, if the model counts tokens */
     ilap_numbers submits_ns;
     double idle_cpu_ns;
+    size_t calls_made;
     ilap_strings event_names;
     ILAP_LIST(ilap_events) events; /* for each timed call, if phases were asked for */
 } ilap_reply;

@@ -17,6 +17,20 @@ ilap_estimate ilap_mean_estimate(const double *values, size_t count, double conf
     return (ilap_estimate){mean, mean - half_width, mean + half_width};
 }
 
+ilap_estimate ilap_difference_estimate(const double *a, size_t a_count, const double *b,
+                                       size_t b_count, double confidence) {
+    double value = a_count && b_count ? ilap_mean(a, a_count) - ilap_mean(b, b_count) : NAN;
+    if (a_count < 2 || b_count < 2) return (ilap_estimate){value, NAN, NAN};
+    double a_part = pow(ilap_stddev(a, a_count), 2) / (double)a_count,
+           b_part = pow(ilap_stddev(b, b_count), 2) / (double)b_count;
+    double freedom = pow(a_part + b_part, 2) / (a_part * a_part / (double)(a_count - 1) +
+                                                b_part * b_part / (double)(b_count - 1));
+    /* Rounding the degrees of freedom down can only widen it. */
+    double half =
+        sqrt(a_part + b_part) * ilap_student_critical(confidence, (size_t)fmax(freedom + 1e-9, 1));
+    return (ilap_estimate){value, value - half, value + half};
+}
+
 ilap_estimate ilap_around(ilap_estimate estimate, double value) {
     if (!ilap_has_interval(estimate)) return (ilap_estimate){value, NAN, NAN};
     return (ilap_estimate){value, fmin(estimate.low, value), fmax(estimate.high, value)};

@@ -16,6 +16,10 @@ bool ilap_has_interval(ilap_estimate estimate);
 /* The mean of independent values, with Student's interval. No values give NaN. */
 ilap_estimate ilap_mean_estimate(const double *values, size_t count, double confidence);
 
+/* The mean of `a` less that of `b`, for two independent sets, with Welch's interval. */
+ilap_estimate ilap_difference_estimate(const double *a, size_t a_count, const double *b,
+                                       size_t b_count, double confidence);
+
 /* The interval with another value in it, widened if that falls outside. */
 ilap_estimate ilap_around(ilap_estimate estimate, double value);
 

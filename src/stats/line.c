@@ -1,9 +1,9 @@
 #include "stats/line.h"
 
-ilap_line ilap_fit_line(const double *x, const double *y, size_t count) {
+ilap_line ilap_fit_line(const double *x, const double *y, const double *scale, size_t count) {
     double total = 0, mean_x = 0, mean_y = 0, covariance = 0, variance = 0;
     for (size_t i = 0; i < count; i++) {
-        double weight = 1 / (y[i] * y[i]);
+        double weight = 1 / (scale[i] * scale[i]);
         total += weight;
         mean_x += weight * x[i];
         mean_y += weight * y[i];
@@ -11,7 +11,7 @@ ilap_line ilap_fit_line(const double *x, const double *y, size_t count) {
     mean_x /= total;
     mean_y /= total;
     for (size_t i = 0; i < count; i++) {
-        double weight = 1 / (y[i] * y[i]);
+        double weight = 1 / (scale[i] * scale[i]);
         covariance += weight * (x[i] - mean_x) * (y[i] - mean_y);
         variance += weight * (x[i] - mean_x) * (x[i] - mean_x);
     }

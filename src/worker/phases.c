@@ -22,7 +22,14 @@ typedef struct {
 static atomic_bool is_recording, has_too_many_names;
 static slot ring[ILAP_MOST_CALL_EVENTS];
 static _Atomic uint64_t written;
-static uint64_t first_of_call;
+static uint64_t first_of_call, followed;
+
+/* Phases that other threads were in when the call began. */
+static struct {
+    uint32_t thread;
+    uint16_t name;
+} ongoing[64];
+static size_t ongoing_count;
 
 static atomic_flag names_lock = ATOMIC_FLAG_INIT;
 static ilap_arena names_arena;
@@ -88,15 +95,48 @@ void ilap_mark(const char *name, const char *since, int64_t ago_ns) {
     record(ILAP_EVENT_MARK, name, since, ago_ns);
 }
 
-void ilap_record_phases(bool wanted) {
+void ilap_record_phases(void) {
     /* Touched now, so that no call pays for its pages. */
-    for (size_t i = 0; wanted && !is_recording && !written && i < ILAP_MOST_CALL_EVENTS; i++)
+    for (size_t i = 0; i < ILAP_MOST_CALL_EVENTS; i++)
         atomic_store_explicit(&ring[i].stamp, 0, memory_order_relaxed);
-    is_recording = wanted;
+    is_recording = true;
+}
+
+/* Waits for a writer that is midway. NULL if the ring has come round since. */
+static const slot *event_at(uint64_t index) {
+    const slot *from = &ring[index % ILAP_MOST_CALL_EVENTS];
+    while (written - index <= ILAP_MOST_CALL_EVENTS) {
+        if (atomic_load_explicit(&from->stamp, memory_order_acquire) == index + 1) return from;
+        sched_yield();
+    }
+    return NULL;
+}
+
+static void follow(const slot *event) {
+    size_t found = ongoing_count;
+    for (size_t i = 0; i < ongoing_count; i++)
+        if (ongoing[i].name == event->name &&
+            (found == ongoing_count || ongoing[i].thread == event->thread))
+            found = i;
+    if (event->kind == ILAP_EVENT_END && found < ongoing_count && event->thread != this_thread())
+        ongoing[found] = ongoing[--ongoing_count];
+    if (event->kind != ILAP_EVENT_BEGIN || event->thread == this_thread() ||
+        ongoing_count == ILAP_COUNT(ongoing))
+        return;
+    ongoing[ongoing_count].thread = event->thread;
+    ongoing[ongoing_count++].name = event->name;
 }
 
 void ilap_start_phases_of_call(void) {
     first_of_call = atomic_load_explicit(&written, memory_order_relaxed);
+    for (; thread_count > (own_thread != 0) && followed < first_of_call; followed++) {
+        const slot *event = event_at(followed);
+        if (event)
+            follow(event);
+        else
+            ongoing_count = 0;
+    }
+    followed = first_of_call;
 }
 
 static bool refuse(const char *what, int limit) {
@@ -118,19 +158,16 @@ static void keep_event(const slot *from, uint64_t start_ns, uint64_t end_ns) {
 bool ilap_keep_phases_of_call(uint64_t start_ns, uint64_t end_ns) {
     if (!is_recording) return true;
     uint64_t last = written;
-    ILAP_PUSH(&arena, &kept, last - first_of_call);
-    for (uint64_t index = first_of_call;
-         index < last && written - first_of_call <= ILAP_MOST_CALL_EVENTS;) {
-        const slot *from = &ring[index % ILAP_MOST_CALL_EVENTS];
-        if (atomic_load_explicit(&from->stamp, memory_order_acquire) != index + 1) {
-            sched_yield();
-            continue;
-        }
-        keep_event(from, start_ns, end_ns);
-        index++;
+    ILAP_PUSH(&arena, &kept, ongoing_count + last - first_of_call);
+    for (size_t i = 0; i < ongoing_count; i++)
+        keep_event(
+            &(slot){.thread = ongoing[i].thread, .kind = ILAP_EVENT_BEGIN, .name = ongoing[i].name},
+            start_ns, end_ns);
+    for (uint64_t index = first_of_call; index < last; index++) {
+        const slot *event = event_at(index);
+        if (!event) return refuse("phases in one call", ILAP_MOST_CALL_EVENTS / 2);
+        keep_event(event, start_ns, end_ns);
     }
-    if (written - first_of_call > ILAP_MOST_CALL_EVENTS)
-        return refuse("phases in one call", ILAP_MOST_CALL_EVENTS / 2);
     return !has_too_many_names || refuse("names of phases and marks", ILAP_MOST_PHASE_NAMES);
 }
 

@@ -11,8 +11,10 @@ void ilap_mark(const char *name, const char *since, int64_t ago_ns);
 
 /* The rest is for the thread that makes the calls. */
 
-void ilap_record_phases(bool wanted);
-/* Just before a call: forgets what came since the last one. */
+/* Until this, the host's functions return at once. */
+void ilap_record_phases(void);
+/* Just before a call: of what came since the last one, keeps only which phases other threads are
+ * in. */
 void ilap_start_phases_of_call(void);
 /* After a timed call: keeps its events. False, with the host told why, past a limit. */
 bool ilap_keep_phases_of_call(uint64_t start_ns, uint64_t end_ns);

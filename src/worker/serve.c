@@ -5,6 +5,7 @@
 #include "tensor/tensor.h"
 #include "worker/capture.h"
 #include "worker/host.h"
+#include "worker/phases.h"
 #include "worker/timing.h"
 
 #include <dlfcn.h>
@@ -50,6 +51,7 @@ static void load(worker *w, ilap_message_type type, ilap_message_reader *request
     const char *adapter = ilap_take_string(&w->arena, request);
     const char *model = ilap_take_string(&w->arena, request);
     ilap_host_read_settings(&w->arena, request);
+    if (ilap_worker_host.setting("with_phases", 0)) ilap_record_phases();
     bool started = load_adapter(w, adapter);
     if (type == ILAP_MSG_PROBE) {
         answer(started && (!w->adapter.list_devices || w->adapter.list_devices() == 0),
@@ -82,7 +84,7 @@ static void time_calls(worker *w, ilap_message_reader *request) {
     block.pause_ns = ilap_take_number(request);
     block.pause_after = ilap_take_number(request);
     block.workload = ilap_take_number(request);
-    block.with_phases = ilap_take_number(request);
+
     uint64_t *samples_ns = ILAP_NEW(&w->request, uint64_t, 2 * block.calls);
     answer(ilap_time_block(&w->adapter, w->state, &block, samples_ns, samples_ns + block.calls),
            "a call", samples_ns, block.calls);
@@ -92,6 +94,11 @@ static void capture(worker *w, ilap_message_reader *request) {
     const char *folder = ilap_take_string(&w->request, request);
     answer(ilap_capture_calls(&w->adapter, w->state, folder, ilap_take_number(request)),
            "capturing", NULL, 0);
+}
+
+static void profile(worker *w, ilap_message_reader *request) {
+    const char *path = ilap_take_string(&w->request, request);
+    answer(w->adapter.profile && w->adapter.profile(w->state, path) == 0, "profiling", NULL, 0);
 }
 
 static void call_optional(const worker *w, int (*function)(void *), const char *step) {
@@ -129,6 +136,8 @@ bool ilap_serve(void) {
             call_optional(&w, w.adapter.check, "checking the result");
         else if (type == ILAP_MSG_CAPTURE && w.is_open)
             capture(&w, &request);
+        else if (type == ILAP_MSG_PROFILE && w.is_open)
+            profile(&w, &request);
         else if (type == ILAP_MSG_OUTPUTS && w.is_open)
             call_optional(&w, w.adapter.read_outputs, "reading the outputs");
         else

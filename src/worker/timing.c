@@ -9,6 +9,8 @@
 #include <errno.h>
 #include <poll.h>
 
+static uint64_t calls_made;
+
 /* Gives the CPU time that the process used meanwhile, which is its other threads'. A signal ends
  * the pause only if the runner has gone, and then this is false. */
 static bool idle(const ilap_adapter *adapter, uint64_t pause_ns, uint64_t *cpu_ns) {
@@ -29,7 +31,7 @@ static void send_extras(const ilap_block_request *request, const uint64_t *submi
     const uint64_t *tokens = ilap_take_tokens(&count);
     if (count) ilap_host_send(ILAP_MSG_TOKENS, tokens, count);
     if (submits_ns) ilap_host_send(ILAP_MSG_SUBMITS, submits_ns, request->calls);
-    if (request->pause_after) ilap_host_send(ILAP_MSG_IDLE_CPU, &idle_cpu_ns, 1);
+    ilap_host_send(ILAP_MSG_TOTALS, (uint64_t[]){idle_cpu_ns, calls_made}, 2);
     ilap_send_phases();
 }
 
@@ -37,7 +39,7 @@ bool ilap_time_block(const ilap_adapter *adapter, void *state, const ilap_block_
                      uint64_t *samples_ns, uint64_t *submits_ns) {
     if (adapter->choose && adapter->choose(state, request->workload)) return false;
     int (*const run)(void *) = adapter->run, (*const synchronize)(void *) = adapter->synchronize;
-    ilap_record_phases(request->with_phases);
+
     uint64_t began = ilap_now_ns(), heard = began, now = began, idle_cpu_ns = 0;
     for (uint64_t made = 0, timed = 0; timed < request->calls; made++) {
         bool counts = made >= request->rewarm_calls && now - began >= request->rewarm_ns;
@@ -64,6 +66,7 @@ bool ilap_time_block(const ilap_adapter *adapter, void *state, const ilap_block_
         /* A coarse clock can read 0, which has no ratio. */
         if (counts) samples_ns[timed++] = now > start ? now - start : 1;
         ilap_end_tokens_of_call(counts, start);
+        calls_made++;
     }
     send_extras(request, synchronize ? submits_ns : NULL, idle_cpu_ns);
     return true;

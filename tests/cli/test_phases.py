@@ -110,11 +110,11 @@ def test_wrapping_needs_no_edit(phases):
             def __call__(self):
                 self._launch(us=300)
                 self.parts[0]().step(2)
-                list(self.stream())
+                for _ in self.stream(): take(1)
         load = Model
     """
-    wraps = ("--wrap=exec=_launch", "--wrap=step=parts.0.step", "--wrap=stream=stream")
-    expected = [("exec", "span", 300), ("step", "span", 30), ("stream", "span", 14)]
+    wraps = ("--wrap=exec=_launch", "--wrap=exec=parts.0.step", "--wrap=stream=stream")
+    expected = [("exec", "span", 330), ("stream", "span", 14), ("stream to stream", "gap", 2)]
     assert rows(phases(source, *wraps).variants[0]) == expected
     assert "Did you mean '_launch'?" in phases(source, "--wrap=exec=launch", code=3).err
     assert "--wrap PHASE=METHOD" in phases(source).warnings["no_phases"]
@@ -150,6 +150,22 @@ def test_other_threads_and_missing_phases(phases):
     assert prefetch["other_thread"] and (evict["calls"], evict["median_ns"]) == (1, 500_000)
     assert [row["share"] for row in (prefetch, run, evict)] == pytest.approx([0.15, 0.35, 0.5])
     assert "in 20% of calls" in outcome.out
+
+
+def test_a_phase_that_outlasts_calls_is_in_each(phases):
+    source = """
+        def load(ctx):
+            began = threading.Event()
+            @ctx.phase("prefetch")
+            def prefetch():
+                began.set()
+                time.sleep(1000)
+            threading.Thread(target=prefetch, daemon=True).start()
+            began.wait()
+            return lambda: take(50)
+    """
+    [row] = phases(source).variants[0]["phases"]
+    assert (row["name"], row["calls"], row["share"]) == ("prefetch", 5, 1)
 
 
 def test_any_phases_add_up_to_each_call_exactly(phases):

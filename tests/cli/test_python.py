@@ -90,6 +90,7 @@ def test_ctrl_c_in_a_call_or_a_pause_still_closes(python, command):
         ("def load(ctx): ctx.param('size')", "needs --param size=VALUE"),
         ("def load(ctx): ctx.inputs['image']", "give --input image="),
         ("def load(ctx): return lambda: (i for i in [1])", "returned a generator"),
+        ("def load(ctx): return lambda: map(print, [1])", "returned a map"),
         ("async def call(): pass\ndef load(ctx): return call", "returned a coroutine"),
     ],
 )
@@ -227,6 +228,31 @@ def test_its_threads_run_through_a_pause(python):
     flags = ("--pause", "1s", "--runs", "1", "--launches", "1", "--warmup", "1")
     outcome = python("idle", python.write("t.py", source), *flags)
     assert int(events(python)[0]) > 5 and "unclean_exit" not in outcome.warnings
+
+
+def test_doubtful_things_are_pointed_out(python):
+    source = """
+        import atexit, threading, time
+        class Model:
+            def __init__(self, ctx):
+                self.ctx = ctx
+                atexit.register(lambda: print("atexit", file=open("events", "w"), flush=True))
+                threading.Thread(target=time.sleep, args=(1000,)).start()
+            def unused(self): pass
+            def __call__(self):
+                self.ctx.mark("m", since="exce")
+                thread = threading.Thread(target=lambda: 1 / 0)
+                thread.start()
+                thread.join()
+                return [[1, 2.5], [3, 4]]
+        load = Model
+    """
+    outcome = python.quick(python.write("t.py", source), "--wrap=u=unused", "--device=npu")
+    codes = {"unused_wrap", "stray_mark", "thread_failed", "unconfirmed_device"}
+    assert codes <= set(outcome.warnings) and events(python) == ["atexit"]
+    assert outcome.variants[0]["outputs"] == [
+        {"name": "output", "type": "float64", "shape": [2, 2]}
+    ]
 
 
 def state_of(pid):

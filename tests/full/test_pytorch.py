@@ -9,7 +9,7 @@ PYTHON = BUILD / "venv-export/bin/python"
 
 def test_the_resnet_example_agrees_with_its_export(plain_tool):
     example = ROOT / "examples/resnet"
-    subprocess.run([PYTHON, example / "prepare.py"], cwd=plain_tool.folder, check=True)
+    subprocess.run([PYTHON, example / "export.py"], cwd=plain_tool.folder, check=True)
     flags = ("--input=image=picture.png", "--image-scale=imagenet", f"--python={PYTHON}", "-t1")
     outcome = plain_tool("phases", "resnet18.onnx", example / "resnet.py", *flags, *QUICK)
     torch = outcome.variants[1]

@@ -59,3 +59,14 @@ def test_smollm2_in_f16_and_q4_0(plain_tool):
     assert output["verdict"] == "close"
     assert 0.01 < output["kl_divergence"] < 1
     assert outcome.variants[1]["placement"] == [{"device": "cpu", "nodes": 31, "unit": "layers"}]
+
+
+def test_the_profile_of_minilm_groups_the_quantized_products(plain_tool, hub_file):
+    names = ("onnx/model.onnx", "onnx/model_quantized.onnx")
+    pair = [hub_file("Xenova/all-MiniLM-L6-v2", name) for name in names]
+    fp32, int8 = plain_tool("profile", *pair, *QUICK).variants
+    assert fp32["profile"]["operators"][0]["name"] == "MatMul"
+    changes = {change["name"]: change for change in int8["operator_changes"]}
+    assert "DynamicQuantizeMatMul" in changes["MatMul"]["operators"]
+    assert "baseline_operators" not in changes["quantize and dequantize"]
+    assert sum(op["count"] for op in fp32["profile"]["operators"]) == len(fp32["profile"]["nodes"])

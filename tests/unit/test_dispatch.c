@@ -4,7 +4,7 @@
 #include "analysis/dispatch.h"
 
 /* Eight launches at nine lengths, with 2% noise. Nodes past the thousandth cost `late_ns` each. */
-static json_t *analyse(ilap_random *random, double late_ns) {
+static json_t *analyse(ilap_random *random, double late_ns, double noise) {
     json_t *result = json_object(), *variant = ilap_add_object(result, "variants");
     ilap_set_text(variant, "name", "v");
     ilap_set_text(variant, "status", "ok");
@@ -17,7 +17,8 @@ static json_t *analyse(ilap_random *random, double late_ns) {
             json_t *block = ilap_add_object(launch, steps == 1024 ? "blocks" : "other_blocks");
             ilap_set_number(block, "steps", steps);
             ilap_set(block, "samples_ns",
-                     json_pack("[f]", ns * speed * exp(0.02 * random_normal(random))));
+                     json_pack("[f]", ns * speed *
+                                          exp(noise * random_normal(random) - noise * noise / 2)));
         }
     }
     ilap_add_dispatch_figures(result);
@@ -33,7 +34,7 @@ TEST(the_intervals_hold_and_only_a_bend_is_called_one) {
     ilap_random random = {1};
     int per_node = 0, per_graph = 0;
     for (int trial = 0; trial < 1000; trial++) {
-        json_t *straight = analyse(&random, 1500), *bent = analyse(&random, 3000);
+        json_t *straight = analyse(&random, 1500, 0.02), *bent = analyse(&random, 3000, 0.02);
         const json_t *dispatch =
             ilap_get(json_array_get(ilap_get(straight, "variants"), 0), "dispatch");
         per_node += covers(dispatch, "per_node_ns", 1500);
@@ -47,8 +48,21 @@ TEST(the_intervals_hold_and_only_a_bend_is_called_one) {
     assert_in_range(per_graph, 930, 980);
 }
 
+TEST(noise_does_not_bias_the_slope) {
+    ilap_random random = {2};
+    int per_node = 0;
+    for (int trial = 0; trial < 1000; trial++) {
+        json_t *noisy = analyse(&random, 1500, 0.2);
+        per_node += covers(ilap_get(json_array_get(ilap_get(noisy, "variants"), 0), "dispatch"),
+                           "per_node_ns", 1500);
+        json_decref(noisy);
+    }
+    assert_in_range(per_node, 930, 980);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_intervals_hold_and_only_a_bend_is_called_one)};
+        cmocka_unit_test(the_intervals_hold_and_only_a_bend_is_called_one),
+        cmocka_unit_test(noise_does_not_bias_the_slope)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import inspect
 import time
@@ -47,7 +48,8 @@ class _Phases(dict[str, Any]):
 
     def __missing__(self, name: str) -> Any:
         begin, end = self._hooks(encode(name))
-        self[name] = type("Phase", (), {"__enter__": begin, "__exit__": end, "__slots__": ()})()
+        members = {"__enter__": begin, "__exit__": end, "__call__": _timed, "__slots__": ()}
+        self[name] = type("Phase", (), members)()
         return self[name]
 
 
@@ -63,8 +65,11 @@ def _child(owner: Any, key: str, attribute: str) -> Any:
 class Context:
     def __init__(self, host: Host, hooks: Hooks, device: Any) -> None:
         self.device = device
+        self._phases = _Phases(hooks)
+        self._origins: set[str] = set()
+        self._wraps: dict[str, list[bool]] = {}
         self.inputs = Inputs(host)
-        self.phase: Callable[[str], AbstractContextManager[None]] = _Phases(hooks).__getitem__
+        self.phase: Callable[[str], AbstractContextManager[None]] = self._phases.__getitem__
         self._mark = host.table.mark
         self._threads = int(host.setting("threads") or 1)
         self._params = host.pairs("param")
@@ -91,8 +96,18 @@ class Context:
     def mark(self, name: str, at: float | None = None, since: str | None = None) -> None:
         """A moment in the call: now, or an earlier reading of time.perf_counter()."""
         texts = encode(name), None if since is None else encode(since)
+        if since is not None:
+            self._origins.add(since)
         ago_s = 0 if at is None else max(-1e9, min(time.perf_counter() - at, 1e9))
         self._mark(*texts, int(ago_s * 1e9))
+
+    def doubts(self) -> Iterator[tuple[str, str]]:
+        """Warnings, as code and message, about phases that came to nothing."""
+        for attribute, [called] in self._wraps.items():
+            if not called:
+                yield "unused_wrap", f"'{attribute}' was wrapped, and never called by that name."
+        for origin in sorted(self._origins - self._phases.keys()):
+            yield "stray_mark", f"there is no phase '{origin}', so its marks count from the call."
 
     def wrap(self, owner: Any, attribute: str, phase: str | None = None) -> None:
         """Makes a phase of each call of a method, named by a dotted path from `owner`."""
@@ -107,7 +122,8 @@ class Context:
             raise RefusalError(f"cannot wrap '{attribute}': it is not callable")
         if name == "__call__" and not isinstance(owner, type):
             owner, method = type(owner), type(owner).__call__
-        wrapper: Any = _timed(method, self.phase(phase or attribute))
+        called = self._wraps[attribute] = [False]
+        wrapper: Any = _timed(self.phase(phase or attribute), method, called)
         if isinstance(owner, type) and isinstance(
             inspect.getattr_static(owner, name), (staticmethod, classmethod)
         ):
@@ -123,25 +139,47 @@ class Context:
             ) from None
 
 
-def _timed(method: Callable[..., Any], span: AbstractContextManager[None]) -> Callable[..., Any]:
-    @functools.wraps(method)
+def _timed(span: Any, method: Callable[..., Any], called: list[bool] | None = None) -> Any:
+    """A generator is timed only while it runs, and not while its consumer does."""
+    called = called or [False]
+
     def wrapper(*arguments: Any, **keywords: Any) -> Any:
+        called[0] = True
         with span:
             return method(*arguments, **keywords)
 
-    @functools.wraps(method)
     async def awaited(*arguments: Any, **keywords: Any) -> Any:
+        called[0] = True
         with span:
             return await method(*arguments, **keywords)
 
-    @functools.wraps(method)
     def iterated(*arguments: Any, **keywords: Any) -> Any:
-        with span:
-            return (yield from method(*arguments, **keywords))
+        called[0], sent = True, None
+        with contextlib.closing(method(*arguments, **keywords)) as generator:
+            while True:
+                try:
+                    with span:
+                        item = generator.send(sent)
+                except StopIteration as stop:
+                    return stop.value
+                sent = yield item
 
-    if inspect.iscoroutinefunction(method):
-        return awaited
-    return iterated if inspect.isgeneratorfunction(method) else wrapper
+    async def streamed(*arguments: Any, **keywords: Any) -> Any:
+        called[0], generator = True, method(*arguments, **keywords)
+        while True:
+            try:
+                with span:
+                    item = await generator.__anext__()
+            except StopAsyncIteration:
+                return
+            yield item
+
+    kinds = (
+        (inspect.iscoroutinefunction, awaited),
+        (inspect.isgeneratorfunction, iterated),
+        (inspect.isasyncgenfunction, streamed),
+    )
+    return functools.wraps(method)(next((fit for test, fit in kinds if test(method)), wrapper))
 
 
 def _lacks(owner: object, step: str, attribute: str) -> RefusalError:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import contextlib
 import ctypes
 import faulthandler
@@ -9,6 +10,8 @@ import inspect
 import os
 import signal
 import sys
+import threading
+import time
 from collections.abc import Callable
 from types import TracebackType
 from typing import Any
@@ -40,6 +43,17 @@ def _synchronize_cuda() -> None:
             torch.cuda.synchronize(index)
 
 
+def _leave_anyway(status: int) -> None:
+    """Python waits for ever for the threads and processes that a target leaves running."""
+    time.sleep(1)
+    if any(not thread.daemon and thread.is_alive() for thread in threading.enumerate()):
+        threading.Thread(target=atexit._run_exitfuncs, daemon=True).start()
+    elif not getattr(sys.modules.get("multiprocessing"), "active_children", list)():
+        return
+    time.sleep(0.5)
+    os._exit(status)
+
+
 class Target:
     def __init__(self, libraries: str) -> None:
         self._worker = ctypes.PyDLL(os.path.join(libraries, "inferlap-worker.so"))
@@ -50,12 +64,14 @@ class Target:
         self._call: Any = None
         self._synchronize_card: Callable[[], None] | None = None
         self._pid = os.getpid()
+        self._thread_failure: BaseException | None = None
         self._may_interrupt = True
 
     def serve(self) -> int:
         faulthandler.enable()
         sys.stdout.reconfigure(line_buffering=True, errors="backslashreplace")  # type: ignore[union-attr]
         signal.signal(signal.SIGINT, self._interrupt)
+        threading.excepthook = self._note_thread_failure
         try:
             with contextlib.suppress(KeyboardInterrupt):
                 self._worker.ilap_serve()
@@ -63,10 +79,7 @@ class Target:
         finally:
             self._may_interrupt = False
             status = self._close()
-        # Python would wait for the threads and processes that the target left running.
-        if self._has_leftovers():
-            sys.stdout.flush()
-            os._exit(status)
+        threading.Thread(target=_leave_anyway, args=(status,), daemon=True).start()
         return status
 
     def _close(self) -> int:
@@ -77,11 +90,10 @@ class Target:
             return 1
         return 0
 
-    def _has_leftovers(self) -> bool:
-        threading, processes = sys.modules.get("threading"), sys.modules.get("multiprocessing")
-        threads = threading.enumerate() if threading else []
-        children = processes.active_children() if processes else []
-        return sum(not item.daemon for item in threads + children) > bool(threading)
+    def _note_thread_failure(self, failure: threading.ExceptHookArgs) -> None:
+        self._thread_failure = self._thread_failure or failure.exc_value
+        if failure.exc_value:
+            print(errors.describe(failure.exc_value), file=sys.stderr)
 
     def _interrupt(self, *_: object) -> None:
         """The runner's request to give up a load or a call. It never breaks into close."""
@@ -127,15 +139,19 @@ class Target:
             )
         for pair in self._host.values("wrap"):
             phase, _, attributes = pair.partition("=")
-            self._context.wrap(call, attributes.strip(), phase)
+            for attribute in attributes.split(","):
+                self._context.wrap(call, attribute.strip(), phase)
         return call
 
     def resetter(self) -> Any:
-        return getattr(self._call, "reset", None)
+        reset = getattr(self._call, "reset", None)
+        return reset if callable(reset) else None
 
     def synchronizer(self) -> Callable[[], None] | None:
         steps = [getattr(self._call, "synchronize", None), self._synchronize_card]
-        steps = [step for step in steps if step] + [_synchronize_cuda] * _torch_uses_cuda()
+        steps = [step for step in steps if callable(step)] + [
+            _synchronize_cuda
+        ] * _torch_uses_cuda()
 
         def synchronize() -> None:
             for step in steps:
@@ -144,8 +160,9 @@ class Target:
         return synchronize if len(steps) > 1 else next(iter(steps), None)
 
     def describe(self, returned: object) -> None:
-        if inspect.iscoroutine(returned) or inspect.isgenerator(returned):
-            returned.close()
+        is_pending = type(returned).__name__ == "Future" and not returned.done()  # type: ignore[attr-defined]
+        is_lazy = isinstance(returned, (map, filter)) or inspect.isasyncgen(returned)
+        if is_pending or is_lazy or inspect.isawaitable(returned) or inspect.isgenerator(returned):
             raise RefusalError(
                 f"the call returned a {type(returned).__name__}, so its work was never done",
                 "Run it to its end within the call, with list() or an event loop.",
@@ -172,7 +189,10 @@ class Target:
             return
         if not self._device:
             self._host.tell("effective", "device", "")
-        devices = {"cuda"} if _torch_uses_cuda() else output_devices - {"cpu"} or output_devices
+        devices = {"cuda"} if _torch_uses_cuda() else output_devices - {"cpu"}
+        # Outputs on the CPU may have been brought there.
+        if (self._device or "cpu").lower() == "cpu":
+            devices = devices or output_devices
         if (self._device or "").lower().startswith("cuda") and not _has_cuda_driver():
             self._host.tell("asked_for", "cuda")
             if "cuda" not in devices:
@@ -190,5 +210,10 @@ class Target:
         unread += [
             f"--input {key}" for key in host.pairs("input") if key not in context.inputs.read
         ]
+        for doubt in context.doubts():
+            host.tell("warn", *doubt)
+        if self._thread_failure:
+            summary = errors.describe(self._thread_failure).partition("\n")[0]
+            host.tell("warn", "thread_failed", f"one of its threads died of {summary}")
         if unread:
             host.tell("warn", "unused_setting", f"the target never read {', '.join(unread)}.")

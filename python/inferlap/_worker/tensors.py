@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import ctypes
 import dataclasses
+import itertools
+import numbers
 import struct
 import sys
 from collections.abc import Iterator, Mapping
@@ -18,7 +20,7 @@ _TYPES = (
     *("float64", "uint32", "uint64", "complex64", "complex128", "bfloat16"),
 )
 _DEEPEST = 8
-_NUMBERS = (bool, int, float)
+_MOST_OUTPUTS = 1000
 
 
 def to_array(tensor: Tensor) -> Any:
@@ -44,6 +46,17 @@ def is_torch(value: object) -> bool:
     return isinstance(value, getattr(sys.modules.get("torch"), "Tensor", ()))
 
 
+def _as_numbers(value: Any) -> tuple[list[int], list[Any]] | None:
+    """The shape and the numbers of a number, or of lists of them that are all as long."""
+    shape, items = [], [value]
+    while items and all(isinstance(item, (tuple, list)) for item in items):
+        if len(shape) == _DEEPEST or len({len(item) for item in items}) > 1:
+            return None
+        shape.append(len(items[0]))
+        items = [inner for item in items for inner in item]
+    return (shape, items) if all(isinstance(item, numbers.Real) for item in items) else None
+
+
 def leaves(value: Any, name: str = "", depth: int = 0) -> Iterator[tuple[str, Any]]:
     """The arrays, tensors and plain values in a result, named by their keys and positions."""
     items: Any = None
@@ -54,7 +67,7 @@ def leaves(value: Any, name: str = "", depth: int = 0) -> Iterator[tuple[str, An
         items = [(field.name, getattr(value, field.name)) for field in dataclasses.fields(value)]
     elif isinstance(value, tuple) and hasattr(value, "_fields"):
         items = zip(value._fields, value)
-    elif isinstance(value, (tuple, list)) and not all(type(item) in _NUMBERS for item in value):
+    elif isinstance(value, (tuple, list)) and _as_numbers(value) is None:
         name = name or "output"
         items = enumerate(value)
     if items is None:
@@ -91,9 +104,10 @@ def _flatten(value: Any) -> tuple[str, Any, bytes] | None:
         return _from_torch(value)
     if isinstance(value, str):
         return "str", (), encode(value) + b"\0"
-    if type(value) in _NUMBERS or isinstance(value, (tuple, list)):
-        items, shape = ([value], []) if type(value) in _NUMBERS else (value, [len(value)])
-        whole = all(isinstance(item, int) and abs(item) < 2**63 for item in items)
+    listed = None if hasattr(value, "__array__") else _as_numbers(value)
+    if listed:
+        shape, items = listed
+        whole = all(isinstance(item, numbers.Integral) and abs(item) < 2**63 for item in items)
         kind, code = ("int64", "q") if whole else ("float64", "d")
         return kind, shape, struct.pack(f"={len(items)}{code}", *items)
     if hasattr(value, "__cuda_array_interface__") and hasattr(value, "get"):
@@ -104,7 +118,7 @@ def _flatten(value: Any) -> tuple[str, Any, bytes] | None:
 
 
 def send_outputs(host: Host, returned: object) -> None:
-    for name, value in leaves(returned):
+    for name, value in itertools.islice(leaves(returned), _MOST_OUTPUTS):
         flat = _flatten(value)
         if flat is None or len(flat[1]) > MAX_RANK:
             continue

@@ -1,0 +1,8 @@
+#pragma once
+
+#include "base/buffer.h"
+
+#include <jansson.h>
+
+/* One page that needs no other file, no network and no script. */
+void ilap_report_html(ilap_buffer *out, const json_t *result);

@@ -1,0 +1,10 @@
+/* Holding a result to the published JSON Schema, so that no report meets a field that it cannot
+ * use. It knows the keywords that the schema uses, and no others. */
+#pragma once
+
+#include "base/error.h"
+
+#include <jansson.h>
+
+/* The message names the first field that is wrong. */
+bool ilap_check_schema(const json_t *result, ilap_error *error);

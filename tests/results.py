@@ -1,0 +1,57 @@
+"""Saved results with known figures, and one real result of each kind."""
+
+import json
+import random
+
+import models
+from harness import QUICK
+
+HOSTILE = '=1+1 <script>alert(1)</script> "é" |*_[a](http://b) `c` @d #2 &amp; \x1b[31m,\\'
+
+
+def variant(name, median_ns, launches=8, spread=0.003, blocks=2, calls=5, seed=0, **fields):
+    dice = random.Random(f"{name} {seed}")
+    made, now = [], 0
+    for _ in range(launches):
+        level = median_ns * dice.lognormvariate(0, spread)
+        made.append({"blocks": []})
+        for _ in range(blocks):
+            samples = [round(level * dice.lognormvariate(0, spread)) for _ in range(calls)]
+            made[-1]["blocks"].append({"start_ns": now, "samples_ns": samples})
+            now += 2 * sum(samples)
+    times = {"median": median_ns, "min": median_ns / 2, "max": median_ns * 2}
+    times["count"] = launches * blocks * calls
+    return {"name": name, "status": "ok", "latency_ns": times, "launches": made, **fields}
+
+
+def save(path, *variants, **fields):
+    path.write_text(json.dumps({"format": 1, "experiment": "run", "variants": variants, **fields}))
+    return path.name
+
+
+def commands(tool, name):
+    """For the `llama` fixture: each experiment, with a variant of this name."""
+    encoder = models.encoder(tool.folder / "encoder.onnx").name
+    source = f"""
+        def load(ctx):
+            ctx.note({name!r}, {name!r})
+            def call():
+                with ctx.phase({name!r}):
+                    with ctx.phase("inner"):
+                        sum(range(int(ctx.param("n", 1000))))
+                    ctx.mark("mark")
+            return call
+    """
+    target = tool.write("t.py", source)
+    named = "--name '" + name + "'"
+    counts = ("--launches=3", "--warmup=1", "--runs=5")
+    cliff = tool.puppet(name, cliff_ms=150, cliff_us=2000)
+    broken = tool.puppet("broken", fault="fail", at="load")
+    return {
+        "run": (3, tool.puppet(), tool.puppet(name, call_us=400), broken, *counts),
+        "idle": (0, "idle", tool.puppet(), cliff, "--pause=0,100ms,200ms,1s", "--launches=5"),
+        "phases": (0, "phases", target, f"{target} {named} --param n=9000", *counts),
+        "profile": (0, "profile", encoder, f"{encoder} {named} --optimization none", *counts),
+        "dispatch": (0, "dispatch", "CPU", f"CPU {named}", "--ops=16,64,256", *QUICK),
+        "devices": (0, "devices", "--env", f"A={name}"),
+    }
