@@ -5,6 +5,8 @@ option(INFERLAP_TESTS "Build the tests, which need cmocka" OFF)
 option(INFERLAP_WERROR "Treat warnings as errors" OFF)
 option(INFERLAP_SANITIZE "Build with ASan and UBSan" OFF)
 
+option(INFERLAP_BUNDLE "Link libraries statically where they can be, as a wheel needs" OFF)
+
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
 endif()
@@ -31,24 +33,30 @@ if(INFERLAP_SANITIZE)
 endif()
 
 # Defines the target deps::NAME, or says which package to install.
-function(require_library name header debian homebrew)
-  find_path(${name}_INCLUDE_DIR ${header})
-  find_library(${name}_LIBRARY ${name})
+function(require_library name header debian fedora homebrew)
+    find_path(${name}_INCLUDE_DIR ${header})
+    if(INFERLAP_BUNDLE)
+        find_library(${name}_LIBRARY lib${name}.a)
+        # The licences ask that their notices go with a binary.
+        install(FILES /usr/share/doc/${debian}/copyright
+            DESTINATION share/doc/inferlap/bundled RENAME ${debian} OPTIONAL)
+    endif()
+    find_library(${name}_LIBRARY ${name})
   if(NOT ${name}_INCLUDE_DIR OR NOT ${name}_LIBRARY)
-    message(FATAL_ERROR "lib${name} is missing. Run 'apt install ${debian}' or "
-                        "'brew install ${homebrew}'; on Debian, 'make setup' installs everything.")
+    message(FATAL_ERROR "lib${name} is missing. Run 'apt install ${debian}', "
+            "'dnf install ${fedora}' or 'brew install ${homebrew}'.")
   endif()
   add_library(deps::${name} UNKNOWN IMPORTED GLOBAL)
   set_target_properties(deps::${name} PROPERTIES IMPORTED_LOCATION "${${name}_LIBRARY}"
                         INTERFACE_INCLUDE_DIRECTORIES "${${name}_INCLUDE_DIR}")
 endfunction()
 
-require_library(jansson jansson.h libjansson-dev jansson)
-require_library(yaml yaml.h libyaml-dev libyaml)
-require_library(crypto openssl/evp.h libssl-dev openssl)
-require_library(z zlib.h zlib1g-dev zlib)
-require_library(png png.h libpng-dev libpng)
-require_library(jpeg jpeglib.h libjpeg-dev jpeg-turbo)
+require_library(jansson jansson.h libjansson-dev jansson-devel jansson)
+require_library(yaml yaml.h libyaml-dev libyaml-devel libyaml)
+require_library(crypto openssl/evp.h libssl-dev openssl-devel openssl)
+require_library(z zlib.h zlib1g-dev zlib-devel zlib)
+require_library(png png.h libpng-dev libpng-devel libpng)
+require_library(jpeg jpeglib.h libjpeg-dev libjpeg-turbo-devel jpeg-turbo)
 
 # The build tree has the layout of an installed one, less the bin folder.
 set(LIBEXEC libexec/inferlap)
@@ -83,10 +91,10 @@ set_target_properties(inferlap-worker-library PROPERTIES
     OUTPUT_NAME inferlap-worker PREFIX "" SUFFIX .so LIBRARY_OUTPUT_DIRECTORY ${LIBEXEC_BUILD})
 
 list_sources(sources src/document src/stats src/tensor src/model src/plan src/inputs src/result src/runner
-             src/analysis src/saved src/experiment src/report src/html)
+             src/analysis src/saved src/experiment src/report src/html src/suite)
 add_library(inferlap_core STATIC ${sources})
 target_link_libraries(inferlap_core PUBLIC inferlap_base deps::jansson deps::yaml deps::crypto deps::png
-                      deps::jpeg deps::z m)
+                      deps::jpeg deps::z m ${CMAKE_DL_LIBS} $<$<PLATFORM_ID:Darwin>:iconv>)
 
 list_sources(sources src/cli)
 add_executable(inferlap ${sources})
@@ -111,15 +119,34 @@ foreach(file ${shipped})
   configure_file(adapters/${file} ${LIBEXEC_BUILD}/${file} COPYONLY)
 endforeach()
 file(GLOB_RECURSE shipped CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-    include/*.h python/*.py profiles/*.yaml schema/*.json)
+    include/*.h python/*.py python/*.typed profiles/*.yaml schema/*.json)
 foreach(file ${shipped})
     configure_file(${file} ${LIBEXEC_BUILD}/${file} COPYONLY)
 endforeach()
 install(DIRECTORY adapters/llama adapters/ggml adapters/ggml-common include python profiles schema
     DESTINATION ${LIBEXEC} PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY include/inferlap DESTINATION include)
-install(TARGETS inferlap DESTINATION bin)
+if(SKBUILD)
+    install(TARGETS inferlap DESTINATION ${SKBUILD_SCRIPTS_DIR})
+else()
+    install(TARGETS inferlap DESTINATION bin)
+endif()
 install(TARGETS inferlap-worker inferlap-worker-library onnxruntime python DESTINATION ${LIBEXEC})
+
+# The program writes these from its own tables.
+function(install_generated kind folder name)
+    set(file ${PROJECT_BINARY_DIR}/generated/${name})
+    add_custom_command(TARGET inferlap POST_BUILD COMMAND inferlap generate ${kind} > ${file})
+    install(FILES ${file} DESTINATION share/${folder})
+endfunction()
+
+if(NOT CMAKE_CROSSCOMPILING AND NOT INFERLAP_SANITIZE)
+    file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/generated)
+    install_generated(man man/man1 inferlap.1)
+    install_generated(bash bash-completion/completions inferlap)
+    install_generated(zsh zsh/site-functions _inferlap)
+    install_generated(fish fish/vendor_completions.d inferlap.fish)
+endif()
 
 if(INFERLAP_TESTS)
   enable_testing()

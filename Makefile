@@ -43,7 +43,7 @@ setup-full:
 	@tools/setup.sh full
 
 test-full: test-builds setup-full
-	$(VENV)/bin/pytest tests/full
+	$(VENV)/bin/pytest -n $(JOBS) --dist loadfile tests/full
 
 bench: test-builds setup-full
 	$(VENV)/bin/python bench/output_threshold.py

@@ -13,8 +13,9 @@ from program import PROGRAM, measure
 
 def tiny_model(path: Path) -> Path:
     port = onnx.helper.make_tensor_value_info
-    ports = [[port(name, onnx.TensorProto.FLOAT, [1, 8])] for name in "xy"]
-    graph = onnx.helper.make_graph([onnx.helper.make_node("Relu", ["x"], ["y"])], "tiny", *ports)
+    inputs, outputs = [[port(name, onnx.TensorProto.FLOAT, [1, 8])] for name in "xy"]
+    nodes = [onnx.helper.make_node("Relu", ["x"], ["y"])]
+    graph = onnx.helper.make_graph(nodes, "tiny", inputs, outputs)
     opsets = [onnx.helper.make_opsetid("", 17)]
     onnx.save(onnx.helper.make_model(graph, ir_version=8, opset_imports=opsets), path)
     return path

@@ -1,4 +1,4 @@
-require_library(cmocka cmocka.h libcmocka-dev cmocka)
+require_library(cmocka cmocka.h libcmocka-dev libcmocka-devel cmocka)
 
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)
 foreach(source ${unit_tests})

@@ -65,7 +65,7 @@ conda_packages llama-7423 "llama.cpp 7423.* cpu_*"
 conda_packages python-3.9 "python 3.9.*"
 [ "$purpose" = full ] || exit 0
 
-debian_packages chromium fonts-dejavu-core
+debian_packages chromium fonts-dejavu-core slurm-wlm munge procps zsh fish groff-base binutils
 # Debian 12's software Vulkan lacks a feature that WebGPU needs.
 conda_packages lavapipe "mesa-lavapipe >=26"
 conda_packages zig "zig 0.13.*"

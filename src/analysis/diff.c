@@ -6,6 +6,7 @@
 #include "analysis/samples.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "platform/files.h"
 
 #include <math.h>
 #include <string.h>
@@ -67,18 +68,31 @@ static json_t *describe_work(const json_t *variant, const char *list, const char
                              const char *second) {
     json_t *described = ilap_get(variant, list) ? json_object() : NULL;
     ILAP_EACH_JSON (item, ilap_get(variant, list))
-        ilap_set(described, ilap_get_text(item, first),
-                 ilap_get(item, second) ? json_incref(ilap_get(item, second)) : json_true());
+        if (ilap_get(item, first))
+            ilap_set(described,
+                     ilap_equal(first, "sha256") ? ilap_path_name(ilap_get_text(item, "path"))
+                                                 : ilap_get_text(item, first),
+                     ilap_get(item, second) ? json_incref(ilap_get(item, second)) : json_true());
     return described;
 }
 
 static void note_variants(context *c, const json_t *before, const json_t *after) {
-    static const char *const lists[][3] = {{"inputs", "name", "shape"},
+    static const char *const lists[][3] = {{"model.data_files", "sha256", "sha256"},
+                                           {"inputs", "name", "shape"},
                                            {"placement", "device", "nodes"}};
     const char *name = ilap_get_text(after, "name"), *key;
-    note_fields(
-        c, name, before, after,
-        "model.path model.sha256 runtime.name runtime.version runtime.sha256 runtime.build_sha256");
+    note_fields(c, name, before, after,
+                ilap_get(before, "model.source") && ilap_get(after, "model.source") ? "model.source"
+                                                                                    : "model.path");
+    note_fields(c, name, before, after,
+                "model.sha256 runtime.name runtime.sha256 runtime.build_sha256");
+    /* llama-bench records what was asked for, and has its own words for a build. */
+    bool is_mixed = !ilap_is(c->diff, "old.source", ilap_get_text(c->diff, "new.source"));
+    const char *aspect = is_mixed ? "requested" : "effective";
+    if (!is_mixed)
+        note_fields(
+            c, name, before, after,
+            "runtime.version notes.backends notes.gpu_info notes.model_type notes.model_size");
     for (size_t i = 0; i < ILAP_COUNT(lists); i++) {
         json_t *theirs = describe_work(before, lists[i][0], lists[i][1], lists[i][2]),
                *own = describe_work(after, lists[i][0], lists[i][1], lists[i][2]);
@@ -91,7 +105,8 @@ static void note_variants(context *c, const json_t *before, const json_t *after)
     json_object_update(names, ilap_get(after, "settings"));
     json_object_foreach (names, key, value) {
         note_difference(c, name, ilap_format(&c->arena, "settings.%s", key),
-                        ilap_effective(before, key), ilap_effective(after, key));
+                        json_object_get(json_object_get(ilap_get(before, "settings"), key), aspect),
+                        json_object_get(json_object_get(ilap_get(after, "settings"), key), aspect));
     }
     json_decref(names);
 }
@@ -127,14 +142,20 @@ static void add_points(context *c, const json_t *before, const json_t *after) {
         double pause_ns = ilap_get_number(theirs, "pause_ns");
         const json_t *own = point_at(ilap_get(after, "idle.points"), "pause_ns", pause_ns);
         if (ilap_get(theirs, "bisects") || !pause_ns) continue;
-        json_t *row =
-            add_row(c, before, after,
-                    ilap_format(arena, "penalty after %s", ilap_format_pause(arena, pause_ns)),
-                    own ? "ok" : "removed");
-        if (own)
-            add_measure(c, row, "ratio", theirs, own, "penalty.value",
-                        (pending){NULL, ilap_read_penalties(arena, before, pause_ns),
-                                  ilap_read_penalties(arena, after, pause_ns)});
+        const char *pause = ilap_format_pause(arena, pause_ns);
+        json_t *row = add_row(c, before, after, ilap_format(arena, "latency after %s", pause),
+                              own ? "ok" : "removed");
+        if (!own) continue;
+        add_measure(c, row, "ns", theirs, own, "latency_ns.median",
+                    (pending){NULL, ilap_read_pause(arena, before, pause_ns, false),
+                              ilap_read_pause(arena, after, pause_ns, false)});
+        /* A penalty also grows when warm calls gain more than the others, which is no slowdown. */
+        bool has_gained = ilap_get_number(row, "new") <= ilap_get_number(row, "old");
+        row = add_row(c, before, after, ilap_format(arena, "penalty after %s", pause), "ok");
+        if (has_gained) ilap_set(row, "ungated", json_true());
+        add_measure(c, row, "ratio", theirs, own, "penalty.value",
+                    (pending){NULL, ilap_read_pause(arena, before, pause_ns, true),
+                              ilap_read_pause(arena, after, pause_ns, true)});
     }
     ILAP_EACH_JSON (theirs, ilap_get(before, "dispatch.points")) {
         double steps = ilap_get_number(theirs, "steps");
@@ -149,13 +170,14 @@ static void add_points(context *c, const json_t *before, const json_t *after) {
 }
 
 static void add_pair(context *c, const json_t *before, const json_t *after) {
+    note_variants(c, before, after);
     if (!ilap_variant_is_ok(before) || !ilap_variant_is_ok(after)) {
         bool is_new = !ilap_variant_is_ok(after);
         ilap_set_text(add_row(c, before, after, "latency", is_new ? "failed" : "failed before"),
                       "error", ilap_get_text(is_new ? after : before, "error"));
         return;
     }
-    note_variants(c, before, after);
+
     if (!ilap_get(before, "dispatch"))
         add_measure(c, add_row(c, before, after, "latency", "ok"), "ns", before, after,
                     "latency_ns.median",
@@ -212,6 +234,12 @@ bool ilap_compare_results(json_t *diff, const json_t *older, const json_t *newer
     bool any = false;
     if (ilap_is(older, "experiment", "dispatch") != ilap_is(newer, "experiment", "dispatch"))
         return ILAP_FAIL(error, "a dispatch result can be compared only with another");
+    if (!ilap_get(older, "variants") || !ilap_get(newer, "variants"))
+        return ILAP_FAIL(error, "a result of '%s' has no samples%s",
+                         ilap_get_text(ilap_get(older, "variants") ? newer : older, "experiment"),
+                         ilap_get(older, "jobs") || ilap_get(newer, "jobs")
+                             ? "; compare the files in its jobs folder"
+                             : "");
     ilap_warn(
         diff, "measured_apart",
         "runs made apart are weaker evidence than one interleaved run: the intervals cannot see "
@@ -230,7 +258,10 @@ bool ilap_compare_results(json_t *diff, const json_t *older, const json_t *newer
         any |= after != NULL;
     }
     ILAP_EACH_JSON (after, ilap_get(newer, "variants"))
-        if (!partner_of(after, newer, older)) add_row(&c, NULL, after, "latency", "added");
+        if (!partner_of(after, newer, older))
+            ilap_set_text(
+                add_row(&c, NULL, after, "latency", ilap_variant_is_ok(after) ? "added" : "failed"),
+                "error", ilap_get_text(after, "error"));
     ILAP_EACH (row, &c.rows) add_speedup(&c, row, margin_percent / 100);
     if (!any) {
         ilap_error_set(error,

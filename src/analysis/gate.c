@@ -47,7 +47,7 @@ void ilap_add_gate(json_t *result, double limit_percent) {
     ilap_set_text(gate, "verdict", "pass");
     ILAP_EACH_JSON (variant, ilap_get(result, "variants")) check_variant(gate, variant);
     ILAP_EACH_JSON (row, ilap_get(result, "comparisons"))
-        if (!ilap_is(row, "status", "added"))
+        if (!ilap_is(row, "status", "added") && !ilap_get(row, "ungated"))
             add_check(gate, ilap_get_text(row, "name"), ilap_get_text(row, "measure"),
                       ilap_get(row, "speedup"));
     if (!ilap_get(gate, "checks")) ilap_set_text(gate, "verdict", "undecided");

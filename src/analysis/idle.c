@@ -109,8 +109,8 @@ static void add_curve(ilap_arena *arena, json_t *variant) {
     add_cliff(arena, idle, variant, &curve);
 }
 
-static ilap_series series_at(ilap_arena *arena, const json_t *variant, double pause_ns,
-                             bool over_warm) {
+ilap_series ilap_read_pause(ilap_arena *arena, const json_t *variant, double pause_ns,
+                            bool over_warm) {
     ilap_series series = {0};
     ILAP_EACH_JSON (launch, ilap_get(variant, "launches")) {
         ilap_numbers calls_ns = {0};
@@ -123,10 +123,6 @@ static ilap_series series_at(ilap_arena *arena, const json_t *variant, double pa
     return series;
 }
 
-ilap_series ilap_read_penalties(ilap_arena *arena, const json_t *variant, double pause_ns) {
-    return series_at(arena, variant, pause_ns, true);
-}
-
 /* Every pause is one more comparison, so the level rises with their number. */
 static void compare_at_each_pause(ilap_arena *arena, const json_t *result, json_t *variant,
                                   const json_t *baseline) {
@@ -135,8 +131,8 @@ static void compare_at_each_pause(ilap_arena *arena, const json_t *result, json_
     double level = 1 - (1 - ilap_get_number(variant, "speedup.level")) / pauses;
     ILAP_EACH_JSON (point, ilap_get(variant, "idle.points")) {
         double pause_ns = ilap_get_number(point, "pause_ns");
-        ilap_series theirs = series_at(arena, baseline, pause_ns, false),
-                    own = series_at(arena, variant, pause_ns, false);
+        ilap_series theirs = ilap_read_pause(arena, baseline, pause_ns, false),
+                    own = ilap_read_pause(arena, variant, pause_ns, false);
         if (ilap_shared_launches(&theirs, &own))
             ilap_set(point, "speedup",
                      ilap_describe_speedup(result, ilap_get_text(baseline, "name"), &theirs, &own,

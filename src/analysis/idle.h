@@ -6,5 +6,7 @@
  * figures must be there already. */
 void ilap_add_idle_figures(json_t *result);
 
-/* The penalties of a saved variant's planned trials at one pause, as a series. */
-ilap_series ilap_read_penalties(ilap_arena *arena, const json_t *variant, double pause_ns);
+/* The calls after one pause in a saved variant's planned trials: their times, or with `over_warm`
+ * their penalties. */
+ilap_series ilap_read_pause(ilap_arena *arena, const json_t *variant, double pause_ns,
+                            bool over_warm);

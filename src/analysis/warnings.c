@@ -124,7 +124,7 @@ static void check_launches(ilap_arena *arena, json_t *result) {
                                    100 * ILAP_LAUNCH_SPREAD)
                      : "",
             remedy);
-    else if (launches > 1 && launches < ILAP_FEWEST_LAUNCHES && out_of_time)
+    else if (launches > 1 && launches < ILAP_FEWEST_LAUNCHES && out_of_time && launches != asked)
         ilap_warn(result, "few_launches",
                   "there was time for only %.0f launches, so precision was given up: the intervals "
                   "hold, but are wide.%s",

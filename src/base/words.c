@@ -103,3 +103,12 @@ const char *ilap_quote_word(ilap_arena *arena, const char *word) {
     ilap_buffer_puts(&quoted, "'");
     return ilap_buffer_text(&quoted);
 }
+
+const char *ilap_quote_words(ilap_arena *arena, const ilap_strings *words) {
+    ilap_buffer line = {.arena = arena};
+    ILAP_EACH (word, words) {
+        ilap_buffer_separate(&line, " ");
+        ilap_buffer_puts(&line, ilap_quote_word(arena, *word));
+    }
+    return ilap_buffer_text(&line);
+}

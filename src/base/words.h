@@ -13,3 +13,5 @@ const char *ilap_expand_value(ilap_arena *arena, const char *text, ilap_error *e
 
 /* The word as a shell, or ilap_split_words(), reads it back. */
 const char *ilap_quote_word(ilap_arena *arena, const char *word);
+/* The same for a whole command. */
+const char *ilap_quote_words(ilap_arena *arena, const ilap_strings *words);

@@ -11,6 +11,7 @@
 #include "report/problems.h"
 #include "report/trace.h"
 #include "report/view.h"
+#include "result/outcome.h"
 
 #include <unistd.h>
 
@@ -81,14 +82,11 @@ bool ilap_check_destinations(ilap_arena *arena, const ilap_arguments *arguments,
     return true;
 }
 
-static bool save(ilap_arena *arena, const char *path, const char *suffix, const ilap_buffer *text,
-                 ilap_error *error) {
-    if (ilap_equal(path, "-") ? ilap_print(STDOUT_FILENO, text, error)
-                              : ilap_save(path, text->data, text->size, error))
-        return true;
-    const char *rescued = ilap_save_anywhere(arena, suffix, text->data, text->size);
-    if (rescued) ilap_error_hint(error, "The result is in %s instead.", rescued);
-    return false;
+static bool save(const char *path, const char *suffix, const ilap_buffer *text, ilap_error *error) {
+    if (!ilap_equal(path, "-"))
+        return ilap_save_or_rescue(path, suffix, text->data, text->size, error);
+    return ilap_print(STDOUT_FILENO, text, error) ||
+           ilap_rescue(suffix, text->data, text->size, error);
 }
 
 bool ilap_deliver(ilap_arena *arena, const ilap_assignments *settings, const json_t *result) {
@@ -103,7 +101,7 @@ bool ilap_deliver(ilap_arena *arena, const ilap_assignments *settings, const jso
         ilap_arena own = {0};
         ilap_buffer text = {.arena = &own};
         if (path) f->write(&text, result);
-        if (path && !save(arena, path, f->suffix, &text, &error))
+        if (path && !save(path, f->suffix, &text, &error))
             ilap_say_error(&problems, error.message, error.hint);
         wants_table &= !ilap_equal(path, "-");
         ilap_arena_free(&own);
@@ -117,22 +115,18 @@ bool ilap_deliver(ilap_arena *arena, const ilap_assignments *settings, const jso
     return problems.text.size == said;
 }
 
-ilap_exit_code ilap_exit_code_of(const json_t *result) {
-    if (ilap_is(result, "sampling.stopped_by", "interrupt")) return ILAP_EXIT_INTERRUPTED;
-    ILAP_EACH_JSON (variant, ilap_get(result, "variants"))
-        if (!ilap_variant_is_ok(variant) || ilap_get(variant, "capture_error") ||
-            ilap_get(variant, "profile_error"))
-            return ILAP_EXIT_FAILED;
-    ILAP_EACH_JSON (row, ilap_get(result, "comparisons"))
-        if (ilap_is(row, "status", "failed")) return ILAP_EXIT_FAILED;
-    if (ilap_is(result, "gate.verdict", "fail")) return ILAP_EXIT_SLOWER;
-    return ilap_is(result, "gate.verdict", "undecided") ? ILAP_EXIT_UNDECIDED : ILAP_EXIT_OK;
+static ilap_exit_code exit_code_of(const json_t *result) {
+    const char *outcome = ilap_outcome_of(result);
+    if (ilap_equal(outcome, "interrupted")) return ILAP_EXIT_INTERRUPTED;
+    if (ilap_equal(outcome, "failed")) return ILAP_EXIT_FAILED;
+    if (ilap_equal(outcome, "slower")) return ILAP_EXIT_SLOWER;
+    return ilap_equal(outcome, "undecided") ? ILAP_EXIT_UNDECIDED : ILAP_EXIT_OK;
 }
 
 ilap_exit_code ilap_finish(ilap_arena *arena, const ilap_assignments *settings, json_t *result,
                            const ilap_error *error) {
     if (!result) return ilap_refuse(arena, settings, error);
-    ilap_exit_code code = ilap_interrupted() ? ILAP_EXIT_INTERRUPTED : ilap_exit_code_of(result);
+    ilap_exit_code code = ilap_interrupted() ? ILAP_EXIT_INTERRUPTED : exit_code_of(result);
     if (!ilap_deliver(arena, settings, result) && code != ILAP_EXIT_INTERRUPTED)
         code = ILAP_EXIT_USAGE;
     json_decref(result);

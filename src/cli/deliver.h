@@ -18,5 +18,3 @@ bool ilap_deliver(ilap_arena *arena, const ilap_assignments *settings, const jso
  * with the error. */
 ilap_exit_code ilap_finish(ilap_arena *arena, const ilap_assignments *settings, json_t *result,
                            const ilap_error *error);
-
-ilap_exit_code ilap_exit_code_of(const json_t *result);

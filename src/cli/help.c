@@ -1,32 +1,24 @@
 #include "cli/help.h"
 
 #include "base/text.h"
+#include "cli/commands.h"
 #include "plan/settings.h"
 
 #include <string.h>
 
 enum { HELP_COLUMN = 32, WIDTH = 94 };
 
-static const char introduction[] =
-    "How long a model takes on this machine, and whether a change made it faster.\n"
-    "\n"
-    "Usage:\n"
-    "  inferlap [run] VARIANT... [FLAGS]   latency of each, and speedup against the first\n"
-    "  inferlap idle VARIANT... [FLAGS]    latency after pauses\n"
-    "  inferlap phases VARIANT... [FLAGS]  where one call's time goes, on the host\n"
-    "  inferlap profile VARIANT... [FLAGS] time and placement by operator\n"
-    "  inferlap dispatch [DEVICE...]       what one graph node costs on a ggml device\n"
-    "  inferlap devices [--runtime PATH]   the runtimes found, their devices, and the settings\n"
-    "  inferlap report RESULT.json         the same result in another format\n"
-    "  inferlap diff OLD.json NEW.json     two results that were measured apart\n"
-    "\n"
+const char ilap_tagline[] =
+    "How long a model takes on this machine, and whether a change made it faster.";
+
+const char ilap_introduction[] =
     "A variant is a model: an ONNX or GGUF file, hf:OWNER/REPO[@REVISION]/PATH, "
     "FILE.py[:FUNCTION]\n"
     "or an adapter's library. Flags apply to all variants, wherever they stand; a variant's own\n"
     "flags go inside quotes with it. In a flag marked *, commas and ranges (1-4, 2-16*2, 0-64+16)\n"
-    "make one variant for each value.\n"
-    "\n"
-    "Examples:\n"
+    "make one variant for each value.";
+
+const char ilap_examples[] =
     "  inferlap model.onnx model_int8.onnx\n"
     "  inferlap hf:Xenova/all-MiniLM-L6-v2/onnx/model.onnx --dim sequence_length=512\n"
     "  inferlap model.onnx --threads 1,2,4 --json threads.json\n"
@@ -38,12 +30,13 @@ static const char introduction[] =
     "  inferlap main.onnx branch.onnx --fail-slower 5% --markdown comment.md\n"
     "  inferlap phases model.py --wrap exec=_launch --device-profile p150\n"
     "  inferlap dispatch --device CPU,CUDA0 --capture traces\n"
+    "  inferlap suite nightly.yaml --slurm\n"
     "  inferlap model.onnx --launches 1 --warmup 2 --runs 10";
 
-static const char ending[] =
-    "Any flag can come from the environment too, as INFERLAP_THREADS does for --threads.\n"
-    "\n"
-    "Exit codes:\n"
+const char ilap_environment_note[] =
+    "Any flag can come from the environment too, as INFERLAP_THREADS does for --threads.";
+
+const char ilap_exit_codes[] =
     "  0 measured, and any gate passed    1 the gate found a slowdown     2 bad usage or input\n"
     "  3 a variant failed                 4 the gate could not decide   130 interrupted";
 
@@ -72,28 +65,46 @@ static void say_flag(ilap_page *page, const char *flag, const char *help) {
     ilap_end_line(page);
 }
 
-static void say_setting(ilap_page *page, ilap_setting_id id) {
-    ilap_arena *arena = page->text.arena;
+const char *ilap_phrase_flag(ilap_arena *arena, ilap_setting_id id) {
     const ilap_setting *setting = &ilap_setting_table[id];
     bool is_bool = !setting->placeholder;
-    ilap_buffer flag = {.arena = arena}, help = flag;
+    ilap_buffer flag = {.arena = arena};
     if (setting->alias) ilap_buffer_printf(&flag, "-%s, ", setting->alias);
     ilap_buffer_printf(&flag, "--%s%s", is_bool ? "[no-]" : "", ilap_flag_of(arena, id) + 2);
     if (!is_bool) ilap_buffer_printf(&flag, " %s", setting->placeholder);
     if (setting->traits & ILAP_SWEEPS) ilap_buffer_puts(&flag, " *");
+    return ilap_buffer_text(&flag);
+}
+
+const char *ilap_phrase_help(ilap_arena *arena, ilap_setting_id id) {
+    const ilap_setting *setting = &ilap_setting_table[id];
+    ilap_buffer help = {.arena = arena};
     if (setting->type == ILAP_VALUE_CHOICE) ilap_buffer_printf(&help, "%s: ", setting->choices);
     ilap_buffer_puts(&help, setting->help);
     if (setting->fallback && !ilap_equal(setting->fallback, "false"))
-        ilap_buffer_printf(&help, " (default: %s)", is_bool ? "on" : setting->fallback);
-    if (setting->group) say_text(page, ilap_format(arena, "\n%s:", setting->group));
-    say_flag(page, ilap_buffer_text(&flag), ilap_buffer_text(&help));
+        ilap_buffer_printf(&help, " (default: %s)",
+                           setting->placeholder ? setting->fallback : "on");
+    return ilap_buffer_text(&help);
 }
 
 void ilap_say_help(ilap_page *page) {
-    say_text(page, introduction);
-    for (ilap_setting_id id = 0; id < ILAP_SETTING_COUNT; id++) say_setting(page, id);
+    ilap_arena *arena = page->text.arena;
+    say_text(page, ilap_format(arena, "%s\n\nUsage:", ilap_tagline));
+    for (const ilap_subcommand *command = ilap_subcommands; command->name; command++)
+        say_text(page,
+                 ilap_format(arena, "  inferlap %-27s %s",
+                             ilap_format(arena, command == ilap_subcommands ? "[%s] %s" : "%s %s",
+                                         command->name, command->operands),
+                             command->help));
+    say_text(page, ilap_format(arena, "\n%s\n\nExamples:\n%s", ilap_introduction, ilap_examples));
+    for (ilap_setting_id id = 0; id < ILAP_SETTING_COUNT; id++) {
+        if (ilap_setting_table[id].group)
+            say_text(page, ilap_format(arena, "\n%s:", ilap_setting_table[id].group));
+        say_flag(page, ilap_phrase_flag(arena, id), ilap_phrase_help(arena, id));
+    }
     say_flag(page, "-h, --help", "show this help");
     say_flag(page, "-V, --version", "show the version");
     ilap_end_line(page);
-    say_text(page, ending);
+    say_text(page,
+             ilap_format(arena, "%s\n\nExit codes:\n%s", ilap_environment_note, ilap_exit_codes));
 }

@@ -1,28 +1,23 @@
-#include "cli/measure.h"
-
+#include "cli/commands.h"
 #include "cli/deliver.h"
 #include "cli/progress.h"
+#include "experiment/experiment.h"
 #include "runner/capture.h"
 
-#include <unistd.h>
-
-bool ilap_begin_measuring(const ilap_invocation *invocation, ilap_job *job, ilap_error *error) {
-    *job = (ilap_job){.command = invocation->command_line, .scratch = invocation->scratch};
-    return ilap_check_destinations(invocation->arena, &invocation->arguments, error) &&
-           ilap_prepare_job(invocation->arena, &invocation->arguments, job, error) &&
-           ilap_check_capture(invocation->arena, &invocation->arguments.settings, error);
-}
-
-ilap_exit_code ilap_measure(const ilap_invocation *invocation,
-                            json_t *(*experiment)(ilap_arena *, const ilap_job *, ilap_observer,
-                                                  ilap_error *)) {
-    ilap_job job;
+ilap_exit_code ilap_command_measure(ilap_invocation *invocation) {
+    ilap_arena *arena = invocation->arena;
+    const ilap_assignments *settings = &invocation->arguments.settings;
+    ilap_job job = {.command = invocation->command_line, .scratch = invocation->scratch};
     ilap_error error;
+    const ilap_experiment *experiment = ilap_find_experiment(arena, invocation->command, &error);
+    if (!ilap_check_destinations(arena, &invocation->arguments, &error) ||
+        !ilap_prepare_job(arena, experiment, &invocation->arguments, &job, &error) ||
+        !ilap_check_capture(arena, &job.plan.settings, &error))
+        return ilap_refuse(arena, settings, &error);
     ilap_progress_bar bar;
-    ilap_observer observer = ilap_observe(&bar, &invocation->arguments.settings);
-    json_t *result = ilap_begin_measuring(invocation, &job, &error)
-                         ? experiment(invocation->arena, &job, observer, &error)
-                         : NULL;
+    ilap_observer observer = ilap_observe(&bar, settings);
+    if (job.notice) ilap_show_notice(&bar, job.notice);
+    json_t *result = experiment->measure(arena, &job, observer, &error);
     ilap_clear_progress(&bar);
-    return ilap_finish(invocation->arena, &invocation->arguments.settings, result, &error);
+    return ilap_finish(arena, settings, result, &error);
 }

@@ -67,3 +67,13 @@ ilap_observer ilap_observe(ilap_progress_bar *bar, const ilap_assignments *setti
     return (ilap_observer){bar, wanted ? draw : NULL,
                            ilap_is_on(settings, ILAP_SET_VERBOSE) ? show_log : NULL};
 }
+
+void ilap_show_notice(void *bar, const char *text) {
+    ilap_arena arena = {0};
+    ilap_page page = ilap_page_for(&arena, STDERR_FILENO, ((ilap_progress_bar *)bar)->settings);
+    ilap_clear_progress(bar);
+    ilap_say(&page, ILAP_DIM, "%s", text);
+    ilap_end_line(&page);
+    ilap_print_to_stderr(&page);
+    ilap_arena_free(&arena);
+}

@@ -10,3 +10,6 @@ typedef struct ilap_progress_bar {
 
 ilap_observer ilap_observe(ilap_progress_bar *bar, const ilap_assignments *settings);
 void ilap_clear_progress(ilap_progress_bar *bar);
+
+/* A line that stays. `bar` is an ilap_progress_bar. */
+void ilap_show_notice(void *bar, const char *text);

@@ -1,4 +1,5 @@
-#include "experiment/dispatch.h"
+/* `inferlap dispatch`: what one graph node costs on a ggml device. */
+#include "experiment/experiment.h"
 
 #include "analysis/dispatch.h"
 #include "base/text.h"
@@ -10,6 +11,12 @@
 #include <strings.h>
 
 enum { USUAL_STEPS = 1024, MOST_STEPS = 100000, MOST_LENGTHS = 64 };
+
+typedef struct {
+    ilap_numbers steps; /* the lengths; variants are compared at the first */
+    ilap_strings
+        skipped; /* why each device that was not named, and cannot run the graph, is left out */
+} dispatch_plan;
 
 static bool read_lengths(ilap_arena *arena, const ilap_assignments *settings, ilap_numbers *steps,
                          ilap_error *error) {
@@ -37,8 +44,8 @@ static bool read_lengths(ilap_arena *arena, const ilap_assignments *settings, il
 }
 
 static bool find_usable_devices(ilap_arena *arena, const ilap_assignments *settings,
-                                const char *scratch, ilap_dispatch_plan *dispatch,
-                                ilap_strings *devices, ilap_error *error) {
+                                const char *scratch, dispatch_plan *dispatch, ilap_strings *devices,
+                                ilap_error *error) {
     ilap_backend backend = {
         .kind = &ilap_ggml,
         .library.path =
@@ -80,15 +87,16 @@ static bool add_device(ilap_arena *arena, ilap_arguments *arguments,
     return true;
 }
 
-bool ilap_plan_dispatch(ilap_arena *arena, ilap_arguments *arguments, const char *scratch,
-                        ilap_dispatch_plan *dispatch, ilap_error *error) {
+/* Rewrites the arguments as one variant for each device: those named, or else all that can run the
+ * graph, which takes a probe of each build. */
+static bool adjust(ilap_arena *arena, ilap_arguments *arguments, ilap_job *job, ilap_error *error) {
     ilap_arguments typed = *arguments;
-    *dispatch = (ilap_dispatch_plan){0};
+    dispatch_plan *dispatch = job->own = ILAP_NEW(arena, dispatch_plan, 1);
     if (!read_lengths(arena, &typed.settings, &dispatch->steps, error))
         return ILAP_CONTEXT(error, "--ops");
     if (!typed.variants.count) ILAP_PUSH(arena, &typed.variants, {.model = ""});
     arguments->variants.items = NULL;
-    arguments->variants.count = 0;
+    arguments->variants.count = arguments->variants.capacity = 0;
     ILAP_EACH (given, &typed.variants) {
         ilap_assignments merged = {0};
         ILAP_EACH (shared, &typed.settings) ILAP_PUSH(arena, &merged, *shared);
@@ -97,7 +105,7 @@ bool ilap_plan_dispatch(ilap_arena *arena, ilap_arguments *arguments, const char
                                              : ilap_lookup(&merged, ILAP_SET_DEVICE)->sweep;
         if (ilap_contains(&devices, "auto")) {
             devices = (ilap_strings){0};
-            if (!find_usable_devices(arena, &merged, scratch, dispatch, &devices, error))
+            if (!find_usable_devices(arena, &merged, job->scratch, dispatch, &devices, error))
                 return false;
         }
         ILAP_EACH (device, &devices)
@@ -108,13 +116,11 @@ bool ilap_plan_dispatch(ilap_arena *arena, ilap_arguments *arguments, const char
     return true;
 }
 
-json_t *ilap_experiment_dispatch(ilap_arena *arena, const ilap_job *job,
-                                 const ilap_dispatch_plan *dispatch, ilap_observer observer,
-                                 ilap_error *error) {
+static json_t *measure(ilap_arena *arena, const ilap_job *job, ilap_observer observer,
+                       ilap_error *error) {
+    const dispatch_plan *dispatch = job->own;
     ilap_runner runner;
-    if (!ilap_runner_open(&runner, arena, &job->plan, job->feeds, job->scratch, job->start_ns,
-                          observer, error))
-        return NULL;
+    if (!ilap_start_job(arena, job, observer, &runner, error)) return NULL;
     ILAP_EACH (contender, &runner.contenders)
         ILAP_EACH (steps, &dispatch->steps)
             ILAP_PUSH(arena, &contender->workloads, {.size = *steps});
@@ -123,3 +129,6 @@ json_t *ilap_experiment_dispatch(ilap_arena *arena, const ilap_job *job,
     ilap_set(result, "skipped", ilap_json_strings(&dispatch->skipped));
     return result;
 }
+
+const ilap_experiment ilap_dispatch = {"dispatch", ILAP_IN_DISPATCH, .adjust = adjust,
+                                       .measure = measure};

@@ -1,7 +1,9 @@
-/* One variant is loaded at a time, since any other work would keep a shared device awake. A round
+/* `inferlap idle`: how long a call takes after each of several pauses.
+ *
+ * One variant is loaded at a time, since any other work would keep a shared device awake. A round
  * is one trial at each pause, in random order. A variant gets a fresh launch for each round, unless
  * loading is dear beside a round. */
-#include "experiment/idle.h"
+#include "experiment/experiment.h"
 
 #include "analysis/idle.h"
 #include "base/text.h"
@@ -24,6 +26,11 @@
 enum { FEWEST_ROUNDS = 3, USUAL_ROUNDS = 5, MOST_ROUNDS = 12, MOST_ROUNDS_GIVEN_TIME = 1000 };
 
 typedef struct {
+    ilap_numbers pauses_ns;
+    double round_ns; /* the pauses of one round */
+} idle_plan;
+
+typedef struct {
     ilap_contender *contender;
     ilap_curve curve;
     size_t rounds;
@@ -34,7 +41,7 @@ typedef struct {
 
 typedef struct {
     ilap_runner runner;
-    const ilap_idle_plan *plan;
+    const idle_plan *plan;
     double allowance_ns; /* for each variant */
     size_t fixed_rounds, most_rounds,
         rounds_per_launch; /* the first and last are 0 when not fixed */
@@ -48,7 +55,10 @@ static bool set_default(ilap_arena *arena, ilap_assignments *settings, ilap_sett
                        error);
 }
 
-bool ilap_apply_idle_defaults(ilap_arena *arena, ilap_assignments *settings, ilap_error *error) {
+/* Makes a GGUF's call one token into an empty cache, where the user has not said otherwise. */
+static bool adjust(ilap_arena *arena, ilap_arguments *arguments, ilap_job *job, ilap_error *error) {
+    ilap_assignments *settings = &arguments->settings;
+    job->own = ILAP_NEW(arena, idle_plan, 1);
     const ilap_assignment *prompt = ilap_lookup(settings, ILAP_SET_N_PROMPT);
     bool has_test = (prompt->source != ILAP_FROM_DEFAULT && prompt->number > 0) ||
                     ilap_lookup(settings, ILAP_SET_PG);
@@ -66,24 +76,38 @@ static size_t fixed_rounds(const ilap_assignments *settings) {
                     ilap_number_of(settings, ILAP_SET_LAUNCHES, 1));
 }
 
-bool ilap_plan_idle(ilap_arena *arena, const ilap_plan *plan, ilap_idle_plan *idle,
-                    ilap_error *error) {
+static const char *phrase_notice(ilap_arena *arena, const ilap_numbers *pauses_ns,
+                                 double budget_ns) {
+    double seconds = ceil(budget_ns / ILAP_S);
+    return ilap_format(arena,
+                       "Timing calls after %zu pause%s of up to %s. This takes at most %.0f %s, or "
+                       "one load and one trial of each model if that is longer.",
+                       pauses_ns->count, ilap_plural(pauses_ns->count),
+                       ilap_format_duration(arena, pauses_ns->items[pauses_ns->count - 1]),
+                       seconds < 300 ? seconds : ceil(seconds / 60), seconds < 300 ? "s" : "min");
+}
+
+static bool plan_pauses(ilap_arena *arena, ilap_job *job, ilap_error *error) {
+    const ilap_plan *plan = &job->plan;
+    idle_plan *idle = job->own;
     const ilap_assignment *pauses = ilap_lookup(&plan->settings, ILAP_SET_PAUSE);
     const char *list = ilap_join(arena, &pauses->sweep, ",");
-    *idle = (ilap_idle_plan){0};
+
     if (!ilap_expand_durations(arena, list, &idle->pauses_ns, error))
         return ILAP_CONTEXT(error, "%s", pauses->origin);
     ILAP_EACH (pause_ns, &idle->pauses_ns) idle->round_ns += *pause_ns + TRIAL_NS;
     /* Long pauses get time for the fewest rounds, and as much again for bisecting. */
     double rounds = (double)ILAP_MAX(fixed_rounds(&plan->settings), FEWEST_ROUNDS) + FEWEST_ROUNDS,
            variants = (double)plan->variants.count;
-    idle->budget_ns =
+    double budget_ns =
         ilap_number_of(&plan->settings, ILAP_SET_TIME,
                        variants * fmax(BUDGET_PER_VARIANT_NS, rounds * idle->round_ns));
-    if (idle->budget_ns >= variants * idle->round_ns) return true;
+    job->budget.budget_ns = job->budget.limit_ns = budget_ns;
+    job->notice = phrase_notice(arena, &idle->pauses_ns, budget_ns);
+    if (budget_ns >= variants * idle->round_ns) return true;
     ilap_error_set(error, "one trial at each pause takes %s, and --time is %s",
                    ilap_format_duration(arena, variants * idle->round_ns),
-                   ilap_format_duration(arena, idle->budget_ns));
+                   ilap_format_duration(arena, budget_ns));
     return ILAP_HINT(error, "Raise --time, or give fewer or shorter pauses with --pause.");
 }
 
@@ -232,20 +256,19 @@ static const char *run_launches(experiment *e) {
     return ilap_interrupted() ? "interrupt" : ran_out ? "time" : "trials";
 }
 
-json_t *ilap_experiment_idle(ilap_arena *arena, const ilap_job *job, const ilap_idle_plan *idle,
-                             ilap_observer observer, ilap_error *error) {
+static json_t *measure(ilap_arena *arena, const ilap_job *job, ilap_observer observer,
+                       ilap_error *error) {
+    const idle_plan *idle = job->own;
     const ilap_assignments *settings = &job->plan.settings;
     experiment e = {.plan = idle, .fixed_rounds = fixed_rounds(settings)};
     ilap_runner *runner = &e.runner;
-    if (!ilap_runner_open(runner, arena, &job->plan, job->feeds, job->scratch, job->start_ns,
-                          observer, error))
-        return NULL;
+    if (!ilap_start_job(arena, job, observer, runner, error)) return NULL;
     e.most_rounds = e.fixed_rounds                         ? e.fixed_rounds
                     : ilap_lookup(settings, ILAP_SET_TIME) ? MOST_ROUNDS_GIVEN_TIME
                                                            : MOST_ROUNDS;
     if (runner->budget.fixed_launches)
         e.rounds_per_launch = e.fixed_rounds / runner->budget.fixed_launches;
-    runner->budget.budget_ns = runner->budget.limit_ns = idle->budget_ns;
+
     runner->recording.exclusive = true;
     ilap_run_trials(runner);
     runner->progress.expected_ns = runner->budget.budget_ns;
@@ -263,3 +286,5 @@ json_t *ilap_experiment_idle(ilap_arena *arena, const ilap_job *job, const ilap_
     }
     return result;
 }
+
+const ilap_experiment ilap_idle = {"idle", ILAP_IN_IDLE, adjust, plan_pauses, measure};

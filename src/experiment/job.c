@@ -8,14 +8,12 @@
 #include "platform/clock.h"
 #include "result/build.h"
 
-bool ilap_prepare_job(ilap_arena *arena, const ilap_arguments *arguments, ilap_job *job,
-                      ilap_error *error) {
-    if (!ilap_make_plan(arena, arguments, &job->plan, error)) return false;
-    job->feeds = ilap_make_feeds(arena, &job->plan, error);
-    if (!job->feeds || !ilap_prepare_backends(arena, &job->plan, job->scratch, error)) return false;
-    job->start_ns = ilap_now_ns();
-    ILAP_EACH (variant, &job->plan.variants)
-        if (!ilap_hash_model(arena, variant->model, error)) return false;
+bool ilap_start_job(ilap_arena *arena, const ilap_job *job, ilap_observer observer,
+                    ilap_runner *runner, ilap_error *error) {
+    if (!ilap_runner_open(runner, arena, &job->plan, job->feeds, job->scratch, job->start_ns,
+                          observer, error))
+        return false;
+    runner->budget = job->budget;
     return true;
 }
 

@@ -10,12 +10,14 @@ typedef struct ilap_job {
     uint64_t start_ns;
     ilap_plan plan;
     ilap_feed *feeds;
+    ilap_budget budget;
+    const char *notice; /* to show before it starts; may be NULL */
+    void *own;          /* the experiment's */
 } ilap_job;
 
-/* Fills in the rest of a job that has its command and scratch folder. All bad usage and input shows
- * here. The budget starts once the models are on disk and the adapters are compiled. */
-bool ilap_prepare_job(ilap_arena *arena, const ilap_arguments *arguments, ilap_job *job,
-                      ilap_error *error);
+/* The runner must stay at one address. */
+bool ilap_start_job(ilap_arena *arena, const ilap_job *job, ilap_observer observer,
+                    ilap_runner *runner, ilap_error *error);
 
 /* The result of a finished runner, with its figures and warnings; the caller owns it. `add_own`
  * adds the experiment's own figures, and may be NULL. */

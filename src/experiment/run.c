@@ -1,5 +1,6 @@
 #include "experiment/run.h"
 
+#include "experiment/experiment.h"
 #include "experiment/outputs.h"
 #include "platform/signals.h"
 #include "runner/capture.h"
@@ -83,12 +84,12 @@ void ilap_measure_steadily(ilap_runner *runner) {
     if (ilap_interrupted()) runner->recording.stopped_by = "interrupt";
 }
 
-json_t *ilap_experiment_run(ilap_arena *arena, const ilap_job *job, ilap_observer observer,
-                            ilap_error *error) {
+static json_t *measure(ilap_arena *arena, const ilap_job *job, ilap_observer observer,
+                       ilap_error *error) {
     ilap_runner runner;
-    if (!ilap_runner_open(&runner, arena, &job->plan, job->feeds, job->scratch, job->start_ns,
-                          observer, error))
-        return NULL;
+    if (!ilap_start_job(arena, job, observer, &runner, error)) return NULL;
     ilap_measure_steadily(&runner);
     return ilap_conclude("run", job, &runner, NULL);
 }
+
+const ilap_experiment ilap_run = {"run", ILAP_IN_RUN, .measure = measure};

@@ -74,9 +74,10 @@ static void plot_changes(ilap_buffer *out, const json_t *variant, const char *li
     ilap_axis_finish(out->arena, &chart.x, false);
     ilap_open_figure(
         &chart, ilap_format(out->arena, "What changed, by %s", part),
-        ilap_format(
-            out->arena, "%s against %s. Left of the line saves time, and grey is small or unclear.%s",
-            ilap_get_text(variant, "name"), ilap_get_text(variant, "speedup.baseline"), cut));
+        ilap_format(out->arena,
+                    "%s against %s. Left of the line saves time, and grey is small or unclear.%s",
+                    ilap_get_text(variant, "name"), ilap_get_text(variant, "speedup.baseline"),
+                    cut));
     ILAP_EACH (change, &changes) {
         ilap_estimate ns = ilap_get_estimate(ilap_get(*change, "change_ns"), "value");
         const char *name = ilap_get_text(*change, "name"),

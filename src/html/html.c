@@ -7,6 +7,7 @@
 #include "report/heading.h"
 #include "report/phrases.h"
 #include "report/problems.h"
+#include "report/suite.h"
 #include "report/view.h"
 
 static void open_page(ilap_buffer *out, const char *title) {
@@ -22,6 +23,7 @@ static void open_page(ilap_buffer *out, const char *title) {
     ilap_buffer_printf(out, "</style></head><body><main>\n<header><h1>%s</h1>\n", title);
 }
 
+/* Those that need no samples. */
 static void add_plots(ilap_buffer *out, const json_t *result) {
     ilap_plot_idle(out, result);
     ilap_plot_dispatch(out, result);
@@ -29,6 +31,9 @@ static void add_plots(ilap_buffer *out, const json_t *result) {
     ilap_plot_waterfall(out, result);
     ilap_plot_operators(out, result);
     ilap_plot_speedups(out, result);
+}
+
+static void add_sample_plots(ilap_buffer *out, const json_t *result) {
     if (ilap_is(result, "experiment", "dispatch")) return;
     ilap_plot_distributions(out, result);
     if (!ilap_is(result, "experiment", "idle")) ilap_plot_samples(out, result);
@@ -72,7 +77,30 @@ static void say_what_ran(ilap_page *page, const json_t *result) {
     ilap_buffer_puts(&page->text, "</section>\n");
 }
 
-void ilap_report_html(ilap_buffer *out, const json_t *result) {
+static void say_job(ilap_page *page, const json_t *job, bool with_link) {
+    ilap_buffer *out = &page->text;
+    const json_t *result = ilap_get(job, "result");
+    if (!result && !ilap_get(job, "error")) return;
+    ilap_buffer_printf(out, "<section><h2>%s</h2>\n",
+                       ilap_html(out->arena, ilap_get_text(job, "name")));
+    ilap_say_job(page, job);
+    if (result) {
+        ilap_buffer_printf(out, "<details%s><summary>Plots and figures</summary>\n",
+                           ilap_is(job, "status", "ok") ? "" : " open");
+        add_plots(out, result);
+        ilap_view_of(result)->tables(page, result, false);
+        ilap_report_problems(page, result);
+        ilap_say_heading(page, result, false);
+        ilap_buffer_printf(out, "<pre>%s</pre></details>\n",
+                           ilap_html(out->arena, ilap_get_text(result, "command")));
+    }
+    if (result && with_link)
+        ilap_buffer_printf(out, "<p><a href=\"./%s\">Its own page</a></p>\n",
+                           ilap_html(out->arena, ilap_get_text(job, "page")));
+    ilap_buffer_puts(out, "</section>\n");
+}
+
+static void write_page(ilap_buffer *out, const json_t *result, bool with_links) {
     ilap_arena *arena = out->arena;
     ilap_page page = {.text = *out, .markup = ILAP_HTML},
               problems = {.text.arena = arena, .markup = ILAP_HTML};
@@ -86,9 +114,12 @@ void ilap_report_html(ilap_buffer *out, const json_t *result) {
                            warnings, ilap_plural(warnings));
     ilap_buffer_puts(&page.text, "</header>\n");
     add_plots(&page.text, result);
-    ilap_buffer_puts(&page.text, "<section><h2>The figures</h2>\n");
+    add_sample_plots(&page.text, result);
+    ilap_buffer_printf(&page.text, "<section><h2>The %s</h2>\n",
+                       ilap_get(result, "jobs") ? "jobs" : "figures");
     ilap_view_of(result)->tables(&page, result, false);
     ilap_buffer_puts(&page.text, "</section>\n");
+    ILAP_EACH_JSON (job, ilap_get(result, "jobs")) say_job(&page, job, with_links);
     if (problems.text.size)
         ilap_buffer_printf(
             &page.text,
@@ -108,3 +139,7 @@ void ilap_report_html(ilap_buffer *out, const json_t *result) {
     ilap_buffer_puts(&page.text, "</footer>\n</main></body></html>\n");
     *out = page.text;
 }
+
+void ilap_report_html(ilap_buffer *out, const json_t *result) { write_page(out, result, false); }
+
+void ilap_report_index(ilap_buffer *out, const json_t *suite) { write_page(out, suite, true); }

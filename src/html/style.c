@@ -23,8 +23,11 @@ const char *const ilap_style_rules[] = {
     "figcaption{margin-bottom:.8rem}figcaption p,footer,.upright{font-size:.85rem}",
     ".bold,.good,.bad,.caution{font-weight:650}.dim,footer{color:var(--dim)}",
     ".good{color:var(--good)}.bad{color:var(--bad)}.caution{color:var(--caution)}",
+    "summary{margin-top:.4rem;color:var(--good);cursor:pointer}details figure{padding:.8rem 0;border:0}",
     ".problems p{white-space:pre-wrap}",
-    ".scroll{overflow-x:auto;margin:.5rem 0 .9rem}table{border-collapse:collapse;font-size:.87rem}",
+    ".scroll{overflow-x:auto;margin:.5rem 0 .9rem;background:linear-gradient(90deg,#0000,var(--card) 50%) "
+        "100%/3rem 100% no-repeat local,linear-gradient(90deg,#0000,#8887) 100%/1rem 100% no-repeat}",
+    "table{border-collapse:collapse;font-size:.87rem}",
     "th,td{padding:.28rem 1rem .28rem 0;border-bottom:1px solid var(--rule);text-align:left;white-space:pre}",
     "th{color:var(--dim);font-weight:500}.right{text-align:right}",
     "pre{margin:.5rem 0 0;padding:.7rem .9rem;background:var(--paper);border-radius:6px;"
@@ -39,7 +42,7 @@ const char *const ilap_style_rules[] = {
     ".grid{color:var(--rule)}.edge,.level{color:var(--level)}.band{color:var(--level);opacity:.18}",
     ".faster{color:var(--good)}.slower{color:var(--bad)}.pale{opacity:.35}.median{color:var(--ink);stroke-width:1.5}",
     ".whisker,.curve{stroke-width:2}.range{stroke-width:1.5;opacity:.5}.dashed{stroke-dasharray:4 4}",
-    ".dots{fill:none;stroke:currentColor;stroke-width:3.5;stroke-linecap:round;opacity:.8;"
+    ".dots{fill:none;stroke:currentColor;stroke-width:4.5;stroke-linecap:round;opacity:.8;"
         "vector-effect:non-scaling-stroke}",
     ".c0{color:var(--c0)}.c1{color:#e69f00}.c2{color:#009e73}.c3{color:#cc79a7}.c4{color:#d55e00}"
         ".c5{color:#56b4e9}.c6{color:var(--ink)}",

@@ -6,4 +6,8 @@
  * so that no variant's load time includes the disk. */
 const char *ilap_hash_file(ilap_arena *arena, const char *path, ilap_error *error);
 
+/* Until this is called again with NULL, each path is read only once, and its hash kept in `arena`.
+ */
+void ilap_remember_hashes(ilap_arena *arena);
+
 const char *ilap_hash_text(ilap_arena *arena, const char *text);

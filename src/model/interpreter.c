@@ -52,7 +52,7 @@ const char *ilap_find_interpreter(ilap_arena *arena, const char *where, ilap_err
         ilap_error_set(error, "--python %s is neither an interpreter nor an environment with one",
                        where);
     if (!path && !where) ilap_error_set(error, "found no Python interpreter");
-    if (path && *path != '/') path = ilap_path_join(arena, ilap_path_resolve(arena, "."), path);
+    if (path) path = ilap_path_absolute(arena, path);
     if (path && try_interpreter(arena, path, error)) return path;
     ilap_error_hint(error, "Name an interpreter or its environment with --python.");
     return NULL;

@@ -102,8 +102,8 @@ static const char *flags_after_file(ilap_arena *arena, const char *text) {
     return NULL;
 }
 
-static bool read_variant(ilap_arena *arena, const char *text, ilap_variant_argument *variant,
-                         ilap_error *error) {
+bool ilap_read_variant(ilap_arena *arena, const char *text, ilap_variant_argument *variant,
+                       ilap_error *error) {
     *variant = (ilap_variant_argument){.model = text};
     if (ilap_is_file(text) || ilap_is_folder(text)) return true;
     const char *flags = flags_after_file(arena, text);
@@ -142,7 +142,7 @@ bool ilap_parse_arguments(ilap_arena *arena, const ilap_strings *words, ilap_arg
                 (!was_read &&
                  !read_flag(arena, words, &i, ILAP_FROM_FLAG, &arguments->settings, error)))
                 return false;
-        } else if (read_variant(arena, word, &variant, error)) {
+        } else if (ilap_read_variant(arena, word, &variant, error)) {
             ILAP_PUSH(arena, &arguments->variants, variant);
         } else {
             return ILAP_CONTEXT(error, "in the variant '%s'", word);

@@ -15,6 +15,10 @@ typedef struct ilap_arguments {
     bool wants_help, wants_version;
 } ilap_arguments;
 
+/* One argument: a model, with any flags of its own. */
+bool ilap_read_variant(ilap_arena *arena, const char *text, ilap_variant_argument *variant,
+                       ilap_error *error);
+
 /* `words` are those after the program's name and the command's. */
 bool ilap_parse_arguments(ilap_arena *arena, const ilap_strings *words, ilap_arguments *arguments,
                           ilap_error *error);

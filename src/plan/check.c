@@ -6,36 +6,57 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool check_flags_are_used(const ilap_plan *plan, ilap_error *error) {
-    const ilap_assignment *cosine =
-        ilap_lookup(&plan->variants.items[0].settings, ILAP_SET_MIN_COSINE);
-    if (cosine && cosine->source >= ILAP_FROM_FLAG && plan->variants.count == 1) {
-        ilap_error_set(error, "%s compares a variant with the first, and there is only one",
-                       cosine->origin);
-        return ILAP_HINT(error, "To check it against saved outputs, use --expect.");
-    }
+static bool has_pair(const ilap_plan *plan) {
+    ILAP_EACH (variant, &plan->variants)
+        for (const ilap_variant *earlier = plan->variants.items; earlier < variant; earlier++)
+            if (ilap_equal(earlier->test, variant->test)) return true;
+    return false;
+}
+
+bool ilap_is_used(const ilap_plan *plan, const ilap_assignment *given, ilap_error *error) {
     unsigned kinds = 0;
     bool has_card = false;
     ILAP_EACH (variant, &plan->variants) {
         kinds |= variant->model->kind;
         has_card |= ilap_uses_tenstorrent(&variant->settings);
     }
-    ILAP_EACH (given, &plan->settings) {
-        if (given->source != ILAP_FROM_FLAG) continue;
-        if (!ilap_setting_applies(given->id, kinds)) {
-            ilap_error_set(error, "%s does not apply to any of these models", given->origin);
-            return ILAP_HINT(error, given->id == ILAP_SET_RUNTIME && (kinds & ILAP_MODEL_PYTHON)
-                                        ? "--python names a target's environment."
-                                        : "");
-        }
-        if (!has_card && (ilap_setting_table[given->id].traits & ILAP_TENSTORRENT))
-            return ILAP_FAIL(error, "%s needs --device tenstorrent, or a profile that has it",
-                             given->origin);
+    if (given->id == ILAP_SET_MIN_COSINE && plan->variants.count == 1) {
+        ilap_error_set(error, "%s compares a variant with the first, and there is only one",
+                       given->origin);
+        return ILAP_HINT(error, "To check it against saved outputs, use --expect.");
     }
-    if (ilap_uses_tenstorrent(&plan->settings) && !(kinds & ILAP_MODEL_TARGET))
-        return ILAP_FAIL(error, "%s: only a Python or C target can run on tenstorrent",
-                         ilap_lookup(&plan->settings, ILAP_SET_DEVICE)->origin);
-    return true;
+    if (given->id == ILAP_SET_FAIL_SLOWER && !has_pair(plan)) {
+        ilap_error_set(error,
+                       "%s compares a variant with the first of its test, and there is no second",
+                       given->origin);
+        return ILAP_HINT(error, "To gate against a saved result, use 'inferlap diff OLD NEW'.");
+    }
+    if (!ilap_setting_applies(given->id, kinds)) {
+        ilap_error_set(error, "%s does not apply to any of these models", given->origin);
+        return ILAP_HINT(error, given->id == ILAP_SET_RUNTIME && (kinds & ILAP_MODEL_PYTHON)
+                                    ? "--python names a target's environment."
+                                    : "");
+    }
+    return has_card || !(ilap_setting_table[given->id].traits & ILAP_TENSTORRENT) ||
+           ILAP_FAIL(error, "%s needs --device tenstorrent, or a profile that has it",
+                     given->origin);
+}
+
+static bool check_flags_are_used(const ilap_plan *plan, ilap_error *error) {
+    const ilap_assignment *cosine =
+        ilap_lookup(&plan->variants.items[0].settings, ILAP_SET_MIN_COSINE);
+    bool has_target = false;
+    if (cosine && cosine->source == ILAP_FROM_VARIANT && !ilap_is_used(plan, cosine, error))
+        return false;
+    ILAP_EACH (given, &plan->settings)
+        if (given->source == ILAP_FROM_FLAG && !given->is_optional &&
+            !ilap_is_used(plan, given, error))
+            return false;
+    ILAP_EACH (variant, &plan->variants)
+        has_target |= (variant->model->kind & ILAP_MODEL_TARGET) != 0;
+    return has_target || !ilap_uses_tenstorrent(&plan->settings) ||
+           ILAP_FAIL(error, "%s: only a Python or C target can run on tenstorrent",
+                     ilap_lookup(&plan->settings, ILAP_SET_DEVICE)->origin);
 }
 
 /* Any name may be some build's provider; one a slip away from a well-known one is not. */
@@ -72,16 +93,12 @@ static bool check_providers(ilap_arena *arena, const ilap_plan *plan, ilap_error
     return true;
 }
 
-bool ilap_check_gate(const ilap_plan *plan, ilap_error *error) {
+bool ilap_check_gate(ilap_plan *plan, ilap_error *error) {
     const ilap_assignment *gate = ilap_lookup(&plan->settings, ILAP_SET_FAIL_SLOWER);
-    ILAP_EACH (variant, &plan->variants)
-        for (const ilap_variant *earlier = plan->variants.items; earlier < variant; earlier++)
-            if (ilap_equal(earlier->test, variant->test)) return true;
-    if (!gate) return true;
-    ilap_error_set(error,
-                   "%s compares a variant with the first of its test, and there is no second",
-                   gate->origin);
-    return ILAP_HINT(error, "To gate against a saved result, use 'inferlap diff OLD NEW'.");
+    if (!gate || ilap_is_used(plan, gate, error)) return true;
+    if (!gate->is_optional) return false;
+    ilap_unset(&plan->settings, ILAP_SET_FAIL_SLOWER, NULL);
+    return true;
 }
 
 bool ilap_check_plan(ilap_arena *arena, const ilap_plan *plan, ilap_error *error) {

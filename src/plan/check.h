@@ -6,4 +6,7 @@
 bool ilap_check_plan(ilap_arena *arena, const ilap_plan *plan, ilap_error *error);
 
 /* Once the variants have their tests: refuses a gate with nothing to compare. */
-bool ilap_check_gate(const ilap_plan *plan, ilap_error *error);
+bool ilap_check_gate(ilap_plan *plan, ilap_error *error);
+
+/* Whether one of the command's settings has a bearing on any variant. The error says why not. */
+bool ilap_is_used(const ilap_plan *plan, const ilap_assignment *given, ilap_error *error);

@@ -70,5 +70,5 @@ bool ilap_read_llama_bench_flag(ilap_arena *arena, const ilap_strings *words, si
             return ilap_assign(arena, &arguments->settings, formats[i].id, ILAP_FROM_FLAG, flag,
                                "-", error);
     ilap_error_set(error, "%s %s is a format that inferlap does not have", flag, value);
-    return ILAP_HINT(error, "It has json, md and csv.");
+    return ILAP_HINT(error, "It has json, md and csv. A suite's folder is --out.");
 }

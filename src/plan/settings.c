@@ -19,6 +19,10 @@
 #define TAKES_INPUTS .kinds = ILAP_MODEL_ONNX | ILAP_MODEL_TARGET
 #define REPORT(where)                                                                              \
     .placeholder = "PATH", .traits = ILAP_UNRECORDED | ILAP_IS_PATH, .commands = (where)
+#define SUITE_SWITCH(usual)                                                                        \
+    .type = ILAP_VALUE_BOOL, .fallback = (usual), .traits = ILAP_UNRECORDED,                       \
+    .commands = ILAP_IN_SUITE
+#define SUITE_TEXT(word) .placeholder = (word), .traits = ILAP_UNRECORDED, .commands = ILAP_IN_SUITE
 #define A_WEEK (7 * 24 * 3600 * ILAP_S)
 
 const ilap_setting ilap_setting_table[ILAP_SETTING_COUNT] = {
@@ -516,6 +520,41 @@ const ilap_setting ilap_setting_table[ILAP_SETTING_COUNT] = {
                        .most = 1e7,
                        .help = "a fixed number of timed calls for each variant in each launch"},
 
+    [ILAP_SET_OUT] = {.group = "Suites (flags that measure go to every job)",
+                      .name = "out",
+                      .placeholder = "DIR",
+                      .traits = ILAP_UNRECORDED,
+                      .commands = ILAP_IN_SUITE | ILAP_IN_REPORT,
+                      .help = "the folder for results (default: FILE-results, beside the suite); "
+                              "for report, where to merge folders"},
+    [ILAP_SET_DRY_RUN] = {.name = "dry_run",
+                          SUITE_SWITCH("false"),
+                          .help = "check the file, and list the jobs and the time they may take"},
+    [ILAP_SET_ONLY] = {.name = "only",
+                       .placeholder = "JOB",
+                       .traits = ILAP_UNRECORDED | ILAP_REPEATS,
+                       .commands = ILAP_IN_SUITE,
+                       .help = "run just this job; give it again for more"},
+    [ILAP_SET_REDO] = {.name = "redo",
+                       SUITE_SWITCH("false"),
+                       .help = "measure finished jobs again"},
+    [ILAP_SET_SHARD] = {.name = "shard",
+                        SUITE_TEXT("I/N"),
+                        .help = "run share I of N, counted from 1"},
+    [ILAP_SET_INDEX] = {.name = "index",
+                        SUITE_SWITCH("true"),
+                        .help = "write the index page and the summary"},
+    [ILAP_SET_SLURM] =
+        {.name = "slurm",
+         SUITE_SWITCH("false"),
+         .help = "submit the jobs as an array, each on a node of its own, and follow them"},
+    [ILAP_SET_PARTITION] = {.name = "partition", SUITE_TEXT("NAME"), .help = "the Slurm partition"},
+    [ILAP_SET_CONSTRAINT] = {.name = "constraint",
+                             SUITE_TEXT("FEATURES"),
+                             .help = "the features that a node must have"},
+    [ILAP_SET_GRES] = {.name = "gres",
+                       SUITE_TEXT("LIST"),
+                       .help = "generic resources, such as gpu:1"},
     [ILAP_SET_PROBE] = {.group = "Devices",
                         .name = "probe",
                         .type = ILAP_VALUE_BOOL,
@@ -574,6 +613,8 @@ const char *ilap_flag_of(ilap_arena *arena, ilap_setting_id id) {
 bool ilap_command_takes(unsigned command, ilap_setting_id id) {
     const ilap_setting *setting = &ilap_setting_table[id];
     unsigned usual = ILAP_IN_MEASURING | (setting->traits & ILAP_PER_VARIANT ? ILAP_IN_DEVICES : 0);
+    /* A suite passes these on to its jobs. */
+    if (command == ILAP_IN_SUITE && id != ILAP_SET_TRACE) command |= ILAP_IN_MEASURING;
     return command & (setting->commands ? setting->commands : usual);
 }
 

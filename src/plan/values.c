@@ -121,6 +121,18 @@ void ilap_override(ilap_arena *arena, ilap_assignments *list, const ilap_assignm
     ILAP_PUSH(arena, list, added);
 }
 
+void ilap_unset(ilap_assignments *list, ilap_setting_id id, const char *key) {
+    size_t kept = 0;
+    ILAP_EACH (given, list)
+        if (given->id != id || (key && !ilap_equal(given->key, key))) list->items[kept++] = *given;
+    list->count = kept;
+}
+
+void ilap_replace(ilap_arena *arena, ilap_assignments *list, const ilap_assignment *assignment) {
+    ilap_unset(list, assignment->id, assignment->key);
+    ILAP_PUSH(arena, list, *assignment);
+}
+
 /* "32,768" could be two values, but "1,000" and "1,5GB" are surely one. */
 static bool has_grouped_digits(const char *text) {
     size_t whole = strspn(text, "0123456789");
@@ -164,6 +176,17 @@ bool ilap_assign(ilap_arena *arena, ilap_assignments *list, ilap_setting_id id, 
     added.sweep = alternatives;
     ilap_override(arena, list, &added);
     return true;
+}
+
+void ilap_add_flag_words(ilap_arena *arena, const ilap_assignment *given, ilap_strings *words) {
+    const char *joined = ilap_join(arena, &given->sweep, ",");
+    ilap_strings values = ilap_setting_table[given->id].traits & ILAP_REPEATS
+                              ? given->sweep
+                              : (ilap_strings){&joined, 1, 0};
+    ILAP_EACH (value, &values)
+        ILAP_PUSH(arena, words,
+                  ilap_format(arena, "%s=%s%s%s", ilap_flag_of(arena, given->id),
+                              given->key ? given->key : "", given->key ? "=" : "", *value));
 }
 
 bool ilap_uses_tenstorrent(const ilap_assignments *list) {

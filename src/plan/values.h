@@ -18,6 +18,7 @@ const char *ilap_source_name(ilap_source source);
 typedef struct ilap_assignment {
     ilap_setting_id id;
     ilap_source source;
+    bool is_optional;   /* meant for many jobs, so no mistake where it does not apply */
     const char *origin; /* for messages: "--threads", "INFERLAP_THREADS", "p.yaml:3: threads" */
     const char *key;    /* of a keyed setting; otherwise NULL */
     const char *text;
@@ -33,6 +34,12 @@ bool ilap_assign(ilap_arena *arena, ilap_assignments *list, ilap_setting_id id, 
 /* Adds an assignment that is already checked. */
 void ilap_override(ilap_arena *arena, ilap_assignments *list, const ilap_assignment *assignment);
 
+/* The same, but it never adds to a sweep. */
+void ilap_replace(ilap_arena *arena, ilap_assignments *list, const ilap_assignment *assignment);
+
+/* With no key, all of a setting's values. */
+void ilap_unset(ilap_assignments *list, ilap_setting_id id, const char *key);
+
 /* Narrows an assignment to one of its alternatives. */
 void ilap_choose(ilap_assignment *assignment, size_t index);
 
@@ -46,6 +53,9 @@ bool ilap_is_on(const ilap_assignments *list, ilap_setting_id id);
 
 /* Every value of a setting; "KEY=VALUE" for a keyed one. */
 ilap_strings ilap_values_of(ilap_arena *arena, const ilap_assignments *list, ilap_setting_id id);
+
+/* The flags that would give this assignment, each as one word. */
+void ilap_add_flag_words(ilap_arena *arena, const ilap_assignment *given, ilap_strings *words);
 
 /* Whether the device, or one of those that it sweeps over, is "tenstorrent". */
 bool ilap_uses_tenstorrent(const ilap_assignments *list);

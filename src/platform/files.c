@@ -161,3 +161,7 @@ void ilap_unmap_file(ilap_bytes *bytes) {
     if (bytes->size) munmap((void *)bytes->data, bytes->size);
     *bytes = (ilap_bytes){0};
 }
+
+const char *ilap_path_absolute(ilap_arena *arena, const char *path) {
+    return *path == '/' ? path : ilap_path_join(arena, ilap_path_resolve(arena, "."), path);
+}

@@ -12,6 +12,8 @@ const char *ilap_path_join(ilap_arena *arena, const char *folder, const char *na
 /* "." for a bare name. */
 const char *ilap_path_folder(ilap_arena *arena, const char *path);
 const char *ilap_path_name(const char *path);
+/* From the root, with no link in the path itself followed. */
+const char *ilap_path_absolute(ilap_arena *arena, const char *path);
 /* With symbolic links resolved; the path itself if it does not exist. */
 const char *ilap_path_resolve(ilap_arena *arena, const char *path);
 

@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "platform/clock.h"
 #include "platform/files.h"
 #include "platform/guardian.h"
 #include "platform/signals.h"
@@ -147,7 +148,10 @@ bool ilap_process_run(ilap_arena *arena, const ilap_command *command, const char
     *output = "";
     if (!ilap_process_start(command, &process, error)) return false;
     struct pollfd watched = {.fd = process.log, .events = POLLIN};
-    while (!ilap_interrupted()) {
+    for (uint64_t calm_ns = ilap_now_ns();
+         !ilap_interrupted() ||
+         (command->outlasts_interrupt && ilap_since_ns(calm_ns) < 60 * ILAP_S);) {
+        if (!ilap_interrupted()) calm_ns = ilap_now_ns();
         char chunk[4096];
         bool exited = ilap_process_has_exited(&process);
         ssize_t got = read(process.log, chunk, sizeof chunk);

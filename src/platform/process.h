@@ -16,6 +16,7 @@ typedef struct ilap_command {
     const char *folder;       /* to start in; NULL: the tool's */
     const char *stdout_path;  /* a new file for its stdout; NULL: the log */
     bool keep_stderr;         /* the child writes to the tool's stderr, not to the log */
+    bool outlasts_interrupt;  /* ilap_process_run() gives it a minute more after Ctrl-C */
     bool may_stray;           /* it is the user's code: see strays.h */
 } ilap_command;
 

@@ -97,12 +97,19 @@ bool ilap_save(const char *path, const void *data, size_t size, ilap_error *erro
     return saved;
 }
 
-const char *ilap_save_anywhere(ilap_arena *arena, const char *suffix, const void *data,
-                               size_t size) {
-    char *path = ilap_format(arena, "%s/inferlap-XXXXXX%s", ilap_temporary_folder(), suffix);
+bool ilap_rescue(const char *suffix, const void *data, size_t size, ilap_error *error) {
+    ilap_arena arena = {0};
+    char *path = ilap_format(&arena, "%s/inferlap-XXXXXX%s", ilap_temporary_folder(), suffix);
     int fd = mkstemps(path, (int)strlen(suffix));
-    if (fd < 0) return NULL;
-    if (write_and_close(fd, data, size, true)) return path;
-    unlink(path);
-    return NULL;
+    if (fd >= 0 && write_and_close(fd, data, size, true))
+        ilap_error_hint(error, "The result is in %s instead.", path);
+    else if (fd >= 0)
+        unlink(path);
+    ilap_arena_free(&arena);
+    return false;
+}
+
+bool ilap_save_or_rescue(const char *path, const char *suffix, const void *data, size_t size,
+                         ilap_error *error) {
+    return ilap_save(path, data, size, error) || ilap_rescue(suffix, data, size, error);
 }

@@ -10,9 +10,13 @@ bool ilap_check_writable(const char *path, ilap_error *error);
  * written directly. */
 bool ilap_save(const char *path, const void *data, size_t size, ilap_error *error);
 
-/* Saves to a new file in the temporary folder, and returns its path; NULL on failure. */
-const char *ilap_save_anywhere(ilap_arena *arena, const char *suffix, const void *data,
-                               size_t size);
+/* The same; but if that fails it saves to a new file in the temporary folder, which the hint names.
+ */
+bool ilap_save_or_rescue(const char *path, const char *suffix, const void *data, size_t size,
+                         ilap_error *error);
+
+/* That second step alone. Always false. */
+bool ilap_rescue(const char *suffix, const void *data, size_t size, ilap_error *error);
 
 /* Writes everything, across interruptions. Sets errno on failure. */
 bool ilap_write_all(int fd, const void *data, size_t size);

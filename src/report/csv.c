@@ -45,6 +45,8 @@ static const layout layouts[] = {
      "steps nodes " LATENCY " submit_ns=submit_ns.median wait_ns=wait_ns.median fitted_ns"},
     {"devices", "runtimes", "runtime=name version library runtime_error=error", "providers",
      "provider=name status devices error"},
+    {"suite", "jobs", "job=name experiment job_status=status host=result.host.name job_error=error",
+     "result.variants", OF_VARIANT " " LATENCY " " SPEEDUP " output=output.verdict error"},
     {"diff", "comparisons", "variant=name old_name measure status unit old new " SPEEDUP " error"},
 };
 

@@ -96,12 +96,16 @@ void ilap_say_diff_summary(ilap_page *page, const json_t *result) {
         others++;
         ilap_say(page, ILAP_PLAIN, "%s, %s: ", ilap_get_text(row, "name"),
                  ilap_get_text(row, "measure"));
-        if (speedup)
-            ilap_say(page, ilap_style_of_speedup(speedup), "%s",
+        if (ilap_is(row, "unit", "ratio"))
+            ilap_say(page, ilap_style_of_speedup(speedup), "from %s to %s",
+                     phrase_value(page->text.arena, row, "old"),
+                     phrase_value(page->text.arena, row, "new"));
+        else if (speedup)
+            ilap_say(page, ilap_style_of_speedup(speedup), "%s than before",
                      ilap_phrase_change(page->text.arena, ilap_get_number(speedup, "value")));
         else
             ilap_say(page, ILAP_CAUTION, "%s", phrase_status(page->text.arena, row));
-        ilap_say(page, ILAP_PLAIN, speedup ? " than before." : ".");
+        ilap_say(page, ILAP_PLAIN, ".");
         ilap_end_line(page);
     }
     if (!same && !unclear) return;

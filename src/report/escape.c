@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 const char *ilap_html(ilap_arena *arena, const char *text) {
     ilap_buffer out = {.arena = arena};
@@ -43,7 +44,8 @@ void ilap_add_markdown(ilap_buffer *out, const char *text) {
         else if (*at == '<' || *at == '&')
             ilap_buffer_puts(out, *at == '<' ? "&lt;" : "&amp;");
         /* A backslash does not stop a mention or a reference; an element of its own does. */
-        else if (strchr("@#", *at) && isalnum((unsigned char)at[1]))
+        else if ((strchr("@#", *at) && isalnum((unsigned char)at[1])) ||
+                 strncasecmp(at, "GH-", 3) == 0)
             ilap_buffer_printf(out, "<span>%c</span>", *at);
         else
             ilap_buffer_printf(out, "%s%c", needs_backslash(out, at) ? "\\" : "", *at);

@@ -175,8 +175,8 @@ static const char *phrase_cause(ilap_arena *arena, const json_t *change) {
         return ilap_format(arena, "%s add%s %s", name, ending,
                            ilap_format_duration(arena, after_ns));
     if (!ilap_get(change, "operators"))
-        return ilap_format(arena, "%s (%s) %s gone", name, ilap_format_duration(arena, before_ns),
-                           *ending ? "is" : "are");
+        return ilap_format(arena, "%s (%s) %s gone or fused", name,
+                           ilap_format_duration(arena, before_ns), *ending ? "is" : "are");
     return ilap_format(arena, "%s %s → %s", name, ilap_format_duration(arena, before_ns),
                        ilap_format_duration(arena, after_ns));
 }
@@ -200,8 +200,9 @@ static void say_causes(ilap_page *page, const json_t *variant) {
     else
         ilap_say(page, ILAP_PLAIN, "no operator's change is sure");
     if (!causes.count && json_array_size(changes))
-        ilap_say(page, ILAP_PLAIN, "; the largest is %s",
-                 phrase_cause(arena, json_array_get(changes, 0)));
+        ilap_say(page, ILAP_PLAIN, " from %.0f launches; the largest is in %s",
+                 ilap_get_number(variant, "speedup.launches"),
+                 ilap_get_text(json_array_get(changes, 0), "name"));
     ilap_say(page, ILAP_PLAIN, ".");
     ilap_end_line(page);
     ilap_say(page, ILAP_PLAIN,

@@ -26,12 +26,13 @@ const char *ilap_phrase_time_interval(ilap_arena *arena, ilap_estimate time_ns) 
 
 const char *ilap_phrase_time(ilap_arena *arena, ilap_estimate time_ns, bool is_change) {
     if (!isfinite(time_ns.value)) return NULL;
-    /* A change near 0 takes its unit from its interval. */
-    ilap_time_unit unit = ilap_time_unit_for(
-        fmax(fabs(time_ns.value), is_change ? (time_ns.high - time_ns.low) / 2 : 0));
+    ilap_time_unit unit = ilap_time_unit_for(time_ns.value);
     const char *value = ilap_format(arena, is_change ? "%+.*f %s" : "%.*f %s", unit.decimals,
                                     time_ns.value / unit.ns, unit.name);
     if (!ilap_has_interval(time_ns)) return value;
+    double half_ns = (time_ns.high - time_ns.low) / 2;
+    if (is_change && half_ns > 10 * fabs(time_ns.value))
+        return ilap_format(arena, "%s ± %s", value, ilap_format_duration(arena, half_ns));
     return ilap_format(
         arena, "%s %s", value,
         interval(arena, time_ns.low / unit.ns, time_ns.high / unit.ns, unit.decimals));
@@ -94,7 +95,9 @@ const char *ilap_phrase_failure(ilap_arena *arena, const json_t *variant) {
     size_t length = strcspn(error, "\n");
     if (length > ROOM)
         for (length = ROOM; length > ROOM / 2 && error[length] != ' ';) length--;
-    return ilap_format(arena, "%s: %.*s%s", ilap_get(variant, "launches") ? "failed" : "not run",
+    return ilap_format(arena, "%s: %.*s%s",
+                       ilap_get(variant, "launches") || ilap_get(variant, "outputs") ? "failed"
+                                                                                     : "not run",
                        (int)length, error, error[length] ? " ..." : "");
 }
 

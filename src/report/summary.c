@@ -122,14 +122,52 @@ static void say_latency(ilap_page *page, const json_t *result, const json_t *var
     end_sentence(page);
 }
 
+/* The speedup pairs calls made together, while a median pools them all. */
+static void say_disagreement(ilap_page *page, const json_t *result, const json_t *variant) {
+    const json_t *baseline = ilap_find_variant(result, ilap_get_text(variant, "speedup.baseline"));
+    double ratio = ilap_get_number(baseline, "latency_ns.median") /
+                   ilap_get_number(variant, "latency_ns.median");
+    if (!(ratio > 1.02 * ilap_get_number(variant, "speedup.high") ||
+          1.02 * ratio < ilap_get_number(variant, "speedup.low")))
+        return;
+    ilap_say(page, ILAP_DIM,
+             "The medians alone give %.2f, since the machine's speed varied; the speedup compares "
+             "calls made together.",
+             ratio);
+    ilap_end_line(page);
+}
+
+/* A page opens with its verdict, which a sweep's many sentences would bury. */
+static bool say_briefly(ilap_page *page, const json_t *result) {
+    enum { MOST_SENTENCES = 4 };
+    static const char *const verdicts[] = {"faster", "slower", "same", "unclear"};
+    size_t counts[ILAP_COUNT(verdicts)] = {0}, total = 0, differing = 0;
+    ILAP_EACH_JSON (variant, ilap_get(result, "variants")) {
+        for (size_t i = 0; i < ILAP_COUNT(verdicts); i++)
+            counts[i] += ilap_is(variant, "speedup.verdict", verdicts[i]);
+        total += ilap_get(variant, "speedup") != NULL;
+        differing += ilap_is(variant, "output.verdict", "differs");
+    }
+    if (!page->markup || total <= MOST_SENTENCES) return false;
+    ILAP_EACH_JSON (lead, ilap_get(result, "leads")) say_lead(page, result, lead);
+    ilap_say(page, ILAP_PLAIN,
+             "Against the baseline, %zu faster, %zu slower, %zu the same and %zu unclear",
+             counts[0], counts[1], counts[2], counts[3]);
+    if (differing) ilap_say(page, ILAP_BAD, "; the outputs of %zu differ", differing);
+    end_sentence(page);
+    return true;
+}
+
 void ilap_say_summary(ilap_page *page, const json_t *result) {
     bool unclear = false;
+    if (say_briefly(page, result)) return;
     ILAP_EACH_JSON (variant, ilap_get(result, "variants")) {
         const json_t *speedup = ilap_get(variant, "speedup");
         if (speedup) {
             say_comparison(page, result, ilap_get_text(variant, "name"), speedup);
             ilap_say_output(page, variant);
             end_sentence(page);
+            say_disagreement(page, result, variant);
             unclear |= ilap_is(speedup, "verdict", "unclear");
         } else if (ilap_variant_is_ok(variant) && !ilap_is_a_baseline(result, variant)) {
             say_latency(page, result, variant);

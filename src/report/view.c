@@ -10,6 +10,7 @@
 #include "report/operators.h"
 #include "report/phases.h"
 #include "report/phrases.h"
+#include "report/suite.h"
 #include "report/summary.h"
 #include "report/table.h"
 
@@ -21,6 +22,7 @@ const ilap_view *ilap_view_of(const json_t *result) {
         {"profile", "Operators", ilap_say_operator_tables, ilap_say_operator_summary},
         {"dispatch", "Dispatch cost", ilap_say_dispatch_tables, ilap_say_dispatch_summary},
         {"devices", "Devices", ilap_say_devices, NULL},
+        {"suite", "Suite", ilap_say_suite_tables, ilap_say_suite_summary},
         {"diff", "Old against new", ilap_say_diff_tables, ilap_say_diff_summary},
     };
     for (size_t i = 0; i < ILAP_COUNT(views); i++)
@@ -33,6 +35,8 @@ const char *ilap_phrase_title(ilap_arena *arena, const json_t *result) {
     const char *title = ilap_view_of(result)->title,
                *first = ilap_get_text(json_array_get(variants, 0), "name");
     size_t count = json_array_size(variants);
+    if (ilap_get(result, "name"))
+        return ilap_format(arena, "%s: %s", title, ilap_get_text(result, "name"));
     if (count < 2) return count ? ilap_format(arena, "%s: %s", title, first) : title;
     return ilap_format(arena, "%s: %s and %s", title, first,
                        count == 2 ? ilap_get_text(json_array_get(variants, 1), "name")
@@ -41,13 +45,14 @@ const char *ilap_phrase_title(ilap_arena *arena, const json_t *result) {
 
 void ilap_say_verdict(ilap_page *page, const json_t *result) {
     ilap_say_gate(page, result);
-    if (ilap_view_of(result)->summary) ilap_view_of(result)->summary(page, result);
+
     ILAP_EACH_JSON (variant, ilap_get(result, "variants")) {
         if (ilap_variant_is_ok(variant)) continue;
         ilap_say(page, ILAP_PLAIN, "%s: ", ilap_get_text(variant, "name"));
         ilap_say(page, ILAP_BAD, "%s", ilap_phrase_failure(page->text.arena, variant));
         ilap_end_line(page);
     }
+    if (ilap_view_of(result)->summary) ilap_view_of(result)->summary(page, result);
 }
 
 void ilap_report_terminal(ilap_page *page, const json_t *result, bool verbose) {

@@ -49,7 +49,7 @@ bool ilap_runner_open(ilap_runner *runner, ilap_arena *arena, const ilap_plan *p
         .plan = plan,
         .recording = {.variants = ILAP_NEW(arena, ilap_variant_record, count),
                       .exclusive = ilap_is_on(&plan->settings, ILAP_SET_EXCLUSIVE)},
-        .budget = ilap_make_budget(&plan->settings, count),
+
         .random = ilap_random_stream(
             seed->source == ILAP_FROM_DEFAULT ? start_ns : (uint64_t)seed->number, "order"),
         .start_order = ILAP_NEW(arena, size_t, count),
@@ -92,7 +92,7 @@ void ilap_runner_add_shadows(ilap_runner *runner) {
         shadow->record = ILAP_NEW(runner->arena, ilap_variant_record, 1);
         shadow->with_phases = true;
     }
-    runner->budget = ilap_make_budget(&runner->plan->settings, 2 * count);
+
     runner->start_order = ILAP_NEW(runner->arena, size_t, 2 * count);
 }
 

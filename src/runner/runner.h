@@ -34,7 +34,8 @@ typedef struct ilap_runner {
     double foreign_ns;      /* the machine's busy time, less our own */
 } ilap_runner;
 
-/* The budget counts from `start_ns`. The runner must stay at one address. */
+/* The caller then sets the budget, which counts from `start_ns`. The runner must stay at one
+ * address. */
 bool ilap_runner_open(ilap_runner *runner, ilap_arena *arena, const ilap_plan *plan,
                       const ilap_feed *feeds, const char *scratch, uint64_t start_ns,
                       ilap_observer observer, ilap_error *error);

@@ -26,7 +26,9 @@ static const char *const settings[][2] = {{"n_threads", "threads"},
                                           {"tensor_buft_overrides", "override_tensor"},
                                           {"use_mmap", "mmap"},
                                           {"embeddings", "embeddings"},
-                                          {"poll", "poll"}};
+                                          {"poll", "poll"},
+                                          {"cpu_mask", "cpu_mask"},
+                                          {"no_op_offload", "no_op_offload"}};
 
 bool ilap_is_llama_bench_row(const json_t *row) {
     return ilap_get(row, "n_prompt") && ilap_get(row, "avg_ns");
@@ -91,10 +93,20 @@ static bool add_row(ilap_arena *arena, json_t *result, const json_t *rows, const
     for (size_t i = 0; i < ILAP_COUNT(settings); i++) {
         json_t *value = ilap_get(row, settings[i][0]),
                *entry = value ? ilap_set(described, settings[i][1], json_object()) : NULL;
+        /* It writes some switches as numbers. */
+        if (json_is_integer(value) &&
+            (ilap_equal(settings[i][1], "no_op_offload") ||
+             ilap_equal(settings[i][1], "flash_attn")) &&
+            json_integer_value(value) >= 0)
+            value = json_boolean(json_integer_value(value));
         json_object_set(entry, "requested", value);
         json_object_set(entry, "effective", value);
         ilap_set_text(entry, "source", "flag");
     }
+    static const char *const noted[] = {"backends", "gpu_info", "model_type", "model_size"};
+    json_t *notes = ilap_set(variant, "notes", json_object());
+    for (size_t i = 0; i < ILAP_COUNT(noted); i++)
+        ilap_set_text(notes, noted[i], ilap_json_as_text(arena, ilap_get(row, noted[i])));
     json_t *launch = ilap_add_object(variant, "launches");
     ILAP_EACH_JSON (sample, ilap_get(row, "samples_ns")) {
         if (!(json_number_value(sample) >= 1)) return false;

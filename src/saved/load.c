@@ -61,6 +61,13 @@ static bool check_references(const json_t *result, ilap_error *error) {
         if (baseline && !ilap_find_variant(result, baseline))
             return ILAP_FAIL(error, "the baseline '%s' is missing", baseline);
     }
+    ILAP_EACH_JSON (job, ilap_get(result, "jobs")) {
+        const json_t *own = ilap_get(job, "result");
+        if (own && (ilap_get(own, "jobs") || !ilap_get(own, "variants")))
+            return ILAP_FAIL(error, "the result of '%s' is not a job's",
+                             ilap_get_text(job, "name"));
+        if (own && !check_references(own, error)) return false;
+    }
     ILAP_EACH_JSON (lead, ilap_get(result, "leads"))
         if (!ilap_find_variant(result, ilap_get_text(lead, "name")) ||
             !ilap_find_variant(result, ilap_get_text(lead, "speedup.baseline")))
@@ -109,6 +116,7 @@ json_t *ilap_load_result(const char *path, ilap_error *error) {
                            MOST_BYTES, &text, error) &&
         ilap_check_not_placeholder(path, (ilap_bytes){(const uint8_t *)text.data, text.size},
                                    "a result", error);
+    if (!readable && strstr(error->message, "web page")) ilap_error_hint(error, SAVE_ONE);
     ilap_error cause;
     json_t *result =
         readable ? ilap_parse_result(ilap_buffer_text(&text), text.size, &cause) : NULL;

@@ -6,7 +6,7 @@
 #include "result/json.h"
 
 typedef struct {
-    const json_t *definitions;
+    const json_t *root, *definitions;
     ilap_buffer path;
     ilap_error *error;
 } checker;
@@ -18,7 +18,10 @@ typedef struct {
 
 static rules read_rules(const checker *c, const json_t *schema) {
     const char *reference = json_string_value(json_object_get(schema, "$ref"));
-    if (reference) schema = json_object_get(c->definitions, ilap_path_name(reference));
+    if (reference)
+        schema = ilap_equal(reference, "#")
+                     ? c->root
+                     : json_object_get(c->definitions, ilap_path_name(reference));
     return (rules){ilap_get(schema, "type"),       ilap_get(schema, "enum"),
                    ilap_get(schema, "minimum"),    ilap_get(schema, "maximum"),
                    ilap_get(schema, "required"),   ilap_get(schema, "dependentRequired"),
@@ -87,7 +90,7 @@ bool ilap_check_schema(const json_t *result, ilap_error *error) {
     const char *path = ilap_own_file(&arena, "schema/result.schema.json", error);
     json_t *schema = path ? json_load_file(path, 0, NULL) : NULL;
     if (path && !schema) ilap_error_set(error, "inferlap's own %s cannot be read", path);
-    checker c = {json_object_get(schema, "$defs"), {.arena = &arena}, error};
+    checker c = {schema, json_object_get(schema, "$defs"), {.arena = &arena}, error};
     rules top = read_rules(&c, schema);
     bool sound = schema && check(&c, (json_t *)result, &top);
     if (schema && !sound)

@@ -79,6 +79,8 @@ def test_diff_of_unlike_or_failed_results(tool):
     tokens = save(tool.folder / "tg.json", variant("m", 1000, test="tg128", tokens=128))
     assert "m (pp512), and the new one m (tg128)" in tool.refuses("diff", prompt, tokens)
     failed = {"name": "m", "status": "failed", "error": "it crashed"}
+    both = save(tool.folder / "b.json", variant("m", 1000), failed | {"name": "added"})
+    assert "it crashed" in tool("diff", prompt, both, "--fail-slower=5%", code=3).out
     assert "it crashed" in tool("diff", prompt, save(tool.folder / "f.json", failed), code=3).out
 
 
@@ -91,9 +93,13 @@ def test_diff_gates_on_the_idle_penalty(tool):
     ]
     assert [(check["measure"], check["verdict"]) for check in checks] == [
         ("latency", "pass"),
-        ("penalty after 100 ms", "pass"),
+        ("latency after 100 ms", "pass"),
+        ("latency after 1 s", "fail"),
         ("penalty after 1 s", "fail"),
     ]
+    gained = tool.puppet(call_us=100, cliff_ms=500, cliff_us=900)
+    tool.raw("idle", gained, "--pause=0,100ms,1s", "--launches=3", "--json=new.json")
+    assert "from 2.00x to 9.00x" in tool("diff", "old.json", "new.json", "--fail-slower=5%").out
 
 
 def test_diff_of_dispatch_is_by_length(llama):

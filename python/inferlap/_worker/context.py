@@ -129,8 +129,10 @@ class Context:
         ):
             wrapper = staticmethod(wrapper)
         try:
-            if isinstance(owner, (dict, list)):
-                owner[int(name) if isinstance(owner, list) else name] = wrapper
+            if isinstance(owner, list):
+                owner[int(name)] = wrapper
+            elif isinstance(owner, dict):
+                owner[name] = wrapper
             else:
                 setattr(owner, name, wrapper)
         except (AttributeError, TypeError) as error:

@@ -155,7 +155,7 @@ class Target:
 
         def synchronize() -> None:
             for step in steps:
-                step()  # type: ignore[misc]
+                step()
 
         return synchronize if len(steps) > 1 else next(iter(steps), None)
 

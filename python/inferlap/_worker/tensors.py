@@ -42,13 +42,18 @@ def to_array(tensor: Tensor) -> Any:
     return array.view(kind).reshape(shape)
 
 
+def _is_tensor_of(module: str, value: object) -> bool:
+    return isinstance(value, getattr(sys.modules.get(module), "Tensor", ()))
+
+
 def is_torch(value: object) -> bool:
-    return isinstance(value, getattr(sys.modules.get("torch"), "Tensor", ()))
+    return _is_tensor_of("torch", value)
 
 
 def _as_numbers(value: Any) -> tuple[list[int], list[Any]] | None:
     """The shape and the numbers of a number, or of lists of them that are all as long."""
-    shape, items = [], [value]
+    shape: list[int] = []
+    items = [value]
     while items and all(isinstance(item, (tuple, list)) for item in items):
         if len(shape) == _DEEPEST or len({len(item) for item in items}) > 1:
             return None
@@ -98,7 +103,7 @@ def _from_array(array: Any) -> tuple[str, Any, bytes] | None:
 
 def _flatten(value: Any) -> tuple[str, Any, bytes] | None:
     """Its type, shape and bytes; None for what is no tensor."""
-    if isinstance(value, getattr(sys.modules.get("ttnn"), "Tensor", ())):
+    if _is_tensor_of("ttnn", value):
         value = sys.modules["ttnn"].to_torch(value) if "torch" in sys.modules else value.to_numpy()
     if is_torch(value):
         return _from_torch(value)
@@ -107,7 +112,7 @@ def _flatten(value: Any) -> tuple[str, Any, bytes] | None:
     listed = None if hasattr(value, "__array__") else _as_numbers(value)
     if listed:
         shape, items = listed
-        whole = all(isinstance(item, numbers.Integral) and abs(item) < 2**63 for item in items)
+        whole = all(isinstance(item, numbers.Integral) and abs(int(item)) < 2**63 for item in items)
         kind, code = ("int64", "q") if whole else ("float64", "d")
         return kind, shape, struct.pack(f"={len(items)}{code}", *items)
     if hasattr(value, "__cuda_array_interface__") and hasattr(value, "get"):
@@ -124,5 +129,8 @@ def send_outputs(host: Host, returned: object) -> None:
             continue
         kind, shape, data = flat
         tensor = Tensor(encode(name), _TYPES.index(kind) + 1, len(shape), tuple(shape))
-        tensor.data, tensor.size_bytes = ctypes.cast(data, ctypes.c_void_p), len(data)
+        tensor.data, tensor.size_bytes = (
+            ctypes.cast(ctypes.c_char_p(data), ctypes.c_void_p),
+            len(data),
+        )
         host.table.output(tensor)

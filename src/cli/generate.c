@@ -1,0 +1,27 @@
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/completions.h"
+#include "cli/manual.h"
+
+#include <unistd.h>
+
+ilap_exit_code ilap_command_generate(ilap_invocation *invocation) {
+    static const struct {
+        const char *name;
+        void (*write)(ilap_buffer *out);
+    } files[] = {{"man", ilap_write_manual},
+                 {"bash", ilap_write_bash},
+                 {"zsh", ilap_write_zsh},
+                 {"fish", ilap_write_fish}};
+    const ilap_arguments *arguments = &invocation->arguments;
+    ilap_buffer text = {.arena = invocation->arena};
+    ilap_error error;
+    for (size_t i = 0; i < ILAP_COUNT(files); i++)
+        if (arguments->variants.count == 1 &&
+            ilap_equal(arguments->variants.items[0].model, files[i].name))
+            files[i].write(&text);
+    bool printed =
+        text.size ? ilap_print(STDOUT_FILENO, &text, &error)
+                  : ILAP_FAIL(&error, "'inferlap generate' takes one of man, bash, zsh and fish");
+    return printed ? ILAP_EXIT_OK : ilap_refuse(invocation->arena, &arguments->settings, &error);
+}

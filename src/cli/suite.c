@@ -1,0 +1,58 @@
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/deliver.h"
+#include "cli/progress.h"
+#include "suite/folder.h"
+#include "suite/slurm.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool run(ilap_session *session, ilap_error *error) {
+    const ilap_assignments *settings = session->settings;
+    bool on_slurm = ilap_is_on(settings, ILAP_SET_SLURM) && session->to_do.count,
+         has_index = ilap_is_on(settings, ILAP_SET_INDEX);
+    if (ilap_is_on(settings, ILAP_SET_DRY_RUN)) return true;
+    if ((on_slurm && !ilap_check_slurm(session->arena, error)) ||
+        !ilap_make_suite_folder(session->arena, session->folder, error) ||
+        (has_index && !ilap_save_index(session->folder, session->result, error)))
+        return false;
+    size_t finished = 0;
+    ILAP_EACH_JSON (entry, ilap_get(session->result, "jobs"))
+        finished += ilap_get(entry, "result") != NULL;
+    if (finished)
+        session->notice(session->observer.context,
+                        ilap_format(session->arena,
+                                    "keeping %zu finished job%s; --redo measures again", finished,
+                                    ilap_plural(finished)));
+    if (!(on_slurm ? ilap_run_on_slurm : ilap_run_here)(session, error)) return false;
+    if (has_index)
+        session->notice(
+            session->observer.context,
+            ilap_format(session->arena, "the results are in %s/index.html", session->folder));
+    return true;
+}
+
+ilap_exit_code ilap_command_suite(ilap_invocation *invocation) {
+    const ilap_arguments *arguments = &invocation->arguments;
+    const char *start = ilap_path_resolve(invocation->arena, ".");
+    ilap_progress_bar bar;
+    ilap_session session = {.arena = invocation->arena,
+                            .scratch = invocation->scratch,
+                            .settings = &arguments->settings,
+                            .observer = ilap_observe(&bar, &arguments->settings),
+                            .notice = ilap_show_notice};
+    ilap_error error;
+    bool ran = (arguments->variants.count == 1 ||
+                ILAP_FAIL(&error, "'inferlap suite' takes one YAML file")) &&
+               ilap_check_destinations(session.arena, arguments, &error) &&
+               ilap_open_session(&session, arguments->variants.items[0].model,
+                                 invocation->command_line, &error) &&
+               run(&session, &error);
+    /* The reports' paths are from where the command was typed. */
+    if (chdir(start) != 0 && ran)
+        ran = ILAP_FAIL(&error, "cannot go back to %s: %s", start, strerror(errno));
+    if (!ran) json_decref(session.result);
+    return ilap_finish(session.arena, session.settings, ran ? session.result : NULL, &error);
+}

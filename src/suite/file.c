@@ -1,0 +1,271 @@
+#include "suite/file.h"
+
+#include "base/text.h"
+#include "base/words.h"
+#include "plan/keys.h"
+#include "plan/names.h"
+
+#include <string.h>
+
+enum { MOST_JOBS = 1000 };
+
+typedef struct {
+    ilap_arena *arena;
+    ilap_suite *suite;
+    const ilap_assignments *overrides;
+    ilap_error *error;
+} reader;
+
+/* The keys, beyond settings, that each kind of map may have. */
+static const char *const top_keys[] = {"name", "defaults", "profile", "slurm", "jobs", NULL};
+static const char *const default_keys[] = {"profile", "slurm", NULL};
+static const char *const job_keys[] = {"name",    "experiment", "variants", "matrix",
+                                       "profile", "slurm",      "settings", NULL};
+static const char *const variant_keys[] = {"model", "profile", NULL};
+
+static bool is_for_slurm(ilap_setting_id id) {
+    return id == ILAP_SET_PARTITION || id == ILAP_SET_CONSTRAINT || id == ILAP_SET_GRES;
+}
+
+bool ilap_is_for_jobs(ilap_setting_id id) {
+    return is_for_slurm(id) ||
+           (ilap_command_takes(ILAP_IN_MEASURING, id) &&
+            ilap_setting_table[id].commands != ILAP_IN_ALL && id != ILAP_SET_TRACE);
+}
+
+static const char *place(const reader *r, const ilap_tree *node) {
+    return ilap_tree_place(r->arena, node);
+}
+
+static bool is_among(const char *key, const char *const *keys) {
+    while (*keys && !ilap_equal(key, *keys)) keys++;
+    return *keys;
+}
+
+static bool expect(const reader *r, const ilap_tree *node, bool holds, const char *what) {
+    return holds || ILAP_FAIL(r->error, "%s: it should be %s", place(r, node), what);
+}
+
+static bool read_word(const reader *r, const ilap_tree *node, const char **word) {
+    if (node) *word = ilap_trim(r->arena, node->kind == ILAP_TREE_TEXT ? node->text : "");
+    return !node || expect(r, node, **word, "a name");
+}
+
+static bool find_setting(const reader *r, const ilap_tree *entry, const char *const *others,
+                         ilap_setting_id *id) {
+    *id = ILAP_SET_DEVICE_PROFILE;
+    if (ilap_equal(entry->key, "profile")) return true;
+    if (!ilap_find_key(r->arena, entry, others, id, r->error)) {
+        if (ilap_equal(entry->key, "model") || ilap_equal(entry->key, "models"))
+            ilap_error_hint(r->error, "Did you mean 'variants'?");
+        if (ilap_equal(entry->key, "command"))
+            ilap_error_hint(r->error, "Did you mean 'experiment'?");
+        return false;
+    }
+    if (ilap_is_for_jobs(*id)) return true;
+    ilap_error_set(r->error, "%s: it is not a setting of a job", place(r, entry));
+    return ILAP_HINT(r->error, "Give it to 'inferlap suite' as a flag.");
+}
+
+/* A null takes back what an outer level set. */
+static bool set(const reader *r, const ilap_tree *entry, ilap_setting_id id, ilap_source source,
+                bool is_optional, ilap_assignments *settings) {
+    ilap_strings values = {0};
+    ilap_assignments own = {0};
+    if (!ilap_read_key(r->arena, entry, id, &values, r->error)) return false;
+    ILAP_EACH (value, &values)
+        if (!ilap_assign(r->arena, &own, id, source, place(r, entry), *value, r->error))
+            return false;
+    ILAP_EACH (given, &own) given->is_optional = is_optional;
+    if (entry->kind == ILAP_TREE_NULL) ilap_unset(settings, id, NULL);
+    ILAP_EACH (given, &own) ilap_replace(r->arena, settings, given);
+    return true;
+}
+
+static bool read_settings(const reader *r, const ilap_tree *map, const char *const *others,
+                          ilap_source source, bool is_optional, ilap_assignments *settings) {
+    bool seen[ILAP_SETTING_COUNT] = {0};
+    if (!map || map->kind == ILAP_TREE_NULL) return true;
+    if (!expect(r, map, map->kind == ILAP_TREE_MAP, "a map of settings")) return false;
+    ILAP_EACH (entry, &map->children) {
+        ilap_setting_id id;
+        if (is_among(entry->key, others) &&
+            (ilap_equal(entry->key, "slurm") || ilap_equal(entry->key, "settings"))) {
+            if (!read_settings(r, entry, default_keys + 2, source, is_optional, settings))
+                return false;
+            continue;
+        }
+        if (is_among(entry->key, others) && !ilap_equal(entry->key, "profile")) continue;
+        if (!find_setting(r, entry, others, &id)) return false;
+        if (seen[id])
+            return ILAP_FAIL(r->error, "%s: it is set above too, under another spelling",
+                             place(r, entry));
+        if (source == ILAP_FROM_VARIANT && !(ilap_setting_table[id].traits & ILAP_PER_VARIANT))
+            return ILAP_FAIL(r->error, "%s: it is for the whole job, not for one variant",
+                             place(r, entry));
+        seen[id] = true;
+        if (!set(r, entry, id, source, is_optional, settings)) return false;
+    }
+    return true;
+}
+
+static bool read_variant(const reader *r, const ilap_tree *node, ilap_suite_job *job) {
+    ilap_suite_variant variant = {.place = place(r, node)};
+    if (node->kind == ILAP_TREE_TEXT) {
+        variant.text = ilap_trim(r->arena, node->text);
+        if (!ilap_read_variant(r->arena, variant.text, &variant.argument, r->error))
+            return ILAP_CONTEXT(r->error, "%s", variant.place);
+        ILAP_EACH (own, &variant.argument.own)
+            own->origin = ilap_format(r->arena, "%s: %s", variant.place, own->origin);
+    } else {
+        const char *model = "";
+        ilap_strings words = {0};
+        if (!expect(r, node, node->kind == ILAP_TREE_MAP, "a model with its flags, or a map") ||
+            !read_word(r, ilap_tree_child(node, "model"), &model) ||
+            !read_settings(r, node, variant_keys, ILAP_FROM_VARIANT, false, &variant.argument.own))
+            return false;
+        variant.argument.model = ilap_expand_value(r->arena, model, r->error);
+        if (!variant.argument.model) return ILAP_CONTEXT(r->error, "%s", variant.place);
+        if (!*model && job->experiment != &ilap_dispatch)
+            return ILAP_FAIL(r->error, "%s: this variant has no 'model'", variant.place);
+        ILAP_PUSH(r->arena, &words, variant.argument.model);
+        ILAP_EACH (own, &variant.argument.own) ilap_add_flag_words(r->arena, own, &words);
+        variant.text =
+            words.count > 1 ? ilap_quote_words(r->arena, &words) : variant.argument.model;
+    }
+    ILAP_PUSH(r->arena, &job->variants, variant);
+    return true;
+}
+
+static ilap_suite_job copy_job(ilap_arena *arena, const ilap_suite_job *job) {
+    ilap_suite_job copy = *job;
+    copy.settings = (ilap_assignments){0};
+    ILAP_EACH (given, &job->settings) ILAP_PUSH(arena, &copy.settings, *given);
+    return copy;
+}
+
+static bool add_job(const reader *r, const ilap_suite_job *from) {
+    ilap_suite_job job = copy_job(r->arena, from);
+    size_t kept = 0;
+    ILAP_EACH (given, r->overrides) ilap_replace(r->arena, &job.settings, given);
+    ILAP_EACH (given, &job.settings) {
+        bool is_taken =
+            is_for_slurm(given->id) || ilap_command_takes(job.experiment->bit, given->id);
+        if (!is_taken && !given->is_optional)
+            return ILAP_FAIL(r->error, "%s: it does not apply to '%s'", given->origin,
+                             job.experiment->name);
+        if (is_taken) job.settings.items[kept++] = *given;
+    }
+    job.settings.count = kept;
+    ILAP_EACH (other, &r->suite->jobs)
+        if (ilap_equal(other->name, job.name))
+            return ILAP_FAIL(r->error, "%s: there is a job named '%s' at %s too", job.place,
+                             job.name, other->place);
+    if (r->suite->jobs.count == MOST_JOBS)
+        return ILAP_FAIL(r->error, "%s: that makes more than %d jobs, which is the limit",
+                         job.place, MOST_JOBS);
+    ILAP_PUSH(r->arena, &r->suite->jobs, job);
+    return true;
+}
+
+typedef struct {
+    ilap_setting_id id;
+    const ilap_tree *entry, *values; /* they differ for one key of a keyed setting */
+} axis;
+
+/* One job for each combination; the last axis changes fastest. */
+static bool expand(const reader *r, const ilap_suite_job *job, const axis *axes, size_t count) {
+    if (!count) return add_job(r, job);
+    const ilap_tree *values = axes->values;
+    bool is_list = values->kind == ILAP_TREE_LIST;
+    if (!expect(r, values, !is_list || values->children.count, "a list with something in it"))
+        return false;
+    for (size_t i = 0; i < (is_list ? values->children.count : 1); i++) {
+        ilap_tree value = is_list ? values->children.items[i] : *values, entry = *axes->entry;
+        if (!expect(r, values, value.kind == ILAP_TREE_TEXT, "a list of plain values"))
+            return false;
+        value.key = values->key;
+        if (axes->entry == values)
+            entry = value;
+        else
+            entry.children.items = &value, entry.children.count = 1;
+        ilap_suite_job one = copy_job(r->arena, job);
+        const char *label =
+            axes->entry == values ? ilap_label_of_setting(r->arena, axes->id) : values->key;
+        one.name =
+            ilap_format(r->arena, "%s %s=%s", job->name, label, ilap_trim(r->arena, value.text));
+        if (!set(r, &entry, axes->id, ILAP_FROM_FLAG, false, &one.settings) ||
+            !expand(r, &one, axes + 1, count - 1))
+            return false;
+    }
+    return true;
+}
+
+static bool read_matrix(const reader *r, const ilap_tree *matrix, const ilap_suite_job *job) {
+    ILAP_LIST(axis) axes = {0};
+    if (!matrix || matrix->kind == ILAP_TREE_NULL) return add_job(r, job);
+    if (!expect(r, matrix, matrix->kind == ILAP_TREE_MAP, "a map from settings to lists of values"))
+        return false;
+    ILAP_EACH (entry, &matrix->children) {
+        ilap_setting_id id;
+        if (!find_setting(r, entry, default_keys, &id)) return false;
+        if (entry->kind != ILAP_TREE_MAP)
+            ILAP_PUSH(r->arena, &axes, {id, entry, entry});
+        else
+            ILAP_EACH (keyed, &entry->children) ILAP_PUSH(r->arena, &axes, {id, entry, keyed});
+    }
+    return expect(r, matrix, axes.count <= 32, "at most 32 settings") &&
+           expand(r, job, axes.items, axes.count);
+}
+
+static bool read_job(const reader *r, const ilap_tree *node, const ilap_assignments *defaults) {
+    ilap_suite_job job =
+        copy_job(r->arena, &(ilap_suite_job){.name = node->key, .settings = *defaults});
+    const ilap_tree *variants = ilap_tree_child(node, "variants"),
+                    *named = ilap_tree_child(node, "experiment");
+    const char *experiment = "run";
+    job.place = ilap_format(r->arena, "%s:%zu", node->path, node->line);
+    if (!expect(r, node, node->kind == ILAP_TREE_MAP, "a map, with 'variants' and any settings") ||
+        !read_word(r, ilap_tree_child(node, "name"), &job.name) ||
+        !read_word(r, named, &experiment) ||
+        !read_settings(r, node, job_keys, ILAP_FROM_FLAG, false, &job.settings))
+        return false;
+    if (!job.name || !*job.name)
+        return ILAP_FAIL(r->error, "%s: this job has no 'name'", job.place);
+    job.family = job.name;
+    job.experiment = ilap_find_experiment(r->arena, ilap_lowercase(r->arena, experiment), r->error);
+    if (!job.experiment) return ILAP_CONTEXT(r->error, "%s", place(r, named ? named : node));
+    if (variants && variants->kind == ILAP_TREE_LIST) {
+        ILAP_EACH (variant, &variants->children)
+            if (!read_variant(r, variant, &job)) return false;
+    } else if (variants && !read_variant(r, variants, &job)) {
+        return false;
+    }
+    if (!job.variants.count && job.experiment != &ilap_dispatch)
+        return ILAP_FAIL(r->error, "%s: the job '%s' has no 'variants'", job.place, job.name);
+    return read_matrix(r, ilap_tree_child(node, "matrix"), &job);
+}
+
+bool ilap_read_suite(ilap_arena *arena, const char *path, const ilap_assignments *overrides,
+                     ilap_suite *suite, ilap_error *error) {
+    reader r = {arena, suite, overrides, error};
+    ilap_assignments defaults = {0};
+    ilap_tree root;
+    const char *dot = strrchr(path, '.');
+    *suite = (ilap_suite){
+        .name = dot && dot != path ? ilap_strndup(arena, path, (size_t)(dot - path)) : path};
+    if (!ilap_read_tree(arena, path, "a suite", &root, error) ||
+        !expect(&r, &root, root.kind == ILAP_TREE_MAP, "a map with 'jobs'") ||
+        !read_word(&r, ilap_tree_child(&root, "name"), &suite->name) ||
+        !read_settings(&r, &root, top_keys, ILAP_FROM_FLAG, true, &defaults) ||
+        !read_settings(&r, ilap_tree_child(&root, "defaults"), default_keys, ILAP_FROM_FLAG, true,
+                       &defaults))
+        return false;
+    const ilap_tree *jobs = ilap_tree_child(&root, "jobs");
+    if (!jobs) return ILAP_FAIL(error, "%s has no 'jobs'", path);
+    if (!expect(&r, jobs, jobs->children.count, "a list of jobs, or a map from names to jobs"))
+        return false;
+    ILAP_EACH (job, &jobs->children)
+        if (!read_job(&r, job, &defaults)) return false;
+    return true;
+}

@@ -1,0 +1,188 @@
+#include "suite/session.h"
+
+#include "base/suggest.h"
+#include "base/text.h"
+#include "model/hash.h"
+#include "platform/signals.h"
+#include "result/build.h"
+#include "result/outcome.h"
+#include "runner/capture.h"
+#include "suite/folder.h"
+#include "suite/prepare.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+json_t *ilap_entry_of(const ilap_session *session, size_t job) {
+    return json_array_get(ilap_get(session->result, "jobs"), job);
+}
+
+/* Flags were typed in another folder than the one that jobs run in. */
+static void take_overrides(ilap_session *session) {
+    ILAP_EACH (given, session->settings) {
+        if (given->source != ILAP_FROM_FLAG || !ilap_is_for_jobs(given->id)) continue;
+        unsigned traits = ilap_setting_table[given->id].traits;
+        ilap_assignment own = *given;
+        own.is_optional = true;
+        if ((traits & ILAP_IS_PATH) ||
+            ((traits & ILAP_MAY_BE_PATH) && strpbrk(own.text, "./") && access(own.text, F_OK) == 0))
+            own.sweep.items[0] = own.text = ilap_path_absolute(session->arena, own.text);
+        ILAP_PUSH(session->arena, &session->overrides, own);
+    }
+}
+
+static bool select_shard(const ilap_session *session, bool *selected, ilap_error *error) {
+    const ilap_assignment *shard = ilap_lookup(session->settings, ILAP_SET_SHARD);
+    ilap_strings sides = ilap_split(session->arena, shard ? shard->text : "1/1", '/');
+    int64_t share, shares, position = 0;
+    if (sides.count != 2 || !ilap_parse_integer(sides.items[0], &share, error) ||
+        !ilap_parse_integer(sides.items[1], &shares, error) || share < 1 || share > shares)
+        return ILAP_FAIL(error, "--shard takes I/N, with I from 1 to N, such as 2/4");
+    for (size_t i = 0; i < session->suite.jobs.count; i++)
+        if (selected[i]) selected[i] = position++ % shares == share - 1;
+    return true;
+}
+
+static bool select_jobs(const ilap_session *session, bool *selected, ilap_error *error) {
+    const ilap_assignment *only = ilap_lookup(session->settings, ILAP_SET_ONLY);
+    ilap_strings names = {0}, wanted = only ? only->sweep : names;
+    ILAP_EACH (job, &session->suite.jobs) {
+        selected[job - session->suite.jobs.items] =
+            !only || ilap_contains(&wanted, job->name) ||
+            (ilap_is_on(session->settings, ILAP_SET_INDEX) && ilap_contains(&wanted, job->family));
+        ilap_push_unique(session->arena, &names, job->family);
+        ilap_push_unique(session->arena, &names, job->name);
+    }
+    ILAP_EACH (name, &wanted) {
+        if (ilap_contains(&names, *name)) continue;
+        ilap_error_set(error, "--only: there is no job named '%s'", *name);
+        return ilap_hint_names(error, *name, &names, "The jobs are");
+    }
+    return select_shard(session, selected, error);
+}
+
+/* A job of another share may need what this machine lacks, so it is prepared only to see whether a
+ * result that lies here still holds. */
+static bool check_job(ilap_session *session, size_t index, bool is_selected, ilap_error *error) {
+    const ilap_suite_job *from = &session->suite.jobs.items[index];
+    json_t *entry = ilap_add_object(session->result, "jobs");
+    json_t *saved = is_selected || ilap_is_on(session->settings, ILAP_SET_INDEX)
+                        ? ilap_load_job(session->folder, from->name)
+                        : NULL;
+    ilap_arena arena = {0};
+    ilap_job job;
+    ilap_set_text(entry, "name", from->name);
+    ilap_set_text(entry, "experiment", from->experiment->name);
+    ilap_set_text(entry, "status", is_selected ? "pending" : "skipped");
+    bool is_ready = (is_selected || saved) &&
+                    ilap_prepare_suite_job(&arena, from, session->scratch, &job, error);
+    if (is_ready) {
+        ilap_set_text(entry, "fingerprint", ilap_fingerprint(&arena, from, &job));
+        bool is_current = ilap_is(saved, "job.fingerprint", ilap_get_text(entry, "fingerprint"));
+        bool is_due = is_selected && (!is_current || !ilap_is_finished(ilap_outcome_of(saved)) ||
+                                      ilap_is_on(session->settings, ILAP_SET_REDO));
+        if (is_current && !is_due) ilap_record_job(entry, saved);
+        if (is_due) {
+            ILAP_PUSH(session->arena, &session->to_do, index);
+            ilap_set_text(entry, "reason",
+                          !saved                                     ? "new"
+                          : !is_current                              ? "changed"
+                          : ilap_is_finished(ilap_outcome_of(saved)) ? "redo"
+                                                                     : ilap_outcome_of(saved));
+            ilap_set_number(entry, "variants", (double)job.plan.variants.count);
+            ilap_set_number(entry, "budget_ns", job.budget.budget_ns);
+            ilap_set_number(entry, "limit_ns", job.budget.limit_ns);
+        }
+    }
+    json_decref(saved);
+    ilap_arena_free(&arena);
+    return is_ready || !is_selected;
+}
+
+bool ilap_open_session(ilap_session *session, const char *path, const char *command,
+                       ilap_error *error) {
+    ilap_arena *arena = session->arena;
+    const char *out = ilap_text_of(session->settings, ILAP_SET_OUT), *file = ilap_path_name(path),
+               *dot = strrchr(file, '.');
+    if (!ilap_is_file(path))
+        return ILAP_FAIL(error, "%s %s", path,
+                         ilap_is_folder(path) ? "is a folder, not a suite's file"
+                                              : "does not exist");
+    session->path = ilap_path_absolute(arena, path);
+    session->folder = ilap_path_absolute(
+        arena, out ? out
+                   : ilap_format(arena, "%.*s-results",
+                                 (int)((dot ? dot : file + strlen(file)) - path), path));
+    take_overrides(session);
+    if (chdir(ilap_path_folder(arena, path)) != 0)
+        return ILAP_FAIL(error, "cannot enter the folder of %s: %s", path, strerror(errno));
+    if (!ilap_read_suite(arena, file, &session->overrides, &session->suite, error)) return false;
+
+    bool *selected = ILAP_NEW(arena, bool, session->suite.jobs.count),
+         sound = select_jobs(session, selected, error);
+    session->result = ilap_begin_result("suite", command, NULL);
+    ilap_set_text(session->result, "name", session->suite.name);
+    if (ilap_is_on(session->settings, ILAP_SET_DRY_RUN))
+        ilap_set(session->result, "dry_run", json_true());
+    ilap_remember_hashes(arena);
+    for (size_t i = 0; sound && i < session->suite.jobs.count; i++)
+        sound = check_job(session, i, selected[i], error);
+    ilap_remember_hashes(NULL);
+    return sound;
+}
+
+bool ilap_job_has_ended(ilap_session *session, size_t job, ilap_error *error) {
+    static const char *const planned[] = {"reason", "variants", "budget_ns", "limit_ns"};
+    json_t *entry = ilap_entry_of(session, job);
+    for (size_t i = 0; i < ILAP_COUNT(planned); i++) json_object_del(entry, planned[i]);
+    session->notice(session->observer.context,
+                    ilap_format(session->arena, "%s: %s", ilap_get_text(entry, "name"),
+                                ilap_get_text(entry, "status")));
+    return !ilap_is_on(session->settings, ILAP_SET_INDEX) ||
+           ilap_save_index(session->folder, session->result, error);
+}
+
+/* Prepared afresh, since a model may have changed since the check, and hashing warms its pages. */
+static bool run_job(ilap_session *session, size_t index, ilap_error *error) {
+    const ilap_suite_job *from = &session->suite.jobs.items[index];
+    json_t *entry = ilap_entry_of(session, index), *result = NULL;
+    ilap_arena arena = {0};
+    ilap_job job;
+    const char *scratch = ilap_format(&arena, "%s/job", session->scratch), *fingerprint = NULL;
+    mkdir(scratch, 0700);
+    if (ilap_prepare_suite_job(&arena, from, scratch, &job, error) &&
+        ilap_check_capture(&arena, &job.plan.settings, error)) {
+        fingerprint = ilap_fingerprint(&arena, from, &job);
+        result = from->experiment->measure(&arena, &job, session->observer, error);
+    }
+    ilap_remove_tree(scratch);
+    bool saved = true;
+    if (result) {
+        ilap_set(result, "job",
+                 json_pack("{s:s, s:s}", "name", from->name, "fingerprint", fingerprint));
+        /* A part of a result does not replace a whole one that still holds. */
+        bool is_kept = !ilap_is(entry, "reason", "redo") || !ilap_interrupted();
+        saved = !is_kept || ilap_save_job(session->folder, from->name, result, error);
+        ilap_record_job(entry, result);
+    } else if (!ilap_interrupted()) {
+        ilap_set_text(entry, "status", "failed");
+        ilap_set_text(entry, "error", error->message);
+    }
+    json_decref(result);
+    ilap_arena_free(&arena);
+    return saved && ilap_job_has_ended(session, index, error);
+}
+
+bool ilap_run_here(ilap_session *session, ilap_error *error) {
+    ILAP_EACH (index, &session->to_do) {
+        if (ilap_interrupted()) break;
+        session->notice(session->observer.context,
+                        ilap_format(session->arena, "[%td/%zu] %s",
+                                    index - session->to_do.items + 1, session->to_do.count,
+                                    session->suite.jobs.items[*index].name));
+        if (!run_job(session, *index, error)) return false;
+    }
+    return true;
+}

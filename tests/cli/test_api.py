@@ -1,0 +1,34 @@
+"""The Python API."""
+
+import inferlap
+import models
+import pytest
+from harness import BUILD, Tool
+
+COUNTS = {"launches": 2, "warmup": 0, "runs": 5}
+
+
+def test_run_save_and_load(tmp_path):
+    model = models.encoder(tmp_path / "it's a $model.onnx")
+    own = inferlap.variant(model, name="- plain", optimization="none", io_binding=True)
+    settings = {"threads": [1], "dim": {"sequence_length": 5}, "json": tmp_path / "r.json"}
+    result = inferlap.run(model, own, **settings, **COUNTS)
+    plain = result.variant("- plain")
+    assert plain["settings"]["io_binding"]["effective"] and plain["inputs"][0]["shape"] == [1, 5]
+    assert inferlap.load(tmp_path / "r.json") == result and result.exit_code == 0
+    assert "speedup" in str(result) and "&lt;svg" in result._repr_html_()
+    assert len(inferlap.diff(tmp_path / "r.json", tmp_path / "r.json")["comparisons"]) == 2
+    assert inferlap.phases(model, **COUNTS).variants[0]["phases"]
+
+
+def test_failures_are_exceptions_that_keep_the_result(tmp_path):
+    puppet = Tool(BUILD, tmp_path).puppet
+    with pytest.raises(inferlap.UsageError, match="Did you mean '--threads'"):
+        inferlap.run(puppet(), threds=2)
+    with pytest.raises(inferlap.VariantError, match="planted failure") as failure:
+        inferlap.run(puppet(), puppet("b", fault="fail", at="load"), **COUNTS)
+    assert failure.value.result.variants[0]["latency_ns"]["median"] == 500_000
+    slower = (puppet(), puppet("b", call_us=600))
+    with pytest.raises(AssertionError, match="The gate failed"):
+        inferlap.run(*slower, fail_slower="5%", **COUNTS)
+    assert inferlap.run(*slower, fail_slower=5, check=False, **COUNTS).exit_code == 1

@@ -1,0 +1,108 @@
+"""The wheel, and the tree that CMake installs."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+
+import gguf_models
+import models
+import pytest
+from harness import BUILD, CONDA_LLAMAS, QUICK, ROOT
+
+
+def output(*command, **options):
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, **options).stdout
+
+
+def test_the_wheel_in_a_fresh_environment_that_is_not_activated(tmp_path):
+    output(sys.executable, "-m", "pip", "wheel", "--no-deps", "-q", ROOT, "-w", tmp_path)
+    [wheel] = tmp_path.glob("inferlap-*-py3-none-*.whl")
+    output(sys.executable, "-m", "venv", tmp_path / "env")
+    python, program = tmp_path / "env/bin/python", tmp_path / "env/bin/inferlap"
+    output(python, "-m", "pip", "install", "-q", f"{wheel}[onnxruntime]")
+    assert program.read_bytes()[:4] == b"\x7fELF"
+    needed = [line for line in output("readelf", "-d", program).splitlines() if "NEEDED" in line]
+    assert all(any(name in line for name in ("libc.", "libm.", "ld-linux")) for line in needed)
+
+    bare = {"cwd": tmp_path, "env": {"PATH": os.defpath, "HOME": str(tmp_path)}}
+
+    def measure(*arguments):
+        return json.loads(output(program, *arguments, *QUICK, "--json=-", **bare))["variants"]
+
+    models.identity(tmp_path / "m.onnx")
+    gguf_models.llama(tmp_path / "m.gguf")
+    (tmp_path / "t.py").write_text("def load(ctx): return lambda: ctx.inputs['x']")
+    variants = measure("m.onnx", "m.onnx", "t.py")
+    assert all(v["runtime"]["library"].startswith(f"{tmp_path}/env/") for v in variants)
+    assert [v["output"]["verdict"] for v in variants[1:]] == ["match", "match"]
+    assert measure("m.gguf", "-p4", "-n0", "--runtime", CONDA_LLAMAS["9222"])[0]["tokens"] == 4
+    script = """
+import inferlap, inferlap.tenstorrent
+print(inferlap.run("m.onnx", launches=1, runs=3).variants[0]["latency_ns"]["count"])
+print(inferlap.tenstorrent.device_config("p150").dispatch)
+"""
+    assert output(python, "-c", script, **bare).split() == ["3", "eth"]
+    assert (tmp_path / "env/include/inferlap/adapter.h").exists()
+
+
+def test_a_missing_library_names_its_package(tmp_path):
+    nowhere = [f"-DCMAKE_FIND_ROOT_PATH={tmp_path}", "-DCMAKE_FIND_ROOT_PATH_MODE_LIBRARY=ONLY"]
+    done = subprocess.run(["cmake", ROOT, "-B", tmp_path, *nowhere], capture_output=True, text=True)
+    assert done.returncode and "apt install libjansson-dev" in " ".join(done.stderr.split())
+
+
+@pytest.fixture(scope="module")
+def tree(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("installed")
+    output("cmake", "--install", BUILD, "--prefix", folder / "before")
+    return (folder / "before").rename(folder / "moved here")
+
+
+def test_the_tree_works_after_a_move(tree, plain_tool, encoder):
+    plain_tool.build = tree / "bin"
+    target = plain_tool.write("t.py", "def load(ctx): return int")
+    assert plain_tool.quick(encoder, target).names == ["encoder", "t"]
+
+
+def test_the_manual_has_every_flag(tree):
+    page = subprocess.run(
+        ["groff", "-man", "-ww", "-Tascii", "-P-cbou", tree / "share/man/man1/inferlap.1"],
+        capture_output=True,
+        text=True,
+    )
+    flags = re.findall(r"--[\w\[\]-]+", output(tree / "bin/inferlap", "--help"))
+    assert page.stderr == "" and {f for f in flags if f not in page.stdout} <= {
+        "--help",
+        "--version",
+    }
+
+
+BASH = """source "$1/bash-completion/completions/inferlap"
+COMP_WORDS=($2); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _inferlap; echo "${COMPREPLY[@]}"
+"""
+FISH = "source $argv[1]/fish/vendor_completions.d/inferlap.fish; complete -C $argv[2] | cut -f1"
+# zsh completes only in a terminal, so this types the line into one, and prints the line it becomes.
+ZSH = r"""zmodload zsh/zpty; export SHARE=$1; zpty shell zsh -fi
+zpty -w shell 'fpath=($SHARE/zsh/site-functions $fpath); autoload compinit; compinit -uD'
+zpty -w shell 'inferlap() { print -r -- "got:${@[-1]}:$((1+1))" }'
+zpty -w shell "$2"$'\t'; zpty -r shell seen '*got:*:2*'; print -r -- ${${${seen##*got:}%%:2*}%=}
+"""
+
+
+@pytest.mark.parametrize(
+    "shell",
+    [("bash", "-c", BASH, "-"), ("fish", "-c", FISH), ("zsh", "-c", ZSH, "-")],
+    ids=lambda s: s[0],
+)
+def test_completions(tree, shell, tmp_path):
+    for line, expected in {
+        "inferlap dis": "dispatch",
+        "inferlap m.onnx --optimization ex": "extended",
+        "inferlap idle --pa": "--pa",
+        "inferlap suite --sl": "--slurm",
+        "inferlap --no-io": "--no-io-binding",
+    }.items():
+        offered = output(*shell, tree / "share", line, cwd=tmp_path, timeout=60).split()
+        assert offered[0].startswith(expected) and "--partition" not in offered
