@@ -45,13 +45,13 @@ setup-full:
 test-full: test-builds setup-full
 	$(VENV)/bin/pytest -n $(JOBS) --dist loadfile tests/full
 
-bench: test-builds setup-full
-	$(VENV)/bin/python bench/output_threshold.py
-	$(VENV)/bin/python bench/self_comparison.py
-	$(VENV)/bin/python bench/against_llama_bench.py
-	$(VENV)/bin/python bench/dispatch_fit.py
-	$(VENV)/bin/python bench/phases.py
-	$(VENV)/bin/python bench/render.py
+# One after another, on a machine with nothing else to do. A missed target fails, at the end.
+BENCHMARKS ?= verdicts overhead against_llama_bench dispatch_fit phases render output_threshold
+bench: test-builds
+	@tools/setup.sh bench
+	@missed=; for name in $(BENCHMARKS); do \
+		echo "== $$name"; $(VENV)/bin/python bench/$$name.py || missed="$$missed $$name"; \
+	done; [ -z "$$missed" ] || { echo "Missed a target:$$missed"; exit 1; }
 
 clean:
 	rm -rf $(BUILD)

@@ -2,14 +2,14 @@
 
 import argparse
 import json
-import math
 import statistics
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from scipy import stats  # type: ignore[import-untyped]
+from program import alternate, ratio_of_pairs
 
 BUILD = Path(__file__).resolve().parent.parent / "build"
 # Short, so that the two of a pair meet the machine in the same state.
@@ -52,15 +52,12 @@ def main() -> int:
             "-o",
             "json",
         ]
-        rates: dict[Any, list[float]] = {theirs: [], ours: []}
-        for pair in range(arguments.pairs):
-            for tool in (theirs, ours) if pair % 2 else (ours, theirs):
-                rates[tool].append(tool(arguments.prefix, flags))
-        logs = [math.log(a / b) for a, b in zip(rates[ours], rates[theirs], strict=True)]
-        ratio = math.exp(statistics.mean(logs))
-        low, high = map(math.exp, stats.ttest_1samp(logs, 0).confidence_interval())
-        medians = " | ".join(f"{statistics.median(values):.1f}" for values in rates.values())
-        print(f"| {name} | {medians} | {ratio:.3f} [{low:.3f}, {high:.3f}] |", flush=True)
+        rates = alternate(
+            arguments.pairs, *(partial(tool, arguments.prefix, flags) for tool in (theirs, ours))
+        )
+        ratio, shown = ratio_of_pairs(rates[1], rates[0])
+        medians = " | ".join(f"{statistics.median(values):.1f}" for values in rates)
+        print(f"| {name} | {medians} | {shown} |", flush=True)
         within &= abs(ratio - 1) <= 0.05
     return int(not within)
 

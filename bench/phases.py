@@ -1,13 +1,11 @@
 """What recording a phase costs, and how true its reported length is. Also its own target."""
 
-import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from typing import Any
 
-from program import ROOT, measure
+from program import measure
 
 PHASES = 200
 LENGTHS_US = (20, 100, 1000, 10000)
@@ -54,11 +52,10 @@ def costs_ns(*variants: str) -> list[float]:
 
 
 def main() -> int:
-    with tempfile.TemporaryDirectory() as folder:
-        library = f"{folder}/cost.so"
-        flags = ["-O2", "-shared", "-fPIC", f"-I{ROOT}/include", "-o", library]
-        subprocess.run(["cc", str(ROOT / "bench/phase_cost.c"), *flags], check=True)
-        [from_c] = costs_ns(*(f"{library} --param phases={count}" for count in (0, PHASES)))
+    from subjects import compiled  # here, since a target imports this file too
+
+    library = compiled("phase_cost", "-shared", "-fPIC")
+    [from_c] = costs_ns(*(f"{library} --param phases={count}" for count in (0, PHASES)))
     ways = ("none", "with", "wrap")
     by_with, by_wrap = costs_ns(*(f"{__file__}:empty --param how={how}" for how in ways))
     print(f"a phase from C: {from_c:.0f} ns (target: under 100)")

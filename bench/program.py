@@ -1,9 +1,16 @@
 """Running the program that `make` built."""
 
 import json
+import math
+import statistics
 import subprocess
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+from scipy import stats  # type: ignore[import-untyped]
+
+T = TypeVar("T")
 
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = ROOT / "build" / "inferlap"
@@ -11,4 +18,34 @@ PROGRAM = ROOT / "build" / "inferlap"
 
 def measure(*arguments: object, program: Path = PROGRAM) -> Any:
     command = [str(program), *map(str, arguments), "--json", "-"]
-    return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+    done = subprocess.run(command, capture_output=True, text=True)
+    if done.returncode:
+        raise RuntimeError(done.stderr)
+    return json.loads(done.stdout)
+
+
+def ratio_of_pairs(tops: Sequence[float], bottoms: Sequence[float]) -> tuple[float, str]:
+    """The geometric mean of paired ratios, and that with its 95% interval as text."""
+    logs = [math.log(top / bottom) for top, bottom in zip(tops, bottoms, strict=True)]
+    ratio = math.exp(statistics.mean(logs))
+    low, high = map(math.exp, stats.ttest_1samp(logs, 0).confidence_interval())
+    return ratio, f"{ratio:.3f} [{low:.3f}, {high:.3f}]"
+
+
+def median_of_pairs(tops: Sequence[float], bottoms: Sequence[float]) -> tuple[float, str]:
+    """The same with the median, for many pairs on a machine whose speed jumps."""
+    ratios = [top / bottom for top, bottom in zip(tops, bottoms, strict=True)]
+    ratio, (low, high) = (
+        statistics.median(ratios),
+        stats.quantile_test(ratios).confidence_interval(),
+    )
+    return ratio, f"{ratio:.3f} [{low:.3f}, {high:.3f}]"
+
+
+def alternate(pairs: int, *tools: Callable[[], T]) -> list[list[T]]:
+    """Each tool's readings, with the order reversed every second time."""
+    readings: list[list[T]] = [[] for _ in tools]
+    for pair in range(pairs):
+        for index in range(len(tools))[:: 1 if pair % 2 else -1]:
+            readings[index].append(tools[index]())
+    return readings

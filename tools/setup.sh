@@ -3,7 +3,7 @@
 # missing, and Python and conda packages under build/. Does nothing when all is there.
 set -eu
 cd "$(dirname "$0")/.."
-purpose=${1:?usage: tools/setup.sh demo|test|full}
+purpose=${1:?usage: tools/setup.sh demo|test|full|bench}
 
 debian_packages() {
     if ! command -v apt-get >/dev/null; then
@@ -63,7 +63,8 @@ conda_packages onnxruntime-1.16.3 "onnxruntime-cpp 1.16.3.* *cpu*"
 conda_packages llama-9222 "llama.cpp 9222.* cpu_*"
 conda_packages llama-7423 "llama.cpp 7423.* cpu_*"
 conda_packages python-3.9 "python 3.9.*"
-[ "$purpose" = full ] || exit 0
+[ "$purpose" != test ] || exit 0
+[ "$purpose" != bench ] || python_packages venv-benchmark-app benchmark-app
 
 debian_packages chromium fonts-dejavu-core slurm-wlm munge procps zsh fish groff-base binutils
 # Debian 12's software Vulkan lacks a feature that WebGPU needs.

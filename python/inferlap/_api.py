@@ -45,6 +45,10 @@ def _call(
     command: str, operands: Sequence[Path], check: bool, settings: Mapping[str, object]
 ) -> Result:
     save_to = settings.get("json")
+    if isinstance(save_to, (str, os.PathLike)) and not os.access(
+        os.path.dirname(save_to) or ".", os.W_OK
+    ):
+        raise UsageError(f"cannot write {save_to}")
     words = [command, *flags({**settings, "json": "-", "color": "never"})]
     words += ["--", *map(os.fspath, operands)]
     pipe = subprocess.PIPE

@@ -35,8 +35,11 @@ def flags(settings: Mapping[str, object]) -> list[str]:
     words = []
     for name, value in settings.items():
         flag = "--" + name.replace("_", "-")
+        value = getattr(value, "tolist", lambda own=value: own)()  # from NumPy
         if isinstance(value, Mapping):
-            words += [f"{flag}={key}={_text(item)}" for key, item in value.items()]
+            words += [
+                f"{flag}={key}={_text(item)}" for key, item in value.items() if item is not None
+            ]
         elif isinstance(value, (list, tuple, range)):
             words += [f"{flag}={_text(item)}" for item in value]
         elif value is not None:

@@ -53,7 +53,7 @@ static json_t *read_result(const ilap_invocation *invocation, ilap_error *error)
 }
 
 /* Showing a result is a success whatever it holds, unless a gate is asked for. Merging
- * folders is the last step of a suite, and has its exit code. */
+ * shares is the last step of a suite, so a suite's result has its exit code. */
 ilap_exit_code ilap_command_report(ilap_invocation *invocation) {
     const ilap_assignments *settings = &invocation->arguments.settings;
     ilap_error error;
@@ -66,7 +66,7 @@ ilap_exit_code ilap_command_report(ilap_invocation *invocation) {
         result = NULL;
     }
     if (result) ilap_add_gate(result, limit);
-    if (!result || !isnan(limit) || ilap_is_folder(invocation->arguments.variants.items[0].model))
+    if (!result || !isnan(limit) || ilap_get(result, "jobs"))
         return ilap_finish(invocation->arena, settings, result, &error);
     bool delivered = ilap_deliver(invocation->arena, settings, result);
     json_decref(result);

@@ -13,8 +13,9 @@ static bool run(ilap_session *session, ilap_error *error) {
     const ilap_assignments *settings = session->settings;
     bool on_slurm = ilap_is_on(settings, ILAP_SET_SLURM) && session->to_do.count,
          has_index = ilap_is_on(settings, ILAP_SET_INDEX);
+    if (on_slurm && !ilap_check_slurm(session, error)) return false;
     if (ilap_is_on(settings, ILAP_SET_DRY_RUN)) return true;
-    if ((on_slurm && !ilap_check_slurm(session->arena, error)) ||
+    if ((has_index && session->to_do.count && !ilap_check_queue(session, error)) ||
         !ilap_make_suite_folder(session->arena, session->folder, error) ||
         (has_index && !ilap_save_index(session->folder, session->result, error)))
         return false;

@@ -49,6 +49,9 @@ static bool advance(reader *r) {
                         parser->context_mark.line + 1);
     if (strchr(r->text, '\t') && (strstr(problem, "tab") || strstr(problem, "cannot start")))
         ilap_error_hint(r->error, "YAML indents with spaces, not tabs.");
+    if (strstr(r->text, "\xC2\xA0"))
+        ilap_error_hint(r->error,
+                        "It has a no-break space, as text from a web page may. Retype it.");
     if (strstr(problem, "escape") || strstr(problem, "hexdecimal"))
         ilap_error_hint(r->error, "Put text that has backslashes in single quotes.");
     return false;

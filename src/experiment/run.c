@@ -11,6 +11,8 @@
 #include <math.h>
 
 enum { MOST_SAMPLES = 4000000 };
+/* Past this much for each variant, a plain difference does not wait for a fourth launch. */
+#define PROMPT_NS (1.8 * ILAP_S)
 
 static size_t count_peers(const ilap_runner *runner, const ilap_contender *baseline) {
     size_t count = 0;
@@ -24,7 +26,8 @@ static size_t count_peers(const ilap_runner *runner, const ilap_contender *basel
 static bool is_precise(const ilap_runner *runner) {
     const ilap_assignment *asked = ilap_lookup(&runner->plan->settings, ILAP_SET_PRECISION);
     ilap_arena arena = {0};
-    bool precise = runner->recording.launches >= ILAP_FEWEST_LAUNCHES;
+    double limit = 1 + ilap_number_of(&runner->plan->settings, ILAP_SET_FAIL_SLOWER, NAN) / 100;
+    bool precise = runner->recording.launches > 1;
     ILAP_EACH (contender, &runner->contenders) {
         if (contender->record->error || contender->original || !precise) continue;
         const ilap_contender *baseline = ilap_baseline_of(runner, contender);
@@ -34,6 +37,13 @@ static bool is_precise(const ilap_runner *runner) {
                                         asked ? asked->number / 100 : ILAP_DEFAULT_PRECISION,
                                     .confidence = ilap_confidence_among(peers),
                                     .relax_for_large = !asked && peers > 1};
+        if (goal.relax_for_large) {
+            bool is_late =
+                ilap_runner_elapsed_ns(runner) > PROMPT_NS * (double)runner->contenders.count;
+            goal.fewest_if_plain = !runner->may_hurry ? 0 : is_late ? 3 : 4;
+            goal.margin = ilap_number_of(&runner->plan->settings, ILAP_SET_MARGIN, 0) / 100;
+            goal.threshold = isnan(limit) ? 0 : 1 / limit;
+        }
         const ilap_series *series = &contender->record->series;
         ilap_numbers logs = peers > 1 ? ilap_log_speedups(&arena, &baseline->record->series, series)
                                       : ilap_log_latencies(&arena, series);
@@ -88,6 +98,9 @@ static json_t *measure(ilap_arena *arena, const ilap_job *job, ilap_observer obs
                        ilap_error *error) {
     ilap_runner runner;
     if (!ilap_start_job(arena, job, observer, &runner, error)) return NULL;
+    /* The other experiments have further figures, which need the launches. */
+    runner.may_hurry =
+        !ilap_lookup(&job->plan.settings, ILAP_SET_PRECISION) && !runner.budget.fixed_launches;
     ilap_measure_steadily(&runner);
     return ilap_conclude("run", job, &runner, NULL);
 }

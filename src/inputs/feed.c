@@ -97,9 +97,7 @@ static bool check_names(ilap_arena *arena, const ilap_feed *feeds, size_t count,
         ILAP_EACH (given, &feed->variant->settings) {
             bool alone = given->source == ILAP_FROM_VARIANT || count == 1;
             const ilap_strings *known = alone ? &own : &all;
-            if (given->id != id || (given->is_optional && !known->count) ||
-                ilap_contains(known, given->key))
-                continue;
+            if (given->id != id || given->is_optional || ilap_contains(known, given->key)) continue;
             ilap_error_set(error, "%s: %s has %s %s named '%s'", given->origin,
                            alone ? feed->variant->model->name : "no model",
                            alone                ? "no"

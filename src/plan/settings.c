@@ -464,14 +464,15 @@ const ilap_setting ilap_setting_table[ILAP_SETTING_COUNT] = {
                        .most = A_WEEK,
                        .help = "the budget for the whole command (default: 9s a variant, up to 30s "
                                "for a slow one, and 90s for idle)"},
-    [ILAP_SET_PRECISION] = {.name = "precision",
-                            .commands = ILAP_IN_STEADY,
-                            .placeholder = "PERCENT",
-                            .type = ILAP_VALUE_PERCENT,
-                            .least = 0,
-                            .most = 100,
-                            .help = "stop when every interval is this narrow on each side "
-                                    "(default: 1%, or a tenth of a large difference)"},
+    [ILAP_SET_PRECISION] =
+        {.name = "precision",
+         .commands = ILAP_IN_STEADY,
+         .placeholder = "PERCENT",
+         .type = ILAP_VALUE_PERCENT,
+         .least = 0,
+         .most = 100,
+         .help = "stop when every interval is this narrow on each side "
+                 "(default: 1%, less for a close call, more for a large difference)"},
     [ILAP_SET_MARGIN] = {.name = "margin",
                          .placeholder = "PERCENT",
                          .fallback = "2%",

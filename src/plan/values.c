@@ -10,6 +10,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 const char *ilap_source_name(ilap_source source) {
     static const char *const names[] = {"default", "profile", "environment", "flag", "variant"};
@@ -60,6 +61,8 @@ static bool check(ilap_arena *arena, const ilap_setting *setting, const char **t
     if (setting->type != ILAP_VALUE_TEXT || (setting->traits & ILAP_SWEEPS))
         *text = ilap_trim(arena, *text);
     bool may_be_empty = setting->type == ILAP_VALUE_TEXT && (setting->traits & ILAP_KEYED);
+    if (setting == &ilap_setting_table[ILAP_SET_DEVICE] && strcasecmp(*text, "tenstorrent") == 0)
+        *text = "tenstorrent";
     if (!**text && !may_be_empty) return ILAP_FAIL(error, "a value is empty");
     if (setting->type == ILAP_VALUE_BOOL && ilap_equal(*text, setting->choices)) return true;
     if (setting->type == ILAP_VALUE_GRID) return check_grid(arena, text, error);

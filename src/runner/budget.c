@@ -4,7 +4,9 @@
 
 #define BUDGET_PER_VARIANT_NS (9 * ILAP_S)
 #define LIMIT_PER_VARIANT_NS (30 * ILAP_S)
-#define BLOCK_NS (20 * ILAP_MS)
+/* A machine's speed changes from one moment to the next, so many short turns pair the variants
+ * better than a few long ones, even though each has to be re-warmed. */
+#define BLOCK_NS (10 * ILAP_MS)
 #define TIMING_PER_LAUNCH_NS (250 * ILAP_MS)
 
 enum {
@@ -12,8 +14,9 @@ enum {
     /* Two launches give Student's t one degree of freedom, and an interval too wide to use. */
     USEFUL_LAUNCHES = 3,
     MOST_BLOCK_CALLS = 200,
-    MOST_ROUNDS = 20,
-    MOST_ROUNDS_ALONE = 30
+    MOST_FIXED_ROUNDS = 20,
+    MOST_ROUNDS = 40,
+    MOST_ROUNDS_ALONE = 100
 };
 
 ilap_budget ilap_make_budget(const ilap_assignments *settings, size_t variants) {
@@ -34,7 +37,7 @@ double ilap_warmup_allowance_ns(const ilap_budget *budget) {
 }
 
 static size_t fixed_rounds(size_t runs) {
-    return ILAP_MIN(runs, ILAP_MIN(ILAP_MAX(runs / 5, 5), MOST_ROUNDS));
+    return ILAP_MIN(runs, ILAP_MIN(ILAP_MAX(runs / 5, 5), MOST_FIXED_ROUNDS));
 }
 
 size_t ilap_block_calls(const ilap_budget *budget, double call_ns, size_t round) {
@@ -42,13 +45,17 @@ size_t ilap_block_calls(const ilap_budget *budget, double call_ns, size_t round)
         size_t rounds = fixed_rounds(budget->fixed_runs);
         return budget->fixed_runs / rounds + (round < budget->fixed_runs % rounds);
     }
-    double fewest = call_ns >= ILAP_SLOW_CALL_NS ? 1 : call_ns > BLOCK_NS ? 2 : 3;
+    /* A long call gets two for its dear re-warming. */
+    double fewest = call_ns > 2 * BLOCK_NS && call_ns < ILAP_SLOW_CALL_NS ? 2 : 1;
     return (size_t)fmin(fmax(BLOCK_NS / call_ns, fewest), MOST_BLOCK_CALLS);
 }
 
-/* Even the pause for a message disturbs a very short call. */
-bool ilap_needs_rewarm(const ilap_budget *budget, double call_ns, bool was_stopped) {
-    return budget->fixed_warmup != 0 && call_ns < (was_stopped ? ILAP_SLOW_CALL_NS : ILAP_MS);
+/* Even the pause for a message disturbs a very short call. After another's turn, weights that had
+ * stayed in the caches take up to four passes to settle there again, which a long call hides. */
+size_t ilap_rewarm_calls(const ilap_budget *budget, double call_ns, bool was_stopped) {
+    if (budget->fixed_warmup == 0 || call_ns >= (was_stopped ? ILAP_SLOW_CALL_NS : ILAP_MS))
+        return 0;
+    return was_stopped ? (size_t)fmin(fmax(18 * ILAP_MS / call_ns, 1), 4) : 1;
 }
 
 ilap_round_plan ilap_plan_rounds(const ilap_budget *budget, const ilap_group_cost *cost) {
@@ -69,6 +76,7 @@ ilap_round_plan ilap_plan_rounds(const ilap_budget *budget, const ilap_group_cos
         .only_launch = !cost->launches_done &&
                        (budget->fixed_launches ? to_come == 1 : affordable < USEFUL_LAUNCHES),
     };
+    if (cost->is_plain) plan.wanted_ns /= 2.5;
     if (plan.only_launch) {
         double budget_ns =
             fmin(budget->budget_ns, BUDGET_PER_VARIANT_NS * (double)budget->variants);

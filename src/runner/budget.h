@@ -7,6 +7,8 @@
 #include "base/units.h"
 #include "plan/values.h"
 
+#include <math.h>
+
 /* Against a call this long, waking up after a stop costs nothing that shows. */
 #define ILAP_SLOW_CALL_NS (250 * ILAP_MS)
 
@@ -29,7 +31,8 @@ double ilap_warmup_allowance_ns(const ilap_budget *budget);
 
 /* Timed calls in one block of a round, counted from 0. */
 size_t ilap_block_calls(const ilap_budget *budget, double call_ns, size_t round);
-bool ilap_needs_rewarm(const ilap_budget *budget, double call_ns, bool was_stopped);
+/* Untimed calls at the start of a block. */
+size_t ilap_rewarm_calls(const ilap_budget *budget, double call_ns, bool was_stopped);
 
 /* Variants that are loaded and about to be timed together. Times count from the command's start. */
 typedef struct ilap_group_cost {
@@ -38,6 +41,7 @@ typedef struct ilap_group_cost {
     double launch_start_ns; /* when their launch began */
     double setup_ns;        /* what loading and warming them took */
     double round_ns;        /* the estimate of one round */
+    bool is_plain; /* their warm-ups differ so much that a short launch will tell them apart */
 } ilap_group_cost;
 
 typedef struct ilap_round_plan {

@@ -13,7 +13,7 @@
 #include <math.h>
 #include <unistd.h>
 
-/* After a stop, caches and clocks recover within a call, or within this for a short one. */
+/* After a stop, a core takes this long to recover, however many calls that is. */
 #define REWARM_NS 2000000U
 #define LONGEST_REQUEST_NS (250 * ILAP_MS)
 
@@ -251,11 +251,13 @@ static void record_block(ilap_contender *contender, const ilap_block *block) {
               ilap_median(block->samples_ns.items, block->samples_ns.count));
 }
 
-bool ilap_contender_block(ilap_contender *contender, size_t calls, bool rewarm, double allowed_ns) {
+bool ilap_contender_block(ilap_contender *contender, size_t calls, size_t rewarm_calls,
+                          double allowed_ns) {
     ilap_block block = {.workload = contender->workloads.count
                                         ? contender->workloads.items[contender->workload].size
                                         : 0};
-    ilap_block_request request = {.rewarm_calls = rewarm, .rewarm_ns = rewarm ? REWARM_NS : 0};
+    ilap_block_request request = {.rewarm_calls = rewarm_calls,
+                                  .rewarm_ns = rewarm_calls ? REWARM_NS : 0};
     uint64_t start = ilap_now_ns();
     bool sound;
     do {

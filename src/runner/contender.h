@@ -68,7 +68,8 @@ bool ilap_contender_call(ilap_contender *contender, ilap_arena *arena, size_t ca
 size_t ilap_calls_at_once(const ilap_contender *contender, size_t calls);
 
 /* Times one block and records it. A long one ends early once it has taken `allowed_ns`. */
-bool ilap_contender_block(ilap_contender *contender, size_t calls, bool rewarm, double allowed_ns);
+bool ilap_contender_block(ilap_contender *contender, size_t calls, size_t rewarm_calls,
+                          double allowed_ns);
 
 typedef struct ilap_idle_trial {
     double rewarm_ns;

@@ -1,8 +1,10 @@
 #include "runner/launch.h"
 
+#include "base/text.h"
 #include "platform/signals.h"
 #include "runner/resources.h"
 #include "runner/warmup.h"
+#include "stats/stopping.h"
 
 #include <string.h>
 
@@ -64,9 +66,9 @@ static size_t count_workloads(const ilap_contender *contender) {
 }
 
 /* After another workload, the caches hold that one's data, as after another variant. */
-static bool needs_rewarm(const ilap_budget *budget, const ilap_contender *member,
-                         bool was_stopped) {
-    return ilap_needs_rewarm(budget, member->call_ns, was_stopped || member->workloads.count > 1);
+static size_t rewarm_calls(const ilap_budget *budget, const ilap_contender *member,
+                           bool was_stopped) {
+    return ilap_rewarm_calls(budget, member->call_ns, was_stopped || member->workloads.count > 1);
 }
 
 static double estimate_round_ns(const ilap_budget *budget, const group *members) {
@@ -76,10 +78,19 @@ static double estimate_round_ns(const ilap_budget *budget, const group *members)
             ilap_contender_choose(*member, workload);
             double call_ns = (*member)->call_ns;
             total_ns += (double)(ilap_block_calls(budget, call_ns, 0) +
-                                 needs_rewarm(budget, *member, members->count > 1)) *
+                                 rewarm_calls(budget, *member, members->count > 1)) *
                         call_ns;
         }
     return total_ns;
+}
+
+/* Two variants alone: with more, the top two are compared as well. */
+static bool differ_plainly(const group *members) {
+    if (members->count != 2 ||
+        !ilap_equal(members->items[0]->feed->variant->test, members->items[1]->feed->variant->test))
+        return false;
+    return fabs(log(members->items[0]->call_ns / members->items[1]->call_ns)) >=
+           log(ILAP_PLAIN_DIFFERENCE);
 }
 
 static double now_ns(const launch *l) { return ilap_runner_elapsed_ns(l->runner); }
@@ -98,7 +109,7 @@ static void take_turn(launch *l, ilap_contender *member, size_t round, double al
         ilap_contender_choose(member, order[i]);
         ilap_contender_block(
             member, member->original ? 1 : ilap_block_calls(budget, member->call_ns, round),
-            needs_rewarm(budget, member, member->worker.is_stopped), allowed_ns / (double)count);
+            rewarm_calls(budget, member, member->worker.is_stopped), allowed_ns / (double)count);
     }
 }
 
@@ -124,7 +135,8 @@ static void time_group(launch *l, size_t first, size_t count, double setup_ns) {
                             .share = (double)count / (double)l->entrants.count,
                             .launch_start_ns = l->start_ns,
                             .setup_ns = setup_ns,
-                            .round_ns = estimate_round_ns(&runner->budget, &members)};
+                            .round_ns = estimate_round_ns(&runner->budget, &members),
+                            .is_plain = runner->may_hurry && differ_plainly(&members)};
     ilap_round_plan plan = ilap_plan_rounds(&runner->budget, &cost);
     l->cost.only_launch |= plan.only_launch && count == l->entrants.count;
     l->cost.full_ns +=

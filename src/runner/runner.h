@@ -25,6 +25,7 @@ typedef struct ilap_runner {
     ILAP_LIST(ilap_contender) contenders;
     ilap_recording recording;
     ilap_budget budget;
+    bool may_hurry; /* over a plain difference */
     ilap_random random;
     size_t *start_order;
     ilap_observer observer;

@@ -16,9 +16,10 @@ static void explain(const char *text, size_t offset, size_t size, const json_err
     int line = cause->line;
     for (size_t i = 0; i < offset; i++) line += text[i] == '\n';
     size_t at = offset + (size_t)cause->position;
+    bool is_at_end = at + strspn(text + ILAP_MIN(at, size), " \r\n") >= size &&
+                     !strstr(cause->text, "near '}'") && !strstr(cause->text, "near ']'");
     bool starts_well = strchr("{[", text[strspn(text, " \t\r\n")]);
-    if (starts_well && (json_error_code(cause) == json_error_premature_end_of_input ||
-                        at + strspn(text + ILAP_MIN(at, size), " \r\n") >= size)) {
+    if (starts_well && (json_error_code(cause) == json_error_premature_end_of_input || is_at_end)) {
         ilap_error_set(error, "is cut short: it ends at line %d, in the middle of its JSON", line);
         ilap_error_hint(error, "Copy it again, or measure again.");
     } else if (json_error_code(cause) == json_error_invalid_utf8) {

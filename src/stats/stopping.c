@@ -6,18 +6,49 @@
 
 double ilap_level_after_stopping(double confidence) { return 1 - 0.65 * (1 - confidence); }
 
-static double wanted_precision(const ilap_precision_goal *goal, double ratio) {
-    return goal->relax_for_large ? fmax(goal->precision, fabs(log(ratio)) / 10) : goal->precision;
+static ilap_estimate ratio_of(const ilap_precision_goal *goal, const double *logs, size_t count) {
+    return ilap_estimate_exp(
+        ilap_mean_estimate(logs, count, ilap_level_after_stopping(goal->confidence)));
+}
+
+static double size_of(const ilap_precision_goal *goal, double ratio) {
+    return fmin(fabs(log(ratio)),
+                goal->threshold > 0 ? fabs(log(ratio / goal->threshold)) : INFINITY);
 }
 
 static bool narrow(const ilap_precision_goal *goal, const double *logs, size_t count) {
-    double level = ilap_level_after_stopping(goal->confidence);
-    ilap_estimate ratio = ilap_estimate_exp(ilap_mean_estimate(logs, count, level));
-    return ratio.high / ratio.value - 1 <= wanted_precision(goal, ratio.value);
+    ilap_estimate ratio = ratio_of(goal, logs, count);
+    return ratio.high / ratio.value - 1 <=
+           fmax(goal->precision, goal->relax_for_large ? size_of(goal, ratio.value) / 10 : 0);
 }
 
 /* It has to stay narrow through one more launch, so that one lucky launch cannot end the run. */
-bool ilap_goal_met(const ilap_precision_goal *goal, const double *logs, size_t count) {
+static bool is_precise(const ilap_precision_goal *goal, const double *logs, size_t count) {
     return count >= ILAP_FEWEST_LAUNCHES && narrow(goal, logs, count - 1) &&
            narrow(goal, logs, count);
+}
+
+static bool is_plain(const ilap_precision_goal *goal, const double *logs, size_t count) {
+    ilap_estimate ratio = ratio_of(goal, logs, count);
+    double size = size_of(goal, ratio.value);
+    return count >= goal->fewest_if_plain && size >= log(ILAP_PLAIN_DIFFERENCE) &&
+           ratio.high / ratio.value - 1 <= size / 4;
+}
+
+static bool is_open(const ilap_precision_goal *goal, ilap_estimate ratio) {
+    if (goal->threshold > 0) return ratio.low < goal->threshold && goal->threshold <= ratio.high;
+    return ilap_judge(ratio, goal->margin) == ILAP_UNCLEAR;
+}
+
+/* The verdict is looked at once, when the goal is first met. To go on until it changed would stop
+ * on luck, so the second stage too ends on width alone. */
+bool ilap_goal_met(const ilap_precision_goal *goal, const double *logs, size_t count) {
+    if (goal->fewest_if_plain && is_plain(goal, logs, count)) return true;
+    if (!is_precise(goal, logs, count)) return false;
+    size_t first = ILAP_FEWEST_LAUNCHES;
+    while (!is_precise(goal, logs, first)) first++;
+    ilap_precision_goal finer = *goal;
+    finer.precision /= 2;
+    return !(goal->margin > 0 && is_open(goal, ratio_of(goal, logs, first))) ||
+           is_precise(&finer, logs, count);
 }

@@ -1,4 +1,4 @@
-/* When to stop launching. The rule looks at an interval's width, never at whether it clears 1. */
+/* When to stop launching. A run ends on its interval's width, never because that just cleared 1. */
 #pragma once
 
 #include <stdbool.h>
@@ -7,12 +7,21 @@
 /* Fewer launches say too little about their spread to stop on. */
 enum { ILAP_FEWEST_LAUNCHES = 6 };
 
+/* A ratio this far from 1 is many times any spread between launches, and needs fewer. */
+#define ILAP_PLAIN_DIFFERENCE 1.25
+
 #define ILAP_DEFAULT_PRECISION 0.01
 
 typedef struct ilap_precision_goal {
     double precision; /* the half-width to stop at, as a fraction */
     double confidence;
-    bool relax_for_large; /* a large difference needs less: a tenth of its own size */
+    bool relax_for_large;   /* a large difference needs less: a tenth of its own size */
+    size_t fewest_if_plain; /* from this many launches on, a plain one needs only a quarter; or 0 */
+    /* Where this is not 0, a result that is precise and yet unclear has its goal halved, once. */
+    double margin;
+    /* A speedup that a gate must tell it from; 0 for none. Nearness to it counts as nearness to 1.
+     */
+    double threshold;
 } ilap_precision_goal;
 
 /* Stopping at a narrow interval favours runs whose spread came out small by luck: a plain 95%

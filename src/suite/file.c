@@ -17,10 +17,11 @@ typedef struct {
 } reader;
 
 /* The keys, beyond settings, that each kind of map may have. */
-static const char *const top_keys[] = {"name", "defaults", "profile", "slurm", "jobs", NULL};
-static const char *const default_keys[] = {"profile", "slurm", NULL};
-static const char *const job_keys[] = {"name",    "experiment", "variants", "matrix",
-                                       "profile", "slurm",      "settings", NULL};
+static const char *const top_keys[] = {"name",  "description", "defaults", "profile",
+                                       "slurm", "jobs",        NULL};
+static const char *const default_keys[] = {"profile", "slurm", NULL}, *const no_keys[] = {NULL};
+static const char *const job_keys[] = {"name",    "description", "experiment", "variants", "matrix",
+                                       "profile", "slurm",       "settings",   NULL};
 static const char *const variant_keys[] = {"model", "profile", NULL};
 
 static bool is_for_slurm(ilap_setting_id id) {
@@ -51,15 +52,23 @@ static bool read_word(const reader *r, const ilap_tree *node, const char **word)
     return !node || expect(r, node, **word, "a name");
 }
 
+static void hint_near_miss(const reader *r, const char *key) {
+    static const char *const meant[][2] = {{"model", "variants"},
+                                           {"models", "variants"},
+                                           {"command", "experiment"},
+                                           {"gate", "fail_slower"}};
+    for (size_t i = 0; i < ILAP_COUNT(meant); i++)
+        if (ilap_equal(key, meant[i][0]))
+            ilap_error_hint(r->error, "Did you mean '%s'?", meant[i][1]);
+    if (is_among(key, job_keys)) ilap_error_hint(r->error, "It belongs in a job.");
+}
+
 static bool find_setting(const reader *r, const ilap_tree *entry, const char *const *others,
                          ilap_setting_id *id) {
     *id = ILAP_SET_DEVICE_PROFILE;
     if (ilap_equal(entry->key, "profile")) return true;
     if (!ilap_find_key(r->arena, entry, others, id, r->error)) {
-        if (ilap_equal(entry->key, "model") || ilap_equal(entry->key, "models"))
-            ilap_error_hint(r->error, "Did you mean 'variants'?");
-        if (ilap_equal(entry->key, "command"))
-            ilap_error_hint(r->error, "Did you mean 'experiment'?");
+        hint_near_miss(r, entry->key);
         return false;
     }
     if (ilap_is_for_jobs(*id)) return true;
@@ -89,10 +98,18 @@ static bool read_settings(const reader *r, const ilap_tree *map, const char *con
     if (!expect(r, map, map->kind == ILAP_TREE_MAP, "a map of settings")) return false;
     ILAP_EACH (entry, &map->children) {
         ilap_setting_id id;
+        /* A place for anchors. */
+        if (others == top_keys && ilap_starts_with(entry->key, "x-")) continue;
+        if (others == no_keys && ilap_equal(map->key, "slurm") &&
+            !is_among(entry->key, (const char *const[]){"partition", "constraint", "gres", NULL})) {
+            ilap_error_set(r->error, "%s: 'slurm' takes partition, constraint and gres",
+                           place(r, entry));
+            return ILAP_HINT(r->error, "Give sbatch the rest through its variables, such as "
+                                       "SBATCH_TIMELIMIT and SBATCH_ACCOUNT.");
+        }
         if (is_among(entry->key, others) &&
             (ilap_equal(entry->key, "slurm") || ilap_equal(entry->key, "settings"))) {
-            if (!read_settings(r, entry, default_keys + 2, source, is_optional, settings))
-                return false;
+            if (!read_settings(r, entry, no_keys, source, is_optional, settings)) return false;
             continue;
         }
         if (is_among(entry->key, others) && !ilap_equal(entry->key, "profile")) continue;
@@ -120,7 +137,9 @@ static bool read_variant(const reader *r, const ilap_tree *node, ilap_suite_job 
     } else {
         const char *model = "";
         ilap_strings words = {0};
-        if (!expect(r, node, node->kind == ILAP_TREE_MAP, "a model with its flags, or a map") ||
+        if (!expect(r, node,
+                    node->kind == ILAP_TREE_MAP && (!node->key || ilap_tree_child(node, "model")),
+                    "a list of models with their flags, or of maps with a 'model'") ||
             !read_word(r, ilap_tree_child(node, "model"), &model) ||
             !read_settings(r, node, variant_keys, ILAP_FROM_VARIANT, false, &variant.argument.own))
             return false;
@@ -173,11 +192,25 @@ typedef struct {
     const ilap_tree *entry, *values; /* they differ for one key of a keyed setting */
 } axis;
 
+/* A job must not be named for a value that something else outranks. */
+static bool check_axis(const reader *r, const ilap_suite_job *job, const axis *a) {
+    const char *key = a->entry == a->values ? NULL : a->values->key;
+    bool all_have_own = job->variants.count > 0;
+    ILAP_EACH (variant, &job->variants)
+        all_have_own &= ilap_lookup_key(&variant->argument.own, a->id, key) != NULL;
+    if (ilap_lookup_key(r->overrides, a->id, key))
+        return ILAP_FAIL(r->error, "%s: %s would override this matrix; pick its jobs with --only",
+                         place(r, a->values), ilap_flag_of(r->arena, a->id));
+    return !all_have_own || ILAP_FAIL(r->error, "%s: every variant has a value of its own for it",
+                                      place(r, a->values));
+}
+
 /* One job for each combination; the last axis changes fastest. */
 static bool expand(const reader *r, const ilap_suite_job *job, const axis *axes, size_t count) {
     if (!count) return add_job(r, job);
     const ilap_tree *values = axes->values;
     bool is_list = values->kind == ILAP_TREE_LIST;
+    if (!check_axis(r, job, axes)) return false;
     if (!expect(r, values, !is_list || values->children.count, "a list with something in it"))
         return false;
     for (size_t i = 0; i < (is_list ? values->children.count : 1); i++) {
@@ -208,6 +241,7 @@ static bool read_matrix(const reader *r, const ilap_tree *matrix, const ilap_sui
         return false;
     ILAP_EACH (entry, &matrix->children) {
         ilap_setting_id id;
+        if (ilap_equal(entry->key, "model")) continue;
         if (!find_setting(r, entry, default_keys, &id)) return false;
         if (entry->kind != ILAP_TREE_MAP)
             ILAP_PUSH(r->arena, &axes, {id, entry, entry});
@@ -216,6 +250,28 @@ static bool read_matrix(const reader *r, const ilap_tree *matrix, const ilap_sui
     }
     return expect(r, matrix, axes.count <= 32, "at most 32 settings") &&
            expand(r, job, axes.items, axes.count);
+}
+
+/* The matrix's models each make a job, as its last variant. */
+static bool read_models(const reader *r, const ilap_tree *matrix, const ilap_suite_job *job) {
+    const ilap_tree *models = matrix ? ilap_tree_child(matrix, "model") : NULL;
+    if (!models && !job->variants.count && job->experiment != &ilap_dispatch)
+        return ILAP_FAIL(r->error, "%s: the job '%s' has no 'variants'", job->place, job->name);
+    if (!models) return read_matrix(r, matrix, job);
+    if (!expect(r, models, models->kind == ILAP_TREE_LIST && models->children.count,
+                "a list with something in it"))
+        return false;
+    ILAP_EACH (model, &models->children) {
+        ilap_suite_job one = *job;
+        one.variants.items = NULL;
+        one.variants.count = one.variants.capacity = 0;
+        ILAP_EACH (variant, &job->variants) ILAP_PUSH(r->arena, &one.variants, *variant);
+        if (!read_variant(r, model, &one)) return false;
+        one.name =
+            ilap_format(r->arena, "%s %s", job->name, one.variants.items[job->variants.count].text);
+        if (!read_matrix(r, matrix, &one)) return false;
+    }
+    return true;
 }
 
 static bool read_job(const reader *r, const ilap_tree *node, const ilap_assignments *defaults) {
@@ -241,9 +297,7 @@ static bool read_job(const reader *r, const ilap_tree *node, const ilap_assignme
     } else if (variants && !read_variant(r, variants, &job)) {
         return false;
     }
-    if (!job.variants.count && job.experiment != &ilap_dispatch)
-        return ILAP_FAIL(r->error, "%s: the job '%s' has no 'variants'", job.place, job.name);
-    return read_matrix(r, ilap_tree_child(node, "matrix"), &job);
+    return read_models(r, ilap_tree_child(node, "matrix"), &job);
 }
 
 bool ilap_read_suite(ilap_arena *arena, const char *path, const ilap_assignments *overrides,

@@ -55,8 +55,29 @@ static bool save_as(const char *folder, const char *file,
     return saved;
 }
 
+static bool keep_earlier(ilap_arena *arena, const char *folder, const char *name,
+                         const json_t *result, ilap_error *error) {
+    json_t *earlier = ilap_load_job(folder, name);
+    bool kept = true;
+    if (earlier && ilap_is_finished(ilap_outcome_of(earlier)) && !json_equal(earlier, result)) {
+        const char *created = ilap_get_text(earlier, "created"),
+                   *stamp = ilap_replace_char(
+                       arena, ilap_replace_char(arena, created ? created : "", ':', '-'), '/', '-');
+        ilap_make_folders(arena, ilap_path_join(arena, folder, "jobs/earlier"), 0777);
+        kept = save_as(folder,
+                       ilap_format(arena, "jobs/earlier/%s.%.20s.json",
+                                   ilap_path_name(ilap_job_file(arena, name, "")), stamp),
+                       ilap_report_json, earlier, error);
+    }
+    json_decref(earlier);
+    return kept;
+}
+
 bool ilap_save_job(const char *folder, const char *name, const json_t *result, ilap_error *error) {
     ilap_arena arena = {0};
+    ilap_error ignored;
+    /* A new result is worth more than a copy of an old one, so it is saved either way. */
+    keep_earlier(&arena, folder, name, result, &ignored);
     bool saved =
         save_as(folder, ilap_job_file(&arena, name, ".json"), ilap_report_json, result, error) &&
         save_as(folder, ilap_job_file(&arena, name, ".html"), ilap_report_html, result, error);
@@ -105,13 +126,16 @@ static json_t *entry_for(json_t *merged, const json_t *theirs) {
     return entry;
 }
 
-/* A finished result outranks one that failed or was interrupted, and then the newer wins. */
+/* Of the very same job, a finished result outranks one that is not. Otherwise the newer wins. */
 static bool is_better(const json_t *result, const json_t *entry) {
     const char *made = ilap_get_text(result, "created"),
                *had = ilap_get_text(entry, "result.created");
     bool is_done = ilap_is_finished(ilap_outcome_of(result)),
          was_done = ilap_is_finished(ilap_get_text(entry, "status"));
-    return !had || is_done > was_done || (is_done == was_done && made && strcmp(made, had) > 0);
+    if (had && is_done != was_done &&
+        ilap_is(entry, "fingerprint", ilap_get_text(result, "job.fingerprint")))
+        return is_done;
+    return !had || (made && strcmp(made, had) > 0);
 }
 
 /* The job's own file is read, since a run that was killed may not have listed its last job. */

@@ -17,6 +17,8 @@ bool ilap_make_suite_folder(ilap_arena *arena, const char *folder, ilap_error *e
 
 /* NULL if there is none that can be read. The caller owns it. */
 json_t *ilap_load_job(const char *folder, const char *name);
+
+/* A finished result that this replaces is first moved to jobs/earlier/. */
 bool ilap_save_job(const char *folder, const char *name, const json_t *result, ilap_error *error);
 
 /* Gives an entry of a suite's `jobs` the status and the figures of a result. */

@@ -10,12 +10,15 @@
 #include <string.h>
 
 static bool is_named(const ilap_job *job, const ilap_assignment *given) {
-    bool has_names =
-        given->id != ILAP_SET_DIM && given->id != ILAP_SET_SHAPE && given->id != ILAP_SET_INPUT;
-    for (size_t i = 0; i < job->plan.variants.count; i++)
-        has_names |=
-            (given->id == ILAP_SET_DIM ? job->feeds[i].dims.count : job->feeds[i].inputs.count) > 0;
-    return has_names;
+    if (given->id != ILAP_SET_DIM && given->id != ILAP_SET_SHAPE && given->id != ILAP_SET_INPUT)
+        return true;
+    for (const ilap_feed *feed = job->feeds; feed < job->feeds + job->plan.variants.count; feed++) {
+        ILAP_EACH (dim, &feed->dims)
+            if (given->id == ILAP_SET_DIM && ilap_equal(dim->name, given->key)) return true;
+        ILAP_EACH (input, &feed->inputs)
+            if (given->id != ILAP_SET_DIM && ilap_equal(input->port->name, given->key)) return true;
+    }
+    return false;
 }
 
 /* A default that has no bearing on the job is no part of it. */
@@ -35,6 +38,14 @@ static const char *phrase_command(ilap_arena *arena, const ilap_suite_job *from,
         if (ilap_command_takes(from->experiment->bit, given->id) && bears(job, given))
             ilap_add_flag_words(arena, given, &words);
     return ilap_quote_words(arena, &words);
+}
+
+void ilap_note_defaults_used(ilap_arena *arena, const ilap_suite_job *from, const ilap_job *job,
+                             ilap_strings *origins) {
+    ILAP_EACH (given, &from->settings)
+        if (given->key && is_named(job, given))
+            ilap_push_unique(arena, origins,
+                             ilap_format(arena, "%s %s", given->origin, given->key));
 }
 
 bool ilap_prepare_suite_job(ilap_arena *arena, const ilap_suite_job *from, const char *scratch,
@@ -66,9 +77,14 @@ static void add(facts *f, const char *line) {
     if (line) ilap_push_unique(f->arena, &f->lines, line);
 }
 
-static void add_file(facts *f, const char *path) {
+/* A folder counts by the files directly in it. */
+static void add_content(facts *f, const char *owner, const char *path, bool may_be_folder) {
     ilap_error ignored;
-    if (ilap_is_file(path)) add(f, ilap_hash_file(f->arena, path, &ignored));
+    ilap_strings inside = may_be_folder ? ilap_glob(f->arena, path, "*") : (ilap_strings){0};
+    const char *hash = ilap_is_file(path) ? ilap_hash_file(f->arena, path, &ignored) : NULL;
+    if (hash) add(f, ilap_format(f->arena, "%s %s", owner, hash));
+    ILAP_EACH (file, &inside)
+        add_content(f, ilap_format(f->arena, "%s %s", owner, ilap_path_name(*file)), *file, false);
 }
 
 /* `owner` keeps one variant's settings apart from another's. */
@@ -78,13 +94,11 @@ static void add_setting(facts *f, const char *owner, const ilap_assignment *give
     /* A profile counts by the values that it gives, and not by its comments. */
     if (given->id == ILAP_SET_DEVICE_PROFILE) return;
     ilap_add_flag_words(f->arena, given, &words);
-    add(f, ilap_format(f->arena, "%s %s", owner, ilap_join(f->arena, &words, " ")));
+    const char *line = ilap_format(f->arena, "%s %s", owner, ilap_join(f->arena, &words, " "));
+    add(f, line);
     if (ilap_setting_table[given->id].traits & (ILAP_IS_PATH | ILAP_MAY_BE_PATH))
-        add_file(f, given->text);
-    ilap_strings inside = given->id == ILAP_SET_INPUTS || given->id == ILAP_SET_EXPECT
-                              ? ilap_glob(f->arena, given->text, "*")
-                              : (ilap_strings){0};
-    ILAP_EACH (path, &inside) add_file(f, *path);
+        add_content(f, line, given->text,
+                    given->id == ILAP_SET_INPUTS || given->id == ILAP_SET_EXPECT);
 }
 
 /* A Python target's runtime is its packages, whose folders have their versions in their names. */

@@ -7,6 +7,7 @@
 #include "result/build.h"
 #include "result/outcome.h"
 #include "runner/capture.h"
+#include "saved/load.h"
 #include "suite/folder.h"
 #include "suite/prepare.h"
 
@@ -79,6 +80,7 @@ static bool check_job(ilap_session *session, size_t index, bool is_selected, ila
     bool is_ready = (is_selected || saved) &&
                     ilap_prepare_suite_job(&arena, from, session->scratch, &job, error);
     if (is_ready) {
+        ilap_note_defaults_used(session->arena, from, &job, &session->keys_used);
         ilap_set_text(entry, "fingerprint", ilap_fingerprint(&arena, from, &job));
         bool is_current = ilap_is(saved, "job.fingerprint", ilap_get_text(entry, "fingerprint"));
         bool is_due = is_selected && (!is_current || !ilap_is_finished(ilap_outcome_of(saved)) ||
@@ -99,6 +101,35 @@ static bool check_job(ilap_session *session, size_t index, bool is_selected, ila
     json_decref(saved);
     ilap_arena_free(&arena);
     return is_ready || !is_selected;
+}
+
+/* A default may name what only some jobs' models have, but a name that none has is a slip. */
+static bool check_keys_used(const ilap_session *session, ilap_error *error) {
+    if (ilap_lookup(session->settings, ILAP_SET_ONLY) ||
+        ilap_lookup(session->settings, ILAP_SET_SHARD))
+        return true;
+    ILAP_EACH (job, &session->suite.jobs)
+        ILAP_EACH (given, &job->settings)
+            if (given->key &&
+                !ilap_contains(&session->keys_used,
+                               ilap_format(session->arena, "%s %s", given->origin, given->key)))
+                return ILAP_FAIL(error, "%s: no model of any job has a '%s'", given->origin,
+                                 given->key);
+    return true;
+}
+
+static bool check_owner(const ilap_session *session, ilap_error *error) {
+    ilap_error ignored;
+    json_t *earlier =
+        ilap_load_result(ilap_path_join(session->arena, session->folder, "suite.json"), &ignored);
+    const char *name = ilap_get_text(earlier, "name");
+    bool is_free =
+        !name || ilap_equal(name, ilap_get_text(session->result, "name")) ||
+        !ilap_lookup(session->settings, ILAP_SET_OUT) ||
+        ILAP_FAIL(error, "%s holds the results of the suite '%s'; name another folder with --out",
+                  session->folder, name);
+    json_decref(earlier);
+    return is_free;
 }
 
 bool ilap_open_session(ilap_session *session, const char *path, const char *command,
@@ -130,7 +161,7 @@ bool ilap_open_session(ilap_session *session, const char *path, const char *comm
     for (size_t i = 0; sound && i < session->suite.jobs.count; i++)
         sound = check_job(session, i, selected[i], error);
     ilap_remember_hashes(NULL);
-    return sound;
+    return sound && check_keys_used(session, error) && check_owner(session, error);
 }
 
 bool ilap_job_has_ended(ilap_session *session, size_t job, ilap_error *error) {
@@ -162,9 +193,7 @@ static bool run_job(ilap_session *session, size_t index, ilap_error *error) {
     if (result) {
         ilap_set(result, "job",
                  json_pack("{s:s, s:s}", "name", from->name, "fingerprint", fingerprint));
-        /* A part of a result does not replace a whole one that still holds. */
-        bool is_kept = !ilap_is(entry, "reason", "redo") || !ilap_interrupted();
-        saved = !is_kept || ilap_save_job(session->folder, from->name, result, error);
+        saved = ilap_save_job(session->folder, from->name, result, error);
         ilap_record_job(entry, result);
     } else if (!ilap_interrupted()) {
         ilap_set_text(entry, "status", "failed");

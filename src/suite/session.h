@@ -12,6 +12,7 @@ typedef struct ilap_session {
     ilap_suite suite;
     json_t *result; /* its `jobs` are in the suite's order */
     ILAP_LIST(size_t) to_do;
+    ilap_strings keys_used;
     ilap_observer observer;
     void (*notice)(void *context, const char *text); /* gets the observer's context */
 } ilap_session;

@@ -36,14 +36,6 @@ typedef struct {
     ilap_strings arrays;
 } submission;
 
-bool ilap_check_slurm(ilap_arena *arena, ilap_error *error) {
-    if (ilap_find_program(arena, "sbatch") && ilap_find_program(arena, "squeue") &&
-        ilap_find_program(arena, "scancel"))
-        return true;
-    ilap_error_set(error, "--slurm needs sbatch, squeue and scancel on the PATH");
-    return ILAP_HINT(error, "Run it on the cluster's login node.");
-}
-
 /* Even after Ctrl-C, or what it had submitted would be unknown. */
 static bool call(ilap_arena *arena, const char *program, const ilap_strings *arguments,
                  const char **output, ilap_error *error) {
@@ -144,8 +136,17 @@ static bool submit_array(submission *s, task *first, ilap_error *error) {
                            path};
     for (size_t i = 0; i < ILAP_COUNT(fixed); i++) ILAP_PUSH(arena, &words, fixed[i]);
     if (!ilap_save(path, script.data, script.size, error)) return false;
-    if (!call(arena, "sbatch", &words, &output, error))
-        return ILAP_CONTEXT(error, "%s", s->session->suite.jobs.items[first->job].name);
+    if (!call(arena, "sbatch", &words, &output, error)) {
+        const char *refusal = ilap_strdup(arena, error->message);
+        bool saved = true;
+        ILAP_EACH (member, &members) {
+            **member = (task){.job = (*member)->job, .id = "", .is_settled = true};
+            ilap_set_text(ilap_entry_of(s->session, (*member)->job), "status", "failed");
+            ilap_set_text(ilap_entry_of(s->session, (*member)->job), "error", refusal);
+            saved = saved && ilap_job_has_ended(s->session, (*member)->job, error);
+        }
+        return saved;
+    }
     /* Its warnings come before the number. */
     const char *text = ilap_trim(arena, output),
                *last = strrchr(text, '\n') ? strrchr(text, '\n') + 1 : text;
@@ -213,7 +214,9 @@ static void note_state(const submission *s, task *t, const ilap_strings *lines) 
 
 static bool follow(submission *s, ilap_error *error) {
     uint64_t began = ilap_now_ns(), heard = began;
-    for (size_t left = s->tasks.count; left && !ilap_interrupted();) {
+    size_t left = 0;
+    ILAP_EACH (t, &s->tasks) left += !t->is_settled;
+    while (left && !ilap_interrupted()) {
         ilap_arena arena = {0};
         ilap_strings lines = {0};
         /* Less often as time goes on, to spare the controller. */
@@ -250,25 +253,55 @@ static void cancel(submission *s) {
     }
 }
 
-bool ilap_run_on_slurm(ilap_session *session, ilap_error *error) {
+static submission submission_for(ilap_session *session) {
     ilap_arena *arena = session->arena;
     const char *shard = ilap_text_of(session->settings, ILAP_SET_SHARD);
-    submission s = {
+    return (submission){
         session, arena,
         ilap_format(arena, "inferlap-%.8s",
                     ilap_hash_text(arena, ilap_format(arena, "%s %s",
                                                       ilap_path_resolve(arena, session->folder),
                                                       shard ? shard : "")))};
-    ilap_strings queued = {0};
-    if (!list_tasks(arena, &s, "PENDING,CONFIGURING,RUNNING,SUSPENDED", &queued, error))
-        return false;
-    if (queued.count) {
-        ilap_error_set(error, "an earlier run of this suite still has %zu task%s in Slurm",
-                       queued.count, ilap_plural(queued.count));
-        return ILAP_HINT(error,
-                         "Run this again once they have ended, or first run 'scancel --name %s'.",
-                         s.name);
+}
+
+bool ilap_check_slurm(ilap_session *session, ilap_error *error) {
+    submission s = submission_for(session);
+    ilap_strings tried = {0};
+    if (!ilap_find_program(s.arena, "sbatch")) {
+        ilap_error_set(error, "--slurm needs sbatch, squeue and scancel on the PATH");
+        return ILAP_HINT(error, "Run it on the cluster's login node.");
     }
+    ILAP_EACH (job, &session->to_do) {
+        ilap_strings words = needs_of(&s, &(task){*job});
+        const char *fixed[] = {"--test-only", "--exclusive", "--nodes=1", "--wrap=true"},
+                   *needs = ilap_quote_words(s.arena, &words), *output;
+        if (ilap_contains(&tried, needs)) continue;
+        ILAP_PUSH(s.arena, &tried, needs);
+        for (size_t i = 0; i < ILAP_COUNT(fixed); i++) ILAP_PUSH(s.arena, &words, fixed[i]);
+        /* It also fails for nodes that are only down for now, which a real job would wait for. */
+        if (!call(s.arena, "sbatch", &words, &output, error) && strcasestr(output, "invalid"))
+            return ILAP_CONTEXT(error, "%s: %s", session->suite.jobs.items[*job].place,
+                                session->suite.jobs.items[*job].name);
+    }
+    return true;
+}
+
+bool ilap_check_queue(ilap_session *session, ilap_error *error) {
+    submission s = submission_for(session);
+    ilap_strings queued = {0};
+    if (!ilap_is_folder(log_folder(&s)) ||
+        !list_tasks(s.arena, &s, "PENDING,CONFIGURING,RUNNING,SUSPENDED", &queued, error) ||
+        !queued.count)
+        return true;
+    ilap_error_set(error, "an earlier run of this suite still has %zu task%s in Slurm",
+                   queued.count, ilap_plural(queued.count));
+    return ILAP_HINT(
+        error, "Run this again once they have ended, or first run 'scancel --name %s'.", s.name);
+}
+
+bool ilap_run_on_slurm(ilap_session *session, ilap_error *error) {
+    ilap_arena *arena = session->arena;
+    submission s = submission_for(session);
     if (!ilap_make_folders(arena, log_folder(&s), 0777))
         return ILAP_FAIL(error, "cannot make the folder %s: %s", log_folder(&s), strerror(errno));
     ILAP_EACH (job, &session->to_do)

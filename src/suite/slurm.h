@@ -4,9 +4,12 @@
 
 #include "suite/session.h"
 
-/* Before anything is written. */
-bool ilap_check_slurm(ilap_arena *arena, ilap_error *error);
+/* Before anything is written: whether Slurm would take each job that is left to do. */
+bool ilap_check_slurm(ilap_session *session, ilap_error *error);
 
-/* Submits what is left to do, and follows it to its end; Ctrl-C cancels it. False if it could not
- * all be submitted, and then none of it is left in the queue. */
+/* Fails while tasks of an earlier run into this folder are still in the queue. */
+bool ilap_check_queue(ilap_session *session, ilap_error *error);
+
+/* Submits what is left to do, and follows it to its end; Ctrl-C cancels it. A job that Slurm
+ * refuses fails alone. On false, nothing is left in the queue. */
 bool ilap_run_on_slurm(ilap_session *session, ilap_error *error);

@@ -116,6 +116,23 @@ def test_only_what_changed_is_redone(lab):
     lab.write("lab/lab.yaml", "threads: 2 # the matrix outranks it\nflush_denormals: yes")
     assert again() == ["cold", "fixed"]
     assert again("--redo", "--only", "première") == ["première"] * 2
+    assert any((lab.folder / "lab/s-results/jobs/earlier").glob("cold.*.json"))
+
+
+def test_swapped_input_files_are_a_change_and_a_slip_in_a_default_is_not_ignored(tool):
+    def fingerprints():
+        return [job["fingerprint"] for job in tool("suite", "s.yaml", "--dry-run").result["jobs"]]
+
+    tool.write("t.py", "load = print")
+    models.encoder(tool.folder / "e.onnx")
+    text = "dim: {sequence_length: 2}\njobs: {a: {param: {x: x.txt, y: y.txt}, matrix: {model: [t.py]}},"
+    tool.write("s.yaml", text + " b: {variants: e.onnx}}")
+    tool.write("x.txt", "1"), tool.write("y.txt", "2")
+    before = fingerprints()
+    tool.write("x.txt", "2"), tool.write("y.txt", "1")
+    assert [old == new for old, new in zip(before, fingerprints(), strict=True)] == [False, True]
+    tool.write("s.yaml", text.replace("length", "lenght") + " b: {variants: e.onnx}}")
+    assert "s.yaml:1: dim: no model of any job" in tool.refuses("suite", "s.yaml")
 
 
 def test_a_changed_runtime_is_redone(llama):
@@ -187,11 +204,13 @@ def test_shares_merge(tool):
         ("{variants: [e.onnx --thread 2]}", "s.yaml:3: there is no flag --thread"),
         ("{variants: [{model: e.onnx, runs: 2}]}", "for the whole job"),
         ("{variants: [{name: x}]}", "has no 'model'"),
+        ("{variants: e.onnx, slurm: {time: 30m}}", "SBATCH_TIMELIMIT"),
+        ("{variants: e.onnx -t1, matrix: {threads: [1, 2]}}", "every variant has a value"),
         ("{threads: 1}", "has no 'variants'"),
         ("{variants: e.onnx, name: good}", "a job named 'good' at s.yaml:2 too"),
         ("{variants: e.onnx, matrix: {threads: []}}", "a list with something in it"),
         (
-            "{variants: e.onnx, matrix: {threads: &n [1,2,3,4,5,6], seed: *n, runs: *n, warmup: *n}}",
+            "{variants: e.onnx, matrix: {t: &n [1,2,3,4,5,6], seed: *n, runs: *n, warmup: *n}}",
             "more than 1000 jobs",
         ),
     ],

@@ -90,10 +90,10 @@ def test_a_jobs_needs_are_passed_on(slurm, cluster):
     assert cluster("scontrol", "show", "job", plain).count("Partition=main") == 2
 
 
-def test_a_refused_job_cancels_the_rest(slurm, cluster):
-    suite = puppets(slurm, a={"puppet": {"load_ms": 100000}}, b={"partition": "absent"})
+def test_a_jobs_needs_are_checked_before_any_is_submitted(slurm, cluster):
+    suite = puppets(slurm, a={}, b={"partition": "absent"})
     assert re.search(r"b: sbatch failed: .*partition", slurm.refuses("suite", suite, "--slurm"))
-    wait_until(lambda: not cluster("squeue", "-h"))
+    assert not cluster("squeue", "-h")
 
 
 def test_lost_and_cancelled_tasks_are_reported_and_resumed(slurm, cluster):
@@ -115,7 +115,7 @@ def test_ctrl_c_cancels_and_a_second_run_does_not_submit_twice(slurm, cluster):
     suite = puppets(slurm, a={"puppet": {"load_ms": 100000, "journal": "journal"}}, b={})
     process = slurm.start("suite", suite, "--slurm")
     wait_until(slurm.journal)
-    assert "still has 2 tasks in Slurm" in slurm.refuses("suite", suite, "--slurm")
+    assert "still has 2 tasks in Slurm" in slurm.refuses("suite", suite)
     process.send_signal(signal.SIGINT)
     assert "2 cancelled" in slurm.finish(process, 130).out
     wait_until(lambda: not cluster("squeue", "-h"))

@@ -26,6 +26,8 @@ static const scenario scenarios[] = {
     {"drift and start order", 1, 0.01, false, 0.02, 0.04, 20},
     {"a small difference, with everything", 1.05, 0.015, true, 0.01, 0.02, 20},
     {"a large difference, which stops early", 1.5, 0.035, true, 0.01, 0.02, 20},
+    {"a close call, which gets a second stage", 1.02, 0.012, true, 0.005, 0.01, 30},
+    {"a difference that is only just plain", 1.26, 0.025, true, 0.01, 0.02, 20},
     {"a slow model", 1.2, 0.03, false, 0.01, 0.02, 3},
 };
 
@@ -69,13 +71,14 @@ static void add_launch(ilap_arena *arena, const scenario *s, ilap_random *random
 /* `alone` stops on the first side's latency and estimates that, as a run of one variant does. */
 static ilap_estimate simulate(const scenario *s, ilap_random *random, bool alone) {
     ilap_arena arena = {0};
-    ilap_precision_goal goal = {ILAP_DEFAULT_PRECISION, ILAP_CONFIDENCE, !alone};
+    ilap_precision_goal goal = {ILAP_DEFAULT_PRECISION, ILAP_CONFIDENCE, !alone, alone ? 0 : 3,
+                                alone ? 0 : 0.02};
     ilap_series sides[2] = {0};
     double machine = 0, level = ILAP_CONFIDENCE;
     for (size_t launch = 0, first = 0; launch < s->most_launches; launch++) {
         first = launch % 2 ? !first : ilap_random_below(random, 2);
         add_launch(&arena, s, random, first, &machine, sides);
-        if (launch + 1 < ILAP_FEWEST_LAUNCHES) continue;
+        if (!launch) continue;
         ilap_numbers logs = alone ? ilap_log_latencies(&arena, &sides[0])
                                   : ilap_log_speedups(&arena, &sides[0], &sides[1]);
         if (!ilap_goal_met(&goal, logs.items, logs.count)) continue;

@@ -90,7 +90,7 @@ static outcome play(ilap_arena *arena, const char *time, double load_s, double c
     ilap_budget budget = ilap_make_budget(&settings, 2);
     double call_ns = call_s * ILAP_S, now_ns = 0;
     size_t calls =
-        ilap_block_calls(&budget, call_ns, 0) + ilap_needs_rewarm(&budget, call_ns, true);
+        ilap_block_calls(&budget, call_ns, 0) + ilap_rewarm_calls(&budget, call_ns, true);
     ilap_group_cost cost = {.share = 1,
                             .setup_ns = 2 * (load_s * ILAP_S + 2 * call_ns),
                             .round_ns = 2 * (double)calls * call_ns};
