@@ -24,6 +24,7 @@ static inline double now_ns(void) {
 
 static inline const ort_api_base *load_real(void) {
     const ort_api_base *(*get_base)(void) = NULL;
+    /* NOLINTNEXTLINE(clang-analyzer-optin.taint.GenericTaint): naming the library is its purpose */
     void *library = dlopen(getenv("REAL_ONNXRUNTIME"), RTLD_NOW);
     if (library) *(void **)&get_base = dlsym(library, "OrtGetApiBase");
     if (!get_base) {

@@ -1,4 +1,4 @@
-"""What inferlap itself adds: to a call, to a variant's neighbours, to the wall time and to memory."""
+"""What inferlap adds: to a call, to a variant's neighbours, to the wall time and to memory."""
 
 import contextlib
 import itertools

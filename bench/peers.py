@@ -1,4 +1,4 @@
-"""The other ways to compare two models. Each compares one with itself, and gives both sides' times."""
+"""The other ways to compare models. Each gives both sides' times for a model against itself."""
 
 import json
 import os

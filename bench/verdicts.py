@@ -1,6 +1,6 @@
 """How often each tool is right about a model against itself, and about a planted slowdown.
 
-The tools take turns. Every result is added to build/bench/verdicts.jsonl, which --replay prints again.
+The tools take turns. Each result is added to build/bench/verdicts.jsonl, which --replay reads.
 """
 
 import argparse
@@ -32,7 +32,7 @@ class Row:
 ROWS = {
     "itself": Row(1, 100),
     "5%": Row(1.05, 40, ("--time=15s",)),
-    "2%": Row(1.02, 20, ("--time=30s",)),
+    "2%": Row(1.02, 15, ("--time=30s",)),
     "1.5x": Row(1.5, 20),
 }
 
@@ -86,10 +86,10 @@ def run_row(name: str, row: Row, runs: int) -> None:
                 continue
             record(name, "Python loop, 10 runs", is_loaded, peers.python_loop)
             # These take longer, so they get a share of the turns, as many with the load as without.
-            if run % 10 < 2:
+            if run % 14 < 2:
                 record(name, "llama-bench", is_loaded, peers.llama_bench)
                 record(name, "benchmark_app", is_loaded, peers.benchmark_app)
-            if run % 20 < 2:
+            if run % 34 < 2:
                 tool = "Python loop, our time"
                 record(name, tool, is_loaded, lambda s=seconds: peers.python_loop(s))  # type: ignore[misc]
                 record(name, "inferlap, GGUF", is_loaded, lambda: speedup(*gguf))
@@ -107,9 +107,8 @@ def tally(entries: list[Any], row: Row, name: str) -> tuple[int, int, int]:
 
 def report() -> bool:
     entries = [json.loads(line) for line in RECORD.read_text().splitlines()]
-    print(
-        f"| Tool | Itself: false | {' | '.join(f'{n}: found (reversed)' for n in list(ROWS)[1:])} | Seconds |"
-    )
+    planted = " | ".join(f"{name}: found (reversed)" for name in list(ROWS)[1:])
+    print(f"| Tool | Itself: false | {planted} | Seconds |")
     for tool in dict.fromkeys(entry["tool"] for entry in entries):
         own, cells = [entry for entry in entries if entry["tool"] == tool], []
         for name, row in ROWS.items():

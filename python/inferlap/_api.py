@@ -50,7 +50,7 @@ def _call(
     ):
         raise UsageError(f"cannot write {save_to}")
     words = [command, *flags({**settings, "json": "-", "color": "never"})]
-    words += ["--", *map(os.fspath, operands)]
+    words += ["--", *(os.fspath(operand) for operand in operands)]
     pipe = subprocess.PIPE
     with subprocess.Popen([find_program(), *words], stdout=pipe, stderr=pipe) as process:
         try:

@@ -141,7 +141,7 @@ static void add_points(context *c, const json_t *before, const json_t *after) {
     ILAP_EACH_JSON (theirs, ilap_get(before, "idle.points")) {
         double pause_ns = ilap_get_number(theirs, "pause_ns");
         const json_t *own = point_at(ilap_get(after, "idle.points"), "pause_ns", pause_ns);
-        if (ilap_get(theirs, "bisects") || !pause_ns) continue;
+        if (ilap_get(theirs, "bisects") || pause_ns == 0) continue;
         const char *pause = ilap_format_pause(arena, pause_ns);
         json_t *row = add_row(c, before, after, ilap_format(arena, "latency after %s", pause),
                               own ? "ok" : "removed");

@@ -119,7 +119,7 @@ void ilap_override(ilap_arena *arena, ilap_assignments *list, const ilap_assignm
             added.text = ilap_format(arena, "%s,%s", old->text, added.text);
         if (!same) list->items[kept++] = *old;
     }
-    if (added.id == ILAP_SET_WRAP) added.sweep.items[0] = added.text;
+    if (added.id == ILAP_SET_WRAP && added.sweep.items) added.sweep.items[0] = added.text;
     list->count = kept;
     ILAP_PUSH(arena, list, added);
 }

@@ -8,8 +8,9 @@
 void ilap_add_change_cells(ilap_table *table, const json_t *variant, const json_t *change) {
     double before_ns = ilap_get_number(change, "baseline_ns"),
            after_ns = ilap_get_number(change, "ns");
-    ilap_add_time(table, ilap_get_text(variant, "speedup.baseline"), before_ns ? before_ns : NAN);
-    ilap_add_time(table, ilap_get_text(variant, "name"), after_ns ? after_ns : NAN);
+    ilap_add_time(table, ilap_get_text(variant, "speedup.baseline"),
+                  before_ns != 0 ? before_ns : NAN);
+    ilap_add_time(table, ilap_get_text(variant, "name"), after_ns != 0 ? after_ns : NAN);
     ilap_add_text(table, "change",
                   ilap_phrase_time(table->arena,
                                    ilap_get_estimate(ilap_get(change, "change_ns"), "value"), true),

@@ -8,6 +8,7 @@ import random
 import sys
 from html.parser import HTMLParser
 
+import models
 import pytest
 import results
 from harness import CONDA_LLAMAS, QUICK, ROOT, SCHEMA
@@ -94,6 +95,16 @@ def test_a_million_samples_make_a_small_page(plain_tool):
 def test_format_1_opens_whole(tool, experiment):
     path = SAMPLES / f"{experiment}.json"
     assert tool("report", path, *to_files("r", FORMATS[:3])).result == json.loads(path.read_text())
+
+
+def test_the_first_suite_profile_and_suite_result_open(tool):
+    saved = SAMPLES / "suite.json"
+    assert tool("report", saved, "--csv=r.csv", code=3).result == json.loads(saved.read_text())
+    settings = tool("devices", "--no-probe", "--device-profile", SAMPLES / "profile.yaml").result
+    assert settings["settings"]["trace_region_size"]["effective"] == 192 << 20
+    models.identity(tool.folder / "resnet18.onnx")
+    tool.write("suite.yaml", (SAMPLES / "suite.yaml").read_text())
+    assert len(tool("suite", "suite.yaml", "--dry-run").result["jobs"]) == 3
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])

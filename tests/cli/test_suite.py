@@ -125,7 +125,8 @@ def test_swapped_input_files_are_a_change_and_a_slip_in_a_default_is_not_ignored
 
     tool.write("t.py", "load = print")
     models.encoder(tool.folder / "e.onnx")
-    text = "dim: {sequence_length: 2}\njobs: {a: {param: {x: x.txt, y: y.txt}, matrix: {model: [t.py]}},"
+    text = "dim: {sequence_length: 2}\n"
+    text += "jobs: {a: {param: {x: x.txt, y: y.txt}, matrix: {model: [t.py]}},"
     tool.write("s.yaml", text + " b: {variants: e.onnx}}")
     tool.write("x.txt", "1"), tool.write("y.txt", "2")
     before = fingerprints()

@@ -53,7 +53,7 @@ PLOTS = {
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.stem)
 def test_a_page_fits_and_needs_nothing_else(plain_tool, browser, sample):
-    plain_tool.raw("report", sample, "--html", "page.html")
+    plain_tool.raw("report", sample, "--html", "page.html", code=3 * (sample.stem == "suite"))
     inspect(browser, plain_tool.folder / "page.html", sample.stem, PLOTS.get(sample.stem, set()))
 
 

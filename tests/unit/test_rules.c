@@ -29,6 +29,25 @@ TEST(swapping_the_variants_mirrors_the_verdict) {
     }
 }
 
+TEST(a_close_call_gets_one_finer_stage_and_a_plain_difference_hurries) {
+    ilap_precision_goal goal = {0.01, ILAP_CONFIDENCE, true, 4, 0.02};
+    double close[24], plain[] = {0.38, 0.42, 0.38, 0.42};
+    for (size_t i = 0; i < ILAP_COUNT(close); i++) close[i] = i % 2 ? 0.021 : 0.009;
+    assert_false(ilap_goal_met(&goal, close, 7));
+    /* Its interval has cleared the line by now, which ends nothing. */
+    ilap_estimate cleared = ilap_estimate_exp(
+        ilap_mean_estimate(close, 10, ilap_level_after_stopping(ILAP_CONFIDENCE)));
+    assert_int_equal(ilap_judge(cleared, 0.02), ILAP_FASTER);
+    assert_false(ilap_goal_met(&goal, close, 10));
+    assert_true(ilap_goal_met(&goal, close, 14));
+    assert_true(ilap_goal_met(&goal, plain, 4));
+    assert_false(ilap_goal_met(&goal, plain, 3));
+    goal.threshold = exp(0.39);
+    assert_false(ilap_goal_met(&goal, plain, 4));
+    goal = (ilap_precision_goal){0.01, ILAP_CONFIDENCE, true};
+    assert_true(ilap_goal_met(&goal, close, 7));
+}
+
 TEST(stopping_ignores_whether_the_interval_clears_one) {
     ilap_precision_goal goal = {0.01, ILAP_CONFIDENCE, true};
     double clear[] = {0.03, 0.07, 0.03, 0.07, 0.03, 0.07},
@@ -148,6 +167,7 @@ int main(void) {
         cmocka_unit_test(warm_up_ends_when_times_stop_falling),
         cmocka_unit_test(drift_shows_only_when_launches_agree),
         cmocka_unit_test(time_is_shared_out_sensibly),
+        cmocka_unit_test(a_close_call_gets_one_finer_stage_and_a_plain_difference_hurries),
         cmocka_unit_test(a_given_budget_is_kept_whenever_one_launch_fits),
         cmocka_unit_test(fixed_runs_are_all_made),
     };
