@@ -32,7 +32,7 @@ TEST(swapping_the_variants_mirrors_the_verdict) {
 TEST(a_close_call_gets_one_finer_stage_and_a_plain_difference_hurries) {
     ilap_precision_goal goal = {0.01, ILAP_CONFIDENCE, true, 4, 0.02};
     double close[24], plain[] = {0.38, 0.42, 0.38, 0.42};
-    for (size_t i = 0; i < ILAP_COUNT(close); i++) close[i] = i % 2 ? 0.021 : 0.009;
+    for (size_t i = 0; i < ILAP_COUNT(close); i++) close[i] = i % 2 ? 0.0212 : 0.0092;
     assert_false(ilap_goal_met(&goal, close, 7));
     /* Its interval has cleared the line by now, which ends nothing. */
     ilap_estimate cleared = ilap_estimate_exp(
