@@ -30,7 +30,7 @@ class Row:
 
 
 ROWS = {
-    "itself": Row(1, 100),
+    "itself": Row(1, 100, ("--time=10s",)),
     "5%": Row(1.05, 40, ("--time=15s",)),
     "2%": Row(1.02, 15, ("--time=30s",)),
     "1.5x": Row(1.5, 20),
@@ -92,7 +92,7 @@ def run_row(name: str, row: Row, runs: int) -> None:
             if run % 34 < 2:
                 tool = "Python loop, our time"
                 record(name, tool, is_loaded, lambda s=seconds: peers.python_loop(s))  # type: ignore[misc]
-                record(name, "inferlap, GGUF", is_loaded, lambda: speedup(*gguf))
+                record(name, "inferlap, GGUF", is_loaded, lambda: speedup(*gguf, *row.flags))
 
 
 def tally(entries: list[Any], row: Row, name: str) -> tuple[int, int, int]:

@@ -77,11 +77,11 @@ def test_workers_are_fresh_shuffled_and_rewarmed(tool):
     assert [x["start_position"] for x in outcome.variants[0]["launches"]] == [
         "ab".index(name) for _, name in opened[::2]
     ]
-    # After the first call and the warm-up, a turn is 1 re-warming call and 3 timed. Two turns in a
+    # After the first call and the warm-up, a turn is 4 re-warming calls and 3 timed. Two turns in a
     # row show that the order of a round changed.
     calls = [pid for pid, _, event in tool.journal() if event == "call"]
-    assert calls.count(calls[0]) == 2 + 5 * 4
-    assert {len(list(run)) for _, run in itertools.groupby(calls)} >= {4, 8}
+    assert calls.count(calls[0]) == 2 + 5 * 7
+    assert {len(list(run)) for _, run in itertools.groupby(calls)} >= {7, 14}
 
 
 def test_a_waiting_worker_is_stopped(tool):
@@ -89,11 +89,11 @@ def test_a_waiting_worker_is_stopped(tool):
     tool(spinner, tool.puppet("other", journal="journal", call_us=3000), "--launches", "2", *FIXED)
     events = [event for _, name, event in tool.journal() if name == "other" or event == "spin"]
     assert "spin" in events
-    # One warm-up call, then blocks of 4: the spinner may show only between those.
+    # One warm-up call, then blocks of 7: the spinner may show only between those.
     made = 0
     for event in events:
         made = 0 if event == "open" else made + (event == "call")
-        assert event != "spin" or made in (0, 2, 6, 10, 14, 18, 22)
+        assert event != "spin" or made in (0, 2, 9, 16, 23, 30, 37)
 
 
 def test_warm_up_is_found_from_the_data_and_precision_stops_the_run(tool):

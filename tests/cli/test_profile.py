@@ -76,16 +76,5 @@ def test_llama_cpp(llama):
     )
 
 
-def test_a_split_model_lists_what_stayed_on_the_cpu(llama):
-    flags = ("-p2", "-n0", "-ngl", "99", *QUICK)
-    outcome = llama("profile", "m.gguf", *flags, env={"GGML_VK_VISIBLE_DEVICES": "0"})
-    profile = outcome.variants[0]["profile"]
-    assert [n["op"] for n in profile["nodes"] if n["device"] == "cpu"] == ["GET_ROWS"]
-    assert [(c["from"], c["to"], c["count"]) for c in profile["crossings"]] == [
-        ("cpu", "Vulkan0", 1)
-    ]
-    assert "stayed on the CPU" in outcome.out and "crosses between devices 1 time." in outcome.out
-
-
 def test_a_target_is_sent_to_phases(tool):
     assert "inferlap phases" in tool.refuses("profile", tool.puppet())

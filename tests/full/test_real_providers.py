@@ -3,7 +3,7 @@
 import models
 import numpy as np
 import pytest
-from harness import BUILD
+from harness import BUILD, QUICK
 from models import node, port
 
 LAVAPIPE = BUILD / "conda" / "lavapipe"
@@ -83,3 +83,14 @@ def test_a_plugin_needs_no_provider_name_and_shows_in_devices(plain_tool, webgpu
     )
     providers = plain_tool("devices", *webgpu).result["runtimes"][0]["providers"]
     assert ("webgpu", "ok") in [(provider["name"], provider["status"]) for provider in providers]
+
+
+def test_a_split_model_lists_what_stayed_on_the_cpu(llama):
+    flags = ("-p2", "-n0", "-ngl", "99", *QUICK)
+    outcome = llama("profile", "m.gguf", *flags, env={"GGML_VK_VISIBLE_DEVICES": "0"})
+    profile = outcome.variants[0]["profile"]
+    assert [n["op"] for n in profile["nodes"] if n["device"] == "cpu"] == ["GET_ROWS"]
+    assert [(c["from"], c["to"], c["count"]) for c in profile["crossings"]] == [
+        ("cpu", "Vulkan0", 1)
+    ]
+    assert "stayed on the CPU" in outcome.out and "crosses between devices 1 time." in outcome.out
