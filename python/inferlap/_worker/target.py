@@ -47,10 +47,11 @@ def _leave_anyway(status: int) -> None:
     """Python waits for ever for the threads and processes that a target leaves running."""
     time.sleep(1)
     if any(not thread.daemon and thread.is_alive() for thread in threading.enumerate()):
-        threading.Thread(target=atexit._run_exitfuncs, daemon=True).start()
+        cleanup = threading.Thread(target=atexit._run_exitfuncs, daemon=True)
+        cleanup.start()
+        cleanup.join(3)
     elif not getattr(sys.modules.get("multiprocessing"), "active_children", list)():
         return
-    time.sleep(0.5)
     os._exit(status)
 
 
