@@ -164,10 +164,12 @@ void ilap_say_summary(ilap_page *page, const json_t *result) {
     ILAP_EACH_JSON (variant, ilap_get(result, "variants")) {
         const json_t *speedup = ilap_get(variant, "speedup");
         if (speedup) {
+            /* The verdict stays last on a terminal, and first on a page. */
+            if (!page->markup) say_disagreement(page, result, variant);
             say_comparison(page, result, ilap_get_text(variant, "name"), speedup);
             ilap_say_output(page, variant);
             end_sentence(page);
-            say_disagreement(page, result, variant);
+            if (page->markup) say_disagreement(page, result, variant);
             unclear |= ilap_is(speedup, "verdict", "unclear");
         } else if (ilap_variant_is_ok(variant) && !ilap_is_a_baseline(result, variant)) {
             say_latency(page, result, variant);
