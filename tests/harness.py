@@ -34,6 +34,7 @@ def _closed(schema):
 
 
 SCHEMA = _closed(json.loads((ROOT / "schema/result.schema.json").read_text()))
+ANY_GATE = (0, 1, 4)  # the exit codes of a gate on real times, whose verdict is the machine's
 QUICK = ("--launches", "1", "--warmup", "1", "--runs", "5")
 
 
@@ -88,7 +89,7 @@ class Tool:
             out, err = process.communicate(timeout=300)
         finally:
             process.kill()
-        assert process.returncode == code, f"{out}\n{err}"
+        assert process.returncode in (code if isinstance(code, tuple) else (code,)), f"{out}\n{err}"
         result = json.loads(self.saved.read_text()) if self.saved.exists() else None
         self.saved.unlink(missing_ok=True)
         if result:

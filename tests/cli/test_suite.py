@@ -34,7 +34,6 @@ defaults:
   warmup: 0
   runs: 2
   dim: {sequence_length: 4}
-  fail-slower: 1000000%
   pause: [0, 1ms]
 jobs:
   - name: première
@@ -64,7 +63,7 @@ def lab(tool):
 
 def test_defaults_profile_matrix_and_paths(lab):
     outcome = lab("suite", "lab/s.yaml")
-    first, second, cold, fixed = (job["result"] for job in outcome.result["jobs"])
+    _, second, cold, _ = (job["result"] for job in outcome.result["jobs"])
     assert list(statuses(outcome)) == [
         *(f"première threads={threads} batch_size=3" for threads in (1, 2)),
         *("cold", "fixed"),
@@ -74,8 +73,8 @@ def test_defaults_profile_matrix_and_paths(lab):
         2,
         "profile",
     )
-    assert second["variants"][1]["inputs"][0]["shape"] == [3, 4] and "gate" in first
-    assert cold["variants"][0]["inputs"][0]["shape"] == [1, 128] and "gate" not in fixed
+    assert second["variants"][1]["inputs"][0]["shape"] == [3, 4]
+    assert cold["variants"][0]["inputs"][0]["shape"] == [1, 128]
     folder = lab.folder / "lab/s-results"
     assert "Modèles" in (folder / "summary.md").read_text()
     for job in outcome.result["jobs"]:
@@ -87,6 +86,13 @@ def test_defaults_profile_matrix_and_paths(lab):
             [lab.build / "inferlap", *words], cwd=lab.folder / "lab", env=lab.env, check=True
         )
     assert lab.raw("report", folder, "--markdown=-").out == (folder / "summary.md").read_text()
+
+
+def test_a_default_gate_reaches_only_the_jobs_that_compare(tool):
+    suite = jobs(tool, pair=[tool.puppet(), tool.puppet("new")], alone=[tool.puppet()])
+    tool.write(suite, "fail-slower: 5%\n" + (tool.folder / suite).read_text())
+    pair, alone = (job["result"] for job in tool("suite", suite).result["jobs"])
+    assert pair["gate"]["verdict"] == "pass" and "gate" not in alone
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

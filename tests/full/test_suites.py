@@ -8,10 +8,10 @@ import subprocess
 import tempfile
 
 import pytest
-from harness import CONDA_LLAMAS, ROOT, wait_until
+from harness import ANY_GATE, CONDA_LLAMAS, ROOT, wait_until
 
 EXAMPLE = ROOT / "examples/suite/suite.yaml"
-BRIEF = ("--out=out", "--launches=2", "--warmup=1", "--runs=5", "--fail-slower=100000%")
+BRIEF = ("--out=out", "--launches=2", "--warmup=1", "--runs=5")
 EXPERIMENTS = ["run", "run", "profile", "idle", "phases", "dispatch"]
 
 
@@ -52,7 +52,8 @@ def slurm(example, cluster):
 
 
 def finished(outcome):
-    return [job["experiment"] for job in outcome.result["jobs"] if job["status"] == "ok"]
+    ended = ("ok", "slower", "undecided")
+    return [job["experiment"] for job in outcome.result["jobs"] if job["status"] in ended]
 
 
 def test_killed_midway_the_example_resumes(example):
@@ -61,15 +62,15 @@ def test_killed_midway_the_example_resumes(example):
     process.kill()
     example.finish(process, -9)
     saved = {path: path.read_bytes() for path in (example.folder / "out/jobs").glob("*.json")}
-    outcome = example("suite", EXAMPLE, *BRIEF)
+    outcome = example("suite", EXAMPLE, *BRIEF, code=ANY_GATE)
     assert finished(outcome) == EXPERIMENTS and f"keeping {len(saved)} finished" in outcome.err
     assert 3 <= len(saved) < 6 and all(path.read_bytes() == data for path, data in saved.items())
 
 
 def test_the_example_through_slurm_gives_the_same_results(slurm):
-    outcome = slurm("suite", EXAMPLE, *BRIEF, "--slurm")
+    outcome = slurm("suite", EXAMPLE, *BRIEF, "--slurm", code=ANY_GATE)
     assert finished(outcome) == EXPERIMENTS and outcome.err.count("submitted array") == 1
-    assert "keeping 6 finished" in slurm("suite", EXAMPLE, *BRIEF).err
+    assert "keeping 6 finished" in slurm("suite", EXAMPLE, *BRIEF, code=ANY_GATE).err
 
 
 def puppets(tool, **jobs):
