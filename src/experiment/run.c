@@ -11,8 +11,8 @@
 #include <math.h>
 
 enum { MOST_SAMPLES = 4000000 };
-/* Past this much for each variant, a plain difference does not wait for a fourth launch. */
-#define PROMPT_NS (1.8 * ILAP_S)
+/* A plain difference is overdue if another launch would end after this much for each variant. */
+#define PROMPT_NS (2.2 * ILAP_S)
 
 static size_t count_peers(const ilap_runner *runner, const ilap_contender *baseline) {
     size_t count = 0;
@@ -23,7 +23,7 @@ static size_t count_peers(const ilap_runner *runner, const ilap_contender *basel
 }
 
 /* Every speedup must be precise enough; so must the latency of a variant that has no peer. */
-static bool is_precise(const ilap_runner *runner) {
+static bool is_precise(const ilap_runner *runner, double launch_ns) {
     const ilap_assignment *asked = ilap_lookup(&runner->plan->settings, ILAP_SET_PRECISION);
     ilap_arena arena = {0};
     double limit = 1 + ilap_number_of(&runner->plan->settings, ILAP_SET_FAIL_SLOWER, NAN) / 100;
@@ -39,8 +39,8 @@ static bool is_precise(const ilap_runner *runner) {
                                     .relax_for_large = !asked && peers > 1};
         if (goal.relax_for_large) {
             bool is_late =
-                ilap_runner_elapsed_ns(runner) > PROMPT_NS * (double)runner->contenders.count;
-            goal.fewest_if_plain = !runner->may_hurry ? 0 : is_late ? 3 : 4;
+                ilap_runner_elapsed_ns(runner) + launch_ns > PROMPT_NS * (double)runner->contenders.count;
+            goal.haste = !runner->may_hurry ? ILAP_UNHURRIED : is_late ? ILAP_OVERDUE : ILAP_BRISK;
             goal.margin = ilap_number_of(&runner->plan->settings, ILAP_SET_MARGIN, 0) / 100;
             goal.threshold = isnan(limit) ? 0 : 1 / limit;
         }
@@ -72,7 +72,7 @@ static const char *reason_to_stop(const ilap_runner *runner, const ilap_launch_c
         any_left |= !contender->record->error && !contender->original;
     if (ilap_interrupted()) return "interrupt";
     if (!any_left) return "failure";
-    if (fixed ? done >= fixed : is_precise(runner)) return fixed ? "launches" : "precision";
+    if (fixed ? done >= fixed : is_precise(runner, cost->usual_ns)) return fixed ? "launches" : "precision";
     if (!fixed && count_samples(runner) >= MOST_SAMPLES) return "samples";
     bool affordable = ilap_affords_launch(&runner->budget, done, ilap_runner_elapsed_ns(runner),
                                           cost->usual_ns, cost->least_ns);

@@ -8,14 +8,17 @@
  * better than a few long ones, even though each has to be re-warmed. */
 #define BLOCK_NS (10 * ILAP_MS)
 #define TIMING_PER_LAUNCH_NS (250 * ILAP_MS)
+#define NOISY_LAUNCH_PER_VARIANT_NS (1.25 * ILAP_S)
 
 enum {
     ENOUGH_LAUNCHES = 5,
     /* Two launches give Student's t one degree of freedom, and an interval too wide to use. */
     USEFUL_LAUNCHES = 3,
+    /* With fewer than this, Student's t grows faster than longer launches shed their noise. */
+    NOISY_LAUNCHES = 9,
     MOST_BLOCK_CALLS = 200,
     MOST_FIXED_ROUNDS = 20,
-    MOST_ROUNDS = 40,
+    MOST_ROUNDS = 60,
     MOST_ROUNDS_ALONE = 100
 };
 
@@ -58,6 +61,20 @@ size_t ilap_rewarm_calls(const ilap_budget *budget, double call_ns, bool was_sto
     return was_stopped ? (size_t)fmin(fmax(18 * ILAP_MS / call_ns, 1), 4) : 1;
 }
 
+/* What is left of the budget is shared evenly, so that none of it goes unused. */
+static double noisy_timing_ns(const ilap_budget *budget, const ilap_group_cost *cost) {
+    if (budget->fixed_launches) return 0;
+    double left_ns = budget->budget_ns - cost->launch_start_ns,
+           launch_ns = fmin(budget->budget_ns / NOISY_LAUNCHES,
+                            NOISY_LAUNCH_PER_VARIANT_NS * (double)budget->variants);
+    launch_ns = left_ns / fmax(round(left_ns / launch_ns), 1);
+    /* Closing takes a fraction of what loading did. */
+    double other_ns = 1.25 * cost->setup_ns + cost->round_ns;
+    /* Launches count alike, so one that was slow to load must not be left the noisiest. */
+    return fmin(fmax(launch_ns * cost->share - other_ns, 0.6 * launch_ns * cost->share),
+                left_ns * cost->share - other_ns);
+}
+
 ilap_round_plan ilap_plan_rounds(const ilap_budget *budget, const ilap_group_cost *cost) {
     double left_ns = (budget->limit_ns - cost->launch_start_ns) * cost->share;
     double study_ns =
@@ -68,21 +85,21 @@ ilap_round_plan ilap_plan_rounds(const ilap_budget *budget, const ilap_group_cos
     double wanted = budget->fixed_launches ? (double)budget->fixed_launches : ENOUGH_LAUNCHES;
     double to_come = fmax(fmin(wanted - (double)cost->launches_done, affordable), 1);
     double usual_ns = fmin(TIMING_PER_LAUNCH_NS * (double)budget->variants, budget->budget_ns / 16);
+    usual_ns = fmax(usual_ns * cost->share, cost->setup_ns / 2);
     ilap_round_plan plan = {
         .fewest = 3,
         .most = MOST_ROUNDS,
-        .wanted_ns = fmax(usual_ns * cost->share, cost->setup_ns / 2),
+        .wanted_ns = {[ILAP_PACE_USUAL] = usual_ns, [ILAP_PACE_PLAIN] = usual_ns / 2.5, [ILAP_PACE_NOISY] = fmax(usual_ns, noisy_timing_ns(budget, cost))},
         .allowed_ns = left_ns / to_come - cost->setup_ns,
         .only_launch = !cost->launches_done &&
                        (budget->fixed_launches ? to_come == 1 : affordable < USEFUL_LAUNCHES),
     };
-    if (cost->is_plain) plan.wanted_ns /= 2.5;
     if (plan.only_launch) {
         double budget_ns =
             fmin(budget->budget_ns, BUDGET_PER_VARIANT_NS * (double)budget->variants);
         plan.fewest = 5;
         plan.most = MOST_ROUNDS_ALONE;
-        plan.wanted_ns = (budget_ns - cost->launch_start_ns) * cost->share - cost->setup_ns;
+        for (ilap_pace pace = 0; pace < ILAP_PACES; pace++) plan.wanted_ns[pace] = (budget_ns - cost->launch_start_ns) * cost->share - cost->setup_ns;
         plan.allowed_ns = left_ns - cost->setup_ns;
     }
     /* A load that used up the default limit is worth a few calls, where those are cheap beside it.
@@ -97,10 +114,10 @@ ilap_round_plan ilap_plan_rounds(const ilap_budget *budget, const ilap_group_cos
     return plan;
 }
 
-bool ilap_wants_round(const ilap_round_plan *plan, size_t done, double spent_ns, double round_ns) {
+bool ilap_wants_round(const ilap_round_plan *plan, ilap_pace pace, size_t done, double spent_ns, double round_ns) {
     if (!done) return true;
     if (done >= plan->most || spent_ns + round_ns > plan->allowed_ns) return false;
-    return done < plan->fewest || spent_ns < plan->wanted_ns;
+    return done < plan->fewest || spent_ns < plan->wanted_ns[pace];
 }
 
 bool ilap_affords_launch(const ilap_budget *budget, size_t done, double now_ns, double usual_ns,

@@ -1,7 +1,7 @@
 /* How the time is shared between launches, rounds and calls. Pure: the caller reads the clock.
  *
- * More launches narrow an interval and more calls hardly do, so when time is short a launch gives
- * up its rounds before the run gives up launches. */
+ * On a quiet machine more launches narrow an interval and more calls hardly do, so when time is
+ * short a launch gives up its rounds before the run gives up launches. */
 #pragma once
 
 #include "base/units.h"
@@ -41,18 +41,25 @@ typedef struct ilap_group_cost {
     double launch_start_ns; /* when their launch began */
     double setup_ns;        /* what loading and warming them took */
     double round_ns;        /* the estimate of one round */
-    bool is_plain; /* their warm-ups differ so much that a short launch will tell them apart */
 } ilap_group_cost;
+
+/* How long a launch is worth, by what its rounds have shown so far. */
+typedef enum ilap_pace {
+    ILAP_PACE_USUAL,
+    ILAP_PACE_PLAIN, /* the variants differ so much that a short one tells them apart */
+    ILAP_PACE_NOISY, /* its own noise still outweighs the spread between launches */
+    ILAP_PACES
+} ilap_pace;
 
 typedef struct ilap_round_plan {
     size_t fewest, most;
-    double wanted_ns;  /* go on past the fewest rounds until this much is spent */
+    double wanted_ns[ILAP_PACES]; /* go on past the fewest rounds until this much is spent */
     double allowed_ns; /* start no round after the first that would end later */
     bool only_launch;  /* there is no time for others */
 } ilap_round_plan;
 
 ilap_round_plan ilap_plan_rounds(const ilap_budget *budget, const ilap_group_cost *cost);
-bool ilap_wants_round(const ilap_round_plan *plan, size_t done, double spent_ns, double round_ns);
+bool ilap_wants_round(const ilap_round_plan *plan, ilap_pace pace, size_t done, double spent_ns, double round_ns);
 
 /* `usual_ns` is what a launch takes, and `least_ns` what it takes with one round. */
 bool ilap_affords_launch(const ilap_budget *budget, size_t done, double now_ns, double usual_ns,

@@ -127,7 +127,7 @@ static bool explain_missing_card(const ilap_contender *contender) {
     return false;
 }
 
-bool ilap_contender_load(ilap_contender *contender, size_t start_position,
+bool ilap_contender_begin_load(ilap_contender *contender, size_t start_position,
                          const ilap_cpuset *cpus) {
     ilap_arena *arena = contender->arena;
     ILAP_PUSH(
@@ -154,9 +154,20 @@ bool ilap_contender_load(ilap_contender *contender, size_t start_position,
 
     ilap_begin_open_request(contender);
     ilap_worker_send(&contender->worker);
+    return true;
+}
+
+bool ilap_contender_finish_load(ilap_contender *contender) {
+    ilap_reply reply;
     if (!await(contender, "loading the model", 1, &reply)) return explain_missing_card(contender);
     ilap_current_launch(contender)->load_ns = reply.numbers.items[0];
     return ask(contender, ILAP_MSG_BIND, "binding the inputs", &reply);
+}
+
+bool ilap_contender_load(ilap_contender *contender, size_t start_position,
+                         const ilap_cpuset *cpus) {
+    return ilap_contender_begin_load(contender, start_position, cpus) &&
+           ilap_contender_finish_load(contender);
 }
 
 static bool time_calls(ilap_contender *contender, ilap_arena *arena, ilap_block_request request,

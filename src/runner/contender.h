@@ -32,6 +32,7 @@ typedef struct ilap_contender {
     double call_ns;    /* the latest estimate of one call */
     bool warmup_known; /* a long warm-up has shown how many calls are slow */
     size_t slow_calls;
+    int slow_start_votes; /* later launches that showed those too, less those that did not */
     double peak_rss_bytes; /* 0 until it has been loaded */
     double lost_ns;        /* spent waiting for a worker that had hung or was about to fail */
     bool hangs_on_close;
@@ -56,6 +57,9 @@ ilap_launch_record *ilap_current_launch(const ilap_contender *contender);
 /* Adds a launch to the record, starts a fresh worker on `cpus` (NULL for any), and has it load the
  * model and bind the inputs. */
 bool ilap_contender_load(ilap_contender *contender, size_t start_position, const ilap_cpuset *cpus);
+/* The same in two halves, between which the worker loads while the caller does other things. */
+bool ilap_contender_begin_load(ilap_contender *contender, size_t start_position, const ilap_cpuset *cpus);
+bool ilap_contender_finish_load(ilap_contender *contender);
 
 /* Times the first call. In the first launch, then reads the variant's facts and outputs. */
 bool ilap_contender_first_call(ilap_contender *contender);

@@ -1,19 +1,16 @@
 #include "runner/launch.h"
 
-#include "base/text.h"
 #include "platform/signals.h"
+#include "runner/pace.h"
 #include "runner/resources.h"
 #include "runner/warmup.h"
-#include "stats/stopping.h"
 
 #include <string.h>
-
-typedef ILAP_LIST(ilap_contender *) group;
 
 typedef struct {
     ilap_runner *runner;
     ilap_arena arena;
-    group entrants; /* in start order */
+    ilap_group entrants; /* in start order */
     double start_ns;
     int shared_cpu;
     ilap_launch_cost cost;
@@ -40,6 +37,12 @@ static bool sounds_busy(const char *error) {
     return false;
 }
 
+static void warm(launch *l, ilap_contender *contender) {
+    ilap_runner_announce(l->runner, "warming up", contender);
+    if (ilap_contender_first_call(contender) && ilap_warm_up(contender, &l->runner->budget))
+        ilap_contender_weigh(contender);
+}
+
 static void load_and_warm(launch *l, size_t position) {
     ilap_contender *contender = l->entrants.items[position];
     ilap_cpuset cpus;
@@ -56,9 +59,7 @@ static void load_and_warm(launch *l, size_t position) {
                            "only one, use --exclusive.";
         return;
     }
-    ilap_runner_announce(l->runner, "warming up", contender);
-    if (ilap_contender_first_call(contender) && ilap_warm_up(contender, &l->runner->budget))
-        ilap_contender_weigh(contender);
+    warm(l, contender);
 }
 
 static size_t count_workloads(const ilap_contender *contender) {
@@ -71,7 +72,7 @@ static size_t rewarm_calls(const ilap_budget *budget, const ilap_contender *memb
     return ilap_rewarm_calls(budget, member->call_ns, was_stopped || member->workloads.count > 1);
 }
 
-static double estimate_round_ns(const ilap_budget *budget, const group *members) {
+static double estimate_round_ns(const ilap_budget *budget, const ilap_group *members) {
     double total_ns = 0;
     ILAP_EACH (member, members)
         for (size_t workload = 0; workload < count_workloads(*member); workload++) {
@@ -82,15 +83,6 @@ static double estimate_round_ns(const ilap_budget *budget, const group *members)
                         call_ns;
         }
     return total_ns;
-}
-
-/* Two variants alone: with more, the top two are compared as well. */
-static bool differ_plainly(const group *members) {
-    if (members->count != 2 ||
-        !ilap_equal(members->items[0]->feed->variant->test, members->items[1]->feed->variant->test))
-        return false;
-    return fabs(log(members->items[0]->call_ns / members->items[1]->call_ns)) >=
-           log(ILAP_PLAIN_DIFFERENCE);
 }
 
 static double now_ns(const launch *l) { return ilap_runner_elapsed_ns(l->runner); }
@@ -113,7 +105,7 @@ static void take_turn(launch *l, ilap_contender *member, size_t round, double al
     }
 }
 
-static void run_round(launch *l, const group *members, size_t round, double allowed_ns) {
+static void run_round(launch *l, const ilap_group *members, size_t round, double allowed_ns) {
     const size_t *order = shuffled(l, members->count);
     for (size_t i = 0; i < members->count; i++) {
         take_turn(l, members->items[order[i]], round, allowed_ns / (double)members->count);
@@ -124,7 +116,7 @@ static void run_round(launch *l, const group *members, size_t round, double allo
 /* Times the loaded ones among these entrants in turns, then closes them. */
 static void time_group(launch *l, size_t first, size_t count, double setup_ns) {
     ilap_runner *runner = l->runner;
-    group members = {0};
+    ilap_group members = {0};
     for (size_t i = first; i < first + count; i++)
         if (ilap_is_loaded(l->entrants.items[i]))
             ILAP_PUSH(&l->arena, &members, l->entrants.items[i]);
@@ -135,19 +127,22 @@ static void time_group(launch *l, size_t first, size_t count, double setup_ns) {
                             .share = (double)count / (double)l->entrants.count,
                             .launch_start_ns = l->start_ns,
                             .setup_ns = setup_ns,
-                            .round_ns = estimate_round_ns(&runner->budget, &members),
-                            .is_plain = runner->may_hurry && differ_plainly(&members)};
+                            .round_ns = estimate_round_ns(&runner->budget, &members)};
     ilap_round_plan plan = ilap_plan_rounds(&runner->budget, &cost);
     l->cost.only_launch |= plan.only_launch && count == l->entrants.count;
     l->cost.full_ns +=
         setup_ns + (double)(runner->budget.fixed_runs ? plan.fewest : 2) * cost.round_ns;
     double began_ns = now_ns(l);
     size_t rounds = 0;
-    for (; !ilap_interrupted() &&
-           ilap_wants_round(&plan, rounds, now_ns(l) - began_ns, cost.round_ns);
+    for (; !ilap_interrupted() && ilap_wants_round(&plan, ilap_judge_pace(runner, &members), rounds,
+                                                   now_ns(l) - began_ns, cost.round_ns);
          rounds++)
         run_round(l, &members, rounds, plan.allowed_ns);
-    if (rounds) l->cost.least_ns -= (now_ns(l) - began_ns) * (1 - 1 / (double)rounds);
+    double timing_ns = now_ns(l) - began_ns;
+    if (rounds) l->cost.least_ns -= timing_ns * (1 - 1 / (double)rounds);
+    /* The next launch can do with less of what noise added to this one. */
+    if (!runner->budget.fixed_runs && rounds > plan.fewest)
+        l->cost.usual_ns -= fmax(timing_ns - cost.round_ns - plan.wanted_ns[ILAP_PACE_USUAL], 0) / 2;
     ILAP_EACH (member, &members) {
         if (ilap_is_loaded(*member) && !ilap_interrupted()) ilap_contender_check(*member);
         ilap_contender_close(*member);
@@ -180,18 +175,44 @@ static void run_in_sequence(launch *l) {
     if (waiting) time_group(l, 0, waiting, setup_ns);
 }
 
+/* Loading is most of what a launch costs, and takes one core. Warming up is still done in turn. */
+static void run_loading_together(launch *l, size_t at_once) {
+    ilap_runner_announce(l->runner, "loading", NULL);
+    for (size_t first = 0; first < l->entrants.count && !ilap_interrupted(); first += at_once) {
+        ilap_group batch = {l->entrants.items + first,
+                            ILAP_MIN(at_once, l->entrants.count - first), 0};
+        for (size_t i = 0; i < batch.count; i++)
+            ilap_contender_begin_load(batch.items[i], first + i, NULL);
+        ILAP_EACH (member, &batch)
+            if (ilap_is_loaded(*member) && ilap_contender_finish_load(*member))
+                ilap_worker_stop(&(*member)->worker);
+        ILAP_EACH (member, &batch) {
+            if (ilap_is_loaded(*member)) warm(l, *member);
+            ilap_worker_stop(&(*member)->worker);
+            /* Neither is what the model would take alone. */
+            ilap_current_launch(*member)->load_ns = ilap_current_launch(*member)->first_call_ns = 0;
+        }
+    }
+    time_group(l, 0, l->entrants.count, now_ns(l) - l->start_ns);
+}
+
 ilap_launch_cost ilap_run_launch(ilap_runner *runner) {
     launch l = {.runner = runner,
                 .start_ns = ilap_runner_elapsed_ns(runner),
                 .shared_cpu = ilap_choose_shared_cpu(runner->plan)};
     runner->progress.launch = runner->recording.launches + 1;
     draw_start_order(&l);
-    run_in_sequence(&l);
+    size_t at_once = ILAP_MIN(ilap_loads_at_once(runner, l.shared_cpu), l.entrants.count);
+    if (at_once > 1)
+        run_loading_together(&l, at_once);
+    else
+        run_in_sequence(&l);
     ILAP_EACH (contender, &l.entrants) ilap_contender_close(*contender);
     runner->recording.launches++;
     runner->recording.launch_ns = l.cost.full_ns;
-    l.cost.usual_ns = ilap_runner_elapsed_ns(runner) - l.start_ns;
-    l.cost.least_ns += l.cost.usual_ns;
+    double took_ns = now_ns(&l) - l.start_ns;
+    l.cost.usual_ns += took_ns;
+    l.cost.least_ns += took_ns;
     ilap_arena_free(&l.arena);
     return l.cost;
 }

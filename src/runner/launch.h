@@ -4,7 +4,7 @@
 #include "runner/runner.h"
 
 typedef struct ilap_launch_cost {
-    double usual_ns; /* what it took */
+    double usual_ns; /* what another like it needs */
     double least_ns; /* what it would have taken with one round */
     double full_ns;  /* what it would have taken with time to spare */
     bool only_launch;

@@ -52,3 +52,28 @@ bool ilap_fits_beside_loaded(const ilap_runner *runner, const ilap_contender *ne
         ilap_number_of(&plan->settings, ILAP_SET_MEMORY, 0.9 * plan->machine.available_bytes);
     return held_bytes == 0 || held_bytes + expected_bytes(runner, next) <= room_bytes;
 }
+
+/* Only where the loads share nothing but memory: no device, no compile cache, no core. A load beside
+ * another is slower, and must stay clear of --timeout. */
+static bool can_load_in_company(const ilap_contender *contender, int shared_cpu) {
+    const ilap_variant *variant = contender->feed->variant;
+    ilap_cpuset cpus;
+    return variant->model->kind == ILAP_MODEL_ONNX && !ilap_asks_for_provider(variant) &&
+           !contender->original && !ilap_choose_cpus(variant, shared_cpu, &cpus) &&
+           10 * contender->record->launches.items[0].load_ns <
+               ilap_number_of(&variant->settings, ILAP_SET_TIMEOUT, INFINITY);
+}
+
+/* The first two launches, one in each order, show that the variants fit in memory together. They
+ * and every sixth load one at a time, to give the load time and the first call. */
+size_t ilap_loads_at_once(const ilap_runner *runner, int shared_cpu) {
+    const ilap_machine *machine = &runner->plan->machine;
+    size_t done = runner->recording.launches;
+    if (done < 2 || done % 6 == 0 || runner->budget.fixed_launches || runner->recording.exclusive)
+        return 1;
+    ILAP_EACH (contender, &runner->contenders)
+        if (!contender->record->error && !can_load_in_company(contender, shared_cpu)) return 1;
+    double cores = fmin((double)machine->allowed_cores,
+                        machine->cpu_quota > 0 ? machine->cpu_quota : INFINITY);
+    return (size_t)fmax(cores, 1);
+}

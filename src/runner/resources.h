@@ -11,3 +11,6 @@ bool ilap_choose_cpus(const ilap_variant *variant, int shared_cpu, ilap_cpuset *
 
 /* Whether `next` may be loaded while the loaded contenders stay. */
 bool ilap_fits_beside_loaded(const ilap_runner *runner, const ilap_contender *next);
+
+/* How many variants may load at once in the launch that is about to start. */
+size_t ilap_loads_at_once(const ilap_runner *runner, int shared_cpu);

@@ -25,6 +25,19 @@ static bool has_warmed(const ilap_contender *contender, const ilap_numbers *time
            ilap_has_settled(times_ns->items, times_ns->count);
 }
 
+/* A slow start comes back in every process. One that the first launch saw, and the next two do not,
+ * was the machine. `times_ns` are the calls after the first. */
+static void learn_slow_start(ilap_contender *contender, const double *times_ns, size_t count) {
+    size_t slow = contender->slow_calls;
+    if (!contender->warmup_known) contender->slow_calls = ilap_slow_start(times_ns, count);
+    if (contender->warmup_known && slow && count > slow) {
+        bool is_back = ilap_median(times_ns, slow) > 1.03 * ilap_median(times_ns + slow, count - slow);
+        contender->slow_start_votes += is_back ? 1 : -1;
+        if (contender->slow_start_votes == -2) contender->slow_calls = 0;
+    }
+    contender->warmup_known = true;
+}
+
 static bool warm_until_settled(ilap_contender *contender, ilap_arena *arena,
                                const ilap_budget *budget) {
     ilap_launch_record *launch = ilap_current_launch(contender);
@@ -50,9 +63,7 @@ static bool warm_until_settled(ilap_contender *contender, ilap_arena *arena,
         }
     }
     launch->warmup_calls = times_ns.count - 1;
-    if (!contender->warmup_known)
-        contender->slow_calls = ilap_slow_start(times_ns.items + 1, times_ns.count - 1);
-    contender->warmup_known = true;
+    learn_slow_start(contender, times_ns.items + 1, times_ns.count - 1);
     size_t recent = (times_ns.count + 2) / 3;
     contender->call_ns = ilap_median(times_ns.items + times_ns.count - recent, recent);
     return true;

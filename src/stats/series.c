@@ -36,9 +36,40 @@ static ilap_numbers units_of(ilap_arena *arena, const ilap_series *top, const il
     return launches.count == 1 ? rounds : launches;
 }
 
+/* The blocks just before and after one met nearly the same machine as its own round's did, and a
+ * drift cancels between them. On recordings, using them takes a third off the variance. */
+static ilap_numbers nearby_log_ratios(ilap_arena *arena, const ilap_numbers *top,
+                                      const ilap_numbers *bottom, size_t rounds) {
+    ilap_numbers ratios = {0};
+    for (size_t round = 0; round < rounds; round++)
+        for (size_t near = round - (round > 0); near <= round + 1 && near < rounds; near++)
+            ILAP_PUSH(arena, &ratios, log_ratio(top->items[round], bottom->items[near]));
+    return ratios;
+}
+
+ilap_estimate ilap_launch_log_speedup(const ilap_series *baseline, const ilap_series *variant,
+                                      size_t launch) {
+    size_t rounds = shared_rounds(baseline, variant, launch);
+    if (!rounds) return (ilap_estimate){NAN, NAN, NAN};
+    ilap_arena arena = {0};
+    ilap_numbers ratios =
+        nearby_log_ratios(&arena, &baseline->items[launch], &variant->items[launch], rounds);
+    double median = ilap_median(ratios.items, ratios.count);
+    ILAP_EACH (ratio, &ratios) *ratio = fabs(*ratio - median);
+    double error = 1.4826 * ilap_median(ratios.items, ratios.count) / sqrt((double)rounds);
+    ilap_arena_free(&arena);
+    return (ilap_estimate){median, median - error, median + error};
+}
+
 ilap_numbers ilap_log_speedups(ilap_arena *arena, const ilap_series *baseline,
                                const ilap_series *variant) {
-    return units_of(arena, baseline, variant, log_ratio);
+    if (ilap_shared_launches(baseline, variant) == 1)
+        return units_of(arena, baseline, variant, log_ratio);
+    ilap_numbers launches = {0};
+    for (size_t launch = 0; launch < baseline->count; launch++)
+        if (shared_rounds(baseline, variant, launch))
+            ILAP_PUSH(arena, &launches, ilap_launch_log_speedup(baseline, variant, launch).value);
+    return launches;
 }
 
 ilap_numbers ilap_log_latencies(ilap_arena *arena, const ilap_series *series) {
@@ -48,7 +79,8 @@ ilap_numbers ilap_log_latencies(ilap_arena *arena, const ilap_series *series) {
 ilap_estimate ilap_series_speedup(const ilap_series *baseline, const ilap_series *variant,
                                   double confidence) {
     ilap_arena arena = {0};
-    ilap_numbers units = ilap_log_speedups(&arena, baseline, variant);
+    ilap_numbers units = variant ? ilap_log_speedups(&arena, baseline, variant)
+                                 : ilap_log_latencies(&arena, baseline);
     ilap_estimate logarithm = ilap_mean_estimate(units.items, units.count, confidence);
     ilap_arena_free(&arena);
     return ilap_estimate_exp(logarithm);

@@ -16,7 +16,11 @@ typedef ILAP_LIST(ilap_numbers) ilap_series;
 /* Launches in which both series have a block. */
 size_t ilap_shared_launches(const ilap_series *a, const ilap_series *b);
 
-/* For each launch, the median over rounds of log(baseline / variant). */
+/* One launch's number: the median of log(baseline / variant), over the pairs of blocks that are at
+ * most a round apart. The interval is a rough standard error, from the noise within the launch. */
+ilap_estimate ilap_launch_log_speedup(const ilap_series *baseline, const ilap_series *variant,
+                                      size_t launch);
+/* That number for each launch. */
 ilap_numbers ilap_log_speedups(ilap_arena *arena, const ilap_series *baseline,
                                const ilap_series *variant);
 /* For each launch, the log of the median block. */

@@ -31,8 +31,9 @@ static bool is_precise(const ilap_precision_goal *goal, const double *logs, size
 static bool is_plain(const ilap_precision_goal *goal, const double *logs, size_t count) {
     ilap_estimate ratio = ratio_of(goal, logs, count);
     double size = size_of(goal, ratio.value);
-    return count >= goal->fewest_if_plain && size >= log(ILAP_PLAIN_DIFFERENCE) &&
-           ratio.high / ratio.value - 1 <= size / 4;
+    double share = goal->haste == ILAP_OVERDUE && count > 3 ? 0.5 : 0.25;
+    return count >= (goal->haste == ILAP_BRISK ? 4 : 3) && size >= log(ILAP_PLAIN_DIFFERENCE) &&
+           ratio.high / ratio.value - 1 <= share * size;
 }
 
 static bool is_open(const ilap_precision_goal *goal, ilap_estimate ratio) {
@@ -43,7 +44,7 @@ static bool is_open(const ilap_precision_goal *goal, ilap_estimate ratio) {
 /* The verdict is looked at once, when the goal is first met. To go on until it changed would stop
  * on luck, so the second stage too ends on width alone. */
 bool ilap_goal_met(const ilap_precision_goal *goal, const double *logs, size_t count) {
-    if (goal->fewest_if_plain && is_plain(goal, logs, count)) return true;
+    if (goal->haste && is_plain(goal, logs, count)) return true;
     if (!is_precise(goal, logs, count)) return false;
     size_t first = ILAP_FEWEST_LAUNCHES;
     while (!is_precise(goal, logs, first)) first++;

@@ -12,11 +12,15 @@ enum { ILAP_FEWEST_LAUNCHES = 6 };
 
 #define ILAP_DEFAULT_PRECISION 0.01
 
+/* What a plain difference needs: a quarter of its size from four launches on; or, once the answer
+ * is overdue, that from three launches and half of its size from four. */
+typedef enum ilap_haste { ILAP_UNHURRIED, ILAP_BRISK, ILAP_OVERDUE } ilap_haste;
+
 typedef struct ilap_precision_goal {
     double precision; /* the half-width to stop at, as a fraction */
     double confidence;
     bool relax_for_large;   /* a large difference needs less: a tenth of its own size */
-    size_t fewest_if_plain; /* from this many launches on, a plain one needs only a quarter; or 0 */
+    ilap_haste haste;
     /* Where this is not 0, a result that is precise and yet unclear has its goal halved, once. */
     double margin;
     /* A speedup that a gate must tell it from; 0 for none. Nearness to it counts as nearness to 1.

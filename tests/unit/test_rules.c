@@ -30,7 +30,7 @@ TEST(swapping_the_variants_mirrors_the_verdict) {
 }
 
 TEST(a_close_call_gets_one_finer_stage_and_a_plain_difference_hurries) {
-    ilap_precision_goal goal = {0.01, ILAP_CONFIDENCE, true, 4, 0.02};
+    ilap_precision_goal goal = {0.01, ILAP_CONFIDENCE, true, ILAP_BRISK, 0.02};
     double close[24], plain[] = {0.38, 0.42, 0.38, 0.42};
     for (size_t i = 0; i < ILAP_COUNT(close); i++) close[i] = i % 2 ? 0.0212 : 0.0092;
     assert_false(ilap_goal_met(&goal, close, 7));
@@ -117,7 +117,7 @@ static outcome play(ilap_arena *arena, const char *time, double load_s, double c
         cost.launch_start_ns = now_ns;
         ilap_round_plan plan = ilap_plan_rounds(&budget, &cost);
         size_t rounds = 0;
-        while (ilap_wants_round(&plan, rounds, (double)rounds * cost.round_ns, cost.round_ns))
+        while (ilap_wants_round(&plan, ILAP_PACE_USUAL, rounds, (double)rounds * cost.round_ns, cost.round_ns))
             rounds++;
         double took_ns = cost.setup_ns + (double)rounds * cost.round_ns;
         now_ns += took_ns;
@@ -152,7 +152,7 @@ TEST(fixed_runs_are_all_made) {
         ilap_round_plan plan =
             ilap_plan_rounds(&budget, &(ilap_group_cost){.share = 1, .round_ns = ILAP_S});
         size_t made = 0;
-        for (size_t round = 0; ilap_wants_round(&plan, round, (double)round * ILAP_S, ILAP_S);
+        for (size_t round = 0; ilap_wants_round(&plan, ILAP_PACE_USUAL, round, (double)round * ILAP_S, ILAP_S);
              round++)
             made += ilap_block_calls(&budget, ILAP_S, round);
         assert_int_equal(made, runs);
