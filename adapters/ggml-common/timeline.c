@@ -56,8 +56,10 @@ void end_node(timeline *line, const struct ggml_tensor *node) {
 void end_call(timeline *line) { line->call_end_us = now_us(line); }
 
 static void write_span(const timeline *line, double start_us, double end_us) {
-    fprintf(line->file, ",\n{\"ph\": \"X\", \"pid\": 1, \"tid\": 1, \"ts\": %.3f, \"dur\": %.3f, ",
-            start_us, end_us - start_us);
+    /* With no decimal point, which is a comma once a driver has adopted the user's locale. */
+    fprintf(line->file,
+            ",\n{\"ph\": \"X\", \"pid\": 1, \"tid\": 1, \"ts\": %.0fe-3, \"dur\": %.0fe-3, ",
+            1000 * start_us, 1000 * (end_us - start_us));
 }
 
 /* In ggml's order: the innermost dimension first. */

@@ -1,5 +1,6 @@
 #include "load.h"
 
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,7 +29,11 @@ static bool set_split(loaded_model *loaded, struct llama_model_params *params) {
     const char *at = setting("tensor_split");
     for (size_t i = 0; *at; i++) {
         char *end;
+        /* A driver may have adopted the user's locale, and its decimal comma. */
+        locale_t plain = newlocale(LC_NUMERIC_MASK, "C", (locale_t)0), theirs = uselocale(plain);
         float share = strtof(at, &end);
+        uselocale(theirs);
+        if (plain) freelocale(plain);
         if (end == at || !(share >= 0) || (*end && !strchr("/;", *end)) || i == llama_max_devices())
             return fail(NULL, "-ts takes up to %zu shares such as 3/1, not '%s'",
                         llama_max_devices(), setting("tensor_split"));

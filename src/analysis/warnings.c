@@ -90,6 +90,20 @@ static void check_settling(ilap_arena *arena, json_t *result, const json_t *vari
                   name, warmup, warmup == 1 ? "" : "s");
 }
 
+/* A runtime's pools grow now and then; a leak shows in every launch. */
+static void check_growth(ilap_arena *arena, json_t *result, const json_t *variant) {
+    ilap_numbers bytes = ilap_read_launch_field(arena, variant, "growth.bytes"),
+                 calls = ilap_read_launch_field(arena, variant, "growth.calls");
+    bool leaks = bytes.count;
+    ILAP_EACH (gained, &bytes) leaks &= *gained >= (bytes.count > 1 ? 0x1p22 : 0x1p25);
+    if (!leaks) return;
+    double per_call = ilap_mean(bytes.items, bytes.count) / ilap_mean(calls.items, calls.count);
+    ilap_warn(result, "memory_grows",
+              "%s gains %s of memory with each call, so its peak depends on how long a launch "
+              "lasts. Look for a leak, or a cache with no bound.",
+              ilap_get_text(variant, "name"), ilap_format_size(arena, per_call));
+}
+
 static void check_launches(ilap_arena *arena, json_t *result) {
     double launches = ilap_get_number(result, "sampling.launches"),
            launch_ns = ilap_get_number(result, "sampling.launch_ns");
@@ -163,7 +177,14 @@ static void check_fixed_runs(json_t *result, const json_t *variant) {
     double runs = json_number_value(ilap_effective(result, "runs"));
     double made = ilap_get_number(variant, "latency_ns.count");
     double launches = (double)json_array_size(ilap_get(variant, "launches"));
-    if (made < runs * launches && !ilap_is(result, "sampling.stopped_by", "interrupt"))
+    if (ilap_is(result, "sampling.stopped_by", "samples") &&
+        (made < runs * launches ||
+         launches < json_number_value(ilap_effective(result, "launches"))))
+        ilap_warn(
+            result, "cut_short",
+            "the run reached the limit on samples, in which tokens and phases count too, before "
+            "it had made all its calls. Lower --runs or --launches.");
+    else if (made < runs * launches && !ilap_is(result, "sampling.stopped_by", "interrupt"))
         ilap_warn(
             result, "cut_short",
             "--time ran out when %s had made %.0f of its %.0f calls. Raise it, or leave it out.",
@@ -179,6 +200,7 @@ void ilap_add_warnings(json_t *result) {
         any_ok = true;
         check_threads(result, variant);
         check_settling(&arena, result, variant);
+        check_growth(&arena, result, variant);
         check_vectors(&arena, result, variant);
         if (!ilap_get(variant, "idle")) check_fixed_runs(result, variant);
     }

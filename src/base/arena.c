@@ -15,8 +15,8 @@ struct ilap_allocation {
 typedef struct ilap_allocation allocation;
 
 _Noreturn void ilap_out_of_memory(void) {
-    fputs("inferlap: out of memory\n", stderr);
-    abort();
+    fputs("error: inferlap ran out of memory\n", stderr);
+    _Exit(2);
 }
 
 void ilap_arena_free(ilap_arena *arena) {
@@ -25,6 +25,7 @@ void ilap_arena_free(ilap_arena *arena) {
         free(arena->latest);
         arena->latest = earlier;
     }
+    arena->bytes = 0;
 }
 
 static size_t total_size(size_t count, size_t size) {
@@ -39,6 +40,7 @@ void *ilap_try_alloc(ilap_arena *arena, size_t count, size_t size) {
     fresh->earlier = arena->latest;
     if (arena->latest) arena->latest->later = fresh;
     arena->latest = fresh;
+    arena->bytes += total;
     return fresh->data;
 }
 
@@ -58,6 +60,7 @@ void *ilap_grow(ilap_arena *arena, void *items, size_t count, size_t *capacity, 
     size_t total = total_size(*capacity, size);
     allocation *moved = total ? realloc((char *)items - offsetof(allocation, data), total) : NULL;
     if (!moved) ilap_out_of_memory();
+    arena->bytes += *capacity / 2 * size;
     if (moved->earlier) moved->earlier->later = moved;
     *(moved->later ? &moved->later->earlier : &arena->latest) = moved;
     return moved->data;

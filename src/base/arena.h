@@ -1,7 +1,7 @@
 /* Memory that is freed all at once.
  *
- * These functions do not return when memory runs out. A size that comes from a user's file or flag
- * must be held to a limit first, or go through ilap_try_alloc(). */
+ * When memory runs out, these functions end the process with status 2. A size that comes from a
+ * user's file or flag must be held to a limit first, or go through ilap_try_alloc(). */
 #pragma once
 
 #include <stddef.h>
@@ -14,6 +14,7 @@
 /* Zero is an empty arena. */
 typedef struct ilap_arena {
     struct ilap_allocation *latest;
+    size_t bytes; /* lets a reader bound what a file expands to */
 } ilap_arena;
 
 void ilap_arena_free(ilap_arena *arena);

@@ -6,6 +6,7 @@
 #include "platform/files.h"
 #include "platform/guardian.h"
 #include "platform/signals.h"
+#include "result/json.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -77,6 +78,7 @@ static ilap_exit_code dispatch(ilap_arena *arena, int argc, char **argv) {
 int main(int argc, char **argv) {
     ilap_arena arena = {0};
     ilap_signals_install();
+    ilap_json_install();
     ilap_exit_code code = dispatch(&arena, argc, argv);
     ilap_arena_free(&arena);
     return (int)code;

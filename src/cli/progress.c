@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "cli/console.h"
-#include "platform/clock.h"
 #include "platform/save.h"
+#include "platform/suspend.h"
 
 #include <math.h>
 #include <string.h>
@@ -30,7 +30,7 @@ static const char *phrase_time(ilap_arena *arena, const ilap_progress *progress)
 static void draw(void *context, const ilap_progress *progress) {
     ilap_progress_bar *bar = context;
     if (bar->drawn_ns && ilap_since_ns(bar->drawn_ns) < REDRAW_NS) return;
-    bar->drawn_ns = ilap_now_ns();
+    bar->drawn_ns = ilap_awake_ns();
 
     ilap_arena arena = {0};
     ilap_page page = ilap_page_for(&arena, STDERR_FILENO, bar->settings);

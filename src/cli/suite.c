@@ -17,6 +17,7 @@ static bool run(ilap_session *session, ilap_error *error) {
     if (ilap_is_on(settings, ILAP_SET_DRY_RUN)) return true;
     if ((has_index && session->to_do.count && !ilap_check_queue(session, error)) ||
         !ilap_make_suite_folder(session->arena, session->folder, error) ||
+        (has_index && !ilap_claim_suite_folder(session->folder, error)) ||
         (has_index && !ilap_save_index(session->folder, session->result, error)))
         return false;
     size_t finished = 0;

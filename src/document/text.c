@@ -7,13 +7,16 @@
 #include <fcntl.h>
 #include <iconv.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static bool read_bytes(const char *path, size_t most_bytes, ilap_buffer *bytes, ilap_error *error) {
     enum { CHUNK = 1 << 16 };
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     ssize_t got = fd < 0 ? -1 : 1;
-    while (got > 0 && bytes->size <= most_bytes) {
+    struct stat status;
+    bool is_huge = fd >= 0 && fstat(fd, &status) == 0 && (uint64_t)status.st_size > most_bytes;
+    while (got > 0 && !is_huge && bytes->size <= most_bytes) {
         size_t had = bytes->size;
         got = read(fd, ilap_buffer_extend(bytes, CHUNK), CHUNK);
         ilap_buffer_truncate(bytes, had + (size_t)ILAP_MAX(got, 0));

@@ -8,12 +8,13 @@
 #include <yaml.h>
 
 /* Aliases count each time that they are used, so a small file cannot stand for a huge one. */
-enum { MOST_BYTES = 1 << 20, MOST_NODES = 200000, MOST_KEYS = 2000, DEEPEST = 32 };
+enum { MOST_BYTES = 1 << 20, MOST_NODES = 200000, MOST_KEYS = 2000, MOST_ANCHORS = 2000 };
+enum { BYTES_PER_NODE = 64, DEEPEST = 32 };
 
 typedef struct {
     const char *name;
     ilap_tree node;
-    size_t weight;
+    size_t weight, height;
 } anchor;
 
 typedef struct {
@@ -22,7 +23,7 @@ typedef struct {
     yaml_parser_t parser;
     yaml_event_t event;
     ILAP_LIST(anchor) anchors;
-    size_t nodes;
+    size_t nodes, deepest;
     ilap_error *error;
 } reader;
 
@@ -72,12 +73,17 @@ static bool refuse(const reader *r, const ilap_tree *node, const char *why) {
     return ILAP_FAIL(r->error, "%s: %s", ilap_tree_place(r->arena, node), why);
 }
 
+static bool refuse_past(const reader *r, const ilap_tree *node, const char *what, int limit) {
+    return refuse(r, node, ilap_format(r->arena, "%s, and the limit is %d", what, limit));
+}
+
 static bool merge(const reader *r, ilap_tree *map, const ilap_tree *from) {
     if (from->kind != ILAP_TREE_MAP && from->kind != ILAP_TREE_LIST)
         return refuse(r, from, "only a map can be merged");
     ILAP_EACH (child, &from->children) {
         if (from->kind == ILAP_TREE_LIST && !merge(r, map, child)) return false;
-        if (map->children.count > MOST_KEYS) return refuse(r, map, "it has too many keys");
+        if (map->children.count >= MOST_KEYS)
+            return refuse_past(r, map, "it has too many keys", MOST_KEYS);
         if (from->kind == ILAP_TREE_MAP && !ilap_tree_child(map, child->key))
             ILAP_PUSH(r->arena, &map->children, *child);
     }
@@ -92,7 +98,8 @@ static bool read_map(reader *r, size_t depth, ilap_tree *map) {
         if (r->event.type == YAML_MAPPING_END_EVENT) return merge(r, map, &merged);
         if (!read_node(r, depth, &key) || !advance(r) || !read_node(r, depth, &value)) return false;
         if (key.kind != ILAP_TREE_TEXT) return refuse(r, &key, "a key must be a word");
-        if (map->children.count > MOST_KEYS) return refuse(r, map, "it has too many keys");
+        if (map->children.count >= MOST_KEYS)
+            return refuse_past(r, map, "it has too many keys", MOST_KEYS);
         value.key = ilap_trim(r->arena, key.text);
         value.line = key.line;
         const ilap_tree *twin = ilap_tree_child(map, value.key);
@@ -113,14 +120,15 @@ static bool read_list(reader *r, size_t depth, ilap_tree *list) {
     return false;
 }
 
-static bool read_alias(reader *r, ilap_tree *node) {
+static bool read_alias(reader *r, size_t depth, ilap_tree *node) {
     const char *name = (const char *)r->event.data.alias.anchor;
     for (size_t i = r->anchors.count; i-- > 0;) {
         if (!ilap_equal(r->anchors.items[i].name, name)) continue;
         r->nodes += r->anchors.items[i].weight;
+        r->deepest = ILAP_MAX(r->deepest, depth + r->anchors.items[i].height);
         if (r->nodes > MOST_NODES)
-            return refuse(
-                r, node, ilap_format(r->arena, "its aliases make more than %d values", MOST_NODES));
+            return refuse_past(r, node, "its aliases make too many values", MOST_NODES);
+        if (r->deepest > DEEPEST) return refuse_past(r, node, "it nests too deep", DEEPEST);
         *node = r->anchors.items[i].node;
         return true;
     }
@@ -140,20 +148,26 @@ static bool read_scalar(const reader *r, ilap_tree *node) {
 static bool read_node(reader *r, size_t depth, ilap_tree *node) {
     const yaml_event_t *event = &r->event;
     *node = (ilap_tree){.path = r->path, .line = event->start_mark.line + 1};
-    if (event->type == YAML_ALIAS_EVENT) return read_alias(r, node);
-    if (depth > DEEPEST)
-        return refuse(r, node, ilap_format(r->arena, "it nests more than %d deep", DEEPEST));
+    if (event->type == YAML_ALIAS_EVENT) return read_alias(r, depth, node);
+    if (depth > DEEPEST) return refuse_past(r, node, "it nests too deep", DEEPEST);
     bool is_scalar = event->type == YAML_SCALAR_EVENT,
          is_map = event->type == YAML_MAPPING_START_EVENT;
     const yaml_char_t *label = is_scalar ? event->data.scalar.anchor
                                : is_map  ? event->data.mapping_start.anchor
                                          : event->data.sequence_start.anchor;
     const char *name = label ? ilap_strdup(r->arena, (const char *)label) : NULL;
-    size_t before = r->nodes++;
+    size_t before = r->nodes, deepest_before = r->deepest;
+    r->nodes += 1 + (is_scalar ? event->data.scalar.length / BYTES_PER_NODE : 0);
+    r->deepest = depth;
+    if (r->nodes > MOST_NODES) return refuse_past(r, node, "it has too many values", MOST_NODES);
     node->kind = is_map ? ILAP_TREE_MAP : ILAP_TREE_LIST;
     if (!(is_scalar ? read_scalar(r, node) : (is_map ? read_map : read_list)(r, depth + 1, node)))
         return false;
-    if (name) ILAP_PUSH(r->arena, &r->anchors, {name, *node, r->nodes - before});
+    if (name && r->anchors.count == MOST_ANCHORS)
+        return refuse_past(r, node, "it has too many anchors", MOST_ANCHORS);
+    if (name)
+        ILAP_PUSH(r->arena, &r->anchors, {name, *node, r->nodes - before, r->deepest - depth});
+    r->deepest = ILAP_MAX(r->deepest, deepest_before);
     return true;
 }
 

@@ -9,8 +9,8 @@
 #include "base/text.h"
 #include "experiment/outputs.h"
 #include "plan/ranges.h"
-#include "platform/clock.h"
 #include "platform/signals.h"
+#include "platform/suspend.h"
 #include "runner/trial.h"
 #include "runner/warmup.h"
 #include "stats/cliff.h"
@@ -214,7 +214,7 @@ static void decide(experiment *e, subject *s, double round_ns) {
 static void run_launch(experiment *e, subject *s, size_t position) {
     ilap_contender *contender = s->contender;
     const ilap_variant *variant = contender->feed->variant;
-    s->launch_began = ilap_now_ns();
+    s->launch_began = ilap_awake_ns();
     ilap_runner_announce(&e->runner, "loading", contender);
     /* Never pinned by default: the core that a worker wakes on is part of what idling costs. */
     bool sound =
@@ -223,7 +223,7 @@ static void run_launch(experiment *e, subject *s, size_t position) {
     double setup_ns = ilap_since_ns(s->launch_began);
     for (size_t rounds = 1; sound && !s->finished; rounds++) {
         if (!ilap_is_loaded(contender)) break;
-        uint64_t began = ilap_now_ns();
+        uint64_t began = ilap_awake_ns();
         if (!run_round(e, s)) break;
         double round_ns = 1.05 * ilap_since_ns(began);
         decide(e, s, round_ns);

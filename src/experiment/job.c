@@ -5,7 +5,6 @@
 #include "analysis/gate.h"
 #include "analysis/tokens.h"
 #include "analysis/warnings.h"
-#include "platform/clock.h"
 #include "result/build.h"
 
 bool ilap_start_job(ilap_arena *arena, const ilap_job *job, ilap_observer observer,

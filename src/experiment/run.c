@@ -10,7 +10,8 @@
 
 #include <math.h>
 
-enum { MOST_SAMPLES = 4000000 };
+/* More would add nothing to a figure, so only fixed counts go on to ILAP_MOST_SAMPLES. */
+enum { ENOUGH_SAMPLES = 4000000 };
 /* A plain difference is overdue if another launch would end after this much for each variant. */
 #define PROMPT_NS (2.2 * ILAP_S)
 
@@ -38,8 +39,8 @@ static bool is_precise(const ilap_runner *runner, double launch_ns) {
                                     .confidence = ilap_confidence_among(peers),
                                     .relax_for_large = !asked && peers > 1};
         if (goal.relax_for_large) {
-            bool is_late =
-                ilap_runner_elapsed_ns(runner) + launch_ns > PROMPT_NS * (double)runner->contenders.count;
+            bool is_late = ilap_runner_elapsed_ns(runner) + launch_ns >
+                           PROMPT_NS * (double)runner->contenders.count;
             goal.haste = !runner->may_hurry ? ILAP_UNHURRIED : is_late ? ILAP_OVERDUE : ILAP_BRISK;
             goal.margin = ilap_number_of(&runner->plan->settings, ILAP_SET_MARGIN, 0) / 100;
             goal.threshold = isnan(limit) ? 0 : 1 / limit;
@@ -53,27 +54,22 @@ static bool is_precise(const ilap_runner *runner, double launch_ns) {
     return precise;
 }
 
-static size_t count_samples(const ilap_runner *runner) {
-    size_t count = 0;
-    ILAP_EACH (contender, &runner->contenders)
-        ILAP_EACH (launch, &contender->record->launches)
-            ILAP_EACH (block, &launch->blocks)
-                count += block->samples_ns.count *
-                         (1 + 2 * block->parts.count +
-                          (block->token_ns.count ? block->token_ns.items[0].count : 0));
-    return count;
-}
-
 /* NULL to go on. */
 static const char *reason_to_stop(const ilap_runner *runner, const ilap_launch_cost *cost) {
     size_t done = runner->recording.launches, fixed = runner->budget.fixed_launches;
-    bool any_left = false;
-    ILAP_EACH (contender, &runner->contenders)
+    size_t samples = 0;
+    bool any_left = false, any_full = false;
+    ILAP_EACH (contender, &runner->contenders) {
         any_left |= !contender->record->error && !contender->original;
+        any_full |= ilap_is_full(contender);
+        samples += contender->samples;
+    }
     if (ilap_interrupted()) return "interrupt";
     if (!any_left) return "failure";
-    if (fixed ? done >= fixed : is_precise(runner, cost->usual_ns)) return fixed ? "launches" : "precision";
-    if (!fixed && count_samples(runner) >= MOST_SAMPLES) return "samples";
+    if (any_full) return "samples";
+    if (fixed ? done >= fixed : is_precise(runner, cost->usual_ns))
+        return fixed ? "launches" : "precision";
+    if (!fixed && samples >= ENOUGH_SAMPLES) return "samples";
     bool affordable = ilap_affords_launch(&runner->budget, done, ilap_runner_elapsed_ns(runner),
                                           cost->usual_ns, cost->least_ns);
     return affordable && !cost->only_launch ? NULL : "time";

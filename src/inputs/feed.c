@@ -126,7 +126,7 @@ ilap_feed *ilap_make_feeds(ilap_arena *arena, const ilap_plan *plan, ilap_error 
                 ilap_read_given_inputs(arena, feeds, count, error) &&
                 ilap_read_expected_outputs(arena, feeds, count, error) &&
                 ilap_choose_shapes(arena, feeds, count, error) &&
-                ilap_choose_values(arena, feeds, count, seed, error);
+                ilap_choose_values(arena, feeds, count, seed, plan->machine.available_bytes, error);
     for (size_t i = 0; made && i < count; i++)
         ilap_inherit_inputs(arena, &feeds[i], ilap_donor_of(feeds, count, &feeds[i]));
     return made ? feeds : NULL;

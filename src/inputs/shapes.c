@@ -1,7 +1,6 @@
 #include "inputs/shapes.h"
 
 #include "base/text.h"
-#include "base/units.h"
 #include "inputs/image.h"
 #include "inputs/roles.h"
 
@@ -35,24 +34,6 @@ static void bind(ilap_arena *arena, ilap_feed *feed, ilap_input *input, size_t a
         for (size_t i = 0; i < other->port->rank; i++)
             if (other->tensor.shape[i] < 0 && ilap_equal(other->port->dims[i].name, choice.name))
                 other->tensor.shape[i] = choice.size;
-}
-
-bool ilap_parse_shape(ilap_arena *arena, const char *text, ilap_tensor *shape, ilap_error *error) {
-    char *plain = ilap_lowercase(arena, text);
-    for (char *at = plain; *at; at++) {
-        if (strchr("[]()", *at)) *at = ' ';
-        if (*at == ',') *at = 'x';
-    }
-    for (char *times; (times = strstr(plain, "×"));) times[0] = 'x', times[1] = ' ';
-    ilap_strings sizes = ilap_split(arena, ilap_trim(arena, plain), 'x');
-    if (!*sizes.items[sizes.count - 1] && (sizes.count == 1 || strchr(text, ','))) sizes.count--;
-    ILAP_EACH (size, &sizes) {
-        int64_t *into = &shape->shape[shape->rank];
-        if (shape->rank == ILAP_MAX_RANK || !ilap_parse_integer(*size, into, error) || *into < 0)
-            return ILAP_FAIL(error, "'%s' is not a shape such as 1x3x224x224", text);
-        shape->rank++;
-    }
-    return true;
 }
 
 static bool impose_shape(ilap_arena *arena, ilap_feed *feed, ilap_input *input,

@@ -1,5 +1,7 @@
 #include "inputs/values.h"
 
+#include "base/text.h"
+#include "base/units.h"
 #include "inputs/image.h"
 #include "inputs/indexing.h"
 #include "inputs/roles.h"
@@ -179,13 +181,66 @@ static bool fill(const context *c, const ilap_feed *feed, ilap_input *input, ila
     return true;
 }
 
+static bool is_fed_alike(const ilap_feed *a, const ilap_feed *b) {
+    bool alike = a->variant->model == b->variant->model && a->inputs.count == b->inputs.count &&
+                 ilap_equal(ilap_text_of(&a->variant->settings, ILAP_SET_IMAGE_SCALE),
+                            ilap_text_of(&b->variant->settings, ILAP_SET_IMAGE_SCALE));
+    for (size_t i = 0; alike && i < a->inputs.count; i++) {
+        const ilap_input *x = &a->inputs.items[i], *y = &b->inputs.items[i];
+        alike = ilap_equal(x->key, y->key) && x->port->type == y->port->type &&
+                ilap_same_shape(&x->tensor, &y->tensor) && x->given.kind == y->given.kind &&
+                ilap_equal(x->given.text, y->given.text) &&
+                x->given.tensor.data == y->given.tensor.data;
+    }
+    return alike;
+}
+
+/* The variants of a sweep mostly take the very same tensors, and then share them. */
+static const ilap_feed *first_alike(const context *c, const ilap_feed *feed) {
+    const ilap_feed *first = c->feeds;
+    while (!is_fed_alike(first, feed)) first++;
+    return first;
+}
+
+static bool blame(const ilap_feed *feed, const ilap_input *input, ilap_error *error) {
+    return ILAP_CONTEXT(error, "the input '%s' of %s", input->port->name,
+                        feed->variant->model->name);
+}
+
+/* Before anything is made. */
+static bool check_sizes(const context *c, double available_bytes, ilap_error *error) {
+    double bytes = 0;
+    for (const ilap_feed *feed = c->feeds; feed < c->feeds + c->count; feed++) {
+        if (first_alike(c, feed) != feed) continue;
+        ILAP_EACH (input, &feed->inputs) {
+            if (input->given.kind == ILAP_GIVEN_TENSOR) continue;
+            if (!ilap_tensor_check(&input->tensor, error)) return blame(feed, input, error);
+            bytes += (double)(ilap_element_count(&input->tensor) *
+                              ilap_type_of(input->tensor.type)->size);
+        }
+    }
+    if (bytes <= fmin(ILAP_MAX_TOTAL_BYTES, available_bytes)) return true;
+    ilap_error_set(error, "the inputs of all variants need %s, and %s",
+                   ilap_format_size(c->arena, bytes),
+                   bytes > (double)ILAP_MAX_TOTAL_BYTES
+                       ? "the limit is 16 GiB"
+                       : ilap_format(c->arena, "%s of memory is available",
+                                     ilap_format_size(c->arena, available_bytes)));
+    return ILAP_HINT(error, "Use smaller sizes, or a suite with one job for each.");
+}
+
 bool ilap_choose_values(ilap_arena *arena, ilap_feed *feeds, size_t count, uint64_t seed,
-                        ilap_error *error) {
+                        double available_bytes, ilap_error *error) {
     context c = {arena, feeds, count, seed};
-    for (ilap_feed *feed = feeds; feed < feeds + count; feed++)
-        ILAP_EACH (input, &feed->inputs)
-            if (!fill(&c, feed, input, error))
-                return ILAP_CONTEXT(error, "the input '%s' of %s", input->port->name,
-                                    feed->variant->model->name);
+    if (!check_sizes(&c, available_bytes, error)) return false;
+    for (ilap_feed *feed = feeds; feed < feeds + count; feed++) {
+        const ilap_feed *first = first_alike(&c, feed);
+        ILAP_EACH (input, &feed->inputs) {
+            if (first != feed)
+                *input = first->inputs.items[input - feed->inputs.items];
+            else if (!fill(&c, feed, input, error))
+                return blame(feed, input, error);
+        }
+    }
     return true;
 }

@@ -4,4 +4,4 @@
 
 /* Fills every input whose shape is chosen. Inputs with one key get the same values. */
 bool ilap_choose_values(ilap_arena *arena, ilap_feed *feeds, size_t count, uint64_t seed,
-                        ilap_error *error);
+                        double available_bytes, ilap_error *error);

@@ -10,6 +10,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -96,6 +97,13 @@ static bool find_compiler(ilap_arena *arena, const char *runtime_name, ilap_stri
         error, "Run 'apt install gcc libc6-dev' or 'xcode-select --install', or name one in CC.");
 }
 
+static bool reaches_disk(const char *path) {
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    bool synced = fd >= 0 && (fsync(fd) == 0 || errno == EINVAL);
+    if (fd >= 0) close(fd);
+    return synced;
+}
+
 /* The file gets its name only when it is whole, so that another run never loads a part of it. */
 static bool compile(ilap_arena *arena, const ilap_compile_job *job, const ilap_strings *flags,
                     const char *target, ilap_error *error) {
@@ -105,13 +113,20 @@ static bool compile(ilap_arena *arena, const ilap_compile_job *job, const ilap_s
     int fd = mkstemp(partial);
     if (fd < 0) return ILAP_FAIL(error, "cannot write %s: %s", partial, strerror(errno));
     close(fd);
+    /* Its complaints are read below. */
+    ILAP_PUSH(arena, &command.environment, "LC_ALL=C");
     ILAP_EACH (flag, flags) ILAP_PUSH(arena, &command.arguments, *flag);
     ILAP_PUSH(arena, &command.arguments, "-o");
     ILAP_PUSH(arena, &command.arguments, partial);
     const char *output;
-    if (ilap_process_run(arena, &command, &output, error) && rename(partial, target) == 0)
-        return true;
+    bool compiled = ilap_process_run(arena, &command, &output, error);
+    if (compiled && reaches_disk(partial) && rename(partial, target) == 0) return true;
+    int cause = compiled ? errno : strstr(output, strerror(ENOSPC)) ? ENOSPC : 0;
     unlink(partial);
+    if (cause) {
+        ilap_error_set(error, "cannot compile the adapter into %s: %s", target, strerror(cause));
+        return ILAP_HINT(error, "Make room, or set XDG_CACHE_HOME and TMPDIR to another disk.");
+    }
     const char *complaint = strstr(output, "error");
     while (complaint && complaint > output && complaint[-1] != '\n') complaint--;
     if (!complaint) complaint = *output ? output : ilap_strdup(arena, error->message);

@@ -7,6 +7,7 @@
 #include "tensor/protobuf.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Field numbers from onnx.proto. */
@@ -19,12 +20,30 @@ enum { TYPE_TENSOR = 1, TYPE_SEQUENCE = 4, TYPE_MAP = 5, TYPE_OPTIONAL = 9 };
 enum { TENSOR_ELEMENT = 1, TENSOR_SHAPE = 2, DIM_VALUE = 1, DIM_NAME = 2 };
 
 enum { DEEPEST_SUBGRAPH = 64, SMALL_CONSTANT_BYTES = 512 };
+/* Names are looked up by going through a list, which these keep short. */
+enum { MOST_FED = 2000, MOST_PORTS = 20000, MOST_FILES = 20000, MOST_GRAPH_MIB = 512 };
 
 typedef struct {
     ilap_arena *arena;
     ilap_graph *graph;
-    size_t depth;
+    size_t depth, bytes_before;
+    const char *excess; /* the limit that it passed */
 } parser;
+
+static bool within(parser *p, size_t count, size_t limit, const char *what) {
+    if (count > limit) p->excess = ilap_format(p->arena, "%zu %s", limit, what);
+    return count <= limit;
+}
+
+/* Two bytes of a file can stand for hundreds in memory. */
+static bool has_room(parser *p) {
+    const ilap_graph *graph = p->graph;
+    return within(p, (p->arena->bytes - p->bytes_before) >> 20, MOST_GRAPH_MIB,
+                  "MiB of graph, weights aside") &&
+           within(p, graph->inputs.count + graph->outputs.count, MOST_PORTS,
+                  "inputs and outputs") &&
+           within(p, graph->external_files.count, MOST_FILES, "external data files");
+}
 
 static ilap_dim read_dim(ilap_arena *arena, ilap_bytes message) {
     static const char *const placeholders[] = {"", "?", "None", "-1"};
@@ -39,7 +58,7 @@ static ilap_dim read_dim(ilap_arena *arena, ilap_bytes message) {
     return dim;
 }
 
-static bool read_tensor_type(ilap_arena *arena, ilap_bytes message, ilap_port *port) {
+static bool read_tensor_type(parser *p, ilap_bytes message, ilap_port *port) {
     ilap_pb_reader reader = {.rest = message};
     for (ilap_pb_field field; ilap_pb_next(&reader, &field);) {
         if (field.number == TENSOR_ELEMENT) port->type = (int32_t)(field.value & INT32_MAX);
@@ -47,14 +66,15 @@ static bool read_tensor_type(ilap_arena *arena, ilap_bytes message, ilap_port *p
         port->has_shape = true;
         ilap_pb_reader dims = {.rest = field.bytes};
         for (ilap_pb_field dim; ilap_pb_next(&dims, &dim);) {
-            if (port->rank == ILAP_MAX_RANK) return false;
-            port->dims[port->rank++] = read_dim(arena, dim.bytes);
+            if (!within(p, port->rank + 1, ILAP_MAX_RANK, "dimensions in a tensor")) return false;
+            port->dims[port->rank++] = read_dim(p->arena, dim.bytes);
         }
     }
     return !reader.broken;
 }
 
-static bool read_port(ilap_arena *arena, ilap_bytes message, ilap_ports *ports) {
+static bool read_port(parser *p, ilap_bytes message, ilap_ports *ports) {
+    ilap_arena *arena = p->arena;
     ilap_pb_field name = {0};
     ilap_bytes type = {0}, inner;
     if (!ilap_pb_find(message, VALUE_NAME, &name.bytes)) return false;
@@ -62,7 +82,7 @@ static bool read_port(ilap_arena *arena, ilap_bytes message, ilap_ports *ports) 
     ilap_pb_find(message, VALUE_TYPE, &type);
     if (ilap_pb_find(type, TYPE_OPTIONAL, &inner)) port.optional = ilap_pb_find(inner, 1, &type);
     if (ilap_pb_find(type, TYPE_TENSOR, &inner)) {
-        if (!read_tensor_type(arena, inner, &port)) return false;
+        if (!read_tensor_type(p, inner, &port)) return false;
     } else {
         port.not_tensor = ilap_pb_find(type, TYPE_SEQUENCE, &inner) ? "sequence"
                           : ilap_pb_find(type, TYPE_MAP, &inner)    ? "map"
@@ -82,7 +102,7 @@ static void need_external(const parser *p, const ilap_proto_header *header) {
 }
 
 /* `name` replaces the tensor's own, for the value of a Constant node. */
-static bool read_constant(const parser *p, ilap_bytes message, const char *name) {
+static bool read_constant(parser *p, ilap_bytes message, const char *name) {
     ilap_proto_header header;
     if (!ilap_read_proto_header(p->arena, message, &header)) return false;
     if (header.location) need_external(p, &header);
@@ -93,7 +113,7 @@ static bool read_constant(const parser *p, ilap_bytes message, const char *name)
         constant = with_data;
     if (name) constant.name = name;
     ILAP_PUSH(p->arena, &p->graph->constants, constant);
-    return true;
+    return has_room(p);
 }
 
 static bool read_graph(parser *p, ilap_bytes message);
@@ -124,6 +144,7 @@ static bool read_node(parser *p, ilap_bytes message) {
         if (field.number == NODE_INPUT || field.number == NODE_OUTPUT)
             ILAP_PUSH(p->arena, field.number == NODE_INPUT ? &node.inputs : &node.outputs,
                       ilap_pb_string(p->arena, &field));
+        if (!has_room(p)) return false;
     }
     if (reader.broken) return false;
     for (reader.rest = message; ilap_pb_next(&reader, &field);)
@@ -137,30 +158,41 @@ static bool read_node(parser *p, ilap_bytes message) {
 }
 
 static bool read_graph(parser *p, ilap_bytes message) {
-    bool sound = ++p->depth <= DEEPEST_SUBGRAPH, is_top = p->depth == 1;
+    bool sound = within(p, ++p->depth, DEEPEST_SUBGRAPH, "levels of subgraphs"),
+         is_top = p->depth == 1;
     ilap_pb_reader reader = {.rest = message};
     for (ilap_pb_field field; sound && ilap_pb_next(&reader, &field);) {
         if (field.number == GRAPH_NODE) sound = read_node(p, field.bytes);
         if (field.number == GRAPH_INITIALIZER) sound = read_constant(p, field.bytes, NULL);
         if (field.number == GRAPH_INPUT && is_top)
-            sound = read_port(p->arena, field.bytes, &p->graph->inputs);
+            sound = read_port(p, field.bytes, &p->graph->inputs);
         if (field.number == GRAPH_OUTPUT && is_top)
-            sound = read_port(p->arena, field.bytes, &p->graph->outputs);
+            sound = read_port(p, field.bytes, &p->graph->outputs);
+        sound = sound && has_room(p);
     }
     p->depth--;
     return sound && !reader.broken;
 }
 
+static int by_name(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
 /* Older exporters list every weight as an input too. */
-static void set_aside_initializers(ilap_arena *arena, ilap_graph *graph) {
-    size_t kept = 0;
+static bool set_aside_initializers(parser *p) {
+    ilap_graph *graph = p->graph;
+    size_t kept = 0, count = graph->constants.count;
+    const char **names = ILAP_NEW(p->arena, const char *, count);
+    for (size_t i = 0; i < count; i++) names[i] = graph->constants.items[i].name;
+    qsort((void *)names, count, sizeof *names, by_name);
     ILAP_EACH (input, &graph->inputs) {
-        if (ilap_find_tensor(&graph->constants, input->name))
-            ILAP_PUSH(arena, &graph->overridable, *input);
+        if (bsearch((const void *)&input->name, (const void *)names, count, sizeof *names, by_name))
+            ILAP_PUSH(p->arena, &graph->overridable, *input);
         else
             graph->inputs.items[kept++] = *input;
     }
     graph->inputs.count = kept;
+    return within(p, kept, MOST_FED, "inputs to feed");
 }
 
 bool ilap_looks_like_onnx(ilap_bytes file) {
@@ -176,13 +208,16 @@ bool ilap_read_onnx(ilap_arena *arena, ilap_bytes file, ilap_graph *graph, ilap_
     for (ilap_pb_field field; ilap_pb_next(&reader, &field);) {}
     ilap_bytes message, opset;
     bool has_graph = ilap_pb_find(file, MODEL_GRAPH, &message);
-    parser p = {.arena = arena, .graph = graph};
+    parser p = {.arena = arena, .graph = graph, .bytes_before = arena->bytes};
+    bool is_damaged =
+        reader.broken || (has_graph && !(read_graph(&p, message) && set_aside_initializers(&p)));
+    if (p.excess) return ILAP_FAIL(error, "has more than %s, which is the limit", p.excess);
 
     if (reader.missing_bytes)
         ilap_error_set(error, "is truncated: it has %s, and at least %s more are missing",
                        ilap_format_size(arena, (double)file.size),
                        ilap_format_size(arena, (double)reader.missing_bytes));
-    else if (reader.broken || (has_graph && !read_graph(&p, message)))
+    else if (is_damaged)
         ilap_error_set(error,
                        "is damaged: it starts as an ONNX model, but its graph cannot be read");
     else if (!has_graph)
@@ -190,10 +225,8 @@ bool ilap_read_onnx(ilap_arena *arena, ilap_bytes file, ilap_graph *graph, ilap_
                        "holds no ONNX graph: it is truncated, or another kind of protobuf file");
     else if (!ilap_pb_find(file, MODEL_OPSET, &opset))
         ilap_error_set(error, "is truncated: it ends before its list of operator sets");
-    else {
-        set_aside_initializers(arena, graph);
+    else
         return true;
-    }
     return ILAP_HINT(error, "Download, copy or export it again.");
 }
 

@@ -30,13 +30,11 @@ const char *ilap_path_beside(ilap_arena *arena, const ilap_tree *node, const cha
     return stands ? path : ilap_path_join(arena, folder, path);
 }
 
-static const char *place_value(ilap_arena *arena, const ilap_tree *node,
-                               const ilap_setting *setting, const char *value) {
-    const char *path = ilap_path_beside(arena, node, value);
+bool ilap_names_path(const ilap_setting *setting, const char *value, const char *path) {
     /* A plain word such as "fast" is no path, whatever lies beside the file. */
     bool may_be = (setting->traits & ILAP_MAY_BE_PATH) &&
                   (strpbrk(value, "./") || !(setting->traits & ILAP_KEYED));
-    return (setting->traits & ILAP_IS_PATH) || (may_be && access(path, F_OK) == 0) ? path : value;
+    return (setting->traits & ILAP_IS_PATH) || (may_be && access(path, F_OK) == 0);
 }
 
 static bool add_value(ilap_arena *arena, const ilap_tree *node, const ilap_setting *setting,
@@ -51,7 +49,8 @@ static bool add_value(ilap_arena *arena, const ilap_tree *node, const ilap_setti
                             : ilap_expand_value(arena, text, error);
     if (!value) return ILAP_CONTEXT(error, "%s", ilap_tree_place(arena, node));
     if (!key) value = ilap_trim(arena, value);
-    if (*value) value = place_value(arena, node, setting, value);
+    const char *path = ilap_path_beside(arena, node, value);
+    if (*value && ilap_names_path(setting, value, path)) value = path;
     ILAP_PUSH(arena, values, key ? ilap_format(arena, "%s=%s", key, value) : value);
     return true;
 }

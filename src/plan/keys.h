@@ -16,3 +16,6 @@ bool ilap_read_key(ilap_arena *arena, const ilap_tree *entry, ilap_setting_id id
 
 /* A path in the node's file, as one from the current folder. */
 const char *ilap_path_beside(ilap_arena *arena, const ilap_tree *node, const char *path);
+
+/* Whether a setting's value stands for a file, which would then be at `path`. */
+bool ilap_names_path(const ilap_setting *setting, const char *value, const char *path);

@@ -8,8 +8,6 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_VALUES = 1000 };
-
 typedef struct {
     const char *first, *last,
         *step; /* no last when it is a single value; no step when none is given */
@@ -37,8 +35,8 @@ static bool add_range(ilap_arena *arena, const char *text, double first, double 
     for (int i = 0; i == 0 || last > first; i++) {
         double value = round(multiplies ? first * pow(step, i) : first + i * step);
         if (value > round(last)) break;
-        if (values->count == MOST_VALUES)
-            return ILAP_FAIL(error, "'%s' makes more than %d values", text, MOST_VALUES);
+        if (values->count >= ILAP_MOST_VALUES)
+            return ILAP_FAIL(error, "'%s' makes more than %d values", text, ILAP_MOST_VALUES);
         ILAP_PUSH(arena, values, value);
     }
     return true;
@@ -60,6 +58,8 @@ bool ilap_expand_integers(ilap_arena *arena, const char *text, ilap_strings *val
                             parts.multiplies, &numbers, error))
             return false;
         ILAP_EACH (number, &numbers) ILAP_PUSH(arena, values, ilap_format(arena, "%.0f", *number));
+        if (values->count > ILAP_MOST_VALUES)
+            return ILAP_FAIL(error, "the list makes more than %d values", ILAP_MOST_VALUES);
     }
     return true;
 }

@@ -4,6 +4,9 @@
 #include "base/error.h"
 #include "stats/series.h"
 
+/* Of one setting, with its ranges expanded. */
+enum { ILAP_MOST_VALUES = 1000 };
+
 /* "1,2,4-16*2,20-40+10" as one text for each value. What is no range is left as it is. */
 bool ilap_expand_integers(ilap_arena *arena, const char *text, ilap_strings *values,
                           ilap_error *error);

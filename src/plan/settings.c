@@ -45,12 +45,13 @@ const ilap_setting ilap_setting_table[ILAP_SETTING_COUNT] = {
                           .most = 1024,
                           .traits = ILAP_PER_VARIANT | ILAP_SWEEPS,
                           .help = "threads for one call (default: the usable physical cores)"},
-    [ILAP_SET_CPUS] = {.name = "cpus",
-                       .placeholder = "LIST",
-                       .fallback = "auto",
-                       .traits = ILAP_PER_VARIANT,
-                       .help = "CPUs to run on, such as 0-3,8; 'all' never pins, and 'auto' pins "
-                               "one-thread CPU variants to one shared core"},
+    [ILAP_SET_CPUS] =
+        {.name = "cpus",
+         .placeholder = "LIST",
+         .fallback = "auto",
+         .traits = ILAP_PER_VARIANT,
+         .help = "CPUs to run on, such as 0-3,8; 'auto' starts the variants' turns on one "
+                 "core and pins one-thread CPU variants to it, and 'all' does neither"},
     [ILAP_SET_ENV] = {.name = "env",
                       .placeholder = "KEY=VALUE",
                       .traits = ILAP_PER_VARIANT | ILAP_KEYED,
@@ -80,7 +81,7 @@ const ilap_setting ilap_setting_table[ILAP_SETTING_COUNT] = {
                         .help = "a value for the target to read"},
     [ILAP_SET_WRAP] = {.name = "wrap",
                        .placeholder = "PHASE=ATTRIBUTE",
-                       .traits = ILAP_PER_VARIANT | ILAP_KEYED,
+                       .traits = ILAP_PER_VARIANT | ILAP_KEYED | ILAP_JOINS,
                        .kinds = ILAP_MODEL_PYTHON,
                        .help = "make a phase of a method of what load returned; dotted paths work"},
 

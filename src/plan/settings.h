@@ -119,10 +119,10 @@ typedef enum ilap_value_type {
 } ilap_value_type;
 
 enum {
-    ILAP_PER_VARIANT = 1, /* may stand inside a quoted variant */
-    ILAP_SWEEPS = 2,      /* commas, or giving it again, make one variant for each value */
-    ILAP_KEYED = 4,       /* KEY=VALUE, once for each key; the type is the value's */
-
+    ILAP_PER_VARIANT = 1,   /* may stand inside a quoted variant */
+    ILAP_SWEEPS = 2,        /* commas, or giving it again, make one variant for each value */
+    ILAP_KEYED = 4,         /* KEY=VALUE, once for each key; the type is the value's */
+    ILAP_JOINS = 8,         /* a key that is given again adds to its value, after a comma */
     ILAP_UNRECORDED = 16,   /* has no bearing on what is measured, or is recorded elsewhere */
     ILAP_REPEATS = 32,      /* giving it again adds a value; commas are part of one */
     ILAP_IS_PATH = 64,      /* in a file, it is relative to that file */

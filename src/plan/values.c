@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "plan/ranges.h"
+#include "tensor/tensor.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -11,6 +12,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+
+enum { MOST_VALUES_IN_ALL = 5000 };
 
 const char *ilap_source_name(ilap_source source) {
     static const char *const names[] = {"default", "profile", "environment", "flag", "variant"};
@@ -43,15 +46,11 @@ static const char *format_bound(ilap_arena *arena, const ilap_setting *setting, 
 }
 
 static bool check_grid(ilap_arena *arena, const char **text, ilap_error *error) {
-    char *plain = ilap_replace_char(arena, ilap_lowercase(arena, *text), ',', 'x'),
-         *times = strstr(plain, "×");
-    if (times) times[0] = 'x', times[1] = ' ';
-    ilap_strings sides = ilap_split(arena, plain, 'x');
-    int64_t x, y;
-    if (sides.count != 2 || !ilap_parse_integer(sides.items[0], &x, error) ||
-        !ilap_parse_integer(sides.items[1], &y, error) || x < 1 || y < 1)
+    ilap_tensor sides = {0};
+    if (!ilap_parse_shape(arena, *text, &sides, error) || sides.rank != 2 || !sides.shape[0] ||
+        !sides.shape[1])
         return ILAP_FAIL(error, "'%s' is not a grid such as 12x10", *text);
-    *text = ilap_format(arena, "%" PRId64 "x%" PRId64, x, y);
+    *text = ilap_format(arena, "%" PRId64 "x%" PRId64, sides.shape[0], sides.shape[1]);
     return true;
 }
 
@@ -107,6 +106,7 @@ static bool accumulates(const ilap_assignment *assignment) {
 
 void ilap_override(ilap_arena *arena, ilap_assignments *list, const ilap_assignment *assignment) {
     ilap_assignment added = *assignment;
+    bool joins = ilap_setting_table[added.id].traits & ILAP_JOINS;
     size_t kept = 0;
     ILAP_EACH (old, list) {
         bool same = old->id == added.id && ilap_equal(old->key, added.key);
@@ -115,11 +115,11 @@ void ilap_override(ilap_arena *arena, ilap_assignments *list, const ilap_assignm
             ILAP_EACH (value, &old->sweep) ILAP_PUSH(arena, &added.sweep, *value);
             ILAP_EACH (value, &assignment->sweep) ILAP_PUSH(arena, &added.sweep, *value);
         }
-        if (same && old->source == added.source && added.id == ILAP_SET_WRAP)
+        if (same && old->source == added.source && joins)
             added.text = ilap_format(arena, "%s,%s", old->text, added.text);
         if (!same) list->items[kept++] = *old;
     }
-    if (added.id == ILAP_SET_WRAP && added.sweep.items) added.sweep.items[0] = added.text;
+    if (joins && added.sweep.items) added.sweep.items[0] = added.text;
     list->count = kept;
     ILAP_PUSH(arena, list, added);
 }
@@ -178,7 +178,14 @@ bool ilap_assign(ilap_arena *arena, ilap_assignments *list, ilap_setting_id id, 
     ilap_choose(&added, 0);
     added.sweep = alternatives;
     ilap_override(arena, list, &added);
-    return true;
+    size_t values = 0;
+    ILAP_EACH (given, list) values += given->sweep.count;
+    if (list->items[list->count - 1].sweep.count > ILAP_MOST_VALUES)
+        return ILAP_FAIL(error, "%s: it has more than %d values, which is the limit", origin,
+                         ILAP_MOST_VALUES);
+    return values <= MOST_VALUES_IN_ALL ||
+           ILAP_FAIL(error, "%s: the settings have more than %d values in all, which is the limit",
+                     origin, MOST_VALUES_IN_ALL);
 }
 
 void ilap_add_flag_words(ilap_arena *arena, const ilap_assignment *given, ilap_strings *words) {

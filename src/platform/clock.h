@@ -13,8 +13,6 @@ static inline uint64_t ilap_read_clock_ns(clockid_t clock) {
 /* A monotonic clock that time adjustments do not slew. */
 static inline uint64_t ilap_now_ns(void) { return ilap_read_clock_ns(CLOCK_MONOTONIC_RAW); }
 
-static inline double ilap_since_ns(uint64_t start_ns) { return (double)(ilap_now_ns() - start_ns); }
-
 /* Of all this process's threads. */
 static inline uint64_t ilap_process_cpu_ns(void) {
     return ilap_read_clock_ns(CLOCK_PROCESS_CPUTIME_ID);

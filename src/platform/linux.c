@@ -129,6 +129,8 @@ void ilap_read_machine(ilap_arena *arena, const char *root, ilap_machine *machin
         .memory_bytes = 1024 * number(field(arena, memory, "MemTotal")),
         .available_bytes = available ? 1024 * number(available) : INFINITY,
     };
+    const char *nodes = read_in(arena, root, "sys/devices/system/node/online");
+    machine->several_nodes = nodes && strpbrk(nodes, "-,");
     read_cpu_model(arena, root, machine);
     read_affinity(arena, root, machine);
     read_cores(arena, root, machine);
@@ -174,6 +176,13 @@ bool ilap_pin_self(const ilap_cpuset *cpus) {
 }
 
 void ilap_die_with_parent(void) { prctl(PR_SET_PDEATHSIG, SIGKILL); }
+
+void ilap_die_first(void) {
+    FILE *score = fopen("/proc/self/oom_score_adj", "we");
+    if (!score) return;
+    fputs("1000", score);
+    fclose(score);
+}
 
 static bool started_with(const char *folder, const char *pair) {
     char path[64], *entry = NULL;

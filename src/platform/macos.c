@@ -94,3 +94,5 @@ ilap_pids ilap_find_marked(ilap_arena *arena, const char *pair, pid_t group) {
     (void)arena, (void)pair, (void)group;
     return (ilap_pids){0};
 }
+
+void ilap_die_first(void) {}

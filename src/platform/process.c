@@ -3,11 +3,11 @@
 #include "base/buffer.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "platform/clock.h"
 #include "platform/files.h"
 #include "platform/guardian.h"
 #include "platform/signals.h"
 #include "platform/strays.h"
+#include "platform/suspend.h"
 #include "platform/system.h"
 
 #include <errno.h>
@@ -27,6 +27,7 @@ static _Noreturn void become(const ilap_command *command, int channel, int log, 
     ilap_arena arena = {0};
     setpgid(0, 0);
     ilap_die_with_parent();
+    ilap_die_first();
     if (getppid() != parent) _exit(127);
     ilap_signals_restore();
     /* Its group is not the terminal's, and a write there must not stop it. */
@@ -78,6 +79,7 @@ bool ilap_process_start(const ilap_command *command, ilap_process *process, ilap
     }
     setpgid(pid, pid);
     ilap_guardian_watch(pid);
+    ilap_suspend_along(pid, true);
     close(fds[CHILD_CHANNEL]);
     close(fds[CHILD_LOG]);
     fcntl(fds[CHANNEL], F_SETFL, O_NONBLOCK);
@@ -93,6 +95,7 @@ static bool has_changed(pid_t pid, int events) {
 }
 
 void ilap_process_stop(ilap_process *process) {
+    ilap_suspend_along(process->pid, false);
     kill(-process->pid, SIGSTOP);
     has_changed(process->pid, WSTOPPED | WEXITED);
     /* Looking takes a pass over all processes, so after some stops with none it is done rarely. */
@@ -104,6 +107,14 @@ void ilap_process_stop(ilap_process *process) {
 void ilap_process_resume(const ilap_process *process) {
     if (process->has_stopped_strays) ilap_signal_strays(getpid(), process->pid, SIGCONT);
     kill(-process->pid, SIGCONT);
+    ilap_process_was_resumed(process);
+    ilap_suspend_along(process->pid, true);
+}
+
+bool ilap_process_was_resumed(const ilap_process *process) {
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)process->pid, &info, WCONTINUED | WNOHANG) == 0 &&
+           info.si_pid == process->pid;
 }
 
 bool ilap_process_has_exited(const ilap_process *process) {
@@ -113,6 +124,7 @@ bool ilap_process_has_exited(const ilap_process *process) {
 int ilap_process_end(ilap_process *process) {
     int status = 0;
     if (!process->pid) return status;
+    ilap_suspend_along(process->pid, false);
     kill(-process->pid, SIGKILL);
     kill(process->pid, SIGKILL);
     if (process->may_stray) ilap_kill_strays(getpid(), process->pid);
@@ -148,10 +160,10 @@ bool ilap_process_run(ilap_arena *arena, const ilap_command *command, const char
     *output = "";
     if (!ilap_process_start(command, &process, error)) return false;
     struct pollfd watched = {.fd = process.log, .events = POLLIN};
-    for (uint64_t calm_ns = ilap_now_ns();
+    for (uint64_t calm_ns = ilap_awake_ns();
          !ilap_interrupted() ||
          (command->outlasts_interrupt && ilap_since_ns(calm_ns) < 60 * ILAP_S);) {
-        if (!ilap_interrupted()) calm_ns = ilap_now_ns();
+        if (!ilap_interrupted()) calm_ns = ilap_awake_ns();
         char chunk[4096];
         bool exited = ilap_process_has_exited(&process);
         ssize_t got = read(process.log, chunk, sizeof chunk);

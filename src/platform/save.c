@@ -97,14 +97,18 @@ bool ilap_save(const char *path, const void *data, size_t size, ilap_error *erro
     return saved;
 }
 
+/* The usual folder is often on the very disk that is full, so others are tried too. */
 bool ilap_rescue(const char *suffix, const void *data, size_t size, ilap_error *error) {
+    const char *const folders[] = {ilap_temporary_folder(), "/tmp", "/var/tmp", "/dev/shm"};
     ilap_arena arena = {0};
-    char *path = ilap_format(&arena, "%s/inferlap-XXXXXX%s", ilap_temporary_folder(), suffix);
-    int fd = mkstemps(path, (int)strlen(suffix));
-    if (fd >= 0 && write_and_close(fd, data, size, true))
-        ilap_error_hint(error, "The result is in %s instead.", path);
-    else if (fd >= 0)
-        unlink(path);
+    bool saved = false;
+    for (size_t i = 0; !saved && i < ILAP_COUNT(folders); i++) {
+        char *path = ilap_format(&arena, "%s/inferlap-XXXXXX%s", folders[i], suffix);
+        int fd = mkstemps(path, (int)strlen(suffix));
+        saved = fd >= 0 && write_and_close(fd, data, size, true);
+        if (saved) ilap_error_hint(error, "The result is in %s instead.", path);
+        if (!saved && fd >= 0) unlink(path);
+    }
     ilap_arena_free(&arena);
     return false;
 }

@@ -1,6 +1,7 @@
 #include "platform/signals.h"
 
 #include "base/arena.h"
+#include "platform/suspend.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -24,6 +25,7 @@ void ilap_signals_install(void) {
         if (!under_nohup) sigaction(interruptions[i], &action, NULL);
     }
     for (size_t i = 0; i < ILAP_COUNT(write_failures); i++) signal(write_failures[i], SIG_IGN);
+    ilap_suspend_install();
     /* Inherited as ignored, it would discard the workers' exit statuses. */
     signal(SIGCHLD, SIG_DFL);
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)

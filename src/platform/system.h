@@ -14,6 +14,7 @@ typedef struct ilap_machine {
     size_t allowed_cores; /* physical cores in `allowed`; only the fast ones, where they differ */
     double cpu_quota;     /* the control group's limit, in CPUs; 0 for none */
     bool mixed_cores;
+    bool several_nodes; /* of memory: some cores are further from a page than others */
     bool can_pin;
     double memory_bytes;
     double available_bytes; /* free for new processes, within the control group's limit */
@@ -43,3 +44,5 @@ const char *ilap_own_path(ilap_arena *arena);
 /* For a child between fork and exec. */
 bool ilap_pin_self(const ilap_cpuset *cpus);
 void ilap_die_with_parent(void);
+/* When memory runs out, the system ends this process and not the tool, which holds the results. */
+void ilap_die_first(void);

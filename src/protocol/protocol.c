@@ -3,11 +3,17 @@
 #include <string.h>
 
 #define MAGIC 0x50414C49U
-#define LARGEST_MESSAGE ((uint64_t)1 << 36)
 
 bool ilap_header_is_sound(const ilap_message_header *header) {
     return header->magic == MAGIC && header->type >= ILAP_MSG_OPEN &&
-           header->type <= ILAP_MSG_ALIVE && header->size <= LARGEST_MESSAGE;
+           header->type <= ILAP_MSG_ALIVE;
+}
+
+uint8_t *ilap_room_for_fields(ilap_arena *arena, const ilap_message_header *header) {
+    uint8_t *room = header->size <= SIZE_MAX / 2
+                        ? ilap_try_alloc(arena, header->size + ILAP_DATA_ALIGNMENT - 1, 1)
+                        : NULL;
+    return room ? room + (0 - (uintptr_t)room) % ILAP_DATA_ALIGNMENT : NULL;
 }
 
 void ilap_begin_message(ilap_buffer *message, ilap_message_type type) {
@@ -43,13 +49,13 @@ void ilap_put_tensor_without_data(ilap_buffer *message, const ilap_tensor *tenso
     ilap_put_number(message, (uint32_t)tensor->type);
     ilap_put_number(message, tensor->rank);
     put(message, tensor->shape, sizeof tensor->shape);
+    /* The data ends up aligned as the fields are. */
+    static const char zeros[ILAP_DATA_ALIGNMENT];
+    size_t used = message->size - sizeof(ilap_message_header) + 2 * sizeof(uint64_t);
+    ilap_put_number(message, (0 - used) % sizeof zeros);
+    put(message, zeros, (0 - used) % sizeof zeros);
     ilap_put_number(message, tensor->size_bytes);
     set_size(message, tensor->size_bytes);
-}
-
-void ilap_put_tensor(ilap_buffer *message, const ilap_tensor *tensor) {
-    ilap_put_tensor_without_data(message, tensor);
-    put(message, tensor->data, tensor->size_bytes);
 }
 
 static ilap_bytes take(ilap_message_reader *reader, uint64_t size) {
@@ -79,15 +85,13 @@ const char *ilap_take_string(ilap_arena *arena, ilap_message_reader *reader) {
 }
 
 ilap_tensor ilap_take_tensor(ilap_arena *arena, ilap_message_reader *reader) {
-    enum { ALIGNMENT = 64 };
     ilap_tensor tensor = {.name = ilap_take_string(arena, reader)};
     tensor.type = (int32_t)(ilap_take_number(reader) & INT32_MAX);
     tensor.rank = (uint32_t)ilap_take_number(reader);
     take_into(reader, tensor.shape, sizeof tensor.shape);
+    take(reader, ilap_take_number(reader));
     ilap_bytes data = take(reader, ilap_take_number(reader));
-    char *room = ilap_alloc(arena, data.size + ALIGNMENT, 1);
-    tensor.data = room + (0 - (uintptr_t)room) % ALIGNMENT;
+    tensor.data = (void *)data.data;
     tensor.size_bytes = data.size;
-    if (data.size) memcpy(tensor.data, data.data, data.size);
     return tensor;
 }

@@ -13,7 +13,7 @@
 typedef enum ilap_message_type {
     ILAP_MSG_OPEN = 1, /* adapter, model, {name, value}... -> DONE {load_ns} */
     ILAP_MSG_PROBE,    /* the same, with no model -> FACT..., DONE */
-    ILAP_MSG_INPUTS,   /* tensor... -> DONE; comes before OPEN */
+    ILAP_MSG_INPUT,    /* tensor -> DONE; they come before OPEN */
     ILAP_MSG_BIND,     /* -> DONE */
     ILAP_MSG_TIME,     /* an ilap_block_request's numbers -> TOKENS, SUBMITS, TOTALS, EVENTS, DONE
                           {sample_ns...} */
@@ -33,7 +33,7 @@ typedef enum ilap_message_type {
                        */
     ILAP_MSG_EVENTS, /* a count of names, the names, and for each timed call: a count of events, and
                       * that many of an ilap_event's numbers */
-    ILAP_MSG_ALIVE,  /* a call has ended, in a long block */
+    ILAP_MSG_ALIVE,  /* a call has ended, in a long block; as a request: -> DONE */
 } ilap_message_type;
 
 typedef enum ilap_fact_kind {
@@ -55,7 +55,7 @@ typedef struct ilap_block_request {
     /* The worker sleeps this long once it has timed `pause_after` calls; never, if that is 0. */
     uint64_t pause_ns, pause_after;
     uint64_t workload; /* for an adapter that has several */
-
+    uint64_t home;     /* the CPU that the calling thread starts on, plus one; or 0 */
 } ilap_block_request;
 
 typedef enum ilap_event_kind { ILAP_EVENT_BEGIN, ILAP_EVENT_END, ILAP_EVENT_MARK } ilap_event_kind;
@@ -82,12 +82,17 @@ typedef struct ilap_message_header {
 /* Whether this is a header at all, and not stray output. */
 bool ilap_header_is_sound(const ilap_message_header *header);
 
+enum { ILAP_DATA_ALIGNMENT = 64 };
+
+/* Where to receive a message, so that a tensor's data in it starts on a cache line. NULL when there
+ * is no memory. */
+uint8_t *ilap_room_for_fields(ilap_arena *arena, const ilap_message_header *header);
+
 /* Empties the buffer and starts a message in it. Each ilap_put adds a field and keeps it whole. */
 void ilap_begin_message(ilap_buffer *message, ilap_message_type type);
 void ilap_put_number(ilap_buffer *message, uint64_t value);
 void ilap_put_numbers(ilap_buffer *message, const uint64_t *values, size_t count);
 void ilap_put_string(ilap_buffer *message, const char *text);
-void ilap_put_tensor(ilap_buffer *message, const ilap_tensor *tensor);
 /* Ends a message with a tensor, but for its data, which the caller sends right after the buffer. */
 void ilap_put_tensor_without_data(ilap_buffer *message, const ilap_tensor *tensor);
 
@@ -100,5 +105,5 @@ typedef struct ilap_message_reader {
 
 uint64_t ilap_take_number(ilap_message_reader *reader);
 const char *ilap_take_string(ilap_arena *arena, ilap_message_reader *reader);
-/* Its data is a copy, aligned to a cache line. Its shape is not checked against its size. */
+/* Its data stays in the message. Its shape is not checked against its size. */
 ilap_tensor ilap_take_tensor(ilap_arena *arena, ilap_message_reader *reader);

@@ -8,6 +8,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+static void *allocate_or_end(size_t size) {
+    void *memory = malloc(size);
+    if (!memory) ilap_out_of_memory();
+    return memory;
+}
+
+void ilap_json_install(void) { json_set_alloc_funcs(allocate_or_end, free); }
+
 json_t *ilap_json_text(const char *text) {
     if (!text) return NULL;
     ilap_arena arena = {0};

@@ -8,6 +8,10 @@
 
 #include <jansson.h>
 
+/* Before any other use of Jansson, which otherwise leaves out in silence what it has no memory for:
+ * a result would lose samples. */
+void ilap_json_install(void);
+
 /* Text that is not UTF-8 is mended. */
 json_t *ilap_json_text(const char *text);
 /* An integer where the value is whole; NULL where it is not finite. */

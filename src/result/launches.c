@@ -66,6 +66,11 @@ void ilap_add_launch(json_t *variant, const ilap_launch_record *launch) {
     ilap_set_positive(entry, "load_ns", launch->load_ns);
     ilap_set_positive(entry, "first_call_ns", launch->first_call_ns);
     ilap_set_positive(entry, "peak_rss_bytes", launch->peak_rss_bytes);
+    if (launch->calls > launch->early_calls && launch->early_rss_bytes > 0) {
+        json_t *growth = ilap_set(entry, "growth", json_object());
+        ilap_set_number(growth, "bytes", launch->peak_rss_bytes - launch->early_rss_bytes);
+        ilap_set_number(growth, "calls", (double)(launch->calls - launch->early_calls));
+    }
     ilap_set_number(entry, "warmup_calls", (double)launch->warmup_calls);
     if (launch->warmup_cut_short) ilap_set(entry, "warmup_cut_short", json_true());
     ilap_set(entry, "blocks", json_array());

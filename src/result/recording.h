@@ -56,6 +56,9 @@ typedef struct ilap_launch_record {
     const char *cpus; /* NULL when not pinned */
     double load_ns, first_call_ns;
     double peak_rss_bytes;
+    /* The worker's calls up to the last timed one, and those and its peak after the first round. */
+    size_t calls, early_calls;
+    double early_rss_bytes;
     size_t warmup_calls;
     bool warmup_cut_short;
     ILAP_LIST(ilap_block) blocks;

@@ -35,6 +35,16 @@ ilap_budget ilap_make_budget(const ilap_assignments *settings, size_t variants) 
     };
 }
 
+bool ilap_check_budget(const ilap_budget *budget, ilap_error *error) {
+    size_t samples = budget->variants * ILAP_MAX(budget->fixed_launches, 1) * budget->fixed_runs;
+    if (samples <= ILAP_MOST_SAMPLES) return true;
+    ilap_error_set(error,
+                   "--runs, over all launches and variants, makes %zu samples, and the limit is %d",
+                   samples, ILAP_MOST_SAMPLES);
+    return ILAP_HINT(error,
+                     "Lower it: more launches narrow an interval, and more calls hardly do.");
+}
+
 double ilap_warmup_allowance_ns(const ilap_budget *budget) {
     return budget->limit_ns / (double)budget->variants / 4;
 }
@@ -89,7 +99,9 @@ ilap_round_plan ilap_plan_rounds(const ilap_budget *budget, const ilap_group_cos
     ilap_round_plan plan = {
         .fewest = 3,
         .most = MOST_ROUNDS,
-        .wanted_ns = {[ILAP_PACE_USUAL] = usual_ns, [ILAP_PACE_PLAIN] = usual_ns / 2.5, [ILAP_PACE_NOISY] = fmax(usual_ns, noisy_timing_ns(budget, cost))},
+        .wanted_ns = {[ILAP_PACE_USUAL] = usual_ns,
+                      [ILAP_PACE_PLAIN] = usual_ns / 2.5,
+                      [ILAP_PACE_NOISY] = fmax(usual_ns, noisy_timing_ns(budget, cost))},
         .allowed_ns = left_ns / to_come - cost->setup_ns,
         .only_launch = !cost->launches_done &&
                        (budget->fixed_launches ? to_come == 1 : affordable < USEFUL_LAUNCHES),
@@ -99,7 +111,9 @@ ilap_round_plan ilap_plan_rounds(const ilap_budget *budget, const ilap_group_cos
             fmin(budget->budget_ns, BUDGET_PER_VARIANT_NS * (double)budget->variants);
         plan.fewest = 5;
         plan.most = MOST_ROUNDS_ALONE;
-        for (ilap_pace pace = 0; pace < ILAP_PACES; pace++) plan.wanted_ns[pace] = (budget_ns - cost->launch_start_ns) * cost->share - cost->setup_ns;
+        for (ilap_pace pace = 0; pace < ILAP_PACES; pace++)
+            plan.wanted_ns[pace] =
+                (budget_ns - cost->launch_start_ns) * cost->share - cost->setup_ns;
         plan.allowed_ns = left_ns - cost->setup_ns;
     }
     /* A load that used up the default limit is worth a few calls, where those are cheap beside it.
@@ -114,7 +128,8 @@ ilap_round_plan ilap_plan_rounds(const ilap_budget *budget, const ilap_group_cos
     return plan;
 }
 
-bool ilap_wants_round(const ilap_round_plan *plan, ilap_pace pace, size_t done, double spent_ns, double round_ns) {
+bool ilap_wants_round(const ilap_round_plan *plan, ilap_pace pace, size_t done, double spent_ns,
+                      double round_ns) {
     if (!done) return true;
     if (done >= plan->most || spent_ns + round_ns > plan->allowed_ns) return false;
     return done < plan->fewest || spent_ns < plan->wanted_ns[pace];

@@ -16,6 +16,9 @@
  * while. Later launches then make at least as many calls as that start lasted. */
 #define ILAP_STUDY_NS (300 * ILAP_MS)
 
+/* In one result, which then takes under 1 GB of memory. */
+enum { ILAP_MOST_SAMPLES = 10000000 };
+
 typedef struct ilap_budget {
     size_t variants;
     double budget_ns; /* no launch starts that would end after this, once there are enough */
@@ -25,6 +28,9 @@ typedef struct ilap_budget {
 } ilap_budget;
 
 ilap_budget ilap_make_budget(const ilap_assignments *settings, size_t variants);
+
+/* Refuses fixed counts that make too many samples. */
+bool ilap_check_budget(const ilap_budget *budget, ilap_error *error);
 
 /* The most that one warm-up may take. */
 double ilap_warmup_allowance_ns(const ilap_budget *budget);
@@ -54,12 +60,13 @@ typedef enum ilap_pace {
 typedef struct ilap_round_plan {
     size_t fewest, most;
     double wanted_ns[ILAP_PACES]; /* go on past the fewest rounds until this much is spent */
-    double allowed_ns; /* start no round after the first that would end later */
-    bool only_launch;  /* there is no time for others */
+    double allowed_ns;            /* start no round after the first that would end later */
+    bool only_launch;             /* there is no time for others */
 } ilap_round_plan;
 
 ilap_round_plan ilap_plan_rounds(const ilap_budget *budget, const ilap_group_cost *cost);
-bool ilap_wants_round(const ilap_round_plan *plan, ilap_pace pace, size_t done, double spent_ns, double round_ns);
+bool ilap_wants_round(const ilap_round_plan *plan, ilap_pace pace, size_t done, double spent_ns,
+                      double round_ns);
 
 /* `usual_ns` is what a launch takes, and `least_ns` what it takes with one round. */
 bool ilap_affords_launch(const ilap_budget *budget, size_t done, double now_ns, double usual_ns,

@@ -83,6 +83,7 @@ static void capture(ilap_runner *runner, const ilap_contender *timed, const char
     ILAP_EACH (fact, &record->facts)
         if (fact->kind == ILAP_FACT_EFFECTIVE) ILAP_PUSH(arena, &own.facts, *fact);
     contender.record = &own;
+    contender.home = 0;
     contender.workloads.count = ILAP_MIN(contender.workloads.count, 1);
     contender.capture_folder = make_own_folder(arena, parent, variant->name, &error);
     if (!contender.capture_folder || !read_launcher(arena, settings, &contender.launcher, &error)) {

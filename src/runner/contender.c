@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "base/units.h"
-#include "platform/clock.h"
 #include "platform/signals.h"
+#include "platform/suspend.h"
 #include "runner/placement.h"
 #include "runner/profile.h"
 #include "runner/request.h"
@@ -18,6 +18,10 @@
 #define LONGEST_REQUEST_NS (250 * ILAP_MS)
 
 bool ilap_is_loaded(const ilap_contender *contender) { return contender->worker.process.pid != 0; }
+
+bool ilap_is_full(const ilap_contender *contender) {
+    return contender->samples > contender->most_samples;
+}
 
 ilap_launch_record *ilap_current_launch(const ilap_contender *contender) {
     return &contender->record->launches.items[contender->record->launches.count - 1];
@@ -39,6 +43,10 @@ void ilap_contender_weigh(ilap_contender *contender) {
     launch->peak_rss_bytes =
         fmax(launch->peak_rss_bytes, ilap_peak_rss_bytes(contender->worker.process.pid));
     contender->peak_rss_bytes = fmax(contender->peak_rss_bytes, launch->peak_rss_bytes);
+    if (launch->calls && !launch->early_calls) {
+        launch->early_calls = launch->calls;
+        launch->early_rss_bytes = launch->peak_rss_bytes;
+    }
 }
 
 static double timeout_ns(const ilap_contender *contender) {
@@ -51,7 +59,7 @@ static bool close_worker(ilap_contender *contender, ilap_error *error) {
     /* A profiler writes its report as the worker ends. */
     if (contender->launcher.count) patience_ns = timeout_ns(contender);
     ilap_contender_weigh(contender);
-    uint64_t start = ilap_now_ns();
+    uint64_t start = ilap_awake_ns();
     if (ilap_worker_close(&contender->worker, patience_ns, error)) return true;
     contender->hangs_on_close = ilap_since_ns(start) >= patience_ns;
     contender->lost_ns += ilap_since_ns(start);
@@ -86,7 +94,7 @@ static bool await_times(ilap_contender *contender, ilap_arena *arena, const char
                         size_t times, double pause_ns, ilap_reply *reply) {
     double limit_ns = timeout_ns(contender);
     ilap_error error;
-    uint64_t start = ilap_now_ns();
+    uint64_t start = ilap_awake_ns();
     bool answered =
         ilap_worker_await(&contender->worker, arena, doing, limit_ns, pause_ns, reply, &error);
     add_facts(contender, &reply->facts);
@@ -94,7 +102,7 @@ static bool await_times(ilap_contender *contender, ilap_arena *arena, const char
         answered = ILAP_FAIL(&error, "the worker's answer had the wrong size while %s", doing);
     /* The wait allows a heartbeat more than the timeout, so a time can come back over it. */
     ILAP_EACH (time_ns, &reply->numbers)
-        if (answered && *time_ns > limit_ns)
+        if (answered && *time_ns > limit_ns && !reply->was_suspended)
             answered = ILAP_FAIL(&error, "timed out while %s: it took %s, and --timeout is %s",
                                  doing, ilap_format_duration(arena, *time_ns),
                                  ilap_format_duration(arena, limit_ns));
@@ -128,13 +136,14 @@ static bool explain_missing_card(const ilap_contender *contender) {
 }
 
 bool ilap_contender_begin_load(ilap_contender *contender, size_t start_position,
-                         const ilap_cpuset *cpus) {
+                               const ilap_cpuset *cpus) {
     ilap_arena *arena = contender->arena;
     ILAP_PUSH(
         arena, &contender->record->launches,
         {.start_position = start_position, .cpus = cpus ? ilap_cpuset_format(arena, cpus) : NULL});
     ILAP_PUSH(arena, &contender->record->series, {0});
     ilap_contender_choose(contender, 0);
+    contender->has_called = false;
     ilap_command command = ilap_worker_command(contender);
     command.cpus = cpus;
     ilap_error error;
@@ -142,16 +151,16 @@ bool ilap_contender_begin_load(ilap_contender *contender, size_t start_position,
         return ilap_contender_fail(contender, &error);
     contender->worker.unwinds = contender->feed->variant->backend.is_python;
     ilap_reply reply;
-    ilap_begin_message(&contender->worker.request, ILAP_MSG_INPUTS);
-    ILAP_EACH (input, &contender->feed->inputs)
-        ilap_put_tensor(&contender->worker.request, &input->tensor);
-    ilap_worker_send(&contender->worker);
-    if (!await(contender,
-               contender->launcher.count ? "waiting for --launcher to start it"
-                                         : "loading the model",
-               0, &reply))
+    if (contender->launcher.count &&
+        !ask(contender, ILAP_MSG_ALIVE, "waiting for --launcher to start it", &reply))
         return false;
-
+    ILAP_EACH (input, &contender->feed->inputs) {
+        const ilap_tensor *tensor = &input->tensor;
+        ilap_begin_message(&contender->worker.request, ILAP_MSG_INPUT);
+        ilap_put_tensor_without_data(&contender->worker.request, tensor);
+        ilap_worker_send_with(&contender->worker, (ilap_bytes){tensor->data, tensor->size_bytes});
+        if (!await(contender, "loading the model", 0, &reply)) return false;
+    }
     ilap_begin_open_request(contender);
     ilap_worker_send(&contender->worker);
     return true;
@@ -160,7 +169,7 @@ bool ilap_contender_begin_load(ilap_contender *contender, size_t start_position,
 bool ilap_contender_finish_load(ilap_contender *contender) {
     ilap_reply reply;
     if (!await(contender, "loading the model", 1, &reply)) return explain_missing_card(contender);
-    ilap_current_launch(contender)->load_ns = reply.numbers.items[0];
+    ilap_current_launch(contender)->load_ns = reply.was_suspended ? 0 : reply.numbers.items[0];
     return ask(contender, ILAP_MSG_BIND, "binding the inputs", &reply);
 }
 
@@ -170,16 +179,41 @@ bool ilap_contender_load(ilap_contender *contender, size_t start_position,
            ilap_contender_finish_load(contender);
 }
 
-static bool time_calls(ilap_contender *contender, ilap_arena *arena, ilap_block_request request,
-                       ilap_reply *reply) {
-    uint64_t fields[] = {request.calls,    request.rewarm_calls, request.rewarm_ns,
-                         request.pause_ns, request.pause_after,  contender->workload};
+static bool request_calls(ilap_contender *contender, ilap_arena *arena,
+                          const ilap_block_request *request, ilap_reply *reply) {
+    uint64_t fields[] = {request->calls,    request->rewarm_calls, request->rewarm_ns,
+                         request->pause_ns, request->pause_after,  contender->workload,
+                         request->home};
     ilap_begin_message(&contender->worker.request, ILAP_MSG_TIME);
     ilap_put_numbers(&contender->worker.request, fields, ILAP_COUNT(fields));
     ilap_worker_send(&contender->worker);
-    if (!await_times(contender, arena, "running the model", request.calls, (double)request.pause_ns,
-                     reply))
-        return false;
+    return await_times(contender, arena, "running the model", request->calls,
+                       (double)request->pause_ns, reply);
+}
+
+/* Calls that met a suspension are made again, after re-warming; `was_suspended` then stays set.
+ * With `one_will_do`, only one is. */
+static bool time_calls(ilap_contender *contender, ilap_arena *arena, ilap_block_request request,
+                       bool one_will_do, ilap_reply *reply) {
+    enum { MOST_TRIES = 20 };
+    int tries = 0;
+    /* The first call is left where the load was, as in the user's program. */
+    if (contender->has_called) request.home = contender->home;
+    contender->has_called = true;
+    for (bool again = true; again; again = reply->was_suspended) {
+        if (++tries > MOST_TRIES) {
+            ilap_error error;
+            ilap_error_set(&error,
+                           "its worker kept being stopped and resumed, so no call could be timed");
+            ilap_error_hint(&error, "Run it without cpulimit, or whatever else sends it SIGSTOP.");
+            return ilap_contender_fail(contender, &error);
+        }
+        if (!request_calls(contender, arena, &request, reply)) return false;
+        if (one_will_do && reply->was_suspended) request.calls = 1;
+        request.rewarm_calls = ILAP_MAX(request.rewarm_calls, !one_will_do);
+        request.rewarm_ns = ILAP_MAX(request.rewarm_ns, one_will_do ? 0 : REWARM_NS);
+    }
+    reply->was_suspended = tries > 1;
     contender->call_ns = ilap_median(reply->numbers.items,
                                      request.pause_after ? request.pause_after : request.calls);
     return true;
@@ -188,7 +222,8 @@ static bool time_calls(ilap_contender *contender, ilap_arena *arena, ilap_block_
 bool ilap_contender_call(ilap_contender *contender, ilap_arena *arena, size_t calls,
                          ilap_numbers *times_ns) {
     ilap_reply reply;
-    if (!time_calls(contender, arena, (ilap_block_request){.calls = calls}, &reply)) return false;
+    if (!time_calls(contender, arena, (ilap_block_request){.calls = calls}, true, &reply))
+        return false;
     *times_ns = reply.numbers;
     return true;
 }
@@ -208,10 +243,10 @@ static bool inspect(ilap_contender *contender) {
 }
 
 bool ilap_contender_first_call(ilap_contender *contender) {
-    ilap_numbers times_ns;
     ilap_reply reply;
-    if (!ilap_contender_call(contender, contender->arena, 1, &times_ns)) return false;
-    ilap_current_launch(contender)->first_call_ns = contender->call_ns;
+    if (!time_calls(contender, contender->arena, (ilap_block_request){.calls = 1}, true, &reply))
+        return false;
+    ilap_current_launch(contender)->first_call_ns = reply.was_suspended ? 0 : contender->call_ns;
     if (contender->original) return true;
     if (!contender->inspected && !inspect(contender)) return false;
     /* Outputs come from a worker that is timed, so that a stale compile cache shows in them. */
@@ -226,6 +261,7 @@ bool ilap_contender_first_call(ilap_contender *contender) {
 static void keep(ilap_contender *contender, ilap_block *block, const ilap_reply *reply,
                  size_t count) {
     ilap_arena *arena = contender->arena;
+    ilap_current_launch(contender)->calls = reply->calls_made;
     /* The reply comes as the last call ends. */
     if (!block->samples_ns.count) {
         block->start_ns = ilap_since_ns(contender->origin_ns) - block->pause_ns;
@@ -247,6 +283,8 @@ static void keep(ilap_contender *contender, ilap_block *block, const ilap_reply 
         if (i < reply->events.count &&
             !ilap_add_parts(arena, block, &reply->events.items[i], &reply->event_names))
             add_facts(contender, &(ilap_facts){&stray, 1, 0});
+        contender->samples += 1 + 2 * block->parts.count +
+                              (i < reply->token_ns.count ? reply->token_ns.items[i].count : 0);
     }
 }
 
@@ -269,17 +307,18 @@ bool ilap_contender_block(ilap_contender *contender, size_t calls, size_t rewarm
                                         : 0};
     ilap_block_request request = {.rewarm_calls = rewarm_calls,
                                   .rewarm_ns = rewarm_calls ? REWARM_NS : 0};
-    uint64_t start = ilap_now_ns();
+    uint64_t start = ilap_awake_ns();
     bool sound;
     do {
         ilap_arena arena = {0};
         ilap_reply reply;
         request.calls = ilap_calls_at_once(contender, calls - block.samples_ns.count);
-        sound = time_calls(contender, &arena, request, &reply);
+        sound = time_calls(contender, &arena, request, false, &reply);
         if (sound) keep(contender, &block, &reply, request.calls);
         ilap_arena_free(&arena);
         request = (ilap_block_request){0};
-    } while (sound && block.samples_ns.count < calls && ilap_since_ns(start) < allowed_ns);
+    } while (sound && block.samples_ns.count < calls && !ilap_is_full(contender) &&
+             ilap_since_ns(start) < allowed_ns);
     record_block(contender, &block);
     return sound;
 }
@@ -290,7 +329,7 @@ bool ilap_contender_idle_trial(ilap_contender *contender, const ilap_idle_trial 
                                   .pause_ns = (uint64_t)trial->pause_ns,
                                   .pause_after = trial->warm_calls};
     ilap_reply reply;
-    if (!time_calls(contender, contender->arena, request, &reply)) return false;
+    if (!time_calls(contender, contender->arena, request, false, &reply)) return false;
     ilap_block block = {
         .pause_ns = trial->pause_ns,
         .idle_cpu_ns = reply.idle_cpu_ns,

@@ -29,13 +29,16 @@ typedef struct ilap_contender {
     bool on_trial;  /* see trial.h */
     bool inspected; /* its facts and placement are recorded */
     bool has_outputs;
+    bool has_called;   /* in this launch */
+    size_t home;       /* see ilap_choose_home() */
     double call_ns;    /* the latest estimate of one call */
     bool warmup_known; /* a long warm-up has shown how many calls are slow */
     size_t slow_calls;
-    int slow_start_votes; /* later launches that showed those too, less those that did not */
+    int slow_start_votes;  /* later launches that showed those too, less those that did not */
     double peak_rss_bytes; /* 0 until it has been loaded */
     double lost_ns;        /* spent waiting for a worker that had hung or was about to fail */
     bool hangs_on_close;
+    size_t samples, most_samples; /* a token's time counts as one more, and a phase as two */
     /* Sizes of work that one worker can switch between; most models have none. Variants are
      * compared on the first, and `call_ns` above is that of the one in use. */
     ILAP_LIST(ilap_workload) workloads;
@@ -50,6 +53,8 @@ typedef struct ilap_contender {
 } ilap_contender;
 
 bool ilap_is_loaded(const ilap_contender *contender);
+/* Whether it has had its share of the samples that a result may hold. */
+bool ilap_is_full(const ilap_contender *contender);
 
 /* The entry of the launch under way. */
 ilap_launch_record *ilap_current_launch(const ilap_contender *contender);
@@ -58,7 +63,8 @@ ilap_launch_record *ilap_current_launch(const ilap_contender *contender);
  * model and bind the inputs. */
 bool ilap_contender_load(ilap_contender *contender, size_t start_position, const ilap_cpuset *cpus);
 /* The same in two halves, between which the worker loads while the caller does other things. */
-bool ilap_contender_begin_load(ilap_contender *contender, size_t start_position, const ilap_cpuset *cpus);
+bool ilap_contender_begin_load(ilap_contender *contender, size_t start_position,
+                               const ilap_cpuset *cpus);
 bool ilap_contender_finish_load(ilap_contender *contender);
 
 /* Times the first call. In the first launch, then reads the variant's facts and outputs. */

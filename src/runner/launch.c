@@ -111,6 +111,15 @@ static void run_round(launch *l, const ilap_group *members, size_t round, double
         take_turn(l, members->items[order[i]], round, allowed_ns / (double)members->count);
         if (members->count > 1) ilap_worker_stop(&members->items[order[i]]->worker);
     }
+    /* What it gains from here on may be a leak. */
+    if (!round)
+        ILAP_EACH (member, members) ilap_contender_weigh(*member);
+}
+
+static bool any_is_full(const ilap_group *members) {
+    ILAP_EACH (member, members)
+        if (ilap_is_full(*member)) return true;
+    return false;
 }
 
 /* Times the loaded ones among these entrants in turns, then closes them. */
@@ -134,15 +143,17 @@ static void time_group(launch *l, size_t first, size_t count, double setup_ns) {
         setup_ns + (double)(runner->budget.fixed_runs ? plan.fewest : 2) * cost.round_ns;
     double began_ns = now_ns(l);
     size_t rounds = 0;
-    for (; !ilap_interrupted() && ilap_wants_round(&plan, ilap_judge_pace(runner, &members), rounds,
-                                                   now_ns(l) - began_ns, cost.round_ns);
+    for (; !ilap_interrupted() && !any_is_full(&members) &&
+           ilap_wants_round(&plan, ilap_judge_pace(runner, &members), rounds, now_ns(l) - began_ns,
+                            cost.round_ns);
          rounds++)
         run_round(l, &members, rounds, plan.allowed_ns);
     double timing_ns = now_ns(l) - began_ns;
     if (rounds) l->cost.least_ns -= timing_ns * (1 - 1 / (double)rounds);
     /* The next launch can do with less of what noise added to this one. */
     if (!runner->budget.fixed_runs && rounds > plan.fewest)
-        l->cost.usual_ns -= fmax(timing_ns - cost.round_ns - plan.wanted_ns[ILAP_PACE_USUAL], 0) / 2;
+        l->cost.usual_ns -=
+            fmax(timing_ns - cost.round_ns - plan.wanted_ns[ILAP_PACE_USUAL], 0) / 2;
     ILAP_EACH (member, &members) {
         if (ilap_is_loaded(*member) && !ilap_interrupted()) ilap_contender_check(*member);
         ilap_contender_close(*member);
@@ -179,8 +190,8 @@ static void run_in_sequence(launch *l) {
 static void run_loading_together(launch *l, size_t at_once) {
     ilap_runner_announce(l->runner, "loading", NULL);
     for (size_t first = 0; first < l->entrants.count && !ilap_interrupted(); first += at_once) {
-        ilap_group batch = {l->entrants.items + first,
-                            ILAP_MIN(at_once, l->entrants.count - first), 0};
+        ilap_group batch = {l->entrants.items + first, ILAP_MIN(at_once, l->entrants.count - first),
+                            0};
         for (size_t i = 0; i < batch.count; i++)
             ilap_contender_begin_load(batch.items[i], first + i, NULL);
         ILAP_EACH (member, &batch)
@@ -202,6 +213,9 @@ ilap_launch_cost ilap_run_launch(ilap_runner *runner) {
                 .shared_cpu = ilap_choose_shared_cpu(runner->plan)};
     runner->progress.launch = runner->recording.launches + 1;
     draw_start_order(&l);
+    ILAP_EACH (contender, &l.entrants)
+        (*contender)->home = ilap_choose_home(runner->plan, (*contender)->feed->variant,
+                                              l.entrants.count > 1 ? l.shared_cpu : -1);
     size_t at_once = ILAP_MIN(ilap_loads_at_once(runner, l.shared_cpu), l.entrants.count);
     if (at_once > 1)
         run_loading_together(&l, at_once);

@@ -7,13 +7,15 @@
 /* Processes of one model differ by about this much at the least, which no round averages out. */
 #define LEAST_LAUNCH_SPREAD 0.01
 
-static double log_speedup_so_far(const ilap_contender *a, const ilap_contender *b) {
-    ilap_arena arena = {0};
-    const ilap_series *first = &a->record->series, *second = &b->record->series;
-    ilap_numbers logs = ilap_log_speedups(&arena, first, second);
-    double typical = logs.count ? ilap_median(logs.items, logs.count) : 0;
-    ilap_arena_free(&arena);
-    return typical;
+/* Over this launch and the two before it, so that a round costs the same however long the run. */
+static double recent_log_speedup(const ilap_series *a, const ilap_series *b, size_t launch) {
+    double logs[3];
+    size_t count = 0;
+    for (size_t back = 0; back < ILAP_COUNT(logs) && back <= launch; back++) {
+        logs[count] = ilap_launch_log_speedup(a, b, launch - back).value;
+        if (!isnan(logs[count])) count++;
+    }
+    return count ? ilap_median(logs, count) : 0;
 }
 
 static const ilap_contender *first_peer(const ilap_group *members, const ilap_contender *member) {
@@ -28,13 +30,14 @@ ilap_pace ilap_judge_pace(const ilap_runner *runner, const ilap_group *members) 
     ILAP_EACH (member, members) {
         const ilap_contender *peer = first_peer(members, *member);
         if (peer == *member || (*member)->original) continue;
-        double size = fabs(log_speedup_so_far(peer, *member));
+        const ilap_series *theirs = &peer->record->series, *own = &(*member)->record->series;
+        double size = fabs(recent_log_speedup(theirs, own, runner->recording.launches));
         /* With more than two, the top two are compared as well. */
         if (runner->may_hurry && members->count == 2 && size >= log(ILAP_PLAIN_DIFFERENCE))
             return ILAP_PACE_PLAIN;
-        ilap_estimate own = ilap_launch_log_speedup(
-            &peer->record->series, &(*member)->record->series, runner->recording.launches);
-        if (own.high - own.value > fmax(LEAST_LAUNCH_SPREAD, size / 10)) return ILAP_PACE_NOISY;
+        ilap_estimate so_far = ilap_launch_log_speedup(theirs, own, runner->recording.launches);
+        if (so_far.high - so_far.value > fmax(LEAST_LAUNCH_SPREAD, size / 10))
+            return ILAP_PACE_NOISY;
     }
     return ILAP_PACE_USUAL;
 }

@@ -30,6 +30,15 @@ bool ilap_choose_cpus(const ilap_variant *variant, int shared_cpu, ilap_cpuset *
     return true;
 }
 
+/* A thread tends to stay on one core for life, and cores differ by a few percent from moment to
+ * moment. Starting the variants on the same one halves the spread between launches, and pins none.
+ * Across memory nodes the move could part a thread from its weights. */
+size_t ilap_choose_home(const ilap_plan *plan, const ilap_variant *variant, int shared_cpu) {
+    bool is_wanted = shared_cpu >= 0 && !plan->machine.several_nodes &&
+                     ilap_equal(ilap_text_of(&variant->settings, ILAP_SET_CPUS), "auto");
+    return is_wanted ? (size_t)shared_cpu + 1 : 0;
+}
+
 /* Until it has been loaded once: a runtime may hold a file and its unpacked weights at once, and a
  * model is likely to need what another of its size did. */
 static double expected_bytes(const ilap_runner *runner, const ilap_contender *next) {
@@ -53,8 +62,8 @@ bool ilap_fits_beside_loaded(const ilap_runner *runner, const ilap_contender *ne
     return held_bytes == 0 || held_bytes + expected_bytes(runner, next) <= room_bytes;
 }
 
-/* Only where the loads share nothing but memory: no device, no compile cache, no core. A load beside
- * another is slower, and must stay clear of --timeout. */
+/* Only where the loads share nothing but memory: no device, no compile cache, no core. A load
+ * beside another is slower, and must stay clear of --timeout. */
 static bool can_load_in_company(const ilap_contender *contender, int shared_cpu) {
     const ilap_variant *variant = contender->feed->variant;
     ilap_cpuset cpus;

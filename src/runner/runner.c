@@ -2,6 +2,7 @@
 
 #include "model/places.h"
 #include "platform/clock.h"
+#include "platform/suspend.h"
 
 #include <errno.h>
 #include <math.h>
@@ -77,6 +78,7 @@ bool ilap_runner_open(ilap_runner *runner, ilap_arena *arena, const ilap_plan *p
                    .program = program,
                    .origin_ns = start_ns,
                    .scratch = folder,
+                   .most_samples = ILAP_MOST_SAMPLES / count,
                    .observer = {runner, tick, pass_log}});
     }
     return true;
@@ -102,7 +104,7 @@ void ilap_runner_finish(ilap_runner *runner, const char *stopped_by) {
     recording->budget_ns = runner->budget.budget_ns;
     recording->elapsed_ns = ilap_since_ns(runner->start_ns);
     /* The kernel counts in hundredths of a second, which says nothing of a very short run. */
-    double span_ns = ilap_since_ns(runner->load_start_ns);
+    double span_ns = (double)(ilap_now_ns() - runner->load_start_ns);
     recording->other_load_cpus = span_ns < 300 * ILAP_MS
                                      ? NAN
                                      : fmax((foreign_ns(runner) - runner->foreign_ns) / span_ns, 0);

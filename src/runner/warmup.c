@@ -1,7 +1,7 @@
 #include "runner/warmup.h"
 
 #include "base/units.h"
-#include "platform/clock.h"
+#include "platform/suspend.h"
 #include "stats/settle.h"
 #include "stats/summary.h"
 
@@ -31,7 +31,8 @@ static void learn_slow_start(ilap_contender *contender, const double *times_ns, 
     size_t slow = contender->slow_calls;
     if (!contender->warmup_known) contender->slow_calls = ilap_slow_start(times_ns, count);
     if (contender->warmup_known && slow && count > slow) {
-        bool is_back = ilap_median(times_ns, slow) > 1.03 * ilap_median(times_ns + slow, count - slow);
+        bool is_back =
+            ilap_median(times_ns, slow) > 1.03 * ilap_median(times_ns + slow, count - slow);
         contender->slow_start_votes += is_back ? 1 : -1;
         if (contender->slow_start_votes == -2) contender->slow_calls = 0;
     }
@@ -42,8 +43,8 @@ static bool warm_until_settled(ilap_contender *contender, ilap_arena *arena,
                                const ilap_budget *budget) {
     ilap_launch_record *launch = ilap_current_launch(contender);
     ilap_numbers times_ns = {0}, chunk;
-    ILAP_PUSH(arena, &times_ns, launch->first_call_ns);
-    uint64_t start = ilap_now_ns();
+    ILAP_PUSH(arena, &times_ns, contender->call_ns);
+    uint64_t start = ilap_awake_ns();
     for (double called_ns = 0;;) {
         double spent_ns = ilap_since_ns(start);
         double allowed_ns =
@@ -74,7 +75,7 @@ static bool warm_by_count(ilap_contender *contender, ilap_arena *arena, const il
     ilap_launch_record *launch = ilap_current_launch(contender);
     double allowed_ns =
         budget->limit_ns > budget->budget_ns ? INFINITY : 2 * ilap_warmup_allowance_ns(budget);
-    for (uint64_t start = ilap_now_ns(); launch->warmup_calls < (size_t)budget->fixed_warmup;) {
+    for (uint64_t start = ilap_awake_ns(); launch->warmup_calls < (size_t)budget->fixed_warmup;) {
         ilap_numbers ignored;
         size_t calls =
             ilap_calls_at_once(contender, (size_t)budget->fixed_warmup - launch->warmup_calls);

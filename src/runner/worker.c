@@ -1,8 +1,8 @@
 #include "runner/worker.h"
 
 #include "base/units.h"
-#include "platform/clock.h"
 #include "platform/signals.h"
+#include "platform/suspend.h"
 
 #include <errno.h>
 #include <math.h>
@@ -11,18 +11,18 @@
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
-enum { TICK_MS = 100, CHUNK = 1 << 16 };
+enum { TICK_MS = 100, CHUNK = 1 << 16, LARGEST_TRANSFER = 1 << 30 };
 #define CLOSING_IN_HASTE_NS (1 * ILAP_S)
 #define UNWINDING_NS (5 * ILAP_S)
-
-typedef enum { PENDING, DONE, FAILED, GARBLED, HUNG_UP } progress;
+/* A wait this far past its tick was no busy machine, but a paused one. */
+#define FROZEN_NS (2 * ILAP_S)
 
 bool ilap_worker_start(ilap_worker *worker, const ilap_command *command,
                        ilap_worker_observer observer, ilap_error *error) {
-    *worker = (ilap_worker){
-        .request.arena = &worker->arena, .inbox.arena = &worker->arena, .observer = observer};
+    *worker = (ilap_worker){.request.arena = &worker->arena, .observer = observer};
     return ilap_process_start(command, &worker->process, error);
 }
 
@@ -39,18 +39,22 @@ void ilap_worker_stop(ilap_worker *worker) {
 
 /* A worker that has gone shows when its channel is read. */
 static void write_some(ilap_worker *worker) {
-    ssize_t written = write(worker->process.channel, worker->request.data + worker->sent,
-                            worker->request.size - worker->sent);
-    if (written > 0) worker->sent += (size_t)written;
-    if (written < 0 && errno != EAGAIN && errno != EINTR) worker->sent = worker->request.size;
+    ilap_bytes *rest = &worker->unsent[worker->unsent[0].size == 0];
+    ssize_t written =
+        write(worker->process.channel, rest->data, ILAP_MIN(rest->size, LARGEST_TRANSFER));
+    if (written > 0) *rest = (ilap_bytes){rest->data + written, rest->size - (size_t)written};
+    if (written < 0 && errno != EAGAIN && errno != EINTR) rest->size = 0;
 }
 
-void ilap_worker_send(ilap_worker *worker) {
-    worker->sent = 0;
+void ilap_worker_send_with(ilap_worker *worker, ilap_bytes data) {
+    worker->unsent[0] = (ilap_bytes){(const uint8_t *)worker->request.data, worker->request.size};
+    worker->unsent[1] = data;
     worker->is_idle = false;
     write_some(worker);
     resume(worker);
 }
+
+void ilap_worker_send(ilap_worker *worker) { ilap_worker_send_with(worker, (ilap_bytes){0}); }
 
 /* Returns what read() did. */
 static ssize_t read_log(ilap_worker *worker) {
@@ -62,100 +66,28 @@ static ssize_t read_log(ilap_worker *worker) {
     return got;
 }
 
-static progress read_events(ilap_arena *arena, ilap_message_reader *fields, ilap_reply *reply) {
-    for (uint64_t left = ilap_take_number(fields); left && !fields->broken; left--)
-        ILAP_PUSH(arena, &reply->event_names, ilap_take_string(arena, fields));
-    while (fields->rest.size) {
-        ilap_events call = {0};
-        for (uint64_t left = ilap_take_number(fields); left && !fields->broken; left--) {
-            ilap_event event = {.kind = ilap_take_number(fields)};
-            event.name = ilap_take_number(fields);
-            event.since = ilap_take_number(fields);
-            event.thread = ilap_take_number(fields);
-            event.at_ns = ilap_take_number(fields);
-            if (!event.name || ILAP_MAX(event.name, event.since) > reply->event_names.count)
-                return GARBLED;
-            ILAP_PUSH(arena, &call, event);
-        }
-        ILAP_PUSH(arena, &reply->events, call);
-    }
-    return PENDING;
-}
-
-static progress read_message(ilap_arena *arena, uint32_t type, ilap_message_reader *fields,
-                             ilap_reply *reply, ilap_error *error) {
-    if (type == ILAP_MSG_DONE) {
-        while (fields->rest.size)
-            ILAP_PUSH(arena, &reply->numbers, (double)ilap_take_number(fields));
-        return DONE;
-    }
-    if (type == ILAP_MSG_FAILED) {
-        ilap_error_set(error, "%s", ilap_take_string(arena, fields));
-        ilap_error_hint(error, "%s", ilap_take_string(arena, fields));
-        return FAILED;
-    }
-    if (type == ILAP_MSG_FACT) {
-        uint64_t kind = ilap_take_number(fields);
-        const char *key = ilap_take_string(arena, fields);
-        if (kind >= ILAP_FACT_KINDS) return GARBLED;
-        ILAP_PUSH(arena, &reply->facts,
-                  {(ilap_fact_kind)kind, key, ilap_take_string(arena, fields)});
-        return PENDING;
-    }
-    if (type == ILAP_MSG_TENSOR) {
-        ilap_tensor tensor = ilap_take_tensor(arena, fields);
-        if (!ilap_tensor_check_data(&tensor, error)) {
-            ilap_error_context(error, "the output '%s'", tensor.name);
-            return FAILED;
-        }
-        ILAP_PUSH(arena, &reply->tensors, tensor);
-        return PENDING;
-    }
-    if (type == ILAP_MSG_EVENTS) return read_events(arena, fields, reply);
-    while (type == ILAP_MSG_TOKENS && fields->rest.size) {
-        ilap_numbers call = {0};
-        for (uint64_t left = ilap_take_number(fields); left && !fields->broken; left--)
-            ILAP_PUSH(arena, &call, (double)ilap_take_number(fields));
-        ILAP_PUSH(arena, &reply->token_ns, call);
-    }
-    while (type == ILAP_MSG_SUBMITS && fields->rest.size)
-        ILAP_PUSH(arena, &reply->submits_ns, (double)ilap_take_number(fields));
-    if (type == ILAP_MSG_TOTALS) {
-        reply->idle_cpu_ns = (double)ilap_take_number(fields);
-        reply->calls_made = ilap_take_number(fields);
-    }
-    return type >= ILAP_MSG_TOKENS ? PENDING : GARBLED;
-}
-
-/* Reads until nothing more has come, never past the end of a message. */
-static progress read_channel(ilap_worker *worker, ilap_arena *arena, ilap_reply *reply, bool *heard,
-                             ilap_error *error) {
-    ilap_buffer *inbox = &worker->inbox;
+/* Reads until nothing more has come, or a message has ended. */
+static ilap_reply_state read_channel(ilap_worker *worker, ilap_arena *arena, ilap_reply *reply,
+                                     bool *heard, ilap_error *error) {
+    ilap_inbox *inbox = &worker->inbox;
     for (;;) {
-        ilap_message_header header = {0};
-        if (inbox->size >= sizeof header) {
-            memcpy(&header, inbox->data, sizeof header);
-            if (!ilap_header_is_sound(&header)) return GARBLED;
-        }
-        size_t had = inbox->size, wanted = ILAP_MIN(sizeof header + header.size - had, CHUNK);
-        if (!wanted) {
-            ilap_message_reader fields = {
-                .rest = {(const uint8_t *)inbox->data + sizeof header, header.size}};
-            progress state = read_message(arena, header.type, &fields, reply, error);
-            ilap_buffer_truncate(inbox, 0);
-            *heard |= header.type == ILAP_MSG_ALIVE || header.type == ILAP_MSG_TENSOR;
-            return fields.broken ? GARBLED : state;
-        }
-        ssize_t got = read(worker->process.channel, ilap_buffer_extend(inbox, wanted), wanted);
-        ilap_buffer_truncate(inbox, had + (size_t)ILAP_MAX(got, 0));
-        if (got <= 0) return got < 0 && (errno == EAGAIN || errno == EINTR) ? PENDING : HUNG_UP;
+        size_t wanted;
+        void *room = ilap_inbox_room(inbox, &wanted);
+        ssize_t got = read(worker->process.channel, room, ILAP_MIN(wanted, LARGEST_TRANSFER));
+        if (got <= 0)
+            return got < 0 && (errno == EAGAIN || errno == EINTR) ? ILAP_REPLY_PENDING
+                                                                  : ILAP_REPLY_HUNG_UP;
+        ilap_reply_state state = ilap_inbox_fill(inbox, (size_t)got, arena, reply, error);
+        if (inbox->received) continue;
+        *heard |= inbox->header.type == ILAP_MSG_ALIVE || inbox->header.type == ILAP_MSG_TENSOR;
+        return state;
     }
 }
 
 /* Waits for the process to exit by itself, keeping its last words. */
 static bool wait_for_exit(ilap_worker *worker, double patience_ns) {
     double in_haste_ns = fmin(patience_ns, worker->unwinds ? UNWINDING_NS : CLOSING_IN_HASTE_NS);
-    uint64_t start = ilap_now_ns();
+    uint64_t start = ilap_awake_ns();
     for (;;) {
         bool exited = ilap_process_has_exited(&worker->process);
         ssize_t got = read_log(worker);
@@ -183,26 +115,33 @@ static bool explain_death(ilap_worker *worker, const char *doing, ilap_error *er
     return false;
 }
 
-static progress wait_once(ilap_worker *worker, ilap_arena *arena, ilap_reply *reply,
-                          bool *log_is_open, bool *heard, ilap_error *error) {
-    bool sending = worker->sent < worker->request.size;
+static ilap_reply_state wait_once(ilap_worker *worker, ilap_arena *arena, ilap_reply *reply,
+                                  bool *log_is_open, bool *heard, ilap_error *error) {
+    bool sending = worker->unsent[0].size || worker->unsent[1].size;
     struct pollfd watched[] = {
         {.fd = worker->process.channel, .events = sending ? POLLIN | POLLOUT : POLLIN},
         {.fd = *log_is_open ? worker->process.log : -1, .events = POLLIN}};
+    uint64_t start = ilap_awake_ns();
     poll(watched, ILAP_COUNT(watched), TICK_MS);
+    double waited_ns = ilap_since_ns(start);
+    if (waited_ns > FROZEN_NS) {
+        ilap_note_suspension((uint64_t)waited_ns);
+        reply->was_suspended = true;
+    }
     if (watched[1].revents) *log_is_open = read_log(worker) != 0;
     if (watched[0].revents & POLLOUT) write_some(worker);
     if (watched[0].revents & ~POLLOUT) return read_channel(worker, arena, reply, heard, error);
     /* A child of the worker may hold the channel open after the worker has died. */
-    return !watched[0].revents && ilap_process_has_exited(&worker->process) ? HUNG_UP : PENDING;
+    return !watched[0].revents && ilap_process_has_exited(&worker->process) ? ILAP_REPLY_HUNG_UP
+                                                                            : ILAP_REPLY_PENDING;
 }
 
 bool ilap_worker_await(ilap_worker *worker, ilap_arena *arena, const char *doing, double timeout_ns,
                        double pause_ns, ilap_reply *reply, ilap_error *error) {
     *reply = (ilap_reply){0};
-    progress state = PENDING;
+    ilap_reply_state state = ILAP_REPLY_PENDING;
     bool log_is_open = true;
-    for (double silent_ns = 0; state == PENDING;) {
+    for (double silent_ns = 0; state == ILAP_REPLY_PENDING;) {
         if (ilap_interrupted()) return ILAP_FAIL(error, "interrupted while %s", doing);
         if (silent_ns > timeout_ns + pause_ns + ILAP_HEARTBEAT_NS) {
             read_log(worker);
@@ -211,19 +150,20 @@ bool ilap_worker_await(ilap_worker *worker, ilap_arena *arena, const char *doing
             return ILAP_HINT(error, "If it really takes that long, raise --timeout.");
         }
         bool heard = false;
-        uint64_t start = ilap_now_ns();
+        uint64_t start = ilap_awake_ns();
         state = wait_once(worker, arena, reply, &log_is_open, &heard, error);
-        /* A wait much longer than a tick means that the tool itself was suspended. */
+        /* A wait much longer than a tick is the tool's own delay, not the worker's. */
         silent_ns = heard ? 0 : silent_ns + fmin(ilap_since_ns(start), 2 * TICK_MS * ILAP_MS);
         if (worker->observer.tick) worker->observer.tick(worker->observer.context);
     }
-    if (state == HUNG_UP) return explain_death(worker, doing, error);
-    if (state == GARBLED)
+    if (state == ILAP_REPLY_HUNG_UP) return explain_death(worker, doing, error);
+    if (state == ILAP_REPLY_GARBLED)
         return ILAP_FAIL(
             error, "the worker sent garbage while %s: something else wrote to its descriptor %d",
             doing, ILAP_CHANNEL_FD);
-    worker->is_idle = true;
-    return state == DONE;
+    worker->is_idle = state != ILAP_REPLY_REFUSED;
+    reply->was_suspended |= ilap_process_was_resumed(&worker->process);
+    return state == ILAP_REPLY_DONE;
 }
 
 bool ilap_worker_close(ilap_worker *worker, double patience_ns, ilap_error *error) {
@@ -244,6 +184,8 @@ bool ilap_worker_close(ilap_worker *worker, double patience_ns, ilap_error *erro
         clean = ILAP_FAIL(error, "the worker %s while closing the model",
                           ilap_describe_exit(&worker->arena, status));
     ilap_arena_free(&worker->arena);
-    worker->request = worker->inbox = (ilap_buffer){.arena = &worker->arena};
+    ilap_arena_free(&worker->inbox.arena);
+    worker->request = (ilap_buffer){.arena = &worker->arena};
+    worker->inbox = (ilap_inbox){0};
     return clean;
 }

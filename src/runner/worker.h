@@ -3,9 +3,8 @@
 #pragma once
 
 #include "platform/process.h"
-#include "result/recording.h"
 #include "runner/log.h"
-#include "runner/parts.h"
+#include "runner/reply.h"
 
 typedef struct ilap_worker_observer {
     void *context;
@@ -18,25 +17,13 @@ typedef struct ilap_worker {
     ilap_process process;
     bool unwinds; /* SIGINT makes it give up a request and close its model */
     bool is_stopped;
-    bool is_idle;        /* it has answered every request, so it can be asked to exit */
-    ilap_buffer request; /* build a request here, then send it */
-    size_t sent;
-    ilap_buffer inbox;
+    bool is_idle;         /* it has answered every request, so it can be asked to exit */
+    ilap_buffer request;  /* build a request here, then send it */
+    ilap_bytes unsent[2]; /* of the request, and of the data that follows it */
+    ilap_inbox inbox;
     ilap_log_tail log;
     ilap_worker_observer observer;
 } ilap_worker;
-
-typedef struct ilap_reply {
-    ilap_numbers numbers;
-    ilap_facts facts; /* there even when the request failed */
-    ilap_tensors tensors;
-    ILAP_LIST(ilap_numbers) token_ns; /* for each timed call, if the model counts tokens */
-    ilap_numbers submits_ns;
-    double idle_cpu_ns;
-    size_t calls_made;
-    ilap_strings event_names;
-    ILAP_LIST(ilap_events) events; /* for each timed call, if phases were asked for */
-} ilap_reply;
 
 /* The worker must stay at one address until it is closed. */
 bool ilap_worker_start(ilap_worker *worker, const ilap_command *command,
@@ -44,6 +31,8 @@ bool ilap_worker_start(ilap_worker *worker, const ilap_command *command,
 
 /* Starts sending `request`, resuming the worker if it is stopped. */
 void ilap_worker_send(ilap_worker *worker);
+/* The same, followed by data that is not copied, and must last until the answer. */
+void ilap_worker_send_with(ilap_worker *worker, ilap_bytes data);
 
 /* Waits for the answer, which is put in `arena`. `doing` completes "crashed while ...". The timeout
  * runs from the worker's last sign of life, and a pause that the request asks for is added to it.

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-#define MOST_BYTES ((size_t)1 << 30)
+#define MOST_BYTES ((size_t)512 << 20)
 #define SAVE_ONE "A result comes from --json, or from llama-bench's -o json or -o jsonl."
 
 static void explain(const char *text, size_t offset, size_t size, const json_error_t *cause,
@@ -22,6 +22,9 @@ static void explain(const char *text, size_t offset, size_t size, const json_err
     if (starts_well && (json_error_code(cause) == json_error_premature_end_of_input || is_at_end)) {
         ilap_error_set(error, "is cut short: it ends at line %d, in the middle of its JSON", line);
         ilap_error_hint(error, "Copy it again, or measure again.");
+    } else if (json_error_code(cause) == json_error_stack_overflow) {
+        ilap_error_set(error, "nests too deep at line %d, and the limit is %d", line,
+                       JSON_PARSER_MAX_DEPTH);
     } else if (json_error_code(cause) == json_error_invalid_utf8) {
         ilap_error_set(error, "is not UTF-8 or UTF-16 text, at line %d", line);
     } else {

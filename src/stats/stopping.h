@@ -19,7 +19,7 @@ typedef enum ilap_haste { ILAP_UNHURRIED, ILAP_BRISK, ILAP_OVERDUE } ilap_haste;
 typedef struct ilap_precision_goal {
     double precision; /* the half-width to stop at, as a fraction */
     double confidence;
-    bool relax_for_large;   /* a large difference needs less: a tenth of its own size */
+    bool relax_for_large; /* a large difference needs less: a tenth of its own size */
     ilap_haste haste;
     /* Where this is not 0, a result that is precise and yet unclear has its goal halved, once. */
     double margin;

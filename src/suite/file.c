@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { MOST_JOBS = 1000 };
+enum { MOST_JOBS = 1000, MOST_EXPANDED_MIB = 128 };
 
 typedef struct {
     ilap_arena *arena;
@@ -36,6 +36,13 @@ bool ilap_is_for_jobs(ilap_setting_id id) {
 
 static const char *place(const reader *r, const ilap_tree *node) {
     return ilap_tree_place(r->arena, node);
+}
+
+/* Aliases, ranges and matrices multiply, so what they make together is bounded too. */
+static bool check_growth(const reader *r, const char *where) {
+    return r->arena->bytes <= (size_t)MOST_EXPANDED_MIB << 20 ||
+           ILAP_FAIL(r->error, "%s: the suite expands to more than %d MiB, which is the limit",
+                     where, MOST_EXPANDED_MIB);
 }
 
 static bool is_among(const char *key, const char *const *keys) {
@@ -88,7 +95,7 @@ static bool set(const reader *r, const ilap_tree *entry, ilap_setting_id id, ila
     ILAP_EACH (given, &own) given->is_optional = is_optional;
     if (entry->kind == ILAP_TREE_NULL) ilap_unset(settings, id, NULL);
     ILAP_EACH (given, &own) ilap_replace(r->arena, settings, given);
-    return true;
+    return check_growth(r, place(r, entry));
 }
 
 static bool read_settings(const reader *r, const ilap_tree *map, const char *const *others,
@@ -153,7 +160,10 @@ static bool read_variant(const reader *r, const ilap_tree *node, ilap_suite_job 
             words.count > 1 ? ilap_quote_words(r->arena, &words) : variant.argument.model;
     }
     ILAP_PUSH(r->arena, &job->variants, variant);
-    return true;
+    if (job->variants.count > ILAP_MAX_VARIANTS)
+        return ILAP_FAIL(r->error, "%s: that makes more than %d variants, which is the limit",
+                         variant.place, ILAP_MAX_VARIANTS);
+    return check_growth(r, variant.place);
 }
 
 static ilap_suite_job copy_job(ilap_arena *arena, const ilap_suite_job *job) {
@@ -184,7 +194,7 @@ static bool add_job(const reader *r, const ilap_suite_job *from) {
         return ILAP_FAIL(r->error, "%s: that makes more than %d jobs, which is the limit",
                          job.place, MOST_JOBS);
     ILAP_PUSH(r->arena, &r->suite->jobs, job);
-    return true;
+    return check_growth(r, job.place);
 }
 
 typedef struct {

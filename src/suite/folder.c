@@ -13,7 +13,10 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 const char *ilap_job_file(ilap_arena *arena, const char *name, const char *suffix) {
     char *plain = ilap_lowercase(arena, ilap_strndup(arena, name, strnlen(name, 80)));
@@ -29,6 +32,14 @@ bool ilap_make_suite_folder(ilap_arena *arena, const char *folder, ilap_error *e
         return ILAP_FAIL(error, "cannot make the folder %s/jobs: %s", folder, strerror(errno));
     return ilap_check_writable(ilap_path_join(arena, folder, "suite.json"), error) &&
            ilap_check_writable(ilap_path_join(arena, folder, "jobs/any.json"), error);
+}
+
+bool ilap_claim_suite_folder(const char *folder, ilap_error *error) {
+    int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (fd < 0 || flock(fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return true;
+    close(fd);
+    ilap_error_set(error, "another inferlap is running a suite into %s", folder);
+    return ILAP_HINT(error, "Wait for it, or name another folder with --out.");
 }
 
 json_t *ilap_load_job(const char *folder, const char *name) {

@@ -29,3 +29,7 @@ bool ilap_save_index(const char *folder, const json_t *suite, ilap_error *error)
 /* One suite's result from the folders of its shares, with the newest result of each job. With an
  * `out` folder, copies those there too. The caller owns it; NULL on failure. */
 json_t *ilap_merge_folders(const ilap_strings *folders, const char *out, ilap_error *error);
+
+/* Holds the folder until the process ends. Fails if another run holds it; where the file system has
+ * no locks, it succeeds. */
+bool ilap_claim_suite_folder(const char *folder, ilap_error *error);

@@ -3,6 +3,7 @@
 #include "base/suggest.h"
 #include "base/text.h"
 #include "model/hash.h"
+#include "plan/keys.h"
 #include "platform/signals.h"
 #include "result/build.h"
 #include "result/outcome.h"
@@ -24,11 +25,9 @@ json_t *ilap_entry_of(const ilap_session *session, size_t job) {
 static void take_overrides(ilap_session *session) {
     ILAP_EACH (given, session->settings) {
         if (given->source != ILAP_FROM_FLAG || !ilap_is_for_jobs(given->id)) continue;
-        unsigned traits = ilap_setting_table[given->id].traits;
         ilap_assignment own = *given;
         own.is_optional = true;
-        if ((traits & ILAP_IS_PATH) ||
-            ((traits & ILAP_MAY_BE_PATH) && strpbrk(own.text, "./") && access(own.text, F_OK) == 0))
+        if (ilap_names_path(&ilap_setting_table[own.id], own.text, own.text))
             own.sweep.items[0] = own.text = ilap_path_absolute(session->arena, own.text);
         ILAP_PUSH(session->arena, &session->overrides, own);
     }
@@ -157,11 +156,12 @@ bool ilap_open_session(ilap_session *session, const char *path, const char *comm
     ilap_set_text(session->result, "name", session->suite.name);
     if (ilap_is_on(session->settings, ILAP_SET_DRY_RUN))
         ilap_set(session->result, "dry_run", json_true());
+    sound = sound && check_owner(session, error);
     ilap_remember_hashes(arena);
     for (size_t i = 0; sound && i < session->suite.jobs.count; i++)
         sound = check_job(session, i, selected[i], error);
     ilap_remember_hashes(NULL);
-    return sound && check_keys_used(session, error) && check_owner(session, error);
+    return sound && check_keys_used(session, error);
 }
 
 bool ilap_job_has_ended(ilap_session *session, size_t job, ilap_error *error) {

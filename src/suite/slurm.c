@@ -3,9 +3,9 @@
 #include "base/text.h"
 #include "base/words.h"
 #include "model/hash.h"
-#include "platform/clock.h"
 #include "platform/save.h"
 #include "platform/signals.h"
+#include "platform/suspend.h"
 #include "suite/folder.h"
 
 #include <ctype.h>
@@ -177,7 +177,7 @@ static bool settle(submission *s, task *t, bool may_wait, ilap_error *error) {
                          ? NULL
                          : ilap_load_job(s->session->folder, ilap_get_text(entry, "name"));
     ilap_arena_free(&arena);
-    if (!t->ended_ns) t->ended_ns = ilap_now_ns();
+    if (!t->ended_ns) t->ended_ns = ilap_awake_ns();
     if (!result && may_wait && ilap_equal(t->state, "COMPLETED") &&
         ilap_since_ns(t->ended_ns) < FILE_DELAY_NS)
         return true;
@@ -213,7 +213,7 @@ static void note_state(const submission *s, task *t, const ilap_strings *lines) 
 }
 
 static bool follow(submission *s, ilap_error *error) {
-    uint64_t began = ilap_now_ns(), heard = began;
+    uint64_t began = ilap_awake_ns(), heard = began;
     size_t left = 0;
     ILAP_EACH (t, &s->tasks) left += !t->is_settled;
     while (left && !ilap_interrupted()) {
@@ -223,7 +223,7 @@ static bool follow(submission *s, ilap_error *error) {
         poll(NULL, 0, (int)fmin(500 + ilap_since_ns(began) / ILAP_MS / 20, 30000));
         bool answered = list_tasks(&arena, s, "all", &lines, error),
              sound = answered || ilap_since_ns(heard) < LONGEST_SILENCE_NS;
-        if (answered) heard = ilap_now_ns();
+        if (answered) heard = ilap_awake_ns();
         ILAP_EACH (t, &s->tasks) {
             if (!answered || t->is_settled) continue;
             note_state(s, t, &lines);

@@ -41,7 +41,7 @@ static bool read_type(const char *descr, ilap_tensor *tensor, layout *form, ilap
     for (int32_t type = ILAP_COMPLEX128; type > 0; type--)
         if (size && kinds[ilap_type_of(type)->kind] == *code && ilap_type_of(type)->size == size)
             tensor->type = type;
-    if ((*code == 'U' || *code == 'S') && size < 1 << 24) tensor->type = ILAP_STRING;
+    if ((*code == 'U' || *code == 'S') && size && size < 1 << 24) tensor->type = ILAP_STRING;
     form->item_size = *code == 'U' ? 4 * size : size;
     form->swap_size = !big_endian || *code == 'S' ? 1
                       : *code == 'U'              ? 4
@@ -117,7 +117,9 @@ bool ilap_read_npy(ilap_arena *arena, ilap_bytes file, ilap_tensor *tensor, ilap
     *tensor = (ilap_tensor){.name = ""};
     if (!read_type(value_of(header, "descr"), tensor, &form, error)) return false;
     if (!read_shape(value_of(header, "shape"), tensor))
-        return ILAP_FAIL(error, "its shape cannot be read");
+        return tensor->rank == ILAP_MAX_RANK
+                   ? ILAP_FAIL(error, "it has more than %d dimensions", ILAP_MAX_RANK)
+                   : ILAP_FAIL(error, "its shape cannot be read");
     if (!ilap_tensor_check(tensor, error)) return false;
     size_t count = ilap_element_count(tensor);
     if (data.size < count * form.item_size)

@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "tensor/npy.h"
 
+#include <inttypes.h>
+#include <math.h>
 #include <string.h>
 #define ZLIB_CONST
 #include <zlib.h>
@@ -74,19 +76,22 @@ static bool next_entry(ilap_arena *arena, ilap_bytes file, uint64_t *cursor, ent
     return true;
 }
 
-static bool inflate_entry(ilap_arena *arena, const entry *found, ilap_bytes *content) {
-    bool plausible = found->size <= UINT32_MAX && content->size <= UINT32_MAX &&
-                     found->size / BEST_DEFLATE_RATIO <= content->size;
-    uint8_t *out = plausible ? ilap_try_alloc(arena, found->size, 1) : NULL;
+static bool inflate_entry(ilap_arena *arena, const entry *found, ilap_bytes *content,
+                          ilap_error *error) {
+    if (found->size / BEST_DEFLATE_RATIO > content->size) return ILAP_FAIL(error, "it is damaged");
+    if (found->size > UINT32_MAX || content->size > UINT32_MAX)
+        return ILAP_FAIL(error, "it unpacks to over 4 GiB, which is the limit");
+    uint8_t *out = ilap_try_alloc(arena, found->size, 1);
     z_stream stream = {.next_in = content->data,
                        .avail_in = (uInt)content->size,
                        .next_out = out,
                        .avail_out = (uInt)found->size};
-    if (!out || inflateInit2(&stream, -MAX_WBITS) != Z_OK) return false;
-    bool whole = inflate(&stream, Z_FINISH) == Z_STREAM_END;
+    if (!out || inflateInit2(&stream, -MAX_WBITS) != Z_OK)
+        return ILAP_FAIL(error, "there is no memory to unpack its %" PRIu64 " bytes", found->size);
+    bool whole = inflate(&stream, Z_FINISH) == Z_STREAM_END && !stream.avail_out;
     inflateEnd(&stream);
     *content = (ilap_bytes){out, found->size};
-    return whole;
+    return whole || ILAP_FAIL(error, "it is damaged");
 }
 
 static bool read_entry(ilap_arena *arena, ilap_bytes file, const entry *found, ilap_tensor *tensor,
@@ -102,18 +107,38 @@ static bool read_entry(ilap_arena *arena, ilap_bytes file, const entry *found, i
 
     ilap_arena scratch = {0};
     ilap_bytes content = {file.data + start, found->stored_size};
-    bool whole = (found->method == STORED || inflate_entry(&scratch, found, &content)) &&
-                 crc32_z(0, content.data, content.size) == found->checksum;
-    bool read = whole ? ilap_read_npy(arena, content, tensor, error)
-                      : ILAP_FAIL(error, "it is damaged, or unpacks to over 4 GiB");
+    bool read = (found->method == STORED || inflate_entry(&scratch, found, &content, error)) &&
+                (crc32_z(0, content.data, content.size) == found->checksum ||
+                 ILAP_FAIL(error, "it is damaged")) &&
+                ilap_read_npy(arena, content, tensor, error);
     ilap_arena_free(&scratch);
     return read;
+}
+
+/* From the index alone, so that nothing is unpacked in vain. */
+static bool check_sizes(ilap_bytes file, uint64_t cursor, ilap_error *error) {
+    ilap_arena arena = {0};
+    double stored = 0, unpacked = 0, largest = 0;
+    for (entry found; next_entry(&arena, file, &cursor, &found); ilap_arena_free(&arena)) {
+        stored += (double)found.stored_size;
+        unpacked += (double)found.size;
+        largest = fmax(largest, (double)found.size);
+    }
+    if (stored > (double)file.size)
+        return ILAP_FAIL(error, "it is damaged: its arrays overlap, or lie outside the archive");
+    if (largest > (double)ILAP_MAX_TENSOR_BYTES + UINT16_MAX)
+        return ILAP_FAIL(error,
+                         "it has an array of %.1f GiB, and the limit for one tensor is 4 GiB",
+                         largest / 0x1p30);
+    return unpacked <= (double)ILAP_MAX_TOTAL_BYTES ||
+           ILAP_FAIL(error, "it unpacks to %.1f GiB, and the limit is 16 GiB", unpacked / 0x1p30);
 }
 
 bool ilap_read_npz(ilap_arena *arena, ilap_bytes file, ilap_tensors *tensors, ilap_error *error) {
     uint64_t cursor;
     if (!find_directory(file, &cursor))
         return ILAP_FAIL(error, "it is truncated: the archive's index is missing");
+    if (!check_sizes(file, cursor, error)) return false;
     for (entry found; next_entry(arena, file, &cursor, &found);) {
         if (ilap_ends_with(found.name, ".pkl")) {
             ilap_error_set(

@@ -6,8 +6,9 @@ bool ilap_picture_allocate(ilap_arena *arena, ilap_picture *picture, ilap_error 
     if ((double)picture->width * (double)picture->height > ILAP_MOST_PIXELS)
         return ILAP_FAIL(error, "%zux%zu pixels are more than the limit of %d million",
                          picture->width, picture->height, ILAP_MOST_PIXELS / 1000000);
-    picture->rgba = ilap_alloc(arena, picture->width * picture->height, 4);
-    return true;
+    picture->rgba = ilap_try_alloc(arena, picture->width * picture->height, 4);
+    return picture->rgba || ILAP_FAIL(error, "there is no memory for its %zux%zu pixels",
+                                      picture->width, picture->height);
 }
 
 /* Each output is a triangle-weighted mean of the inputs under it. */

@@ -55,6 +55,24 @@ const char *ilap_format_shape(ilap_arena *arena, const int64_t *shape, size_t ra
     return ilap_buffer_text(&text);
 }
 
+bool ilap_parse_shape(ilap_arena *arena, const char *text, ilap_tensor *shape, ilap_error *error) {
+    char *plain = ilap_lowercase(arena, text);
+    for (char *at = plain; *at; at++) {
+        if (strchr("[]()", *at)) *at = ' ';
+        if (*at == ',') *at = 'x';
+    }
+    for (char *times; (times = strstr(plain, "×"));) times[0] = 'x', times[1] = ' ';
+    ilap_strings sizes = ilap_split(arena, ilap_trim(arena, plain), 'x');
+    if (!*sizes.items[sizes.count - 1] && (sizes.count == 1 || strchr(text, ','))) sizes.count--;
+    ILAP_EACH (size, &sizes) {
+        int64_t *into = &shape->shape[shape->rank];
+        if (shape->rank == ILAP_MAX_RANK || !ilap_parse_integer(*size, into, error) || *into < 0)
+            return ILAP_FAIL(error, "'%s' is not a shape such as 1x3x224x224", text);
+        shape->rank++;
+    }
+    return true;
+}
+
 const ilap_tensor *ilap_find_tensor(const ilap_tensors *tensors, const char *name) {
     ILAP_EACH (tensor, tensors)
         if (ilap_equal(tensor->name, name)) return tensor;

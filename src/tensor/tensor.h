@@ -8,6 +8,8 @@
 typedef ILAP_LIST(ilap_tensor) ilap_tensors;
 
 #define ILAP_MAX_TENSOR_BYTES ((size_t)4 << 30)
+/* Of all the tensors in an archive, or all that are made for one command. */
+#define ILAP_MAX_TOTAL_BYTES ((size_t)16 << 30)
 
 typedef enum ilap_type_kind {
     ILAP_KIND_UNKNOWN,
@@ -33,6 +35,8 @@ size_t ilap_element_count(const ilap_tensor *tensor);
 bool ilap_same_shape(const ilap_tensor *a, const ilap_tensor *b);
 /* "[1,128]" */
 const char *ilap_format_shape(ilap_arena *arena, const int64_t *shape, size_t rank);
+/* "1x3x224x224", "[1, 3, 224, 224]", or "" for a scalar, into a zeroed tensor. */
+bool ilap_parse_shape(ilap_arena *arena, const char *text, ilap_tensor *shape, ilap_error *error);
 const ilap_tensor *ilap_find_tensor(const ilap_tensors *tensors, const char *name);
 
 /* Checks that the type is known and that the shape is within the limits. Until it has passed, the

@@ -30,10 +30,13 @@ static bool read_all(void *into, size_t size) {
     return true;
 }
 
-bool ilap_host_receive(ilap_arena *arena, ilap_message_type *type, ilap_message_reader *request) {
+bool ilap_host_receive(ilap_arena *arena, ilap_arena *lasting, ilap_message_type *type,
+                       ilap_message_reader *request) {
     ilap_message_header header;
     if (!read_all(&header, sizeof header) || !ilap_header_is_sound(&header)) return false;
-    uint8_t *fields = ilap_alloc(arena, header.size, 1);
+    uint8_t *fields =
+        ilap_room_for_fields(header.type == ILAP_MSG_INPUT ? lasting : arena, &header);
+    if (!fields) ilap_out_of_memory();
     *type = header.type;
     *request = (ilap_message_reader){.rest = {fields, header.size}};
     failure.message[0] = failure.hint[0] = '\0';
@@ -86,8 +89,8 @@ void ilap_host_read_settings(ilap_arena *arena, ilap_message_reader *request) {
     }
 }
 
-const ilap_tensors *ilap_host_read_inputs(ilap_arena *arena, ilap_message_reader *request) {
-    while (request->rest.size) ILAP_PUSH(arena, &inputs, ilap_take_tensor(arena, request));
+const ilap_tensors *ilap_host_add_input(ilap_arena *arena, ilap_message_reader *request) {
+    ILAP_PUSH(arena, &inputs, ilap_take_tensor(arena, request));
     return &inputs;
 }
 

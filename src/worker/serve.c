@@ -67,8 +67,8 @@ static void load(worker *w, ilap_message_type type, ilap_message_reader *request
     answer(w->is_open, "loading", &load_ns, 1);
 }
 
-static void take_inputs(worker *w, ilap_message_reader *request) {
-    w->inputs = *ilap_host_read_inputs(&w->arena, request);
+static void take_input(worker *w, ilap_message_reader *request) {
+    w->inputs = *ilap_host_add_input(&w->arena, request);
     answer(true, NULL, NULL, 0);
 }
 
@@ -84,6 +84,7 @@ static void time_calls(worker *w, ilap_message_reader *request) {
     block.pause_ns = ilap_take_number(request);
     block.pause_after = ilap_take_number(request);
     block.workload = ilap_take_number(request);
+    block.home = ilap_take_number(request);
 
     uint64_t *samples_ns = ILAP_NEW(&w->request, uint64_t, 2 * block.calls);
     answer(ilap_time_block(&w->adapter, w->state, &block, samples_ns, samples_ns + block.calls),
@@ -107,7 +108,7 @@ static void call_optional(const worker *w, int (*function)(void *), const char *
 
 static bool receive(worker *w, ilap_message_type *type, ilap_message_reader *request) {
     if (w->adapter.waiting) w->adapter.waiting(1);
-    bool received = ilap_host_receive(&w->request, type, request);
+    bool received = ilap_host_receive(&w->request, &w->arena, type, request);
     if (w->adapter.waiting) w->adapter.waiting(0);
     return received;
 }
@@ -124,8 +125,10 @@ bool ilap_serve(void) {
     for (ilap_message_reader request; receive(&w, &type, &request); ilap_arena_free(&w.request)) {
         if ((type == ILAP_MSG_OPEN || type == ILAP_MSG_PROBE) && !w.is_open)
             load(&w, type, &request);
-        else if (type == ILAP_MSG_INPUTS && !w.is_open)
-            take_inputs(&w, &request);
+        else if (type == ILAP_MSG_INPUT && !w.is_open)
+            take_input(&w, &request);
+        else if (type == ILAP_MSG_ALIVE)
+            answer(true, NULL, NULL, 0);
         else if (type == ILAP_MSG_BIND && w.is_open)
             bind_inputs(&w);
         else if (type == ILAP_MSG_TIME && w.is_open)

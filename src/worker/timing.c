@@ -1,6 +1,7 @@
 #include "worker/timing.h"
 
 #include "platform/clock.h"
+#include "platform/move.h"
 #include "platform/process.h"
 #include "worker/host.h"
 #include "worker/phases.h"
@@ -37,6 +38,7 @@ static void send_extras(const ilap_block_request *request, const uint64_t *submi
 
 bool ilap_time_block(const ilap_adapter *adapter, void *state, const ilap_block_request *request,
                      uint64_t *samples_ns, uint64_t *submits_ns) {
+    if (request->home) ilap_move_to_cpu(request->home - 1);
     if (adapter->choose && adapter->choose(state, request->workload)) return false;
     int (*const run)(void *) = adapter->run, (*const synchronize)(void *) = adapter->synchronize;
 

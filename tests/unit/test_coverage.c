@@ -5,7 +5,7 @@
 #include "stats/stopping.h"
 #include "stats/summary.h"
 
-enum { TRIALS = 2000, ROUNDS = 5, CALLS = 3 };
+enum { TRIALS = 5000, ROUNDS = 5, CALLS = 3 };
 
 typedef struct {
     const char *name;
@@ -71,8 +71,8 @@ static void add_launch(ilap_arena *arena, const scenario *s, ilap_random *random
 /* `alone` stops on the first side's latency and estimates that, as a run of one variant does. */
 static ilap_estimate simulate(const scenario *s, ilap_random *random, bool alone) {
     ilap_arena arena = {0};
-    ilap_precision_goal goal = {ILAP_DEFAULT_PRECISION, ILAP_CONFIDENCE, !alone, alone ? ILAP_UNHURRIED : ILAP_OVERDUE,
-                                alone ? 0 : 0.02};
+    ilap_precision_goal goal = {ILAP_DEFAULT_PRECISION, ILAP_CONFIDENCE, !alone,
+                                alone ? ILAP_UNHURRIED : ILAP_OVERDUE, alone ? 0 : 0.02};
     ilap_series sides[2] = {0};
     double machine = 0, level = ILAP_CONFIDENCE;
     for (size_t launch = 0, first = 0; launch < s->most_launches; launch++) {

@@ -117,7 +117,8 @@ static outcome play(ilap_arena *arena, const char *time, double load_s, double c
         cost.launch_start_ns = now_ns;
         ilap_round_plan plan = ilap_plan_rounds(&budget, &cost);
         size_t rounds = 0;
-        while (ilap_wants_round(&plan, ILAP_PACE_USUAL, rounds, (double)rounds * cost.round_ns, cost.round_ns))
+        while (ilap_wants_round(&plan, ILAP_PACE_USUAL, rounds, (double)rounds * cost.round_ns,
+                                cost.round_ns))
             rounds++;
         double took_ns = cost.setup_ns + (double)rounds * cost.round_ns;
         now_ns += took_ns;
@@ -152,7 +153,8 @@ TEST(fixed_runs_are_all_made) {
         ilap_round_plan plan =
             ilap_plan_rounds(&budget, &(ilap_group_cost){.share = 1, .round_ns = ILAP_S});
         size_t made = 0;
-        for (size_t round = 0; ilap_wants_round(&plan, ILAP_PACE_USUAL, round, (double)round * ILAP_S, ILAP_S);
+        for (size_t round = 0;
+             ilap_wants_round(&plan, ILAP_PACE_USUAL, round, (double)round * ILAP_S, ILAP_S);
              round++)
             made += ilap_block_calls(&budget, ILAP_S, round);
         assert_int_equal(made, runs);

@@ -12,7 +12,8 @@ TEST(a_message_reads_back_and_no_part_of_one_does) {
     ilap_buffer message = {.arena = arena};
     ilap_begin_message(&message, ILAP_MSG_BIND);
     ilap_put_string(&message, "text");
-    ilap_put_tensor(&message, &tensor);
+    ilap_put_tensor_without_data(&message, &tensor);
+    ilap_buffer_add(&message, values, sizeof values);
     ilap_message_header header;
     memcpy(&header, message.data, sizeof header);
     assert_true(ilap_header_is_sound(&header));
@@ -28,7 +29,7 @@ TEST(a_message_reads_back_and_no_part_of_one_does) {
         assert_string_equal(text, "text");
         assert_memory_equal(back.shape, tensor.shape, sizeof back.shape);
         assert_memory_equal(back.data, values, sizeof values);
-        assert_int_equal((uintptr_t)back.data % 64, 0);
+        assert_int_equal((size - back.size_bytes) % ILAP_DATA_ALIGNMENT, 0);
     }
 }
 

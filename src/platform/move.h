@@ -1,0 +1,7 @@
+/* Apart from system.h, so that the worker links none of that. */
+#pragma once
+
+#include <stddef.h>
+
+/* Moves the calling thread to that CPU, if it may run there, and leaves it free to move on. */
+void ilap_move_to_cpu(size_t cpu);
