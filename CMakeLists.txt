@@ -4,7 +4,7 @@ project(inferlap VERSION 0.1.0 LANGUAGES C)
 option(INFERLAP_TESTS "Build the tests, which need cmocka" OFF)
 option(INFERLAP_WERROR "Treat warnings as errors" OFF)
 option(INFERLAP_SANITIZE "Build with ASan and UBSan" OFF)
-
+option(INFERLAP_FUZZ "Instrument for libFuzzer, which needs Clang" OFF)
 option(INFERLAP_BUNDLE "Link libraries statically where they can be, as a wheel needs" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -30,6 +30,9 @@ if(INFERLAP_SANITIZE)
   add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
+endif()
+if(INFERLAP_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 # Defines the target deps::NAME, or says which package to install.

@@ -11,7 +11,7 @@ build = cmake -S . -B $(1) -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF
 	cmake --build $(1) -j $(JOBS)
 CHECKED := -DINFERLAP_TESTS=ON -DINFERLAP_WERROR=ON
 
-.PHONY: all demo setup setup-full test-builds lint format test test-full bench clean
+.PHONY: all demo setup setup-full test-builds lint format test test-full fuzz bench clean
 .NOTPARALLEL:
 
 all:
@@ -44,6 +44,15 @@ setup-full:
 
 test-full: test-builds setup-full
 	$(VENV)/bin/pytest -n $(JOBS) --dist loadfile tests/full
+
+FUZZ_TARGETS ?= result onnx suite strings protocol proto npy npz gguf
+FUZZ_SECONDS ?= 300
+fuzz:
+	@tools/setup.sh fuzz
+	@$(call build,$(BUILD)/fuzz,$(CHECKED) -DINFERLAP_SANITIZE=ON -DINFERLAP_FUZZ=ON \
+		-DCMAKE_C_COMPILER=clang) --target libfuzzer
+	@$(VENV)/bin/python tests/fuzz_seeds.py $(BUILD)/fuzz/corpus
+	@printf '%s\n' $(FUZZ_TARGETS) | xargs -P $(JOBS) -n 1 tools/fuzz.sh $(BUILD)/fuzz $(FUZZ_SECONDS)
 
 # One after another, on a machine with nothing else to do. A missed target fails, at the end.
 BENCHMARKS ?= verdicts overhead against_llama_bench dispatch_fit phases render output_threshold

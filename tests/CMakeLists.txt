@@ -8,12 +8,27 @@ foreach(source ${unit_tests})
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+# Beside the program, where they find the schema as it does.
+set(fuzz_sources fuzz/targets.c fuzz/binary.c fuzz/text.c fuzz/mutate.c)
+if(INFERLAP_FUZZ)
+  set(driver libfuzzer)
+  add_executable(libfuzzer fuzz/libfuzzer.c ${fuzz_sources})
+  target_link_options(libfuzzer PRIVATE -fsanitize=fuzzer)
+else()
+  set(driver replay)
+  add_executable(replay fuzz/replay.c ${fuzz_sources})
+endif()
+target_link_libraries(${driver} PRIVATE inferlap_core)
+set_target_properties(${driver} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
 find_package(Threads REQUIRED)
 add_adapter(puppet ${CMAKE_CURRENT_BINARY_DIR} doubles/puppet.c)
 target_link_libraries(puppet PRIVATE Threads::Threads)
 
 add_adapter(vendor_onnxruntime ${CMAKE_CURRENT_BINARY_DIR} doubles/vendor_onnxruntime.c)
 target_include_directories(vendor_onnxruntime PRIVATE ../adapters)
+
+add_adapter(surroundings ${CMAKE_CURRENT_BINARY_DIR} doubles/surroundings.c)
 
 add_adapter(gpu_tools ${CMAKE_CURRENT_BINARY_DIR} doubles/gpu_tools.c)
 target_link_options(gpu_tools PRIVATE -Wl,-soname,libcuda.so.1)

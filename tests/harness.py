@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import shlex
 import subprocess
 import sys
@@ -115,10 +116,11 @@ class Tool:
         assert (outcome.out, outcome.result) == ("", None)
         return outcome.err
 
-    def puppet(self, name="puppet", flags=(), **params):
-        """A variant of tests/doubles/puppet.c, with exact times."""
+    def puppet(self, name="puppet", flags=(), real_clock=False, **params):
+        """A variant of tests/doubles/puppet.c, with exact times unless it has the real clock."""
         library = self.build / "tests" / "puppet.so"
-        words = [str(library), "--name", name, "--env", f"LD_PRELOAD={library}", *flags]
+        clock = [] if real_clock else ["--env", f"LD_PRELOAD={library}"]
+        words = [str(library), "--name", name, *clock, *flags]
         for key, value in ({"call_us": 500} | params).items():
             words += ["--param", f"{key}={value}"]
         return shlex.join(words)
@@ -138,6 +140,18 @@ class Tool:
 
 def samples(variant):
     return [s for launch in variant["launches"] for b in launch["blocks"] for s in b["samples_ns"]]
+
+
+def memory_cap(mib):
+    """For `preexec_fn`, with the plain build. Workers inherit it."""
+    return lambda: resource.setrlimit(resource.RLIMIT_DATA, (mib << 20, mib << 20))
+
+
+def state_of(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0]
+    except OSError:
+        return "gone"
 
 
 def wait_until(condition):

@@ -3,7 +3,7 @@
 # missing, and Python and conda packages under build/. Does nothing when all is there.
 set -eu
 cd "$(dirname "$0")/.."
-purpose=${1:?usage: tools/setup.sh demo|test|full|bench}
+purpose=${1:?usage: tools/setup.sh demo|test|full|fuzz|bench}
 
 debian_packages() {
     if ! command -v apt-get >/dev/null; then
@@ -56,14 +56,15 @@ if [ "$purpose" = demo ]; then
     exit
 fi
 
-debian_packages libcmocka-dev libvulkan1 mesa-vulkan-drivers strace
+debian_packages libcmocka-dev libvulkan1 mesa-vulkan-drivers strace locales
 python_packages venv test
 conda_packages onnxruntime-1.24.2 "onnxruntime-cpp 1.24.2.* *cpu*"
 conda_packages onnxruntime-1.16.3 "onnxruntime-cpp 1.16.3.* *cpu*"
 conda_packages llama-9222 "llama.cpp 9222.* cpu_*"
 conda_packages llama-7423 "llama.cpp 7423.* cpu_*"
 conda_packages python-3.9 "python 3.9.*"
-[ "$purpose" != test ] || exit 0
+[ "$purpose" != fuzz ] || debian_packages clang libclang-rt-dev
+[ "$purpose" != test ] && [ "$purpose" != fuzz ] || exit 0
 [ "$purpose" != bench ] || python_packages venv-benchmark-app benchmark-app
 
 debian_packages chromium fonts-dejavu-core slurm-wlm munge procps zsh fish groff-base binutils

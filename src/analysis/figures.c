@@ -20,8 +20,9 @@ json_t *ilap_describe_times(ilap_numbers *times_ns, ilap_estimate typical) {
     if (!count) return NULL;
     ilap_sort(times_ns->items, count);
     typical = ilap_around(typical, ilap_quantile_of_sorted(sorted, count, 0.5));
-    typical.low = floor(typical.low);
-    typical.high = ceil(typical.high);
+    /* Outwards, but not for what exp(log(x)) lost. */
+    typical.low = floor(typical.low * (1 + 1e-13));
+    typical.high = ceil(typical.high * (1 - 1e-13));
     json_t *times = json_object();
     ilap_set_estimate(times, "median", typical);
     ilap_set_number(times, "mean", ilap_mean(sorted, count));

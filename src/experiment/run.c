@@ -13,7 +13,7 @@
 /* More would add nothing to a figure, so only fixed counts go on to ILAP_MOST_SAMPLES. */
 enum { ENOUGH_SAMPLES = 4000000 };
 /* A plain difference is overdue if another launch would end after this much for each variant. */
-#define PROMPT_NS (2.2 * ILAP_S)
+#define PROMPT_NS (2 * ILAP_S)
 
 static size_t count_peers(const ilap_runner *runner, const ilap_contender *baseline) {
     size_t count = 0;

@@ -268,7 +268,7 @@ static void keep(ilap_contender *contender, ilap_block *block, const ilap_reply 
         block->calls_before = reply->calls_made - reply->numbers.count;
         ILAP_EACH (call_ns, &reply->numbers) block->start_ns = fmax(block->start_ns - *call_ns, 0);
     }
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && !ilap_is_full(contender); i++) {
         ILAP_PUSH(arena, &block->samples_ns, reply->numbers.items[i]);
         if (i < reply->submits_ns.count && contender->workloads.count)
             ILAP_PUSH(arena, &block->submits_ns, reply->submits_ns.items[i]);

@@ -34,7 +34,8 @@ typedef struct ilap_contender {
     double call_ns;    /* the latest estimate of one call */
     bool warmup_known; /* a long warm-up has shown how many calls are slow */
     size_t slow_calls;
-    int slow_start_votes;  /* later launches that showed those too, less those that did not */
+    double slow_start_ns;  /* what those took in the latest launch but the first; or 0 */
+    int slow_start_votes;  /* later launches in which they were slow, less the others */
     double peak_rss_bytes; /* 0 until it has been loaded */
     double lost_ns;        /* spent waiting for a worker that had hung or was about to fail */
     bool hangs_on_close;

@@ -16,7 +16,7 @@ typedef struct {
     ilap_arena *arena, scratch;
     ilap_block *block;
     const ilap_strings *names;
-    size_t call;
+    size_t call, next_part;
     double total_ns;
     spans all; /* by start, the outer first */
 } context;
@@ -83,10 +83,13 @@ static void pad(ilap_arena *arena, ilap_part *part, size_t calls) {
 }
 
 static ilap_part *part_for(context *c, ilap_part wanted) {
-    ILAP_EACH (part, &c->block->parts)
+    /* Calls mostly repeat one order, so the search starts where the last one ended. */
+    for (size_t left = c->block->parts.count; left; left--) {
+        ilap_part *part = &c->block->parts.items[c->next_part++ % c->block->parts.count];
         if (part->kind == wanted.kind && part->names[0] == wanted.names[0] &&
             part->names[1] == wanted.names[1] && part->parent == wanted.parent)
             return part;
+    }
     const char *first = name_of(c, wanted.names[0]), *second = name_of(c, wanted.names[1]);
     wanted.name = wanted.kind == ILAP_PART_GAP ? name_gap(c->arena, first, second)
                                                : ilap_strdup(c->arena, first);

@@ -26,16 +26,21 @@ static bool has_warmed(const ilap_contender *contender, const ilap_numbers *time
 }
 
 /* A slow start comes back in every process. One that the first launch saw, and the next two do not,
- * was the machine. `times_ns` are the calls after the first. */
+ * was the machine. The launch before is judged here, against the calls that it went on to time. */
+static void reconsider_slow_start(ilap_contender *contender) {
+    const ilap_series *series = &contender->record->series;
+    const ilap_numbers *timed = series->count > 1 ? &series->items[series->count - 2] : NULL;
+    if (contender->slow_start_ns == 0 || !timed || !timed->count) return;
+    bool was_slow = contender->slow_start_ns > 1.03 * ilap_median(timed->items, timed->count);
+    contender->slow_start_votes += was_slow ? 1 : -1;
+    if (contender->slow_start_votes == -2) contender->slow_calls = 0;
+}
+
+/* `times_ns` are the calls after the first. */
 static void learn_slow_start(ilap_contender *contender, const double *times_ns, size_t count) {
-    size_t slow = contender->slow_calls;
+    size_t slow = ILAP_MIN(contender->slow_calls, count);
+    contender->slow_start_ns = slow ? ilap_median(times_ns, slow) : 0;
     if (!contender->warmup_known) contender->slow_calls = ilap_slow_start(times_ns, count);
-    if (contender->warmup_known && slow && count > slow) {
-        bool is_back =
-            ilap_median(times_ns, slow) > 1.03 * ilap_median(times_ns + slow, count - slow);
-        contender->slow_start_votes += is_back ? 1 : -1;
-        if (contender->slow_start_votes == -2) contender->slow_calls = 0;
-    }
     contender->warmup_known = true;
 }
 
@@ -43,6 +48,7 @@ static bool warm_until_settled(ilap_contender *contender, ilap_arena *arena,
                                const ilap_budget *budget) {
     ilap_launch_record *launch = ilap_current_launch(contender);
     ilap_numbers times_ns = {0}, chunk;
+    reconsider_slow_start(contender);
     ILAP_PUSH(arena, &times_ns, contender->call_ns);
     uint64_t start = ilap_awake_ns();
     for (double called_ns = 0;;) {

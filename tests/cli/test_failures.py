@@ -1,12 +1,13 @@
 """Workers that go wrong, and a tool that is interrupted or killed."""
 
+import os
 import signal
 from pathlib import Path
 
 import models
 import numpy as np
 import pytest
-from harness import samples, wait_until
+from harness import QUICK, memory_cap, samples, state_of, wait_until
 
 FEW = ("--launches", "2", "--warmup", "1", "--runs", "10")
 
@@ -33,6 +34,62 @@ def test_a_bad_worker_costs_only_its_own_row(tool, fault, message, at):
     assert message in outcome.out
     assert "  | log line 29\n  | log line 30\n" in outcome.err
     assert "log line 1\n" not in outcome.err
+
+
+STAGES = ["start", "load", "bind", "reset", "1", "describe", "read_outputs", "2", "9", "check"]
+
+
+@pytest.mark.parametrize("at", STAGES)
+def test_a_worker_killed_at_any_stage_costs_only_its_own_row(tool, at):
+    pair = tool.puppet("a"), tool.puppet("bad", fault="kill", at=at)
+    sound, failed = tool(*pair, *FEW, code=3).variants
+    assert "SIGKILL" in failed["error"] and "latency_ns" not in failed
+    assert samples(sound) == [500_000] * 20 and not list(tool.scratch.iterdir())
+
+
+def test_a_worker_killed_while_it_waits_its_turn(tool):
+    pair = [tool.puppet(name, journal="journal", call_us=5000) for name in "ab"]
+    process = tool.start(*pair, "--launches=1", "--warmup=0", "--runs=200", "--json", tool.saved)
+    wait_until(lambda: len(opened(tool)) == 2)
+    wait_until(lambda: state_of(opened(tool)[0]) == "T")
+    os.kill(int(opened(tool)[0]), signal.SIGKILL)
+    variants = sorted(tool.finish(process, 3).variants, key=lambda variant: variant["status"])
+    assert "SIGKILL" in variants[0]["error"] and len(samples(variants[1])) == 200
+
+
+def test_a_worker_killed_while_capturing_keeps_its_figures(tool):
+    outcome = tool.quick(tool.puppet(), "--capture=c", "--launcher=sh -c 'kill -9 $$'", code=3)
+    assert len(samples(outcome.variants[0])) == 5 and "SIGKILL" in outcome.err
+
+
+def test_bytes_on_a_workers_stdout_disturb_nothing(tool):
+    outcome = tool(tool.puppet(fault="noise", at="5"), *FEW, "--verbose", errors="replace")
+    assert samples(outcome.variants[0]) == [500_000] * 20 and "puppet takes 500 µs" in outcome.out
+
+
+def test_gigabytes_from_a_worker_need_no_memory(plain_tool):
+    tool = plain_tool
+    flood = tool.puppet("flood", fault="flood", at="3")
+    huge = tool.puppet("huge", fault="huge", at="read_outputs")
+    process = tool.start(flood, huge, *QUICK, "--json", tool.saved, preexec_fn=memory_cap(200))
+    flood, huge = tool.finish(process, 3).variants
+    assert len(samples(flood)) == 5 and "the limit for one tensor is 4 GiB" in huge["error"]
+
+
+def test_a_leak_is_named_with_its_rate(plain_tool):
+    pair = plain_tool.puppet("leaky", leak_kib=512), plain_tool.puppet("tight", memory_mib=50)
+    warnings = plain_tool(*pair, *FEW).result["warnings"]
+    [said] = [warning["message"] for warning in warnings if warning["code"] == "memory_grows"]
+    assert 480 < float(said.removeprefix("leaky gains ").split(" KiB")[0]) < 560
+
+
+def test_when_memory_runs_out_the_worker_goes_first(tool):
+    process = tool.start(tool.puppet(fault="hang", at="load", journal="journal"))
+    wait_until(lambda: opened(tool))
+    score = Path(f"/proc/{opened(tool)[0]}/oom_score_adj").read_text()
+    process.send_signal(signal.SIGINT)
+    tool.finish(process, 130)
+    assert int(score) == 1000
 
 
 @pytest.mark.parametrize("at", ["load", "5"])
@@ -86,13 +143,6 @@ def test_a_failed_call_is_never_a_sample(tool):
 def test_a_crash_while_closing_is_a_warning(tool):
     outcome = tool.quick(tool.puppet(fault="crash", at="close"))
     assert "SIGSEGV" in outcome.warnings["unclean_exit"]
-
-
-def state_of(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0]
-    except OSError:
-        return "gone"
 
 
 def opened(tool):

@@ -4,12 +4,14 @@ import itertools
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 from harness import samples
 from scipy import stats
 
+SEVERAL_NODES = Path("/sys/devices/system/node/node1").exists()
 FIXED = ("--warmup", "1", "--runs", "15")
 
 
@@ -30,7 +32,9 @@ def test_figures_match_scipy_on_real_samples(tool, encoder):
         assert latency == pytest.approx(expected, rel=1e-9)
 
     speedup = outcome.variants[2]["speedup"]
-    logs = np.median(np.log(medians[0] / medians[2]), axis=1)
+    rounds = np.arange(medians[0].shape[1])
+    are_near = abs(rounds[:, None] - rounds) <= 1
+    logs = np.median(np.log(medians[0][:, :, None] / medians[2][:, None, :])[:, are_near], axis=1)
     interval = stats.ttest_1samp(logs, 0).confidence_interval(1 - 0.05 / 3)
     assert [speedup[key] for key in ("value", "low", "high")] == pytest.approx(
         np.exp([logs.mean(), *interval]), rel=1e-8
@@ -166,6 +170,33 @@ def test_one_thread_variants_share_a_core_unless_told_otherwise(tool, encoder):
     host = outcome.result["host"]
     assert (first, free, given) == (second, None, cpu)
     assert (first is None) == (host.get("mixed_cores", False) or host["affinity"].isdigit())
+
+
+def test_each_turn_starts_on_one_core_and_pins_nothing(tool):
+    pair = [tool.puppet(name, journal="journal", wander=1) for name in "ab"]
+    host = tool(*pair, "--launches=1", *FIXED).result["host"]
+    moves = [(name, event) for _, name, event in tool.journal() if event.startswith("cpus=")]
+    allowed = f"cpus={len(os.sched_getaffinity(0))}"
+    narrowed = [i for i, (_, event) in enumerate(moves) if event == "cpus=1"]
+    assert all(moves[i + 1] == (moves[i][0], allowed) for i in narrowed)
+    if not (host.get("mixed_cores") or host["affinity"].isdigit() or SEVERAL_NODES):
+        assert {moves[i][0] for i in narrowed} == {"a", "b"}
+    (tool.folder / "journal").unlink()
+    tool(*pair, "--launches=1", "--cpus=all", *FIXED)
+    assert not any(event.startswith("cpus=") for _, _, event in tool.journal())
+
+
+def test_loads_in_company_give_no_load_time(plain_tool, encoder):
+    outcome = plain_tool(
+        encoder, encoder, "--cpus=all", "--runs=5", "--warmup=1", "--time=10min", "--precision=100"
+    )
+    launches = outcome.variants[0]["launches"]
+    in_company = outcome.variants[0]["settings"]["threads"]["effective"] > 1
+    assert len(launches) >= 6
+    for index, launch in enumerate(launches):
+        is_alone = index < 2 or index % 6 == 0 or not in_company
+        assert ("load_ns" in launch, "first_call_ns" in launch) == (is_alone, is_alone)
+        assert len(samples({"launches": [launch]})) == 5
 
 
 def test_other_load_is_noticed(tool):

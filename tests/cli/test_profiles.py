@@ -94,8 +94,8 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{i + 1}: &a{i + 1} [*a{i}, *a{i}]\n" for 
         ("threads=2", "a map from settings to values"),
         ("", "is empty"),
         ("name: caf\xe9 au lait", "p.yaml:1: it is not UTF-8"),
-        ("a: " + "[" * 5000, "nests more than"),
-        (BOMB, "aliases make more than"),
+        ("a: " + "[" * 5000, "nests too deep"),
+        (BOMB, "aliases make too many"),
     ],
     ids=lambda value: value[:30],
 )

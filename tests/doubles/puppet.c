@@ -5,11 +5,15 @@
  *   growth               each call takes this much longer than the last, as a fraction
  *   cliff_ms, cliff_us   a call that follows this long a rest takes this long instead
  *   memory_mib           memory to hold
- *   fault, at            crash, exit, hang, fail or garbage; at "load", "close" or a call's number
- *   journal              a file that gets a line for each event: "PID NAME EVENT"
- *   lock                 a file that only one process at a time can hold, as with some devices
- *   spin                 keeps a thread busy, and journals "spin" each millisecond
- *   child                starts a process that never ends, and journals "child=PID"
+ *   leak_kib             memory that each call gains
+ *   fault, at            crash, kill, stop, exit, hang, fail, garbage (on the channel), huge (an
+ * output of 5 GiB), noise or flood (4 MiB or 3 GiB of bytes on stdout); at a call's number, or in
+ * one of the table's other functions, of which open is "load" journal              a file that gets
+ * a line for each event: "PID NAME EVENT" lock                 a file that only one process at a
+ * time can hold, as with some devices spin                 keeps a thread busy, and journals "spin"
+ * each millisecond wander               is never on the CPU that it should be, and journals
+ * "cpus=N" for each change of its affinity child                starts a process that never ends,
+ * and journals "child=PID"
  *
  * Preloaded into the worker as well, it replaces the worker's clock with one that moves only by
  * those times, and its sleep with one that only moves that clock. Samples are then exact however
@@ -19,6 +23,7 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -74,6 +79,39 @@ static void record(const char *event) {
     if (journal >= 0) dprintf(journal, "%d %s %s\n", (int)getpid(), name ? name : "puppet", event);
 }
 
+__attribute__((visibility("default"))) int sched_getcpu(void) {
+    unsigned cpu = 0;
+    syscall(SYS_getcpu, &cpu, NULL, NULL);
+    return host && *text("wander") ? -1 : (int)cpu;
+}
+
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
+__attribute__((visibility("default"))) int sched_setaffinity(pid_t pid, size_t size,
+                                                             const cpu_set_t *cpus) {
+    char event[32];
+    snprintf(event, sizeof event, "cpus=%d", CPU_COUNT_S(size, cpus));
+    if (host && *text("wander")) record(event);
+    return (int)syscall(SYS_sched_setaffinity, pid, size, cpus);
+}
+
+static void hold(size_t bytes) {
+    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory != MAP_FAILED) memset(memory, 1, bytes);
+}
+
+static void print_bytes(size_t mib) {
+    static unsigned char bytes[1 << 20];
+    for (size_t i = 0; i < sizeof bytes; i++) bytes[i] = (unsigned char)(i * 2654435761U >> 13);
+    while (mib--) fwrite(bytes, 1, sizeof bytes, stdout);
+    fflush(stdout);
+}
+
+static void give_huge_output(void) {
+    size_t bytes = (size_t)5 << 30;
+    void *zeros = mmap(NULL, bytes, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    host->output(&(ilap_tensor){"y", ILAP_UINT8, 1, {(int64_t)bytes}, zeros, bytes});
+}
+
 static void sleep_ns(double ns) {
     if (ns > 0)
         clock_nanosleep(CLOCK_MONOTONIC, 0,
@@ -94,6 +132,11 @@ static int misbehave(const char *stage) {
         signal(SIGSEGV, SIG_DFL);
         raise(SIGSEGV);
     }
+    if (strcmp(fault, "kill") == 0) raise(SIGKILL);
+    if (strcmp(fault, "stop") == 0) raise(SIGSTOP);
+    if (strcmp(fault, "noise") == 0) print_bytes(4);
+    if (strcmp(fault, "flood") == 0) print_bytes(3 << 10);
+    if (strcmp(fault, "huge") == 0) give_huge_output();
     if (strcmp(fault, "exit") == 0) _exit(0);
     if (strcmp(fault, "garbage") == 0) dprintf(3, "this is not a message of the protocol");
     while (strcmp(fault, "hang") == 0) pause();
@@ -128,10 +171,7 @@ static int open_model(const ilap_host *given, const char *path, void **state) {
         if (lock < 0 || flock(lock, LOCK_EX | LOCK_NB) != 0)
             return host->fail("the device is busy", NULL);
     }
-    size_t bytes = (size_t)number("memory_mib") << 20;
-    if (bytes)
-        memset(mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 1,
-               bytes);
+    hold((size_t)number("memory_mib") << 20);
     pthread_t thread;
     if (*text("spin")) pthread_create(&thread, NULL, spin, NULL);
     if (*text("child")) start_child();
@@ -144,6 +184,7 @@ static int run(void *state) {
     char stage[24];
     snprintf(stage, sizeof stage, "%ld", ++calls);
     record("call");
+    if (*text("leak_kib")) hold((size_t)number("leak_kib") << 10);
     double us = (double)calls <= number("slow_calls") ? number("slow_us") : number("call_us");
     if (*text("cliff_ms") && calls > 1 && now_ns() - last_call_ns >= 1e6 * number("cliff_ms"))
         us = number("cliff_us");
@@ -158,8 +199,36 @@ static void close_model(void *state) {
     misbehave("close");
 }
 
+static int start(const ilap_host *given) {
+    host = given;
+    return misbehave("start");
+}
+
+static int bind_inputs(void *state, const ilap_tensor *inputs, size_t count) {
+    (void)state, (void)inputs, (void)count;
+    return misbehave("bind");
+}
+
+#define STAGE(name)                                                                                \
+    static int name(void *state) {                                                                 \
+        (void)state;                                                                               \
+        return misbehave(#name);                                                                   \
+    }
+STAGE(reset)
+STAGE(describe)
+STAGE(read_outputs)
+STAGE(check)
+
 const ilap_adapter *ilap_adapter_entry(void) {
-    static const ilap_adapter adapter = {
-        .size = sizeof adapter, .open = open_model, .run = run, .close = close_model};
+    static const ilap_adapter adapter = {.size = sizeof adapter,
+                                         .open = open_model,
+                                         .run = run,
+                                         .close = close_model,
+                                         .start = start,
+                                         .bind = bind_inputs,
+                                         .reset = reset,
+                                         .describe = describe,
+                                         .read_outputs = read_outputs,
+                                         .check = check};
     return &adapter;
 }

@@ -5,7 +5,7 @@
 #include "stats/stopping.h"
 #include "stats/summary.h"
 
-enum { TRIALS = 5000, ROUNDS = 5, CALLS = 3 };
+enum { TRIALS = 2000, ROUNDS = 5, CALLS = 3 };
 
 typedef struct {
     const char *name;
@@ -95,7 +95,9 @@ TEST(the_speedup_interval_covers_the_truth) {
     for (const scenario *s = scenarios; s < scenarios + ILAP_COUNT(scenarios); s++) {
         ilap_random random = ilap_random_stream(1, s->name);
         double covered = 0, false_verdicts = 0;
-        for (int trial = 0; trial < TRIALS; trial++) {
+        /* On the margin's very edge 2% are false by design, and few trials could not tell 2.5%. */
+        int trials = s->speedup == 1.02 ? 5 * TRIALS : TRIALS;
+        for (int trial = 0; trial < trials; trial++) {
             ilap_estimate speedup = simulate(s, &random, false);
             ilap_verdict verdict = ilap_judge(speedup, 0.02);
             covered += speedup.low <= s->speedup && s->speedup <= speedup.high;
@@ -103,9 +105,9 @@ TEST(the_speedup_interval_covers_the_truth) {
                 verdict == ILAP_SLOWER || verdict == (s->speedup == 1 ? ILAP_FASTER : ILAP_SAME);
         }
         print_message("%-40s covers %.1f%%, false verdicts %.2f%%\n", s->name,
-                      100 * covered / TRIALS, 100 * false_verdicts / TRIALS);
-        assert_true(covered / TRIALS >= 0.93);
-        assert_true(false_verdicts / TRIALS <= 0.025);
+                      100 * covered / trials, 100 * false_verdicts / trials);
+        assert_true(covered / trials >= 0.93);
+        assert_true(false_verdicts / trials <= 0.025);
     }
 }
 

@@ -42,6 +42,11 @@ TEST(a_close_call_gets_one_finer_stage_and_a_plain_difference_hurries) {
     assert_true(ilap_goal_met(&goal, close, 14));
     assert_true(ilap_goal_met(&goal, plain, 4));
     assert_false(ilap_goal_met(&goal, plain, 3));
+    double rough[] = {0.3, 0.5, 0.36, 0.44};
+    assert_false(ilap_goal_met(&goal, rough, 4));
+    goal.haste = ILAP_OVERDUE;
+    assert_true(ilap_goal_met(&goal, rough, 4));
+    assert_false(ilap_goal_met(&goal, rough, 3));
     goal.threshold = exp(0.39);
     assert_false(ilap_goal_met(&goal, plain, 4));
     goal = (ilap_precision_goal){0.01, ILAP_CONFIDENCE, true};
@@ -100,7 +105,8 @@ typedef struct {
 } outcome;
 
 /* Plays a run of two variants that never reaches its precision. */
-static outcome play(ilap_arena *arena, const char *time, double load_s, double call_s) {
+static outcome play(ilap_arena *arena, const char *time, ilap_pace pace, double load_s,
+                    double call_s) {
     ilap_assignments settings = {0};
     ilap_error error;
     if (time)
@@ -117,8 +123,7 @@ static outcome play(ilap_arena *arena, const char *time, double load_s, double c
         cost.launch_start_ns = now_ns;
         ilap_round_plan plan = ilap_plan_rounds(&budget, &cost);
         size_t rounds = 0;
-        while (ilap_wants_round(&plan, ILAP_PACE_USUAL, rounds, (double)rounds * cost.round_ns,
-                                cost.round_ns))
+        while (ilap_wants_round(&plan, pace, rounds, (double)rounds * cost.round_ns, cost.round_ns))
             rounds++;
         double took_ns = cost.setup_ns + (double)rounds * cost.round_ns;
         now_ns += took_ns;
@@ -130,9 +135,13 @@ static outcome play(ilap_arena *arena, const char *time, double load_s, double c
 }
 
 TEST(time_is_shared_out_sensibly) {
-    outcome quick = play(arena, NULL, 0.2, 0.01), slow = play(arena, NULL, 1, 1),
-            heavy = play(arena, NULL, 120, 0.05);
+    outcome quick = play(arena, NULL, ILAP_PACE_USUAL, 0.2, 0.01),
+            slow = play(arena, NULL, ILAP_PACE_USUAL, 1, 1),
+            heavy = play(arena, NULL, ILAP_PACE_USUAL, 120, 0.05);
     assert_true(quick.seconds <= 18 && quick.launches >= 12);
+    outcome noisy = play(arena, NULL, ILAP_PACE_NOISY, 0.2, 0.01);
+    assert_true(noisy.seconds <= 18 && noisy.seconds >= 16);
+    assert_in_range(noisy.launches, 8, 10);
     assert_true(slow.seconds <= 60 && slow.launches == 5);
     assert_true(heavy.seconds <= 245 && heavy.launches == 1);
 }
@@ -143,7 +152,8 @@ TEST(a_given_budget_is_kept_whenever_one_launch_fits) {
         double load_s = pow(10, -3 + 4 * ilap_random_unit(&random)),
                call_s = pow(10, -4 + 4.5 * ilap_random_unit(&random));
         if (2 * load_s + 12 * call_s < 10)
-            assert_true(play(arena, "10s", load_s, call_s).seconds <= 10.0001);
+            assert_true(play(arena, "10s", (ilap_pace)(i % ILAP_PACES), load_s, call_s).seconds <=
+                        10.0001);
     }
 }
 

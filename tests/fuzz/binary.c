@@ -1,0 +1,103 @@
+/* Models, tensors and a worker's messages. */
+#include "fuzz.h"
+
+#include "inputs/feed.h"
+#include "model/gguf.h"
+#include "runner/reply.h"
+#include "tensor/convert.h"
+#include "tensor/npy.h"
+#include "tensor/npz.h"
+#include "tensor/proto.h"
+
+#include <string.h>
+
+enum { MOST_BYTES = 1 << 18 };
+
+static void use_tensor(ilap_arena *arena, ilap_tensor tensor, ilap_error *error) {
+    REQUIRE(ilap_tensor_check_data(&tensor, error));
+    if (tensor.size_bytes > MOST_BYTES) return;
+    ilap_difference own = ilap_compare_tensors(&tensor, &tensor, (ilap_tolerance){0});
+    REQUIRE(own.likeness == ILAP_MATCH);
+    if (ilap_element_count(&tensor))
+        ilap_format_value(arena, &tensor, ilap_element_count(&tensor) - 1);
+    for (int32_t type = ILAP_FLOAT32; type <= ILAP_BFLOAT16; type++) {
+        ilap_tensor converted = tensor;
+        bool rounded;
+        if (ilap_convert_tensor(arena, &converted, type, &rounded, error) && !rounded)
+            REQUIRE(ilap_compare_tensors(&tensor, &converted, (ilap_tolerance){0}).likeness ==
+                    ILAP_MATCH);
+    }
+}
+
+static bool succeeds(bool outcome, const ilap_error *error) {
+    REQUIRE(outcome || *error->message);
+    return outcome;
+}
+
+void fuzz_proto(ilap_arena *arena, ilap_bytes data, ilap_error *error) {
+    ilap_tensor tensor;
+    if (succeeds(ilap_read_proto(arena, data, &tensor, error), error))
+        use_tensor(arena, tensor, error);
+}
+
+void fuzz_npy(ilap_arena *arena, ilap_bytes data, ilap_error *error) {
+    ilap_tensor tensor;
+    if (succeeds(ilap_read_npy(arena, data, &tensor, error), error))
+        use_tensor(arena, tensor, error);
+}
+
+void fuzz_npz(ilap_arena *arena, ilap_bytes data, ilap_error *error) {
+    ilap_tensors tensors = {0};
+    if (!succeeds(ilap_read_npz(arena, data, &tensors, error), error)) return;
+    ILAP_EACH (tensor, &tensors) use_tensor(arena, *tensor, error);
+}
+
+void fuzz_gguf(ilap_arena *arena, ilap_bytes data, ilap_error *error) {
+    ilap_gguf gguf;
+    ilap_model_kind kind;
+    succeeds(ilap_identify("m", data, &kind, error), error);
+    if (succeeds(ilap_read_gguf(data, &gguf, error), error))
+        ilap_gguf_part_name(arena, "m-00001-of-00002.gguf", gguf.part, gguf.parts);
+}
+
+/* On to the inputs that the graph gets, for two variants. */
+void fuzz_onnx(ilap_arena *arena, ilap_bytes data, ilap_error *error) {
+    ilap_model model = {.name = "m", .kind = ILAP_MODEL_ONNX};
+    if (!succeeds(ilap_read_onnx(arena, data, &model.graph, error), error)) return;
+    ilap_model twin = model;
+    ilap_variant variants[] = {{.name = "a", .model = &model}, {.name = "b", .model = &twin}};
+    ilap_plan plan = {.variants = {variants, 2, 0}, .machine.available_bytes = MOST_BYTES};
+    ILAP_EACH (port, &model.graph.outputs) ilap_format_port(arena, port);
+    const ilap_feed *feeds = ilap_make_feeds(arena, &plan, error);
+    if (!succeeds(feeds, error)) return;
+    ILAP_EACH (input, &feeds[1].inputs) REQUIRE(ilap_tensor_check_data(&input->tensor, error));
+}
+
+static void use_reply(ilap_arena *arena, const ilap_reply *reply, ilap_error *error) {
+    ilap_block block = {0};
+    ILAP_EACH (tensor, &reply->tensors) use_tensor(arena, *tensor, error);
+    for (size_t i = 0; i < ILAP_MIN(reply->events.count, reply->numbers.count); i++) {
+        ILAP_PUSH(arena, &block.samples_ns, reply->numbers.items[i]);
+        ilap_add_parts(arena, &block, &reply->events.items[i], &reply->event_names);
+    }
+    ILAP_EACH (part, &block.parts) REQUIRE(part->name && part->ns.count == block.samples_ns.count);
+}
+
+/* The bytes arrive in pieces of every size. */
+void fuzz_protocol(ilap_arena *arena, ilap_bytes data, ilap_error *error) {
+    ilap_inbox inbox = {0};
+    ilap_reply reply = {0};
+    ilap_random random = {data.size};
+    ilap_reply_state state = ILAP_REPLY_PENDING;
+    while (data.size && state == ILAP_REPLY_PENDING) {
+        size_t wanted, piece = 1 + ilap_random_below(&random, 64);
+        void *room = ilap_inbox_room(&inbox, &wanted);
+        REQUIRE(wanted);
+        piece = ILAP_MIN(piece, ILAP_MIN(wanted, data.size));
+        memcpy(room, data.data, piece);
+        data = (ilap_bytes){data.data + piece, data.size - piece};
+        state = ilap_inbox_fill(&inbox, piece, arena, &reply, error);
+    }
+    if (state == ILAP_REPLY_DONE) use_reply(arena, &reply, error);
+    ilap_arena_free(&inbox.arena);
+}

@@ -1,0 +1,116 @@
+/* What users type and save. */
+#include "fuzz.h"
+
+#include "analysis/diff.h"
+#include "analysis/gate.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "base/words.h"
+#include "html/html.h"
+#include "inputs/literal.h"
+#include "plan/layers.h"
+#include "plan/ranges.h"
+#include "report/csv.h"
+#include "report/json.h"
+#include "report/markdown.h"
+#include "report/problems.h"
+#include "report/trace.h"
+#include "report/view.h"
+#include "result/build.h"
+#include "saved/load.h"
+#include "suite/file.h"
+
+#include <string.h>
+
+static void parse_word(ilap_arena *arena, const char *word, ilap_error *error) {
+    double number;
+    ilap_strings back = {0};
+    ilap_literal literal;
+    REQUIRE(ilap_split_words(arena, ilap_quote_word(arena, word), &back, error));
+    REQUIRE(back.count == 1 && ilap_equal(back.items[0], word));
+    if (ilap_parse_duration(word, &number, error)) REQUIRE(*ilap_format_duration(arena, number));
+    if (ilap_parse_size(word, &number, error)) REQUIRE(*ilap_format_size(arena, number));
+    if (ilap_parse_percent(word, &number, error)) REQUIRE(isfinite(number));
+    ilap_parse_shape(arena, word, &(ilap_tensor){0}, error);
+    ilap_cpuset_parse(word, &(ilap_cpuset){0}, error);
+    ilap_expand_durations(arena, word, &(ilap_numbers){0}, error);
+    ilap_expand_value(arena, word, error);
+    if (!ilap_parse_literal(arena, word, &literal)) return;
+    for (int32_t type = ILAP_FLOAT32; type <= ILAP_BFLOAT16; type++) {
+        ilap_tensor tensor = {"x", type, 1, {3}};
+        if (type != ILAP_STRING && ilap_tensor_allocate(arena, &tensor, error))
+            ilap_fill_literal(&tensor, &literal, (ilap_random){1}, error);
+    }
+}
+
+/* A command line, one argument to a line. */
+void fuzz_strings(ilap_arena *arena, ilap_bytes data, ilap_error *error) {
+    const char *text = ilap_strndup(arena, (const char *)data.data, data.size);
+    ilap_strings words = ilap_split(arena, text, '\n');
+    ilap_arguments arguments;
+    ILAP_EACH (word, &words) parse_word(arena, *word, error);
+    /* A profile is read from a path, which must not be just any. */
+    if (strstr(text, "profile")) return;
+    *error->message = '\0';
+    REQUIRE(ilap_parse_arguments(arena, &words, &arguments, error) || *error->message);
+}
+
+static void write_file(const char *path, ilap_bytes data) {
+    FILE *file = fopen(path, "we");
+    REQUIRE(file && fwrite(data.data, 1, data.size, file) == data.size && fclose(file) == 0);
+}
+
+/* The same text as a suite and as a profile. */
+void fuzz_suite(ilap_arena *arena, ilap_bytes data, ilap_error *error) {
+    ilap_assignments none = {0}, settings;
+    ilap_assignment profile = {ILAP_SET_DEVICE_PROFILE, ILAP_FROM_FLAG, .origin = "p",
+                               .text = "s.yaml"};
+    ilap_suite suite;
+    write_file("s.yaml", data);
+    REQUIRE(ilap_read_suite(arena, "s.yaml", &none, &suite, error) ||
+            strstr(error->message, "s.yaml"));
+    REQUIRE(ilap_layer_settings(arena, &none, &profile, &settings, error) || *error->message);
+}
+
+static bool can_be_shown(const json_t *result) {
+    ILAP_EACH_JSON (job, ilap_get(result, "jobs"))
+        if (ilap_get(job, "result") && !ilap_view_of(ilap_get(job, "result"))) return false;
+    return ilap_view_of(result);
+}
+
+static void show(ilap_arena *arena, json_t *result) {
+    ilap_page page = {.text.arena = arena};
+    ilap_buffer text = {.arena = arena}, html = text, trace = text;
+    ilap_report_terminal(&page, result, true);
+    ilap_report_problems(&page, result);
+    REQUIRE(!strchr(ilap_buffer_text(&page.text), '\033'));
+    ilap_report_markdown(&text, result);
+    ilap_report_csv(&text, result);
+    ilap_report_json(&text, result);
+    ilap_report_html(&html, result);
+    REQUIRE(!strstr(ilap_buffer_text(&html), "<script"));
+    if (!ilap_get(result, "variants")) return;
+    ilap_report_trace(&trace, result);
+    json_t *parsed = json_loads(ilap_buffer_text(&trace), JSON_DECODE_INT_AS_REAL, NULL);
+    REQUIRE(parsed);
+    json_decref(parsed);
+}
+
+/* Whatever loads must give every report, a gate, and a diff with itself. */
+void fuzz_result(ilap_arena *arena, ilap_bytes data, ilap_error *error) {
+    write_file("r.json", data);
+    json_t *result = ilap_load_result("r.json", error);
+    REQUIRE(result || strstr(error->message, "r.json"));
+    if (!result) return;
+    json_t *diff = ilap_begin_result("diff", "inferlap diff", NULL);
+    ilap_set_text(ilap_set(diff, "old", json_object()), "path", "old");
+    ilap_set_text(ilap_set(diff, "new", json_object()), "path", "new");
+    if (ilap_compare_results(diff, result, result, 2, error)) {
+        ilap_add_gate(diff, 5);
+        show(arena, diff);
+    }
+    if (data.size % 2 && !ilap_get(result, "jobs")) ilap_add_gate(result, 5);
+    if (can_be_shown(result)) show(arena, result);
+    json_decref(diff);
+    json_decref(result);
+}
