@@ -15,7 +15,7 @@ from subprocess import DEVNULL
 from typing import Any
 
 import peers
-from program import PROGRAM, alternate, measure, median_of_pairs, ratio_of_pairs
+from program import PROGRAM, alternate, measure, median_of_pairs, ratio_of_pairs, watch
 from subjects import FOLDER, compiled, minilm_variant, tiny_model
 
 
@@ -126,16 +126,9 @@ def share_of_wall_time() -> bool:
 
 
 def memory_at_a_million_samples() -> bool:
-    """Read from /proc while it runs: its resource usage would count its workers, and us."""
-    model, peak = tiny_model(), 0
+    model = tiny_model()
     flags = ["--launches=10", "--runs=50000", f"--json={FOLDER}/r.json", f"--html={FOLDER}/r.html"]
-    with subprocess.Popen([PROGRAM, model, model, *flags], stdout=DEVNULL) as process:
-        while process.poll() is None:
-            with open(f"/proc/{process.pid}/status") as status:
-                peak = max(
-                    [peak] + [1024 * int(line.split()[1]) for line in status if "VmHWM" in line]
-                )
-            time.sleep(0.005)
+    peak = watch(model, model, *flags).peak_bytes
     print(f"the tool's memory at a million samples, with --json and --html: {peak / 1e6:.0f} MB")
     return peak < 100e6
 

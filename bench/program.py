@@ -2,11 +2,13 @@
 
 import json
 import math
+import re
 import statistics
 import subprocess
+import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from scipy import stats  # type: ignore[import-untyped]
 
@@ -22,6 +24,26 @@ def measure(*arguments: object, program: Path = PROGRAM) -> Any:
     if done.returncode:
         raise RuntimeError(done.stderr)
     return json.loads(done.stdout)
+
+
+class Usage(NamedTuple):
+    wall_s: float
+    cpu_s: float
+    peak_bytes: int
+
+
+def watch(*arguments: object) -> Usage:
+    """The tool's own, read from /proc: its resource usage would count its workers, and us."""
+    start, peak, quiet = time.perf_counter(), 0, subprocess.DEVNULL
+    with subprocess.Popen([PROGRAM, *map(str, arguments)], stdout=quiet, stderr=quiet) as tool:
+        folder = Path(f"/proc/{tool.pid}")
+        while found := re.search(r"VmHWM:\s*(\d+)", (folder / "status").read_text()):
+            peak = 1024 * int(found[1])
+            time.sleep(0.002)
+        cpu_s = int((folder / "schedstat").read_text().split()[0]) / 1e9
+    if tool.returncode:
+        raise RuntimeError(f"inferlap exited with {tool.returncode}")
+    return Usage(time.perf_counter() - start, cpu_s, peak)
 
 
 def ratio_of_pairs(tops: Sequence[float], bottoms: Sequence[float]) -> tuple[float, str]:

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Checks format, lint and types. With --fix, only rewrites the format.
+# Checks format, lint, types and the order of the folders. With --fix, only rewrites the format.
 set -eu
 cd "$(dirname "$0")/.."
 PATH=$PWD/build/venv/bin:$PATH
@@ -13,12 +13,13 @@ if [ "${1:-}" = --fix ]; then
     exit
 fi
 
-echo "clang-format, ruff, mypy"
+echo "clang-format, ruff, mypy, layers"
 # shellcheck disable=SC2086
 clang-format --dry-run --Werror $c_files
 ruff format --quiet --check
 ruff check --quiet
 mypy --no-error-summary
+python tools/check_layers.py
 
 echo "clang-tidy"
 # shellcheck disable=SC2046

@@ -24,7 +24,8 @@ bool ilap_find_key(ilap_arena *arena, const ilap_tree *entry, const char *const 
     return ILAP_HINT(error, "Keys are the names of flags, which 'inferlap --help' lists.");
 }
 
-const char *ilap_path_beside(ilap_arena *arena, const ilap_tree *node, const char *path) {
+/* A path in the node's file, as one from the current folder. */
+static const char *path_beside(ilap_arena *arena, const ilap_tree *node, const char *path) {
     const char *folder = ilap_path_folder(arena, node->path);
     bool stands = *path == '/' || ilap_equal(path, "-") || ilap_equal(folder, ".");
     return stands ? path : ilap_path_join(arena, folder, path);
@@ -49,7 +50,7 @@ static bool add_value(ilap_arena *arena, const ilap_tree *node, const ilap_setti
                             : ilap_expand_value(arena, text, error);
     if (!value) return ILAP_CONTEXT(error, "%s", ilap_tree_place(arena, node));
     if (!key) value = ilap_trim(arena, value);
-    const char *path = ilap_path_beside(arena, node, value);
+    const char *path = path_beside(arena, node, value);
     if (*value && ilap_names_path(setting, value, path)) value = path;
     ILAP_PUSH(arena, values, key ? ilap_format(arena, "%s=%s", key, value) : value);
     return true;

@@ -14,8 +14,5 @@ bool ilap_find_key(ilap_arena *arena, const ilap_tree *entry, const char *const 
 bool ilap_read_key(ilap_arena *arena, const ilap_tree *entry, ilap_setting_id id,
                    ilap_strings *values, ilap_error *error);
 
-/* A path in the node's file, as one from the current folder. */
-const char *ilap_path_beside(ilap_arena *arena, const ilap_tree *node, const char *path);
-
 /* Whether a setting's value stands for a file, which would then be at `path`. */
 bool ilap_names_path(const ilap_setting *setting, const char *value, const char *path);

@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-ilap_style ilap_style_of_job(const json_t *job) {
+static ilap_style style_of_job(const json_t *job) {
     if (ilap_is(job, "status", "ok")) return ILAP_GOOD;
     if (ilap_is(job, "status", "skipped") || ilap_is(job, "status", "pending")) return ILAP_DIM;
     return ilap_is(job, "status", "undecided") ? ILAP_CAUTION : ILAP_BAD;
@@ -51,7 +51,7 @@ static void add_job(ilap_table *t, const json_t *job) {
     ilap_add_figure(t, "variants",
                     isfinite(variants) ? ilap_format(t->arena, "%.0f", variants) : NULL);
     ilap_add_text(t, "status", reason ? ilap_format(t->arena, "%s (%s)", status, reason) : status,
-                  ilap_style_of_job(job));
+                  style_of_job(job));
     ilap_add_figure(t, "warnings", warnings ? ilap_format(t->arena, "%zu", warnings) : NULL);
     ilap_add_text(t, "host", ilap_get_text(result, "host.name"), ILAP_DIM);
     ilap_add_time(t, "took", ilap_get_number(result, "sampling.elapsed_ns"));
@@ -117,7 +117,7 @@ void ilap_say_suite_summary(ilap_page *page, const json_t *result) {
         if (ilap_contains(&statuses, status)) continue;
         ILAP_EACH_JSON (other, jobs) count += ilap_is(other, "status", status);
         ilap_say(page, ILAP_PLAIN, "%s", statuses.count ? ", " : "");
-        ilap_say(page, ilap_style_of_job(job), "%zu %s", count, status);
+        ilap_say(page, style_of_job(job), "%zu %s", count, status);
         ILAP_PUSH(page->text.arena, &statuses, status);
         can_resume |= !ilap_is_finished(status) && !ilap_equal(status, "skipped");
     }

@@ -8,7 +8,5 @@
 void ilap_say_suite_tables(ilap_page *page, const json_t *result, bool verbose);
 void ilap_say_suite_summary(ilap_page *page, const json_t *result);
 
-ilap_style ilap_style_of_job(const json_t *job);
-
 /* Its verdict, or why it has none. */
 void ilap_say_job(ilap_page *page, const json_t *job);

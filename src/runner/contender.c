@@ -78,7 +78,8 @@ void ilap_contender_close(ilap_contender *contender) {
                            log.count ? log.items[log.count - 1] : "")});
 }
 
-bool ilap_contender_fail(ilap_contender *contender, const ilap_error *error) {
+/* Records the failure, unless Ctrl-C caused it. Always false. */
+static bool fail(ilap_contender *contender, const ilap_error *error) {
     ilap_variant_record *record = contender->record;
     ilap_error ignored;
     close_worker(contender, &ignored);
@@ -108,7 +109,7 @@ static bool await_times(ilap_contender *contender, ilap_arena *arena, const char
                                  ilap_format_duration(arena, limit_ns));
     if (answered) return true;
     contender->lost_ns += ilap_since_ns(start);
-    return ilap_contender_fail(contender, &error);
+    return fail(contender, &error);
 }
 
 static bool await(ilap_contender *contender, const char *doing, size_t times, ilap_reply *reply) {
@@ -148,7 +149,7 @@ bool ilap_contender_begin_load(ilap_contender *contender, size_t start_position,
     command.cpus = cpus;
     ilap_error error;
     if (!ilap_worker_start(&contender->worker, &command, contender->observer, &error))
-        return ilap_contender_fail(contender, &error);
+        return fail(contender, &error);
     contender->worker.unwinds = contender->feed->variant->backend.is_python;
     ilap_reply reply;
     if (contender->launcher.count &&
@@ -206,7 +207,7 @@ static bool time_calls(ilap_contender *contender, ilap_arena *arena, ilap_block_
             ilap_error_set(&error,
                            "its worker kept being stopped and resumed, so no call could be timed");
             ilap_error_hint(&error, "Run it without cpulimit, or whatever else sends it SIGSTOP.");
-            return ilap_contender_fail(contender, &error);
+            return fail(contender, &error);
         }
         if (!request_calls(contender, arena, &request, reply)) return false;
         if (one_will_do && reply->was_suspended) request.calls = 1;
@@ -239,7 +240,7 @@ static bool inspect(ilap_contender *contender) {
     contender->inspected = true;
     return ilap_settle_placement(contender->arena, contender->feed->variant, contender->record,
                                  &error) ||
-           ilap_contender_fail(contender, &error);
+           fail(contender, &error);
 }
 
 bool ilap_contender_first_call(ilap_contender *contender) {
@@ -361,7 +362,7 @@ bool ilap_contender_check(ilap_contender *contender) {
     bool sound = ilap_read_profile(contender->arena, path, ilap_current_launch(contender),
                                    &contender->profile, &error);
     unlink(path);
-    return sound || ilap_contender_fail(contender, &error);
+    return sound || fail(contender, &error);
 }
 
 bool ilap_contender_capture(ilap_contender *contender, size_t calls, ilap_facts *captures) {

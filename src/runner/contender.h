@@ -106,6 +106,3 @@ bool ilap_contender_capture(ilap_contender *contender, size_t calls, ilap_facts 
 void ilap_contender_weigh(ilap_contender *contender);
 
 void ilap_contender_close(ilap_contender *contender);
-
-/* Records the failure, unless Ctrl-C caused it. Always false. */
-bool ilap_contender_fail(ilap_contender *contender, const ilap_error *error);

@@ -94,7 +94,8 @@ static bool check_result(const json_t *result, ilap_error *error) {
            ILAP_CONTEXT(error, "is a damaged result");
 }
 
-json_t *ilap_parse_result(const char *text, size_t size, ilap_error *error) {
+/* The message continues a sentence that starts with the file's name. */
+static json_t *parse_result(const char *text, size_t size, ilap_error *error) {
     json_t *values = parse_all(text, size, error), *result = NULL,
            *first = json_array_get(values, 0);
     if (ilap_is_llama_bench_row(first)) {
@@ -122,8 +123,7 @@ json_t *ilap_load_result(const char *path, ilap_error *error) {
                                    "a result", error);
     if (!readable && strstr(error->message, "web page")) ilap_error_hint(error, SAVE_ONE);
     ilap_error cause;
-    json_t *result =
-        readable ? ilap_parse_result(ilap_buffer_text(&text), text.size, &cause) : NULL;
+    json_t *result = readable ? parse_result(ilap_buffer_text(&text), text.size, &cause) : NULL;
     if (readable && !result) {
         ilap_error_set(error, "%s %s", path, cause.message);
         ilap_error_hint(error, "%s", cause.hint);

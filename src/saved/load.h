@@ -8,6 +8,3 @@
 /* Ours, or llama-bench's JSON or JSONL, in any encoding. Every report can be made from what comes
  * back, which the caller owns. NULL on failure, with a message that names the file. */
 json_t *ilap_load_result(const char *path, ilap_error *error);
-
-/* The same from UTF-8 text. The message continues a sentence that starts with the file's name. */
-json_t *ilap_parse_result(const char *text, size_t size, ilap_error *error);
