@@ -91,6 +91,7 @@ list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 add_library(inferlap-worker-library MODULE ${sources})
 target_link_libraries(inferlap-worker-library PRIVATE inferlap_base ${CMAKE_DL_LIBS})
 set_target_properties(inferlap-worker-library PROPERTIES
+    EXPORT_COMPILE_COMMANDS OFF # or clang-tidy reads each file twice
     OUTPUT_NAME inferlap-worker PREFIX "" SUFFIX .so LIBRARY_OUTPUT_DIRECTORY ${LIBEXEC_BUILD})
 
 list_sources(sources src/document src/stats src/tensor src/model src/plan src/inputs src/result src/runner

@@ -99,8 +99,7 @@ static void add_dispatch(json_t *result, json_t *variant) {
     ilap_arena arena = {0};
     ilap_numbers lengths = {0};
     const json_t *first = json_array_get(ilap_get(variant, "launches"), 0);
-    ILAP_PUSH(&arena, &lengths,
-              ilap_get_number(json_array_get(ilap_get(first, "blocks"), 0), "steps"));
+    ILAP_PUSH(&arena, &lengths, ilap_timed_steps(variant));
     ILAP_EACH_JSON (block, ilap_get(first, "other_blocks"))
         ILAP_PUSH(&arena, &lengths, ilap_get_number(block, "steps"));
     ilap_sort(lengths.items, lengths.count);

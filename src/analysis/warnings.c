@@ -120,7 +120,7 @@ static void check_launches(ilap_arena *arena, json_t *result) {
         interrupted ? ""
         : asked > 0 && !out_of_time
             ? ilap_format(arena, " Use at least %d launches.", ILAP_FEWEST_LAUNCHES)
-        : isnan(needed_s)
+        : isnan(needed_s) || needed_s * ILAP_S <= ilap_get_number(result, "sampling.budget_ns")
             ? " Raise --time."
             : ilap_format(arena, " --time %.0fs would allow %d.", needed_s, ILAP_FEWEST_LAUNCHES);
     if (out_of_time && launches < asked)

@@ -80,11 +80,11 @@ static bool find_runtimes(ilap_arena *arena, const char *where, backends *found,
     for (size_t i = 0; i < ILAP_COUNT(kinds); i++) {
         ilap_strings libraries = where ? (ilap_strings){0} : ilap_list_runtimes(arena, kinds[i]);
         const char *named = where ? ilap_find_runtime(arena, kinds[i], where, error) : NULL;
-        /* A library named outright is of one kind only. */
-        bool is_ggml = named && (ilap_is_library_of(&ilap_llama, named) ||
-                                 ilap_is_library_of(&ilap_ggml, named));
-        if (named && (is_ggml ? ilap_is_library_of(kinds[i], named) : i == 0))
-            ILAP_PUSH(arena, &libraries, named);
+        /* A library named outright is of one kind only: the first, if its name does not tell. */
+        const ilap_runtime_kind *kind = kinds[0];
+        for (size_t j = 0; named && j < ILAP_COUNT(kinds); j++)
+            if (ilap_is_library_of(kinds[j], named)) kind = kinds[j];
+        if (named && kind == kinds[i]) ILAP_PUSH(arena, &libraries, named);
         ILAP_EACH (library, &libraries)
             if (!is_part_of_another(arena, found, *library))
                 ILAP_PUSH(arena, found, {.kind = kinds[i], .library.path = *library});

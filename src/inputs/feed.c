@@ -68,7 +68,7 @@ static void list_target_inputs(ilap_arena *arena, ilap_feed *feeds, size_t count
     for (ilap_feed *feed = feeds; feed < feeds + count; feed++) {
         const ilap_feed *donor = ilap_donor_of(feeds, count, feed);
         ILAP_EACH (given, &feed->variant->settings)
-            if ((feed->variant->model->kind & ILAP_MODEL_TARGET) &&
+            if ((feed->variant->model->kind & ILAP_MODEL_OPEN_INPUTS) &&
                 (given->id == ILAP_SET_INPUT || given->id == ILAP_SET_SHAPE) &&
                 !ilap_is_left_to_donor(donor, given))
                 ilap_add_target_input(arena, feed, donor, given->key);

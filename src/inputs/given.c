@@ -86,7 +86,8 @@ static bool take_from_set(ilap_arena *arena, ilap_file_cache *cache, ilap_feed *
     ilap_tensors set;
     if (!read_set(arena, cache, setting, "input", &set, error)) return false;
     /* With no names of its own, a target gets those of the donor, or else of the files. */
-    for (size_t i = 0; (feed->variant->model->kind & ILAP_MODEL_TARGET) && i < set.count; i++) {
+    for (size_t i = 0; (feed->variant->model->kind & ILAP_MODEL_OPEN_INPUTS) && i < set.count;
+         i++) {
         ilap_tensor *tensor = &set.items[i];
         if (!*tensor->name)
             tensor->name = donor && i < donor->inputs.count ? donor->inputs.items[i].port->name

@@ -15,6 +15,7 @@ typedef struct {
     const ilap_graph *graph;
     ILAP_LIST(carrier) carriers;
     ilap_index_limit limit;
+    int64_t effort; /* names that may still be compared */
 } search;
 
 static bool is_one_of(const char *op, const char *ops) {
@@ -28,31 +29,40 @@ static const char *input_of(const ilap_node *node, size_t index) {
     return index < node->inputs.count ? node->inputs.items[index] : "";
 }
 
-static const carrier *carried(const search *s, const ilap_node *node, size_t index) {
-    ILAP_EACH (known, &s->carriers)
+static const carrier *carried(search *s, const ilap_node *node, size_t index) {
+    ILAP_EACH (known, &s->carriers) {
+        if (s->effort-- <= 0) break;
         if (*known->name && strcmp(known->name, input_of(node, index)) == 0) return known;
+    }
     return NULL;
 }
 
+static const ilap_tensor *find_constant(search *s, const char *name) {
+    s->effort -= (int64_t)s->graph->constants.count;
+    return ilap_find_tensor(&s->graph->constants, name);
+}
+
 /* The constant that a tensor is made from by some of these steps. */
-static const ilap_tensor *constant_behind(const ilap_graph *graph, const char *name,
-                                          const char *steps, bool *transposed) {
+static const ilap_tensor *constant_behind(search *s, const char *name, const char *steps,
+                                          bool *transposed) {
+    const ilap_graph *graph = s->graph;
     for (size_t i = graph->nodes.count; i-- > 0;) {
+        if (s->effort-- <= 0) return NULL;
         const ilap_node *node = &graph->nodes.items[i];
         if (!node->outputs.count || strcmp(node->outputs.items[0], name) != 0 ||
             !is_one_of(node->op, steps))
             continue;
         /* Of a product's two sides, a lone scale is not the table. */
-        const ilap_tensor *first = ilap_find_tensor(&graph->constants, input_of(node, 0));
+        const ilap_tensor *first = find_constant(s, input_of(node, 0));
         name = input_of(node, first && first->rank == 0 && is_one_of(node->op, " Mul Add "));
         *transposed ^= strcmp(node->op, "Transpose") == 0;
     }
-    return *name ? ilap_find_tensor(&graph->constants, name) : NULL;
+    return *name ? find_constant(s, name) : NULL;
 }
 
-static bool read_scalar(const ilap_graph *graph, const char *name, int64_t *value) {
+static bool read_scalar(search *s, const char *name, int64_t *value) {
     bool transposed = false;
-    const ilap_tensor *constant = constant_behind(graph, name, " Identity Cast ", &transposed);
+    const ilap_tensor *constant = constant_behind(s, name, " Identity Cast ", &transposed);
     if (!constant || !constant->data || ilap_element_count(constant) != 1) return false;
     ilap_number number = ilap_get_value(constant, 0);
     if (number.magnitude > INT32_MAX) return false;
@@ -73,7 +83,7 @@ static void look_up(search *s, const ilap_node *node, size_t index_at, size_t ta
     if (!index) return;
     bool transposed = false;
     const ilap_tensor *table = constant_behind(
-        s->graph, input_of(node, table_at),
+        s, input_of(node, table_at),
         " Identity Cast CastLike DequantizeLinear QuantizeLinear Mul Div Add Sub Transpose ",
         &transposed);
     const ilap_port *fed = ilap_find_port(&s->graph->inputs, input_of(node, table_at));
@@ -91,7 +101,7 @@ static void note_lookups(search *s, const ilap_node *node) {
     if (is_one_of(node->op, " Gather GatherElements GatherBlockQuantized "))
         look_up(s, node, 1, 0, node->axis);
     if (strcmp(node->op, "OneHot") == 0 && carried(s, node, 0) &&
-        read_scalar(s->graph, input_of(node, 1), &depth))
+        read_scalar(s, input_of(node, 1), &depth))
         tighten(s, carried(s, node, 0), depth, input_of(node, 1));
     /* ONNX Runtime's optimiser fuses a transformer's three lookups into one of these. */
     if (is_one_of(node->op, " EmbedLayerNormalization QEmbedLayerNormalization ")) {
@@ -101,7 +111,7 @@ static void note_lookups(search *s, const ilap_node *node) {
 }
 
 /* Whether the node's outputs hold the input's values, and with what offset. */
-static bool passes_on(const search *s, const ilap_node *node, int64_t *offset) {
+static bool passes_on(search *s, const ilap_node *node, int64_t *offset) {
     static const char from_first[] =
         " Identity Cast CastLike Reshape Flatten Squeeze Unsqueeze Transpose Slice Split "
         "Expand Tile Pad Clip Abs Gather GatherND Compress ";
@@ -112,7 +122,7 @@ static bool passes_on(const search *s, const ilap_node *node, int64_t *offset) {
         if (!source) continue;
         if ((i == 0 && is_one_of(node->op, from_first)) ||
             is_one_of(node->op, " Concat Min Max ") || (i > 0 && strcmp(node->op, "Where") == 0) ||
-            (shifts && i <= (size_t)adds && read_scalar(s->graph, input_of(node, 1 - i), &shift))) {
+            (shifts && i <= (size_t)adds && read_scalar(s, input_of(node, 1 - i), &shift))) {
             *offset = source->offset + (adds ? shift : -shift);
             return true;
         }
@@ -122,11 +132,14 @@ static bool passes_on(const search *s, const ilap_node *node, int64_t *offset) {
 
 ilap_index_limit ilap_find_index_limit(ilap_arena *arena, const ilap_graph *graph,
                                        const char *input) {
-    search s = {.arena = arena, .graph = graph};
+    /* Lookups come early in a graph, so a bound on the search loses none that matter. */
+    size_t size = graph->nodes.count + graph->constants.count;
+    search s = {.arena = arena, .graph = graph, .effort = 10000000 + 200 * (int64_t)size};
     ILAP_PUSH(arena, &s.carriers, {input, 0});
     ILAP_EACH (node, &graph->nodes) {
         int64_t offset;
         note_lookups(&s, node);
+        if (s.effort <= 0) break;
         if (!passes_on(&s, node, &offset)) continue;
         /* A negative index counts from the end, so a value lowered below zero stays valid. */
         ILAP_EACH (output, &node->outputs)

@@ -8,7 +8,7 @@
 
 const ilap_feed *ilap_donor_of(const ilap_feed *feeds, size_t count, const ilap_feed *feed) {
     for (const ilap_feed *other = feeds; other < feeds + count; other++)
-        if ((feed->variant->model->kind & ILAP_MODEL_TARGET) &&
+        if ((feed->variant->model->kind & ILAP_MODEL_OPEN_INPUTS) &&
             other->variant->model->kind == ILAP_MODEL_ONNX &&
             ilap_equal(other->variant->test, feed->variant->test))
             return other;

@@ -207,16 +207,26 @@ static bool blame(const ilap_feed *feed, const ilap_input *input, ilap_error *er
                         feed->variant->model->name);
 }
 
+/* A tensor from a file is in memory already, unless it must be converted. */
+static double bytes_to_make(const ilap_input *input) {
+    const ilap_given *given = &input->given;
+    bool from_file = given->kind == ILAP_GIVEN_TENSOR;
+    if (from_file && given->tensor.type == input->port->type) return 0;
+    size_t each = input->port->type == ILAP_STRING && !from_file
+                      ? ilap_string_size(given->kind == ILAP_GIVEN_TEXT ? given->text : NULL)
+                      : ilap_type_of(input->port->type)->size;
+    return (double)ilap_element_count(from_file ? &given->tensor : &input->tensor) * (double)each;
+}
+
 /* Before anything is made. */
 static bool check_sizes(const context *c, double available_bytes, ilap_error *error) {
     double bytes = 0;
     for (const ilap_feed *feed = c->feeds; feed < c->feeds + c->count; feed++) {
         if (first_alike(c, feed) != feed) continue;
         ILAP_EACH (input, &feed->inputs) {
-            if (input->given.kind == ILAP_GIVEN_TENSOR) continue;
-            if (!ilap_tensor_check(&input->tensor, error)) return blame(feed, input, error);
-            bytes += (double)(ilap_element_count(&input->tensor) *
-                              ilap_type_of(input->tensor.type)->size);
+            if (input->given.kind != ILAP_GIVEN_TENSOR && !ilap_tensor_check(&input->tensor, error))
+                return blame(feed, input, error);
+            bytes += bytes_to_make(input);
         }
     }
     if (bytes <= fmin(ILAP_MAX_TOTAL_BYTES, available_bytes)) return true;

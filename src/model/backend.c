@@ -15,7 +15,7 @@ bool ilap_prepare_backend(ilap_arena *arena, ilap_backend *backend, const char *
                           ilap_error *error) {
     backend->library.sha256 = ilap_hash_file(arena, backend->library.path, error);
     if (!backend->library.sha256) return false;
-    if (backend->kind == &ilap_llama || backend->kind == &ilap_ggml) {
+    if (backend->kind && !backend->kind->adapter) {
         ilap_compile_job job;
         if (!ilap_inspect_ggml_build(arena, backend->kind, backend->library.path, &job,
                                      &backend->version, error))
@@ -25,7 +25,7 @@ bool ilap_prepare_backend(ilap_arena *arena, ilap_backend *backend, const char *
     } else if (backend->is_python) {
         backend->adapter = ilap_own_file(arena, "python.so", error);
     } else {
-        backend->adapter = backend->kind ? ilap_own_file(arena, "onnxruntime.so", error)
+        backend->adapter = backend->kind ? ilap_own_file(arena, backend->kind->adapter, error)
                                          : ilap_path_resolve(arena, backend->library.path);
     }
     return backend->adapter != NULL;

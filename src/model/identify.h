@@ -11,6 +11,8 @@ typedef enum ilap_model_kind {
     ILAP_MODEL_CHAIN = 8, /* the graph of `inferlap dispatch`, which has no file */
     ILAP_MODEL_PYTHON = 16,
     ILAP_MODEL_TARGET = ILAP_MODEL_ADAPTER | ILAP_MODEL_PYTHON, /* the user's own code */
+    /* Those that take tensors, but have no graph that declares them. */
+    ILAP_MODEL_OPEN_INPUTS = ILAP_MODEL_TARGET,
 } ilap_model_kind;
 
 /* For any other file, the error says what it is instead. */

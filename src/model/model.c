@@ -75,9 +75,9 @@ static bool read_content(ilap_arena *arena, ilap_model *model, ilap_bytes file, 
     if (!ilap_identify(model->function ? model->file.path : model->name, file, &model->kind, error))
         return false;
     ilap_error cause;
-    if ((model->kind & ILAP_MODEL_TARGET) ||
-        (model->kind == ILAP_MODEL_GGUF ? ilap_read_gguf(file, &model->gguf, &cause)
-                                        : ilap_read_onnx(arena, file, &model->graph, &cause)))
+    if (model->kind == ILAP_MODEL_GGUF   ? ilap_read_gguf(file, &model->gguf, &cause)
+        : model->kind == ILAP_MODEL_ONNX ? ilap_read_onnx(arena, file, &model->graph, &cause)
+                                         : true)
         return true;
     ilap_error_set(error, "%s %s", model->name, cause.message);
     return ILAP_HINT(error, "%s", cause.hint);

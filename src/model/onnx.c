@@ -123,7 +123,6 @@ static bool read_attribute(parser *p, ilap_bytes message, ilap_node *node) {
     ilap_pb_find(message, ATTRIBUTE_NAME, &name);
     bool is_axis = name.size == 4 && memcmp(name.data, "axis", 4) == 0;
     bool is_constant = strcmp(node->op, "Constant") == 0 && node->outputs.count;
-    node->has_axis |= is_axis;
     ilap_pb_reader reader = {.rest = message};
     for (ilap_pb_field field; ilap_pb_next(&reader, &field);) {
         if (field.number == ATTRIBUTE_INT && is_axis) node->axis = (int64_t)field.value;

@@ -24,7 +24,6 @@ typedef ILAP_LIST(ilap_port) ilap_ports;
 typedef struct ilap_node {
     const char *op;
     ilap_strings inputs, outputs;
-    bool has_axis;
     int64_t axis;
 } ilap_node;
 

@@ -12,6 +12,7 @@ const ilap_runtime_kind ilap_onnxruntime = {
     .name = "onnxruntime",
     .library = "libonnxruntime",
     .packaged = "onnxruntime/capi",
+    .adapter = "onnxruntime.so",
     .remedy = "Run 'pip install onnxruntime' (wheels hold the library from 1.19 on), or name a "
               "build with --runtime.",
 };

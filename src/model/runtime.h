@@ -8,6 +8,7 @@ typedef struct ilap_runtime_kind {
     const char *library;  /* the file's name up to its extension */
     const char *packaged; /* its folder within site-packages */
     const char *program;  /* one that a build puts on the PATH; may be NULL */
+    const char *adapter;  /* its file; NULL if it is compiled for each build */
     const char *remedy;   /* how to get one */
 } ilap_runtime_kind;
 

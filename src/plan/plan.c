@@ -29,7 +29,7 @@ static ilap_model *open_model(ilap_arena *arena, const ilap_plan *plan,
 
 /* A sweep over sizes would label a model of fixed shape with sizes that it did not run. */
 static bool has_sizes_to_sweep(const ilap_model *model, const char *dim) {
-    if (model->kind & ILAP_MODEL_TARGET) return true;
+    if (model->kind & ILAP_MODEL_OPEN_INPUTS) return true;
     ILAP_EACH (port, &model->graph.inputs)
         for (size_t axis = 0; axis < port->rank; axis++)
             if (port->dims[axis].size < 0 && (axis > 0 || ilap_equal(port->dims[axis].name, dim)))

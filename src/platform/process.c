@@ -105,16 +105,25 @@ void ilap_process_stop(ilap_process *process) {
 }
 
 void ilap_process_resume(const ilap_process *process) {
+    /* A Ctrl-Z in between would leave the child running, or its trace be cleared with ours. */
+    sigset_t ctrl_z, before;
+    sigemptyset(&ctrl_z);
+    sigaddset(&ctrl_z, SIGTSTP);
+    sigprocmask(SIG_BLOCK, &ctrl_z, &before);
     if (process->has_stopped_strays) ilap_signal_strays(getpid(), process->pid, SIGCONT);
     kill(-process->pid, SIGCONT);
-    ilap_process_was_resumed(process);
+    ilap_process_was_stopped(process);
     ilap_suspend_along(process->pid, true);
+    sigprocmask(SIG_SETMASK, &before, NULL);
 }
 
-bool ilap_process_was_resumed(const ilap_process *process) {
+/* A second stop wipes out the news of a resumption. */
+bool ilap_process_was_stopped(const ilap_process *process) {
     siginfo_t info = {0};
-    return waitid(P_PID, (id_t)process->pid, &info, WCONTINUED | WNOHANG) == 0 &&
-           info.si_pid == process->pid;
+    bool is_stopped = has_changed(process->pid, WSTOPPED | WNOHANG);
+    bool was_resumed = waitid(P_PID, (id_t)process->pid, &info, WCONTINUED | WNOHANG) == 0 &&
+                       info.si_pid == process->pid;
+    return is_stopped || was_resumed || has_changed(process->pid, WSTOPPED | WNOHANG);
 }
 
 bool ilap_process_has_exited(const ilap_process *process) {

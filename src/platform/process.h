@@ -33,8 +33,8 @@ bool ilap_process_start(const ilap_command *command, ilap_process *process, ilap
 /* Returns once every thread of the child has stopped, or the child has died. */
 void ilap_process_stop(ilap_process *process);
 void ilap_process_resume(const ilap_process *process);
-/* Whether it was stopped and resumed by anything but those two, since it was last asked. */
-bool ilap_process_was_resumed(const ilap_process *process);
+/* Whether anything but those two has stopped it, since it was last asked. */
+bool ilap_process_was_stopped(const ilap_process *process);
 bool ilap_process_has_exited(const ilap_process *process);
 
 /* Kills the group, closes the descriptors, and returns the child's wait status. */

@@ -3,6 +3,7 @@
 #include "base/units.h"
 #include "report/phrases.h"
 #include "report/summary.h"
+#include "report/table.h"
 
 #include <math.h>
 
@@ -51,9 +52,6 @@ static const char *phrase_cost(ilap_arena *arena, const json_t *variant, const c
 }
 
 static void add_answer(ilap_table *t, const json_t *result, const json_t *variant) {
-    const json_t *speedup = ilap_get(variant, "speedup"),
-                 *block = json_array_get(
-                     ilap_get(json_array_get(ilap_get(variant, "launches"), 0), "blocks"), 0);
     const char *shared;
     bool one_runtime = ilap_phrase_is_shared(t->arena, result, ilap_phrase_runtime, &shared);
     ilap_add_cell(t, "runtime",
@@ -69,14 +67,8 @@ static void add_answer(ilap_table *t, const json_t *result, const json_t *varian
                                           ? "no line fits"
                                           : NULL,
                               .style = ILAP_CAUTION});
-    ilap_add_cell(t,
-                  ilap_format(t->arena, "speedup at %.0f steps", ilap_get_number(block, "steps")),
-                  (ilap_cell){.text = ilap_is_a_baseline(result, variant)
-                                          ? "baseline"
-                                          : ilap_phrase_speedup(t->arena, speedup)});
-    ilap_add_cell(t, "",
-                  (ilap_cell){.text = ilap_get_text(speedup, "verdict"),
-                              .style = ilap_style_of_speedup(speedup)});
+    ilap_add_speedup(t, ilap_format(t->arena, "speedup at %.0f steps", ilap_timed_steps(variant)),
+                     ilap_get(variant, "speedup"), ilap_is_a_baseline(result, variant));
 }
 
 void ilap_say_dispatch_tables(ilap_page *page, const json_t *result, bool verbose) {
@@ -88,10 +80,7 @@ void ilap_say_dispatch_tables(ilap_page *page, const json_t *result, bool verbos
             say_points(page, variant);
             add_answer(&t, result, variant);
         } else {
-            ilap_add_cell(&t, "",
-                          (ilap_cell){.text = ilap_phrase_failure(t.arena, variant),
-                                      .style = ILAP_BAD,
-                                      .spills = true});
+            ilap_add_failure(&t, variant);
         }
         ilap_end_row(&t);
     }

@@ -4,6 +4,7 @@
 #include "base/units.h"
 #include "report/phrases.h"
 #include "report/summary.h"
+#include "report/table.h"
 
 #include <math.h>
 
@@ -101,10 +102,7 @@ static void say_curve(ilap_page *page, const json_t *variant, double scale, bool
 
 static void add_speedup(ilap_table *t, const char *pause, const json_t *speedup) {
     ilap_add_cell(t, "pause", (ilap_cell){.text = pause, .right = true});
-    ilap_add_cell(t, "speedup", (ilap_cell){.text = ilap_phrase_speedup(t->arena, speedup)});
-    ilap_add_cell(t, "",
-                  (ilap_cell){.text = ilap_get_text(speedup, "verdict"),
-                              .style = ilap_style_of_speedup(speedup)});
+    ilap_add_speedup(t, "speedup", speedup, false);
     ilap_end_row(t);
 }
 

@@ -200,8 +200,9 @@ static void say_causes(ilap_page *page, const json_t *variant) {
     else
         ilap_say(page, ILAP_PLAIN, "no operator's change is sure");
     if (!causes.count && json_array_size(changes))
-        ilap_say(page, ILAP_PLAIN, " from %.0f launches; the largest is in %s",
+        ilap_say(page, ILAP_PLAIN, " from %.0f launch%s; the largest is in %s",
                  ilap_get_number(variant, "speedup.launches"),
+                 ilap_get_number(variant, "speedup.launches") == 1 ? "" : "es",
                  ilap_get_text(json_array_get(changes, 0), "name"));
     ilap_say(page, ILAP_PLAIN, ".");
     ilap_end_line(page);

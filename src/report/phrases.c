@@ -6,13 +6,15 @@
 #include <math.h>
 #include <string.h>
 
+/* Two or three values can give an interval whose digits would only fill the row. */
+#define VERY_WIDE "[very wide]"
+
 const char *ilap_phrase_duration(ilap_arena *arena, double ns) {
     return isfinite(ns) ? ilap_format_duration(arena, ns) : NULL;
 }
 
 static const char *interval(ilap_arena *arena, double low, double high, int decimals) {
-    /* Two or three values can give an interval whose digits would only fill the row. */
-    if (high > 100 * low && low > 0) return "[very wide]";
+    if (high > 100 * low && low > 0) return VERY_WIDE;
     double scale = pow(10, decimals);
     return ilap_format(arena, "[%.*f, %.*f]", decimals, floor(low * scale + 1e-9) / scale, decimals,
                        ceil(high * scale - 1e-9) / scale);
@@ -21,6 +23,7 @@ static const char *interval(ilap_arena *arena, double low, double high, int deci
 const char *ilap_phrase_time_interval(ilap_arena *arena, ilap_estimate time_ns) {
     if (!ilap_has_interval(time_ns)) return NULL;
     ilap_time_unit unit = ilap_time_unit_for(time_ns.value);
+    if (time_ns.high > 100 * time_ns.low) return VERY_WIDE;
     return interval(arena, time_ns.low / unit.ns, time_ns.high / unit.ns, unit.decimals);
 }
 

@@ -113,7 +113,9 @@ static void say_latency(ilap_page *page, const json_t *result, const json_t *var
              label(page->text.arena, result, ilap_get_text(variant, "name")));
     ilap_say(page, ILAP_BOLD, "%s",
              ilap_phrase_duration(page->text.arena, ilap_get_number(variant, "latency_ns.median")));
+    double steps = ilap_timed_steps(variant);
     ilap_say(page, ILAP_PLAIN, " a call");
+    if (isfinite(steps)) ilap_say(page, ILAP_PLAIN, " at %.0f steps", steps);
     const char *rate = ilap_phrase_rate(
         page->text.arena,
         (ilap_estimate){ilap_get_number(variant, "tokens_per_second.value"), NAN, NAN});

@@ -28,12 +28,17 @@ static bool is_in_heading(const ilap_table *t, const json_t *result, ilap_phrase
     return ilap_phrase_is_shared(t->arena, result, phrase, &shared);
 }
 
-static void add_speedup(ilap_table *t, const json_t *result, const json_t *variant) {
-    const json_t *speedup = ilap_get(variant, "speedup");
-    const char *text =
-        ilap_is_a_baseline(result, variant) ? "baseline" : ilap_phrase_speedup(t->arena, speedup);
-    ilap_add_text(t, "speedup", text, speedup ? ILAP_PLAIN : ILAP_DIM);
+void ilap_add_speedup(ilap_table *t, const char *heading, const json_t *speedup, bool is_baseline) {
+    ilap_add_text(t, heading, is_baseline ? "baseline" : ilap_phrase_speedup(t->arena, speedup),
+                  speedup ? ILAP_PLAIN : ILAP_DIM);
     ilap_add_text(t, "", ilap_get_text(speedup, "verdict"), ilap_style_of_speedup(speedup));
+}
+
+void ilap_add_failure(ilap_table *t, const json_t *variant) {
+    ilap_add_cell(t, "",
+                  (ilap_cell){.text = ilap_phrase_failure(t->arena, variant),
+                              .style = ILAP_BAD,
+                              .spills = true});
 }
 
 static void add_output(ilap_table *t, const json_t *variant) {
@@ -74,7 +79,8 @@ static void add_answer(ilap_table *t, const json_t *result, const json_t *varian
     ilap_add_text(t, "95% interval", rate ? NULL : ilap_phrase_time_interval(t->arena, median),
                   ILAP_PLAIN);
     ilap_add_text(t, "tokens/s", rate, ILAP_BOLD);
-    add_speedup(t, result, variant);
+    ilap_add_speedup(t, "speedup", ilap_get(variant, "speedup"),
+                     ilap_is_a_baseline(result, variant));
     add_output(t, variant);
 }
 
@@ -121,10 +127,7 @@ static void say_table(ilap_page *page, const json_t *result, const char *needed,
         if (ilap_variant_is_ok(variant))
             add_cells(&t, result, variant);
         else
-            ilap_add_cell(&t, "",
-                          (ilap_cell){.text = ilap_phrase_failure(t.arena, variant),
-                                      .style = ILAP_BAD,
-                                      .spills = true});
+            ilap_add_failure(&t, variant);
         ilap_end_row(&t);
     }
     if (t.heading.count > 1) ilap_end_line(page);

@@ -167,6 +167,11 @@ json_t *ilap_find_variant(const json_t *result, const char *name) {
     return NULL;
 }
 
+double ilap_timed_steps(const json_t *variant) {
+    const json_t *first = json_array_get(ilap_get(variant, "launches"), 0);
+    return ilap_get_number(json_array_get(ilap_get(first, "blocks"), 0), "steps");
+}
+
 json_t *ilap_effective(const json_t *owner, const char *setting) {
     return json_object_get(json_object_get(ilap_get(owner, "settings"), setting), "effective");
 }

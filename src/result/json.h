@@ -55,5 +55,7 @@ void ilap_warn(json_t *result, const char *code, const char *format, ...) ILAP_P
 bool ilap_variant_is_ok(const json_t *variant);
 bool ilap_is_a_baseline(const json_t *result, const json_t *variant);
 json_t *ilap_find_variant(const json_t *result, const char *name);
+/* The length of the chain that a `dispatch` variant's latency is of; NaN for any other. */
+double ilap_timed_steps(const json_t *variant);
 /* A setting's effective value; NULL if absent. */
 json_t *ilap_effective(const json_t *owner, const char *setting);

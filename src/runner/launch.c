@@ -227,6 +227,7 @@ ilap_launch_cost ilap_run_launch(ilap_runner *runner) {
     double took_ns = now_ns(&l) - l.start_ns;
     l.cost.usual_ns += took_ns;
     l.cost.least_ns += took_ns;
+    if (at_once < 2) runner->sequence_ns = l.cost.usual_ns;
     ilap_arena_free(&l.arena);
     return l.cost;
 }

@@ -26,7 +26,7 @@ static void read_profile(ilap_arena *arena, const json_t *events, ilap_variant_r
     ILAP_EACH_JSON (event, events) {
         const char *name = ilap_get_text(event, "name"),
                    *provider = ilap_get_text(event, "args.provider");
-        if (!name || !provider || !ilap_ends_with(name, "_kernel_time") ||
+        if (!name || !provider || !ilap_ends_with(name, ILAP_KERNEL_SUFFIX) ||
             json_object_get(seen, name))
             continue;
         json_object_set_new(seen, name, json_true());

@@ -12,7 +12,6 @@
 #include <string.h>
 
 enum { MOST_SHOWN_RUNS = 20000 };
-#define KERNEL "_kernel_time"
 
 typedef struct {
     ilap_arena *arena, scratch;
@@ -62,9 +61,10 @@ static bool find_node(reader *r, const json_t *event, size_t *index) {
     const char *name = ilap_get_text(event, is_ours ? "args.tensor" : "name"),
                *op = ilap_get_text(event, is_ours ? "name" : "args.op_name"),
                *device = ilap_get_text(event, is_ours ? "args.device" : "args.provider");
-    if (!name || !op || !device || (!is_ours && !ilap_ends_with(name, KERNEL))) return false;
+    if (!name || !op || !device || (!is_ours && !ilap_ends_with(name, ILAP_KERNEL_SUFFIX)))
+        return false;
     if (!is_ours) {
-        name = ilap_strndup(&arena, name, strlen(name) - strlen(KERNEL));
+        name = ilap_strndup(&arena, name, strlen(name) - strlen(ILAP_KERNEL_SUFFIX));
         device = ilap_provider_device(&arena, device);
     }
     const json_t *known =

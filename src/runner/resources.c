@@ -74,11 +74,13 @@ static bool can_load_in_company(const ilap_contender *contender, int shared_cpu)
 }
 
 /* The first two launches, one in each order, show that the variants fit in memory together. They
- * and every sixth load one at a time, to give the load time and the first call. */
+ * and, time allowing, every sixth load one at a time, to give the load time and the first call. */
 size_t ilap_loads_at_once(const ilap_runner *runner, int shared_cpu) {
     const ilap_machine *machine = &runner->plan->machine;
     size_t done = runner->recording.launches;
-    if (done < 2 || done % 6 == 0 || runner->budget.fixed_launches || runner->recording.exclusive)
+    bool is_due = done % 6 == 0 &&
+                  ilap_runner_elapsed_ns(runner) + runner->sequence_ns <= runner->budget.budget_ns;
+    if (done < 2 || is_due || runner->budget.fixed_launches || runner->recording.exclusive)
         return 1;
     ILAP_EACH (contender, &runner->contenders)
         if (!contender->record->error && !can_load_in_company(contender, shared_cpu)) return 1;

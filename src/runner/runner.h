@@ -27,7 +27,8 @@ typedef struct ilap_runner {
     ILAP_LIST(ilap_contender) contenders;
     ilap_recording recording;
     ilap_budget budget;
-    bool may_hurry; /* over a plain difference */
+    bool may_hurry;     /* over a plain difference */
+    double sequence_ns; /* what the last launch took that loaded one variant at a time */
     ilap_random random;
     size_t *start_order;
     ilap_observer observer;

@@ -162,7 +162,7 @@ bool ilap_worker_await(ilap_worker *worker, ilap_arena *arena, const char *doing
             error, "the worker sent garbage while %s: something else wrote to its descriptor %d",
             doing, ILAP_CHANNEL_FD);
     worker->is_idle = state != ILAP_REPLY_REFUSED;
-    reply->was_suspended |= ilap_process_was_resumed(&worker->process);
+    reply->was_suspended |= ilap_process_was_stopped(&worker->process);
     return state == ILAP_REPLY_DONE;
 }
 

@@ -200,7 +200,8 @@ static bool merge_folder(json_t *merged, const char *folder, const char *out, il
 json_t *ilap_merge_folders(const ilap_strings *folders, const char *out, ilap_error *error) {
     ilap_arena arena = {0};
     json_t *merged = json_pack("{s:i, s:s}", "format", ILAP_RESULT_FORMAT, "experiment", "suite");
-    bool sound = !out || ilap_make_suite_folder(&arena, out, error);
+    bool sound =
+        !out || (ilap_make_suite_folder(&arena, out, error) && ilap_claim_suite_folder(out, error));
     ILAP_EACH (folder, folders) sound = sound && merge_folder(merged, *folder, out, error);
     if (folders->count > 1) json_object_del(merged, "command");
     sound = sound && (!out || ilap_save_index(out, merged, error));

@@ -29,10 +29,14 @@ void ilap_fill_integers(ilap_tensor *tensor, int64_t low, int64_t high, ilap_ran
     }
 }
 
+size_t ilap_string_size(const char *text) {
+    enum { WORD_LENGTH = 6 };
+    return (text ? strlen(text) : WORD_LENGTH) + 1;
+}
+
 bool ilap_fill_strings(ilap_arena *arena, ilap_tensor *tensor, const char *text, ilap_random random,
                        ilap_error *error) {
-    enum { WORD_LENGTH = 6 };
-    size_t count = ilap_element_count(tensor), length = text ? strlen(text) : WORD_LENGTH;
+    size_t count = ilap_element_count(tensor), length = ilap_string_size(text) - 1;
     tensor->size_bytes = count * (length + 1);
     char *at = tensor->size_bytes <= ILAP_MAX_TENSOR_BYTES
                    ? ilap_try_alloc(arena, count, length + 1)

@@ -16,3 +16,5 @@ void ilap_fill_integers(ilap_tensor *tensor, int64_t low, int64_t high, ilap_ran
 /* For string tensors: every element is `text`, or a random lowercase word if that is NULL. */
 bool ilap_fill_strings(ilap_arena *arena, ilap_tensor *tensor, const char *text, ilap_random random,
                        ilap_error *error);
+/* The bytes that each of those elements takes. */
+size_t ilap_string_size(const char *text);

@@ -48,13 +48,23 @@ def test_a_worker_killed_at_any_stage_costs_only_its_own_row(tool, at):
 
 
 def test_a_worker_killed_while_it_waits_its_turn(tool):
-    pair = [tool.puppet(name, journal="journal", call_us=5000) for name in "ab"]
-    process = tool.start(*pair, "--launches=1", "--warmup=0", "--runs=200", "--json", tool.saved)
-    wait_until(lambda: len(opened(tool)) == 2)
-    wait_until(lambda: state_of(opened(tool)[0]) == "T")
-    os.kill(int(opened(tool)[0]), signal.SIGKILL)
-    variants = sorted(tool.finish(process, 3).variants, key=lambda variant: variant["status"])
-    assert "SIGKILL" in variants[0]["error"] and len(samples(variants[1])) == 200
+    other = tool.puppet("b", journal="journal", fault="stop", at="3")
+    process = tool.start(
+        tool.puppet("a", journal="journal"),
+        other,
+        "--launches=1",
+        "--warmup=0",
+        "--runs=20",
+        "--json",
+        tool.saved,
+    )
+    wait_until(lambda: any(event == "stop" for _, _, event in tool.journal()))
+    pids = {name: int(pid) for pid, name, _ in tool.journal()}
+    wait_until(lambda: {state_of(pid) for pid in pids.values()} == {"T"})
+    os.kill(pids["a"], signal.SIGKILL)
+    os.kill(pids["b"], signal.SIGCONT)
+    killed, sound = tool.finish(process, 3).variants
+    assert "SIGKILL" in killed["error"] and len(samples(sound)) == 20
 
 
 def test_a_worker_killed_while_capturing_keeps_its_figures(tool):

@@ -2,6 +2,7 @@
 
 import io
 import json
+import resource
 import struct
 import zipfile
 import zlib
@@ -42,6 +43,23 @@ def capped(plain_tool):
 )
 def test_flags(capped, flags, said):
     assert said in capped.capped("m.onnx", *flags)
+
+
+def test_strings_count_towards_the_limit(capped):
+    models.identity(capped.folder / "s.onnx", dtype=object, shape=("n",))
+    assert "the limit is 16 GiB" in capped.capped("s.onnx", "--dim=n=500000000-500000009")
+
+
+def test_a_long_way_from_an_input_is_followed_in_linear_time(plain_tool):
+    """Each node passes the input's values on, which a careless search takes minutes over."""
+    nodes = [models.node("Identity", [f"x{i}"], [f"x{i + 1}"]) for i in range(200000)]
+    ports = [models.port("x0", np.int64, [8]), models.port("z", np.int64, [8])]
+    model = models.save(plain_tool.folder / "m.onnx", nodes, ports, ["x200000"])
+
+    def limit_cpu_time():
+        resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+
+    assert "'z'" in plain_tool.refuses(model, "--input=z=0.5", preexec_fn=limit_cpu_time)
 
 
 def npy_header(shape, descr="<f4"):

@@ -102,6 +102,7 @@ def test_a_suites_folder_takes_one_run_at_a_time(tool):
     first = tool.start("suite", suite)
     wait_until(tool.journal)
     assert "another inferlap is running a suite" in tool.refuses("suite", suite)
+    assert "another inferlap" in tool.refuses("report", "s-results", "--out=s-results")
     tool.raw("suite", suite, "--dry-run")
     first.send_signal(signal.SIGKILL)
     tool.finish(first, -9)

@@ -6,14 +6,16 @@
  *   cliff_ms, cliff_us   a call that follows this long a rest takes this long instead
  *   memory_mib           memory to hold
  *   leak_kib             memory that each call gains
- *   fault, at            crash, kill, stop, exit, hang, fail, garbage (on the channel), huge (an
- * output of 5 GiB), noise or flood (4 MiB or 3 GiB of bytes on stdout); at a call's number, or in
- * one of the table's other functions, of which open is "load" journal              a file that gets
- * a line for each event: "PID NAME EVENT" lock                 a file that only one process at a
- * time can hold, as with some devices spin                 keeps a thread busy, and journals "spin"
- * each millisecond wander               is never on the CPU that it should be, and journals
- * "cpus=N" for each change of its affinity child                starts a process that never ends,
- * and journals "child=PID"
+ *   fault                crash, kill, stop, ctrl-z (to the tool), exit, hang, fail, garbage (on the
+ *                        channel), huge (an output of 5 GiB), noise or flood (4 MiB or 3 GiB on
+ *                        stdout)
+ *   at                   a call's number, or another of the table's functions; open is "load"
+ *   journal              a file that gets a line for each event: "PID NAME EVENT"
+ *   lock                 a file that only one process at a time can hold, as with some devices
+ *   spin                 keeps a thread busy, and journals "spin" each millisecond
+ *   wander               is never on the CPU that it should be, and journals "cpus=N" for each
+ *                        change of its affinity
+ *   child                starts a process that never ends, and journals "child=PID"
  *
  * Preloaded into the worker as well, it replaces the worker's clock with one that moves only by
  * those times, and its sleep with one that only moves that clock. Samples are then exact however
@@ -106,6 +108,16 @@ static void print_bytes(size_t mib) {
     fflush(stdout);
 }
 
+/* Returns once the tool has stopped this process and resumed it. */
+static void press_ctrl_z(void) {
+    sigset_t resumption;
+    sigemptyset(&resumption);
+    sigaddset(&resumption, SIGCONT);
+    sigprocmask(SIG_BLOCK, &resumption, NULL);
+    kill(getppid(), SIGTSTP);
+    sigwait(&resumption, &(int){0});
+}
+
 static void give_huge_output(void) {
     size_t bytes = (size_t)5 << 30;
     void *zeros = mmap(NULL, bytes, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -134,6 +146,7 @@ static int misbehave(const char *stage) {
     }
     if (strcmp(fault, "kill") == 0) raise(SIGKILL);
     if (strcmp(fault, "stop") == 0) raise(SIGSTOP);
+    if (strcmp(fault, "ctrl-z") == 0) press_ctrl_z();
     if (strcmp(fault, "noise") == 0) print_bytes(4);
     if (strcmp(fault, "flood") == 0) print_bytes(3 << 10);
     if (strcmp(fault, "huge") == 0) give_huge_output();

@@ -34,3 +34,12 @@ def test_every_link_and_source_file_in_the_docs_exists():
             assert anchor in anchors, f"{page.name}: {file}#{anchor}"
     named = re.findall(r"`([\w/]+/\w+\.[ch])`", (ROOT / "docs/architecture.md").read_text())
     assert named and all((ROOT / name).exists() or (ROOT / "src" / name).exists() for name in named)
+
+
+def test_the_page_of_warnings_lists_the_codes_in_the_source():
+    files = [f for top in ("src", "adapters", "python") for f in (ROOT / top).rglob("*.[cp]*")]
+    source = "".join(f.read_text() for f in files if f.suffix in (".c", ".py"))
+    starts = r'ilap_warn\(\s*\w+,|>warn\(|ILAP_FACT_WARNING,|"warn",|yield'
+    raised = set(re.findall(rf'(?:{starts})\s*"(\w+)",', source))
+    cells = re.findall(r"^\| (`.*?) \|", (ROOT / "docs/warnings.md").read_text(), re.MULTILINE)
+    assert raised == set(re.findall(r"\w+", " ".join(cells)))
