@@ -4,6 +4,7 @@
 #include "document/text.h"
 #include "result/build.h"
 #include "saved/llama_bench.h"
+#include "saved/quoted.h"
 #include "saved/schema.h"
 
 #include <string.h>
@@ -79,7 +80,9 @@ static bool check_references(const json_t *result, ilap_error *error) {
     return true;
 }
 
-static bool check_result(const json_t *result, ilap_error *error) {
+static bool check_result(json_t *result, ilap_error *error) {
+    json_t *unquoted = ilap_unquote(ilap_get(result, "format"));
+    if (unquoted) json_object_set_new(result, "format", unquoted);
     double format = ilap_get_number(result, "format");
     if (format > ILAP_RESULT_FORMAT) {
         ilap_error_set(error, "is a result of format %g, and this inferlap reads up to %d", format,
@@ -90,8 +93,10 @@ static bool check_result(const json_t *result, ilap_error *error) {
         ilap_error_set(error, "is JSON, but not a result");
         return ILAP_HINT(error, SAVE_ONE);
     }
-    return (ilap_check_schema(result, error) && check_references(result, error)) ||
-           ILAP_CONTEXT(error, "is a damaged result");
+    if (!ilap_check_schema(result, error) || !check_references(result, error))
+        return ILAP_CONTEXT(error, "is a damaged result");
+    ilap_unquote_settings(result);
+    return true;
 }
 
 /* The message continues a sentence that starts with the file's name. */

@@ -4,6 +4,7 @@
 #include "model/places.h"
 #include "platform/files.h"
 #include "result/json.h"
+#include "saved/quoted.h"
 
 typedef struct {
     const json_t *root, *definitions;
@@ -54,6 +55,11 @@ static bool has_all(checker *c, const json_t *object, const json_t *names) {
     return true;
 }
 
+/* The number in a string that stands where none may; otherwise NULL. */
+static json_t *mend(const json_t *value, const rules *r) {
+    return json_is_string(value) && !has_type(value, r->type) ? ilap_unquote(value) : NULL;
+}
+
 static bool check(checker *c, json_t *value, const rules *r) {
     if (!has_type(value, r->type))
         return ILAP_FAIL(c->error, "should be of type %s",
@@ -70,9 +76,12 @@ static bool check(checker *c, json_t *value, const rules *r) {
                          ilap_join_json(c->path.arena, r->choices, ", "));
 
     rules inner = json_is_array(value) ? read_rules(c, r->items) : (rules){0};
-    ILAP_EACH_JSON (item, r->items ? value : NULL)
-        if (!check(c, item, &inner))
+    ILAP_EACH_JSON (item, r->items ? value : NULL) {
+        json_t *number = mend(item, &inner);
+        if (number) json_array_set_new(value, item_index, number);
+        if (!check(c, number ? number : item, &inner))
             return blame(c, ilap_format(c->path.arena, "[%zu]", item_index));
+    }
     if (!json_is_object(value)) return true;
     const char *key;
     json_t *member;
@@ -80,19 +89,21 @@ static bool check(checker *c, json_t *value, const rules *r) {
         const json_t *schema = json_object_get(r->properties, key);
         inner = read_rules(c, schema ? schema : r->others);
         if (!has_all(c, value, json_object_get(r->needs, key))) return false;
-        if (!check(c, member, &inner)) return blame(c, key);
+        json_t *number = mend(member, &inner);
+        if (number) json_object_set_new(value, key, number);
+        if (!check(c, number ? number : member, &inner)) return blame(c, key);
     }
     return has_all(c, value, r->required);
 }
 
-bool ilap_check_schema(const json_t *result, ilap_error *error) {
+bool ilap_check_schema(json_t *result, ilap_error *error) {
     ilap_arena arena = {0};
     const char *path = ilap_own_file(&arena, "schema/result.schema.json", error);
     json_t *schema = path ? json_load_file(path, 0, NULL) : NULL;
     if (path && !schema) ilap_error_set(error, "inferlap's own %s cannot be read", path);
     checker c = {schema, json_object_get(schema, "$defs"), {.arena = &arena}, error};
     rules top = read_rules(&c, schema);
-    bool sound = schema && check(&c, (json_t *)result, &top);
+    bool sound = schema && check(&c, result, &top);
     if (schema && !sound)
         ilap_error_set(error, "%s %s", ilap_buffer_text(&c.path),
                        ilap_strdup(&arena, error->message));

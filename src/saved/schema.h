@@ -6,5 +6,5 @@
 
 #include <jansson.h>
 
-/* The message names the first field that is wrong. */
-bool ilap_check_schema(const json_t *result, ilap_error *error);
+/* Makes numbers of those in quotes. The message names the first field that is wrong. */
+bool ilap_check_schema(json_t *result, ilap_error *error);

@@ -114,6 +114,13 @@ def test_a_result_saved_by_a_windows_shell_opens(tool, encoding):
     assert tool.raw("report", "r.json").out == tool.raw("report", SAMPLES / "run.json").out
 
 
+@pytest.mark.parametrize("sample", sorted(SAMPLES.glob("*.json")), ids=lambda path: path.stem)
+def test_a_result_with_its_numbers_in_quotes_is_the_same_result(tool, sample):
+    quoted = json.loads(sample.read_text(), parse_int=str, parse_float=str)
+    tool.write("r.json", json.dumps(quoted))
+    assert tool("report", "r.json", code=(0, 3)).result == json.loads(sample.read_text())
+
+
 @pytest.mark.parametrize(
     ("change", "said"),
     [
