@@ -6,6 +6,7 @@ import json
 import os
 import signal
 import statistics
+import struct
 import subprocess
 import sys
 import time
@@ -112,6 +113,15 @@ def beside_others(threads: int) -> bool:
     return abs(ratio - 1) <= 0.02
 
 
+def time_inside_ns(ledger: Path) -> float:
+    """While any worker was inside the runtime: two that load together count once."""
+    total, reached = 0.0, 0.0
+    for start, end in sorted(struct.iter_unpack("dd", ledger.read_bytes())):
+        total += max(end - max(start, reached), 0)
+        reached = max(reached, end)
+    return total
+
+
 def share_of_wall_time() -> bool:
     ledger, runtime, shares = FOLDER / "ledger", compiled("planted", "-shared", "-fPIC"), []
     variant = minilm_variant("--runtime", runtime, f"--env=LEDGER={ledger}")
@@ -120,7 +130,7 @@ def share_of_wall_time() -> bool:
         start = time.perf_counter()
         subprocess.run([PROGRAM, variant, variant], capture_output=True, check=True)
         wall_ns = 1e9 * (time.perf_counter() - start)
-        shares.append(1 - sum(map(float, ledger.read_text().split())) / wall_ns)
+        shares.append(1 - time_inside_ns(ledger) / wall_ns)
     print(f"wall time outside the runtime: {', '.join(f'{share:.1%}' for share in shares)}")
     return statistics.median(shares) < 0.05
 

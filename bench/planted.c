@@ -1,7 +1,7 @@
 /* A runtime that is the real ONNX Runtime, but for two things:
  *
  *   PLANT    each call is stretched to this many times its own length, by a busy wait
- *   LEDGER   a file that gets the nanoseconds that this process spent inside the runtime */
+ *   LEDGER   a file that gets the start and end of each span spent inside the runtime */
 #include "onnxruntime.h"
 
 #include <string.h>
@@ -10,13 +10,20 @@
 enum { ORT_SLOTS_16(INDEX) ORT_SLOTS_24(INDEX) };
 
 static const ort_api_base *base;
-static double factor, inside_ns;
+static double factor, spans_ns[1 << 16][2];
+static size_t spans;
+
+static void note_span(double start_ns, double end_ns) {
+    if (spans == sizeof spans_ns / sizeof *spans_ns) return;
+    spans_ns[spans][0] = start_ns;
+    spans_ns[spans++][1] = end_ns;
+}
 
 #define TIMED(call)                                                                                \
     do {                                                                                           \
-        inside_ns -= now_ns();                                                                     \
+        double start_ns = now_ns();                                                                \
         call;                                                                                      \
-        inside_ns += now_ns();                                                                     \
+        note_span(start_ns, now_ns());                                                             \
     } while (0)
 
 static OrtStatus *run(OrtSession *session, const OrtRunOptions *options,
@@ -28,7 +35,7 @@ static OrtStatus *run(OrtSession *session, const OrtRunOptions *options,
                                  output_count, outputs);
     double end_ns = start_ns + factor * (now_ns() - start_ns);
     while (now_ns() < end_ns) {}
-    inside_ns += end_ns - start_ns;
+    note_span(start_ns, end_ns);
     return status;
 }
 
@@ -53,7 +60,7 @@ static void release_env(OrtEnv *env) {
     const char *path = getenv("LEDGER");
     FILE *ledger = path ? fopen(path, "a") : NULL;
     if (!ledger) return;
-    fprintf(ledger, "%.0f\n", inside_ns);
+    fwrite(spans_ns, sizeof *spans_ns, spans, ledger);
     fclose(ledger);
 }
 
