@@ -7,6 +7,7 @@ from typing import Any
 
 from program import measure
 
+PYTHON = ("--python", sys.executable)
 PHASES = 200
 LENGTHS_US = (20, 100, 1000, 10000)
 
@@ -44,9 +45,9 @@ def known(ctx: Any) -> Callable[[], None]:
     return call
 
 
-def costs_ns(*variants: str) -> list[float]:
+def costs_ns(*variants: str, flags: tuple[str, ...] = ()) -> list[float]:
     """Of one phase in each variant, over the first, which has none."""
-    result = measure("phases", *variants, "--launches", 6)
+    result = measure("phases", *variants, "--launches", 6, *flags)
     base, *others = (variant["latency_ns"]["median"] for variant in result["variants"])
     return [(other - base) / PHASES for other in others]
 
@@ -57,12 +58,14 @@ def main() -> int:
     library = compiled("phase_cost", "-shared", "-fPIC")
     [from_c] = costs_ns(*(f"{library} --param phases={count}" for count in (0, PHASES)))
     ways = ("none", "with", "wrap")
-    by_with, by_wrap = costs_ns(*(f"{__file__}:empty --param how={how}" for how in ways))
+    by_with, by_wrap = costs_ns(
+        *(f"{__file__}:empty --param how={how}" for how in ways), flags=PYTHON
+    )
     print(f"a phase from C: {from_c:.0f} ns (target: under 100)")
     print(f"from Python: {by_with:.0f} ns by ctx.phase, {by_wrap:.0f} ns by wrap (under 1000)")
 
     errors = []
-    for phase in measure("phases", f"{__file__}:known")["variants"][0]["phases"]:
+    for phase in measure("phases", f"{__file__}:known", *PYTHON)["variants"][0]["phases"]:
         if phase["kind"] == "span":
             errors.append(phase["median_ns"] / 1e3 / int(phase["name"]) - 1)
             print(f"a busy wait of {phase['name']} µs: {errors[-1]:+.2%} (target: within 3%)")

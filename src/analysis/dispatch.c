@@ -58,7 +58,8 @@ static void add_point(ilap_arena *arena, json_t *dispatch, point *p) {
     ilap_set(entry, "wait_ns", ilap_describe_times(&waits_ns, none));
 }
 
-/* One line for each launch; the intervals are over those. */
+/* The line goes through the medians that are shown, which a few slow launches do not move. Its
+ * intervals are over one line for each launch. */
 static void add_fit(ilap_arena *arena, json_t *dispatch, const points *all) {
     size_t count = all->count, units = SIZE_MAX;
     ILAP_EACH (p, all) units = ILAP_MIN(units, p->units_ns.count);
@@ -66,12 +67,12 @@ static void add_fit(ilap_arena *arena, json_t *dispatch, const points *all) {
     double *slopes = ILAP_NEW(arena, double, units), *intercepts = ILAP_NEW(arena, double, units),
            *misses = ILAP_NEW(arena, double, units *count);
     double *typical_ns = ILAP_NEW(arena, double, count);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        nodes[i] = 2 * all->items[i].steps + 1;
         typical_ns[i] = ilap_mean(all->items[i].units_ns.items, units);
+    }
     for (size_t unit = 0; unit < units; unit++) {
-        for (size_t i = 0; i < count; i++)
-            nodes[i] = 2 * all->items[i].steps + 1,
-            times_ns[i] = all->items[i].units_ns.items[unit];
+        for (size_t i = 0; i < count; i++) times_ns[i] = all->items[i].units_ns.items[unit];
         ilap_line line = ilap_fit_line(nodes, times_ns, typical_ns, count);
         slopes[unit] = line.slope;
         intercepts[unit] = line.intercept;
@@ -79,8 +80,13 @@ static void add_fit(ilap_arena *arena, json_t *dispatch, const points *all) {
             misses[i * units + unit] =
                 (times_ns[i] - line.intercept - line.slope * nodes[i]) / typical_ns[i];
     }
-    ilap_estimate slope = ilap_mean_estimate(slopes, units, ILAP_CONFIDENCE),
-                  intercept = ilap_mean_estimate(intercepts, units, ILAP_CONFIDENCE);
+    ILAP_EACH_JSON (entry, ilap_get(dispatch, "points"))
+        times_ns[entry_index] = ilap_get_number(entry, "latency_ns.median");
+    ilap_line line = ilap_fit_line(nodes, times_ns, times_ns, count);
+    ilap_estimate slope =
+                      ilap_around(ilap_mean_estimate(slopes, units, ILAP_CONFIDENCE), line.slope),
+                  intercept = ilap_around(ilap_mean_estimate(intercepts, units, ILAP_CONFIDENCE),
+                                          line.intercept);
     ilap_set_estimate(ilap_set(dispatch, "per_node_ns", json_object()), "value", slope);
     ilap_set_estimate(ilap_set(dispatch, "per_graph_ns", json_object()), "value", intercept);
     bool fits = true;

@@ -48,10 +48,13 @@ def test_the_default_sweep_and_its_fit(llama):
         lines.append(times)
         orders.add(tuple(block["steps"] for block in launch["other_blocks"]))
     assert len(orders) == 3
-    weights = 1 / np.mean(lines, axis=0)
-    lines = [np.polyfit([p["nodes"] for p in points], times, 1, w=weights) for times in lines]
-    for key, values in zip(("per_node_ns", "per_graph_ns"), np.transpose(lines), strict=True):
-        expected = [values.mean(), *stats.ttest_1samp(values, 0).confidence_interval()]
+    nodes, weights = [p["nodes"] for p in points], 1 / np.mean(lines, axis=0)
+    medians = np.array([p["latency_ns"]["median"] for p in points])
+    line = np.polyfit(nodes, medians, 1, w=1 / medians)
+    lines = np.transpose([np.polyfit(nodes, times, 1, w=weights) for times in lines])
+    for key, value, values in zip(("per_node_ns", "per_graph_ns"), line, lines, strict=True):
+        low, high = stats.ttest_1samp(values, 0).confidence_interval()
+        expected = [value, min(low, value), max(high, value)]
         assert list(cpu["dispatch"][key].values()) == pytest.approx(expected, rel=1e-6, abs=1e-3)
 
 

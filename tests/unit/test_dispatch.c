@@ -3,14 +3,15 @@
 
 #include "analysis/dispatch.h"
 
-/* Eight launches at nine lengths, with 2% noise. Nodes past the thousandth cost `late_ns` each. */
-static json_t *analyse(ilap_random *random, double late_ns, double noise) {
+/* Eight launches at nine lengths, with 2% noise. Nodes past the thousandth cost `late_ns` each. The
+ * first `slow` launches take twice as long. */
+static json_t *analyse(ilap_random *random, double late_ns, double noise, int slow) {
     json_t *result = json_object(), *variant = ilap_add_object(result, "variants");
     ilap_set_text(variant, "name", "v");
     ilap_set_text(variant, "status", "ok");
     for (int i = 0; i < 8; i++) {
         json_t *launch = ilap_add_object(variant, "launches");
-        double speed = exp(0.03 * random_normal(random));
+        double speed = exp(0.03 * random_normal(random)) * (i < slow ? 2 : 1);
         for (int steps = 16; steps <= 4096; steps *= 2) {
             double nodes = 2 * steps + 1,
                    ns = 20000 + 1500 * fmin(nodes, 1000) + late_ns * fmax(nodes - 1000, 0);
@@ -34,7 +35,7 @@ TEST(the_intervals_hold_and_only_a_bend_is_called_one) {
     ilap_random random = {1};
     int per_node = 0, per_graph = 0;
     for (int trial = 0; trial < 1000; trial++) {
-        json_t *straight = analyse(&random, 1500, 0.02), *bent = analyse(&random, 3000, 0.02);
+        json_t *straight = analyse(&random, 1500, 0.02, 0), *bent = analyse(&random, 3000, 0.02, 0);
         const json_t *dispatch =
             ilap_get(json_array_get(ilap_get(straight, "variants"), 0), "dispatch");
         per_node += covers(dispatch, "per_node_ns", 1500);
@@ -52,7 +53,7 @@ TEST(noise_does_not_bias_the_slope) {
     ilap_random random = {2};
     int per_node = 0;
     for (int trial = 0; trial < 1000; trial++) {
-        json_t *noisy = analyse(&random, 1500, 0.2);
+        json_t *noisy = analyse(&random, 1500, 0.2, 0);
         per_node += covers(ilap_get(json_array_get(ilap_get(noisy, "variants"), 0), "dispatch"),
                            "per_node_ns", 1500);
         json_decref(noisy);
@@ -60,9 +61,24 @@ TEST(noise_does_not_bias_the_slope) {
     assert_in_range(per_node, 930, 980);
 }
 
+TEST(slow_launches_do_not_part_the_line_from_its_points) {
+    ilap_random random = {3};
+    json_t *result = analyse(&random, 1500, 0.02, 3);
+    const json_t *points =
+        ilap_get(json_array_get(ilap_get(result, "variants"), 0), "dispatch.points");
+    assert_int_equal(json_array_size(points), 9);
+    ILAP_EACH_JSON (point, points)
+        assert_true(
+            fabs(ilap_get_number(point, "fitted_ns") / ilap_get_number(point, "latency_ns.median") -
+                 1) < 0.05);
+    assert_null(ilap_get(result, "warnings"));
+    json_decref(result);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_intervals_hold_and_only_a_bend_is_called_one),
-        cmocka_unit_test(noise_does_not_bias_the_slope)};
+        cmocka_unit_test(noise_does_not_bias_the_slope),
+        cmocka_unit_test(slow_launches_do_not_part_the_line_from_its_points)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
