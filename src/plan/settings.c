@@ -16,7 +16,7 @@
 #define TENSTORRENT(more)                                                                          \
     .traits = ILAP_PER_VARIANT | ILAP_TENSTORRENT | (more), .kinds = ILAP_MODEL_PYTHON
 #define BYTES .placeholder = "SIZE", .type = ILAP_VALUE_SIZE, .least = 0, .most = 0x1p40
-#define TAKES_INPUTS .kinds = ILAP_MODEL_ONNX | ILAP_MODEL_TARGET
+#define TAKES_INPUTS .kinds = ILAP_MODEL_ONNX | ILAP_MODEL_OPEN_INPUTS
 #define REPORT(where)                                                                              \
     .placeholder = "PATH", .traits = ILAP_UNRECORDED | ILAP_IS_PATH, .commands = (where)
 #define SUITE_SWITCH(usual)                                                                        \

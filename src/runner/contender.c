@@ -201,7 +201,7 @@ static bool time_calls(ilap_contender *contender, ilap_arena *arena, ilap_block_
     /* The first call is left where the load was, as in the user's program. */
     if (contender->has_called) request.home = contender->home;
     contender->has_called = true;
-    for (bool again = true; again; again = reply->was_suspended) {
+    for (;;) {
         if (++tries > MOST_TRIES) {
             ilap_error error;
             ilap_error_set(&error,
@@ -210,9 +210,13 @@ static bool time_calls(ilap_contender *contender, ilap_arena *arena, ilap_block_
             return fail(contender, &error);
         }
         if (!request_calls(contender, arena, &request, reply)) return false;
-        if (one_will_do && reply->was_suspended) request.calls = 1;
-        request.rewarm_calls = ILAP_MAX(request.rewarm_calls, !one_will_do);
-        request.rewarm_ns = ILAP_MAX(request.rewarm_ns, one_will_do ? 0 : REWARM_NS);
+        if (!reply->was_suspended) break;
+        if (one_will_do) {
+            request.calls = 1;
+        } else {
+            request.rewarm_calls = ILAP_MAX(request.rewarm_calls, 1);
+            request.rewarm_ns = ILAP_MAX(request.rewarm_ns, REWARM_NS);
+        }
     }
     reply->was_suspended = tries > 1;
     contender->call_ns = ilap_median(reply->numbers.items,

@@ -8,10 +8,12 @@
 #define LEAST_LAUNCH_SPREAD 0.01
 
 /* Over this launch and the two before it, so that a round costs the same however long the run. */
-static double recent_log_speedup(const ilap_series *a, const ilap_series *b, size_t launch) {
-    double logs[3];
+static double recent_log_speedup(const ilap_series *a, const ilap_series *b, size_t launch,
+                                 double so_far) {
+    double logs[3] = {so_far};
     size_t count = 0;
-    for (size_t back = 0; back < ILAP_COUNT(logs) && back <= launch; back++) {
+    if (!isnan(so_far)) count++;
+    for (size_t back = 1; back < ILAP_COUNT(logs) && back <= launch; back++) {
         logs[count] = ilap_launch_log_speedup(a, b, launch - back).value;
         if (!isnan(logs[count])) count++;
     }
@@ -31,11 +33,12 @@ ilap_pace ilap_judge_pace(const ilap_runner *runner, const ilap_group *members) 
         const ilap_contender *peer = first_peer(members, *member);
         if (peer == *member || (*member)->original) continue;
         const ilap_series *theirs = &peer->record->series, *own = &(*member)->record->series;
-        double size = fabs(recent_log_speedup(theirs, own, runner->recording.launches));
+        size_t launch = runner->recording.launches;
+        ilap_estimate so_far = ilap_launch_log_speedup(theirs, own, launch);
+        double size = fabs(recent_log_speedup(theirs, own, launch, so_far.value));
         /* With more than two, the top two are compared as well. */
         if (runner->may_hurry && members->count == 2 && size >= log(ILAP_PLAIN_DIFFERENCE))
             return ILAP_PACE_PLAIN;
-        ilap_estimate so_far = ilap_launch_log_speedup(theirs, own, runner->recording.launches);
         if (so_far.high - so_far.value > fmax(LEAST_LAUNCH_SPREAD, size / 10))
             return ILAP_PACE_NOISY;
     }

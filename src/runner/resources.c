@@ -14,10 +14,13 @@ int ilap_choose_shared_cpu(const ilap_plan *plan) {
     return useful ? ilap_current_cpu() : -1;
 }
 
+static bool is_onnx_on_cpu(const ilap_variant *variant) {
+    return variant->model->kind == ILAP_MODEL_ONNX && !ilap_asks_for_provider(variant);
+}
+
 /* Only where one thread is known to be all: a driver's or an adapter's own would be held up. */
 static bool runs_on_one_thread(const ilap_variant *variant) {
-    return variant->model->kind == ILAP_MODEL_ONNX && !ilap_asks_for_provider(variant) &&
-           ilap_number_of(&variant->settings, ILAP_SET_THREADS, 0) == 1;
+    return is_onnx_on_cpu(variant) && ilap_number_of(&variant->settings, ILAP_SET_THREADS, 0) == 1;
 }
 
 bool ilap_choose_cpus(const ilap_variant *variant, int shared_cpu, ilap_cpuset *cpus) {
@@ -67,8 +70,8 @@ bool ilap_fits_beside_loaded(const ilap_runner *runner, const ilap_contender *ne
 static bool can_load_in_company(const ilap_contender *contender, int shared_cpu) {
     const ilap_variant *variant = contender->feed->variant;
     ilap_cpuset cpus;
-    return variant->model->kind == ILAP_MODEL_ONNX && !ilap_asks_for_provider(variant) &&
-           !contender->original && !ilap_choose_cpus(variant, shared_cpu, &cpus) &&
+    return is_onnx_on_cpu(variant) && !contender->original &&
+           !ilap_choose_cpus(variant, shared_cpu, &cpus) &&
            10 * contender->record->launches.items[0].load_ns <
                ilap_number_of(&variant->settings, ILAP_SET_TIMEOUT, INFINITY);
 }

@@ -22,15 +22,13 @@ static json_t *number_for(const ilap_setting *setting, const json_t *value) {
 }
 
 /* A sweep is an array, and a keyed setting an object. */
-static void unquote_within(const ilap_setting *setting, json_t *holder) {
-    const char *key;
-    json_t *member, *number;
-    json_object_foreach (holder, key, member) {
-        unquote_within(setting, member);
-        if ((number = number_for(setting, member))) json_object_set_new(holder, key, number);
-    }
-    ILAP_EACH_JSON (item, holder)
-        if ((number = number_for(setting, item))) json_array_set_new(holder, item_index, number);
+static void unquote_member(const ilap_setting *setting, json_t *holder, const char *key) {
+    json_t *value = json_object_get(holder, key), *member, *number;
+    const char *inner;
+    json_object_foreach (value, inner, member) unquote_member(setting, value, inner);
+    ILAP_EACH_JSON (item, value)
+        if ((number = number_for(setting, item))) json_array_set_new(value, item_index, number);
+    if ((number = number_for(setting, value))) json_object_set_new(holder, key, number);
 }
 
 static bool is_numeric(const ilap_setting *setting) {
@@ -44,12 +42,8 @@ static void unquote_owner(json_t *owner) {
          setting < ilap_setting_table + ILAP_SETTING_COUNT; setting++) {
         json_t *entry = json_object_get(ilap_get(owner, "settings"), setting->name);
         if (!entry || !is_numeric(setting)) continue;
-        for (size_t i = 0; i < 2; i++) {
-            const char *key = i ? "effective" : "requested";
-            json_t *number = number_for(setting, json_object_get(entry, key));
-            if (number) json_object_set_new(entry, key, number);
-            unquote_within(setting, json_object_get(entry, key));
-        }
+        unquote_member(setting, entry, "requested");
+        unquote_member(setting, entry, "effective");
     }
 }
 
