@@ -58,6 +58,7 @@ require_library(jansson jansson.h libjansson-dev jansson-devel jansson)
 require_library(yaml yaml.h libyaml-dev libyaml-devel libyaml)
 require_library(crypto openssl/evp.h libssl-dev openssl-devel openssl)
 require_library(z zlib.h zlib1g-dev zlib-devel zlib)
+require_library(minizip minizip/unzip.h libminizip-dev minizip-ng-compat-devel minizip)
 require_library(png png.h libpng-dev libpng-devel libpng)
 require_library(jpeg jpeglib.h libjpeg-dev libjpeg-turbo-devel jpeg-turbo)
 
@@ -98,7 +99,7 @@ list_sources(sources src/document src/stats src/tensor src/model src/plan src/in
              src/analysis src/saved src/experiment src/report src/html src/suite)
 add_library(inferlap_core STATIC ${sources})
 target_link_libraries(inferlap_core PUBLIC inferlap_base deps::jansson deps::yaml deps::crypto deps::png
-                      deps::jpeg deps::z m ${CMAKE_DL_LIBS} $<$<PLATFORM_ID:Darwin>:iconv>)
+                      deps::jpeg deps::minizip deps::z m ${CMAKE_DL_LIBS} $<$<PLATFORM_ID:Darwin>:iconv>)
 
 list_sources(sources src/cli)
 add_executable(inferlap ${sources})

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "platform/files.h"
-#include "tensor/tensor.h"
+#include <inferlap/adapter.h>
 
 bool ilap_is_npy(ilap_bytes file);
 
