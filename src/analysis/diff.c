@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "platform/files.h"
+#include "result/json.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "result/json.h"
+#include "stats/series.h"
+
+#include <jansson.h>
 
 /* Adds each variant's `dispatch`: its time at each length, and the line through those. */
 void ilap_add_dispatch_figures(json_t *result);

@@ -1,6 +1,7 @@
 #include "analysis/fairness.h"
 
 #include "base/text.h"
+#include "result/json.h"
 
 static double count_values(const json_t *tensors) {
     double total = 0;

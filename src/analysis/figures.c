@@ -2,6 +2,7 @@
 
 #include "analysis/samples.h"
 #include "base/text.h"
+#include "result/json.h"
 #include "stats/stopping.h"
 #include "stats/summary.h"
 

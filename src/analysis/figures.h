@@ -1,6 +1,8 @@
 #pragma once
 
-#include "result/json.h"
+#include "stats/series.h"
+
+#include <jansson.h>
 
 /* Adds each variant's times, memory and speedup, and the leads, from the launches in a result. */
 void ilap_add_figures(json_t *result);

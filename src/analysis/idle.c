@@ -2,6 +2,7 @@
 
 #include "analysis/figures.h"
 #include "analysis/samples.h"
+#include "result/json.h"
 #include "stats/cliff.h"
 #include "stats/summary.h"
 

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "result/json.h"
+#include "stats/series.h"
+
+#include <jansson.h>
 
 /* Adds each variant's `idle`: its points, its cliff, and its speedup at each pause. The warm
  * figures must be there already. */

@@ -3,6 +3,7 @@
 #include "analysis/figures.h"
 #include "analysis/samples.h"
 #include "base/text.h"
+#include "result/json.h"
 #include "stats/summary.h"
 
 #include <math.h>

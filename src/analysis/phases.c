@@ -1,6 +1,7 @@
 #include "analysis/phases.h"
 
 #include "analysis/figures.h"
+#include "result/json.h"
 #include "stats/summary.h"
 
 #include <math.h>

@@ -1,5 +1,6 @@
 #include "analysis/samples.h"
 
+#include "result/json.h"
 #include "stats/summary.h"
 
 void ilap_read_numbers(ilap_arena *arena, const json_t *array, ilap_numbers *numbers) {

@@ -1,7 +1,9 @@
 /* A saved variant's launches, in the forms that statistics take. */
 #pragma once
 
-#include "result/json.h"
+#include "stats/series.h"
+
+#include <jansson.h>
 
 /* Adds an array's numbers to a list. */
 void ilap_read_numbers(ilap_arena *arena, const json_t *array, ilap_numbers *numbers);

@@ -1,8 +1,8 @@
 #include "analysis/tokens.h"
 
 #include "analysis/figures.h"
-#include "analysis/samples.h"
 #include "base/units.h"
+#include "result/json.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "result/json.h"
+#include <jansson.h>
 
 /* Adds tokens per second, time to the first token, and the time of each later one, to the variants
  * that count tokens. Their latency must be there already. */

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "platform/cpuset.h"
+#include "result/json.h"
 #include "stats/stopping.h"
 #include "stats/summary.h"
 

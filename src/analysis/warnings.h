@@ -1,6 +1,6 @@
 #pragma once
 
-#include "result/json.h"
+#include <jansson.h>
 
 /* Adds a warning, with its remedy, for each reason to trust a result's figures less. */
 void ilap_add_warnings(json_t *result);

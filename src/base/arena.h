@@ -5,6 +5,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdio.h>
 
 #define ILAP_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #define ILAP_COUNT(array) (sizeof(array) / sizeof((array)[0]))

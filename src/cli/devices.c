@@ -1,9 +1,7 @@
+#include "experiment/devices.h"
 #include "cli/commands.h"
-
 #include "cli/deliver.h"
 #include "cli/progress.h"
-#include "experiment/devices.h"
-#include "platform/signals.h"
 
 #include <unistd.h>
 

@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/deliver.h"
 #include "result/build.h"
+#include "result/json.h"
 #include "result/settings.h"
 #include "saved/load.h"
 

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "cli/commands.h"
-#include "plan/settings.h"
 
 #include <string.h>
 

@@ -1,5 +1,4 @@
 #include "base/suggest.h"
-#include "base/text.h"
 #include "base/words.h"
 #include "cli/commands.h"
 #include "cli/help.h"

@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/deliver.h"
 #include "cli/progress.h"
+#include "result/json.h"
 #include "suite/folder.h"
 #include "suite/slurm.h"
 

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "platform/signals.h"
 #include "result/build.h"
+#include "result/json.h"
 #include "result/settings.h"
 #include "runner/probe.h"
 

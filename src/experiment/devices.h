@@ -2,8 +2,9 @@
 #pragma once
 
 #include "plan/values.h"
-#include "result/json.h"
 #include "runner/worker.h"
+
+#include <jansson.h>
 
 /* Loads each runtime in a worker, and tries each of its providers in another. The caller owns the
  * result; NULL on bad usage. */

@@ -1,10 +1,10 @@
 /* `inferlap dispatch`: what one graph node costs on a ggml device. */
-#include "experiment/experiment.h"
-
 #include "analysis/dispatch.h"
 #include "base/text.h"
+#include "experiment/experiment.h"
 #include "experiment/run.h"
 #include "plan/ranges.h"
+#include "result/json.h"
 #include "runner/probe.h"
 
 #include <math.h>

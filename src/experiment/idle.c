@@ -3,14 +3,14 @@
  * One variant is loaded at a time, since any other work would keep a shared device awake. A round
  * is one trial at each pause, in random order. A variant gets a fresh launch for each round, unless
  * loading is dear beside a round. */
-#include "experiment/experiment.h"
-
 #include "analysis/idle.h"
 #include "base/text.h"
+#include "experiment/experiment.h"
 #include "experiment/outputs.h"
 #include "plan/ranges.h"
 #include "platform/signals.h"
 #include "platform/suspend.h"
+#include "result/json.h"
 #include "runner/trial.h"
 #include "runner/warmup.h"
 #include "stats/cliff.h"

@@ -6,6 +6,7 @@
 #include "analysis/tokens.h"
 #include "analysis/warnings.h"
 #include "result/build.h"
+#include "result/json.h"
 
 bool ilap_start_job(ilap_arena *arena, const ilap_job *job, ilap_observer observer,
                     ilap_runner *runner, ilap_error *error) {

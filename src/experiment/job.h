@@ -1,7 +1,6 @@
 /* Everything that a measuring command has settled before its first worker starts. */
 #pragma once
 
-#include "result/json.h"
 #include "runner/runner.h"
 
 typedef struct ilap_job {

@@ -4,7 +4,6 @@
 #include "tensor/logits.h"
 
 #include <math.h>
-#include <string.h>
 
 const ilap_contender *ilap_baseline_of(const ilap_runner *runner, const ilap_contender *contender) {
     ILAP_EACH (first, &runner->contenders)

@@ -1,6 +1,7 @@
 #include "html/chart.h"
 #include "html/plots.h"
 #include "report/phrases.h"
+#include "result/json.h"
 
 #include <math.h>
 

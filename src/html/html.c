@@ -9,6 +9,7 @@
 #include "report/problems.h"
 #include "report/suite.h"
 #include "report/view.h"
+#include "result/json.h"
 
 static void open_page(ilap_buffer *out, const char *title) {
     ilap_buffer_printf(out,

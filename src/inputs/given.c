@@ -3,7 +3,6 @@
 #include "base/suggest.h"
 #include "base/text.h"
 #include "inputs/files.h"
-#include "inputs/literal.h"
 #include "inputs/targets.h"
 
 #include <string.h>

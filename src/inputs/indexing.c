@@ -1,7 +1,5 @@
 #include "inputs/indexing.h"
 
-#include "base/text.h"
-
 #include <string.h>
 
 /* A tensor whose values are the input's plus `offset`. */

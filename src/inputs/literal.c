@@ -1,7 +1,6 @@
 #include "inputs/literal.h"
 
 #include "base/text.h"
-#include "base/units.h"
 #include "tensor/convert.h"
 #include "tensor/generate.h"
 

@@ -4,7 +4,6 @@
 #include "inputs/image.h"
 #include "inputs/roles.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 enum { DEFAULT_SEQUENCE = 128 };

@@ -1,7 +1,6 @@
 #include "inputs/targets.h"
 
 #include "base/text.h"
-#include "inputs/shapes.h"
 
 #include <ctype.h>
 #include <string.h>

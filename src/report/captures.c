@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/words.h"
+#include "result/json.h"
 
 static const char *how_to_open(ilap_arena *arena, const char *kind, const char *path) {
     static const char *const openers[][2] = {{".gputrace", "open"},

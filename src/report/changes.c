@@ -2,6 +2,7 @@
 
 #include "report/phrases.h"
 #include "report/summary.h"
+#include "result/json.h"
 
 #include <math.h>
 

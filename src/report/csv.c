@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "report/escape.h"
 #include "report/phrases.h"
+#include "result/json.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "report/devices.h"
 
-#include "base/text.h"
 #include "base/units.h"
 #include "report/phrases.h"
+#include "result/json.h"
 
 #include <math.h>
 #include <string.h>

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "report/phrases.h"
 #include "report/summary.h"
+#include "result/json.h"
 
 #include <string.h>
 

@@ -4,6 +4,7 @@
 #include "report/phrases.h"
 #include "report/summary.h"
 #include "report/table.h"
+#include "result/json.h"
 
 #include <math.h>
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "report/phrases.h"
+#include "result/json.h"
 #include "result/outcome.h"
 
 #include <math.h>

@@ -2,9 +2,9 @@
 
 #include "base/text.h"
 #include "report/phrases.h"
+#include "result/json.h"
 
 #include <math.h>
-#include <string.h>
 
 static void say_conditions(ilap_page *page, const json_t *result) {
     ilap_arena *arena = page->text.arena;

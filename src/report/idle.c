@@ -1,10 +1,10 @@
 #include "report/idle.h"
 
-#include "base/text.h"
 #include "base/units.h"
 #include "report/phrases.h"
 #include "report/summary.h"
 #include "report/table.h"
+#include "result/json.h"
 
 #include <math.h>
 

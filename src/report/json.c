@@ -1,8 +1,9 @@
 #include "report/json.h"
 
+#include "result/json.h"
+
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 static int append(const char *bytes, size_t size, void *out) {
     ilap_buffer_add(out, bytes, size);

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "result/json.h"
+#include "base/buffer.h"
+
+#include <jansson.h>
 
 /* Indented for reading, with each array of plain values on one line. Numbers read back exactly. */
 void ilap_report_json(ilap_buffer *out, const json_t *result);

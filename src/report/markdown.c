@@ -5,6 +5,7 @@
 #include "report/heading.h"
 #include "report/problems.h"
 #include "report/view.h"
+#include "result/json.h"
 
 #include <string.h>
 

@@ -1,7 +1,9 @@
 #include "report/phrases.h"
 
+#include "base/buffer.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "result/json.h"
 
 #include <math.h>
 #include <string.h>

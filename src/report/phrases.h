@@ -2,7 +2,10 @@
  * say. */
 #pragma once
 
-#include "result/json.h"
+#include "base/arena.h"
+#include "stats/estimate.h"
+
+#include <jansson.h>
 
 const char *ilap_phrase_duration(ilap_arena *arena, double ns);
 /* "[47.9, 48.6]", in the unit of the estimate's value. */

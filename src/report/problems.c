@@ -1,6 +1,7 @@
 #include "report/problems.h"
 
 #include "base/text.h"
+#include "result/json.h"
 
 static void say_labelled(ilap_page *page, ilap_style style, const char *label, const char *text) {
     ilap_strings lines = ilap_split(page->text.arena, text, '\n');

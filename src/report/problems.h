@@ -2,7 +2,8 @@
 #pragma once
 
 #include "report/page.h"
-#include "result/json.h"
+
+#include <jansson.h>
 
 /* `hint` may be NULL or empty. */
 void ilap_say_error(ilap_page *page, const char *message, const char *hint);

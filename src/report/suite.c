@@ -5,6 +5,7 @@
 #include "report/problems.h"
 #include "report/table.h"
 #include "report/view.h"
+#include "result/json.h"
 #include "result/outcome.h"
 
 #include <math.h>

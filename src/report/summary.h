@@ -1,7 +1,8 @@
 #pragma once
 
 #include "report/page.h"
-#include "result/json.h"
+
+#include <jansson.h>
 
 /* The closing sentences: each speedup in words, and the fastest against the runner-up. */
 void ilap_say_summary(ilap_page *page, const json_t *result);

@@ -4,6 +4,7 @@
 #include "base/units.h"
 #include "report/phrases.h"
 #include "report/summary.h"
+#include "result/json.h"
 
 #include <math.h>
 #include <string.h>

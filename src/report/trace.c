@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "report/phrases.h"
+#include "result/json.h"
 
 #include <math.h>
 #include <stdlib.h>

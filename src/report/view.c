@@ -13,6 +13,7 @@
 #include "report/suite.h"
 #include "report/summary.h"
 #include "report/table.h"
+#include "result/json.h"
 
 const ilap_view *ilap_view_of(const json_t *result) {
     static const ilap_view views[] = {

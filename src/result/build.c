@@ -1,6 +1,7 @@
 #include "result/build.h"
 
 #include "base/text.h"
+#include "result/json.h"
 #include "result/launches.h"
 #include "result/settings.h"
 

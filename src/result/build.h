@@ -2,8 +2,9 @@
 #pragma once
 
 #include "inputs/feed.h"
-#include "result/json.h"
 #include "result/recording.h"
+
+#include <jansson.h>
 
 enum { ILAP_RESULT_FORMAT = 1 };
 

@@ -2,8 +2,6 @@
  * getters take NULL for an object, so that absent fields need no checks on the way. */
 #pragma once
 
-#include "base/buffer.h"
-#include "stats/estimate.h"
 #include "stats/series.h"
 
 #include <jansson.h>

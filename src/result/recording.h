@@ -4,6 +4,7 @@
 #include "protocol/protocol.h"
 #include "stats/series.h"
 #include "tensor/compare.h"
+#include "tensor/tensor.h"
 
 #include <math.h>
 

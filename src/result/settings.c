@@ -1,6 +1,7 @@
 #include "result/settings.h"
 
 #include "base/text.h"
+#include "result/json.h"
 
 static json_t *typed(const ilap_setting *setting, const char *text) {
     double number;

@@ -1,8 +1,9 @@
 #pragma once
 
 #include "plan/values.h"
-#include "result/json.h"
 #include "result/recording.h"
+
+#include <jansson.h>
 
 /* {NAME: {requested, effective, source}} for a variant's settings, or for the whole command's. A
  * value is effective as requested unless the adapter reported another. */

@@ -6,7 +6,6 @@
 #include "platform/suspend.h"
 #include "runner/placement.h"
 #include "runner/profile.h"
-#include "runner/request.h"
 #include "runner/start.h"
 #include "stats/summary.h"
 

@@ -2,7 +2,6 @@
  * process. */
 #pragma once
 
-#include "result/recording.h"
 #include "runner/parts.h"
 
 typedef struct ilap_reply {

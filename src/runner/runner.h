@@ -1,7 +1,6 @@
 /* What every experiment shares: the contenders, the clock, and the machine's other load. */
 #pragma once
 
-#include "base/random.h"
 #include "runner/budget.h"
 #include "runner/contender.h"
 

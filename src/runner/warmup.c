@@ -1,6 +1,5 @@
 #include "runner/warmup.h"
 
-#include "base/units.h"
 #include "platform/suspend.h"
 #include "stats/settle.h"
 #include "stats/summary.h"

@@ -6,6 +6,7 @@
 #include "plan/language.h"
 #include "plan/names.h"
 #include "result/build.h"
+#include "result/json.h"
 
 #include <string.h>
 

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "document/text.h"
 #include "result/build.h"
+#include "result/json.h"
 #include "saved/llama_bench.h"
 #include "saved/quoted.h"
 #include "saved/schema.h"

@@ -1,5 +1,6 @@
 #include "saved/schema.h"
 
+#include "base/buffer.h"
 #include "base/text.h"
 #include "model/places.h"
 #include "platform/files.h"

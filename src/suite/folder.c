@@ -8,6 +8,7 @@
 #include "report/markdown.h"
 #include "report/view.h"
 #include "result/build.h"
+#include "result/json.h"
 #include "result/outcome.h"
 #include "saved/load.h"
 

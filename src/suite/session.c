@@ -6,6 +6,7 @@
 #include "plan/keys.h"
 #include "platform/signals.h"
 #include "result/build.h"
+#include "result/json.h"
 #include "result/outcome.h"
 #include "runner/capture.h"
 #include "saved/load.h"

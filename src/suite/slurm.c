@@ -6,6 +6,7 @@
 #include "platform/save.h"
 #include "platform/signals.h"
 #include "platform/suspend.h"
+#include "result/json.h"
 #include "suite/folder.h"
 
 #include <ctype.h>

@@ -1,5 +1,7 @@
 #include "tensor/compare.h"
 
+#include "tensor/tensor.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,8 @@
 /* How far one tensor is from another. */
 #pragma once
 
-#include "tensor/tensor.h"
+#include "base/arena.h"
+#include <inferlap/adapter.h>
 
 /* In order of distance. */
 typedef enum ilap_likeness {

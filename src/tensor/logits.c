@@ -1,5 +1,7 @@
 #include "tensor/logits.h"
 
+#include "tensor/tensor.h"
+
 #include <math.h>
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* How far apart two sets of predictions are. */
 #pragma once
 
-#include "tensor/tensor.h"
+#include <inferlap/adapter.h>
 
 typedef struct ilap_prediction_gap {
     double kl_divergence;  /* of the actual from the reference, in nats, averaged over rows */

@@ -1,6 +1,7 @@
 #include "tensor/npy.h"
 
 #include "base/buffer.h"
+#include "tensor/tensor.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "tensor/protobuf.h"
+#include "tensor/tensor.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "platform/files.h"
-#include "tensor/tensor.h"
+#include <inferlap/adapter.h>
 
 typedef struct ilap_proto_header {
     ilap_tensor tensor;   /* name, type and shape; no data */

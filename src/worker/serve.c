@@ -2,7 +2,6 @@
 
 #include "platform/clock.h"
 #include "platform/process.h"
-#include "tensor/tensor.h"
 #include "worker/capture.h"
 #include "worker/host.h"
 #include "worker/phases.h"

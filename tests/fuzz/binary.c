@@ -2,7 +2,6 @@
 #include "fuzz.h"
 
 #include "inputs/feed.h"
-#include "model/gguf.h"
 #include "runner/reply.h"
 #include "tensor/convert.h"
 #include "tensor/npy.h"

@@ -1,6 +1,9 @@
 /* libFuzzer's entry points, for the target that FUZZ_TARGET names. */
 #include "fuzz.h"
 
+#include "base/buffer.h"
+#include "platform/files.h"
+
 #include <string.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

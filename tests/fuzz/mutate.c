@@ -1,9 +1,11 @@
 /* Changes that keep a format's outer structure whole. */
 #include "fuzz.h"
 
+#include "base/buffer.h"
 #include "result/json.h"
 #include "tensor/protobuf.h"
 
+#include <jansson.h>
 #include <string.h>
 
 typedef struct {

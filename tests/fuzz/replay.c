@@ -4,6 +4,9 @@
  * hand is kept in the file "latest". */
 #include "fuzz.h"
 
+#include "base/buffer.h"
+#include "platform/files.h"
+
 #include <string.h>
 
 static void mutate_bytes(ilap_buffer *data, ilap_random *random) {

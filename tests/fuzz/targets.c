@@ -1,5 +1,6 @@
 #include "fuzz.h"
 
+#include "platform/files.h"
 #include "result/json.h"
 
 #include <string.h>

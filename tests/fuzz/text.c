@@ -4,10 +4,8 @@
 #include "analysis/diff.h"
 #include "analysis/gate.h"
 #include "base/text.h"
-#include "base/units.h"
 #include "base/words.h"
 #include "html/html.h"
-#include "inputs/literal.h"
 #include "plan/layers.h"
 #include "plan/ranges.h"
 #include "report/csv.h"
@@ -17,9 +15,11 @@
 #include "report/trace.h"
 #include "report/view.h"
 #include "result/build.h"
+#include "result/json.h"
 #include "saved/load.h"
 #include "suite/file.h"
 
+#include <jansson.h>
 #include <string.h>
 
 static void parse_word(ilap_arena *arena, const char *word, ilap_error *error) {

@@ -1,6 +1,5 @@
 #include "support.h"
 
-#include "base/buffer.h"
 #include "base/suggest.h"
 #include "base/text.h"
 #include "base/units.h"

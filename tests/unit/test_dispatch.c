@@ -2,6 +2,9 @@
 #include "support.h"
 
 #include "analysis/dispatch.h"
+#include "result/json.h"
+
+#include <jansson.h>
 
 /* Eight launches at nine lengths, with 2% noise. Nodes past the thousandth cost `late_ns` each. The
  * first `slow` launches take twice as long. */

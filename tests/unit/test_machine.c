@@ -2,11 +2,14 @@
 #include "support.h"
 
 #include "analysis/warnings.h"
+#include "base/buffer.h"
 #include "base/text.h"
 #include "platform/files.h"
 #include "platform/save.h"
 #include "platform/system.h"
+#include "result/json.h"
 
+#include <jansson.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 

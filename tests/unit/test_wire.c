@@ -4,7 +4,10 @@
 #include "base/text.h"
 #include "protocol/protocol.h"
 #include "report/json.h"
+#include "result/json.h"
 #include "runner/log.h"
+
+#include <jansson.h>
 
 TEST(a_message_reads_back_and_no_part_of_one_does) {
     int32_t values[] = {1, -2, 3, -4, 5, -6};
