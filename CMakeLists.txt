@@ -5,7 +5,7 @@ option(INFERLAP_TESTS "Build the tests, which need cmocka" OFF)
 option(INFERLAP_WERROR "Treat warnings as errors" OFF)
 option(INFERLAP_SANITIZE "Build with ASan and UBSan" OFF)
 option(INFERLAP_FUZZ "Instrument for libFuzzer, which needs Clang" OFF)
-option(INFERLAP_BUNDLE "Link libraries statically where they can be, as a wheel needs" OFF)
+option(INFERLAP_BUNDLE "Install the libraries that the program needs beside it, as a wheel must" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
@@ -39,7 +39,6 @@ endif()
 function(require_library name header debian fedora homebrew)
     find_path(${name}_INCLUDE_DIR ${header})
     if(INFERLAP_BUNDLE)
-        find_library(${name}_LIBRARY lib${name}.a)
         # The licences ask that their notices go with a binary.
         install(FILES /usr/share/doc/${debian}/copyright
             DESTINATION share/doc/inferlap/bundled RENAME ${debian} OPTIONAL)
@@ -57,8 +56,7 @@ endfunction()
 require_library(jansson jansson.h libjansson-dev jansson-devel jansson)
 require_library(yaml yaml.h libyaml-dev libyaml-devel libyaml)
 require_library(crypto openssl/evp.h libssl-dev openssl-devel openssl)
-require_library(z zlib.h zlib1g-dev zlib-devel zlib)
-require_library(minizip minizip/unzip.h libminizip-dev minizip-ng-compat-devel minizip)
+require_library(zip zip.h libzip-dev libzip-devel libzip)
 require_library(png png.h libpng-dev libpng-devel libpng)
 require_library(jpeg jpeglib.h libjpeg-dev libjpeg-turbo-devel jpeg-turbo)
 
@@ -78,11 +76,11 @@ function(list_sources variable)
 endfunction()
 
 # What the worker may use. It links nothing but libc, so it cannot clash with a vendor's libraries.
-list_sources(sources src/base src/platform src/protocol)
+list_sources(sources src/core/base src/core/platform src/measuring/protocol)
 add_library(inferlap_base STATIC ${sources})
 target_include_directories(inferlap_base PUBLIC include src)
 
-list_sources(sources src/worker)
+list_sources(sources src/measuring/worker)
 add_executable(inferlap-worker ${sources})
 target_link_libraries(inferlap-worker PRIVATE inferlap_base ${CMAKE_DL_LIBS})
 set_target_properties(inferlap-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${LIBEXEC_BUILD})
@@ -95,11 +93,14 @@ set_target_properties(inferlap-worker-library PROPERTIES
     EXPORT_COMPILE_COMMANDS OFF # or clang-tidy reads each file twice
     OUTPUT_NAME inferlap-worker PREFIX "" SUFFIX .so LIBRARY_OUTPUT_DIRECTORY ${LIBEXEC_BUILD})
 
-list_sources(sources src/document src/stats src/tensor src/model src/plan src/inputs src/result src/runner
-             src/analysis src/saved src/experiment src/report src/html src/suite)
+# A new engine's or experiment's folder is found without a change here.
+list_sources(sources src/core/document src/core/stats src/core/tensor src/discovery src/formats
+             src/plan src/inputs src/result src/measures src/measuring/runner src/measuring/job
+             src/render/* src/suite src/catalog engines/* experiments/*)
 add_library(inferlap_core STATIC ${sources})
+target_include_directories(inferlap_core PUBLIC .)
 target_link_libraries(inferlap_core PUBLIC inferlap_base deps::jansson deps::yaml deps::crypto deps::png
-                      deps::jpeg deps::minizip deps::z m ${CMAKE_DL_LIBS} $<$<PLATFORM_ID:Darwin>:iconv>)
+                      deps::jpeg deps::zip m ${CMAKE_DL_LIBS} $<$<PLATFORM_ID:Darwin>:iconv>)
 
 list_sources(sources src/cli)
 add_executable(inferlap ${sources})
@@ -113,22 +114,30 @@ function(add_adapter name folder)
   set_target_properties(${name} PROPERTIES PREFIX "" SUFFIX .so LIBRARY_OUTPUT_DIRECTORY ${folder})
 endfunction()
 
-list_sources(sources adapters/onnxruntime)
-add_adapter(onnxruntime ${LIBEXEC_BUILD} ${sources})
-add_adapter(python ${LIBEXEC_BUILD} adapters/python/adapter.c)
+file(GLOB folders CONFIGURE_DEPENDS engines/*/adapter)
+foreach(folder ${folders})
+  string(REGEX REPLACE ".*/(.*)/adapter$" "\\1" engine ${folder})
+  list_sources(sources engines/${engine}/adapter)
+  add_adapter(${engine} ${LIBEXEC_BUILD} ${sources})
+  install(TARGETS ${engine} DESTINATION ${LIBEXEC})
+endforeach()
 
-# The llama.cpp and ggml adapters ship as source, to be compiled against the user's own headers.
-file(GLOB shipped CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/adapters
-     adapters/llama/*.[ch] adapters/ggml/*.[ch] adapters/ggml-common/*.[ch])
+# These adapters ship as source, to be compiled against the user's own headers.
+file(GLOB shipped CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} engines/*/*-source/*.[ch])
 foreach(file ${shipped})
-  configure_file(adapters/${file} ${LIBEXEC_BUILD}/${file} COPYONLY)
+  string(REGEX REPLACE "^engines/(.*)-source/.*" "\\1" folder ${file})
+  string(REPLACE "/adapter" "" folder ${folder})
+  string(REPLACE "/" "-" folder ${folder})
+  get_filename_component(name ${file} NAME)
+  configure_file(${file} ${LIBEXEC_BUILD}/${folder}/${name} COPYONLY)
+  install(FILES ${file} DESTINATION ${LIBEXEC}/${folder})
 endforeach()
 file(GLOB_RECURSE shipped CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
     include/*.h python/*.py python/*.typed profiles/*.yaml schema/*.json)
 foreach(file ${shipped})
     configure_file(${file} ${LIBEXEC_BUILD}/${file} COPYONLY)
 endforeach()
-install(DIRECTORY adapters/llama adapters/ggml adapters/ggml-common include python profiles schema
+install(DIRECTORY include python profiles schema
     DESTINATION ${LIBEXEC} PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY include/inferlap DESTINATION include)
 if(SKBUILD)
@@ -136,7 +145,26 @@ if(SKBUILD)
 else()
     install(TARGETS inferlap DESTINATION bin)
 endif()
-install(TARGETS inferlap-worker inferlap-worker-library onnxruntime python DESTINATION ${LIBEXEC})
+install(TARGETS inferlap-worker inferlap-worker-library DESTINATION ${LIBEXEC})
+
+if(INFERLAP_BUNDLE AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+  # Unlike the newer kind of run path, this one also serves the libraries' own needs.
+  target_link_options(inferlap PRIVATE -Wl,--disable-new-dtags)
+  set_target_properties(inferlap PROPERTIES INSTALL_RPATH "$ORIGIN/../${LIBEXEC}/lib")
+  install(CODE [[
+    file(GET_RUNTIME_DEPENDENCIES EXECUTABLES $<TARGET_FILE:inferlap> RESOLVED_DEPENDENCIES_VAR needed
+         PRE_EXCLUDE_REGEXES "^(libc|libm|libdl|libpthread|ld-linux)[.-]")
+    foreach(library ${needed})
+      get_filename_component(name ${library} NAME)
+      get_filename_component(library ${library} REALPATH)
+      file(INSTALL ${library} DESTINATION ${CMAKE_INSTALL_PREFIX}/libexec/inferlap/lib
+           TYPE FILE RENAME ${name})
+    endforeach()]])
+  foreach(package zlib1g libbz2-1.0)
+    install(FILES /usr/share/doc/${package}/copyright
+        DESTINATION share/doc/inferlap/bundled RENAME ${package} OPTIONAL)
+  endforeach()
+endif()
 
 # The program writes these from its own tables.
 function(install_generated kind folder name)
@@ -154,6 +182,8 @@ if(NOT CMAKE_CROSSCOMPILING AND NOT INFERLAP_SANITIZE)
 endif()
 
 if(INFERLAP_TESTS)
+  add_executable(write_schema tools/write_schema.c)
+  target_link_libraries(write_schema PRIVATE inferlap_core)
   enable_testing()
   add_subdirectory(tests)
 endif()

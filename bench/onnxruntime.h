@@ -1,7 +1,7 @@
 /* The real ONNX Runtime, which the variable REAL_ONNXRUNTIME names, for the benchmarks in C. */
 #pragma once
 
-#include "onnxruntime/slots.h"
+#include "onnxruntime/adapter/slots.h"
 
 #include <dlfcn.h>
 #include <stdio.h>

@@ -20,7 +20,7 @@ FOLDER.mkdir(exist_ok=True)
 
 
 def compiled(name: str, *flags: str) -> Path:
-    includes = [f"-I{ROOT}/adapters", f"-I{ROOT}/include", "-D_GNU_SOURCE"]
+    includes = [f"-I{ROOT}/engines", f"-I{ROOT}/include", "-D_GNU_SOURCE"]
     source = ROOT / "bench" / f"{name}.c"
     subprocess.run(
         ["cc", "-O2", *includes, *flags, source, "-o", FOLDER / name, "-ldl"], check=True

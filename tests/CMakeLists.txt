@@ -26,7 +26,10 @@ add_adapter(puppet ${CMAKE_CURRENT_BINARY_DIR} doubles/puppet.c)
 target_link_libraries(puppet PRIVATE Threads::Threads)
 
 add_adapter(vendor_onnxruntime ${CMAKE_CURRENT_BINARY_DIR} doubles/vendor_onnxruntime.c)
-target_include_directories(vendor_onnxruntime PRIVATE ../adapters)
+target_include_directories(vendor_onnxruntime PRIVATE ../engines)
+
+add_adapter(hooks ${CMAKE_CURRENT_BINARY_DIR} doubles/hooks.c)
+target_include_directories(hooks BEFORE PRIVATE abi/released)
 
 add_adapter(surroundings ${CMAKE_CURRENT_BINARY_DIR} doubles/surroundings.c)
 
@@ -38,7 +41,7 @@ if(INFERLAP_SANITIZE)
   target_link_options(inferlap-worker PRIVATE -Wl,--no-as-needed -l:libstdc++.so.6)
 else()
   # The statistics as a library that Python can call, to hold them against SciPy.
-  list_sources(sources ../src/stats ../src/base)
+  list_sources(sources ../src/core/stats ../src/core/base)
   add_library(stats SHARED ${sources})
   target_include_directories(stats PRIVATE ../src)
   target_link_libraries(stats PRIVATE m)

@@ -1,33 +1,48 @@
 #!/bin/sh
-# Checks format, lint, types and the order of the folders. With --fix, only rewrites the format.
+# Checks format, lint, types and the order of the folders.
+#   --fix      only rewrites the format
+#   --changed  of the C files, only those that differ from the commit $BASE, or else from HEAD
+#   --paths    only clang-tidy's static analyzer, which follows every path and takes minutes
 set -eu
 cd "$(dirname "$0")/.."
 PATH=$PWD/build/venv/bin:$PATH
-c_files=$(find adapters bench examples include src tests -name '*.[ch]' | sort)
+mode=${1:-}
+c_files=$(find bench engines examples experiments include src tests tools -name '*.[ch]' |
+    grep -v '/released/' | sort)
+if [ "$mode" = --changed ]; then
+    # A header is checked through the source file of its name.
+    changed=$({ git diff --name-only "${BASE:-HEAD}"; git ls-files --others --exclude-standard; } |
+        sed 'p; s/\.h$/.c/')
+    c_files=$(echo "$c_files" | grep -Fx "${changed:-none}" || true)
+fi
 
-# shellcheck disable=SC2086
-if [ "${1:-}" = --fix ]; then
-    clang-format -i $c_files
+if [ "$mode" = --fix ]; then
+    echo "$c_files" | xargs clang-format -i
     ruff check --quiet --fix-only
     ruff format --quiet
     exit
 fi
 
-echo "clang-format, ruff, mypy, layers"
-# shellcheck disable=SC2086
-clang-format --dry-run --Werror $c_files
-ruff format --quiet --check
-ruff check --quiet
-mypy --no-error-summary
-python tools/check_layers.py
+checks='-clang-analyzer-*'
+if [ "$mode" = --paths ]; then
+    checks='-bugprone-*,-cert-*,-misc-*,-performance-*,-portability-*,-readability-*'
+else
+    echo "clang-format, ruff, mypy, layers"
+    echo "$c_files" | xargs -r clang-format --dry-run --Werror
+    ruff format --quiet --check
+    ruff check --quiet
+    mypy --no-error-summary
+    python tools/check_layers.py
+fi
 
 echo "clang-tidy"
-# shellcheck disable=SC2046
-clang-tidy --quiet $(echo "$c_files" | grep -E '^adapters/(llama|ggml).*\.c$') -- -std=gnu11 -D_GNU_SOURCE \
-    -DHEADER_HAS_flash_attn_type -Iinclude -Iadapters/ggml-common -isystem build/conda/llama-9222/include
+tidy() { xargs -r -P "$(getconf _NPROCESSORS_ONLN)" -n 4 clang-tidy --quiet --checks="$checks" "$@"; }
+# The build does not compile the adapters that ship as source.
+echo "$c_files" | grep -e '-source/.*\.c$' | xargs -r -I FILE clang-tidy --quiet --checks="$checks" FILE -- \
+    -std=gnu11 -D_GNU_SOURCE -DHEADER_HAS_flash_attn_type -Iinclude -Iengines/ggml/common-source \
+    -isystem build/conda/llama-9222/include
 # macos.c needs Apple's headers.
-echo "$c_files" | grep '\.c$' | grep -v -e '/macos\.c$' -e '^adapters/llama' -e '^adapters/ggml' |
-    xargs -P "$(getconf _NPROCESSORS_ONLN)" -n 8 clang-tidy --quiet -p build \
-        --extra-arg=-isystem"$PWD/build/conda/onnxruntime-1.24.2/include" \
-        --extra-arg=-isystem"$PWD/build/conda/python-3.9/include/python3.9" \
-        --extra-arg=-I"$PWD/adapters"
+echo "$c_files" | grep '\.c$' | grep -v -e '/macos\.c$' -e '-source/' | tidy -p build \
+    --extra-arg=-isystem"$PWD/build/conda/onnxruntime-1.24.2/include" \
+    --extra-arg=-isystem"$PWD/build/conda/python-3.9/include/python3.9" \
+    --extra-arg=-Wno-error --extra-arg=-I"$PWD/engines" --extra-arg=-I"$PWD/include"

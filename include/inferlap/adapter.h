@@ -56,6 +56,15 @@ typedef struct ilap_tensor {
 /* For `placement`, when the runtime gives no count and one device has the whole model. */
 #define ILAP_ALL_NODES UINT64_MAX
 
+/* What a worker is for. More may be added. */
+typedef enum ilap_mode {
+    ILAP_MODE_TIME = 0,    /* its calls are the samples */
+    ILAP_MODE_PHASES = 1,  /* the same, and its phases are recorded */
+    ILAP_MODE_TRIAL = 2,   /* an untimed first load, which may compile and turn on any logging */
+    ILAP_MODE_PROFILE = 3, /* it runs under the runtime's profiler, and `profile` is called */
+    ILAP_MODE_CAPTURE = 4  /* it is never timed, and `capture` and `timeline` are called */
+} ilap_mode;
+
 /* What the worker offers. The table stays valid until `close` returns. The worker copies whatever
  * it is given before it returns. */
 typedef struct ilap_host {
@@ -112,6 +121,14 @@ typedef struct ilap_host {
     /* A moment `ago_ns` before now, reported from the start of the phase `since`. With NULL, that
      * is the phase which the moment falls in, or else follows. */
     void (*mark)(const char *name, const char *since, int64_t ago_ns);
+
+    /* An ilap_mode. */
+    int32_t (*mode)(void);
+    /* Where a worker that profiles or captures puts its files; NULL in any other. The settings
+     * "profiling" and "capturing" give it too. */
+    const char *(*folder)(void);
+    /* Whether `describe` will be called, which it is only in a variant's first worker. */
+    int (*will_describe)(void);
 } ilap_host;
 
 /* Functions that return int give 0 for success. Only `open` and `run` are required. */
@@ -155,10 +172,9 @@ typedef struct ilap_adapter {
     /* After each launch's timing: fails if what was computed is wrong. */
     int (*check)(void *state);
 
-    /* These two serve --capture, in a worker that is never timed, and in which the setting
-     * "capturing" names the folder. The first makes one whole call and has the device record it, in
-     * files whose paths start with `stem`. The second writes each node's time in `calls` calls, in
-     * the Chrome trace format. */
+    /* These two serve --capture, in ILAP_MODE_CAPTURE. The first makes one whole call and has the
+     * device record it, in files whose paths start with `stem`. The second writes each node's time
+     * in `calls` calls, in the Chrome trace format. */
     int (*capture)(void *state, const char *stem);
     int (*timeline)(void *state, const char *path, size_t calls);
 
@@ -166,8 +182,8 @@ typedef struct ilap_adapter {
      * An interpreter lets its other threads run in between. */
     void (*waiting)(int is_waiting);
 
-    /* For `inferlap profile`, in a worker of its own in which the setting "profiling" names a
-     * folder. Writes each node's time in every run so far, as `timeline` does, one event a line. */
+    /* For `inferlap profile`, in ILAP_MODE_PROFILE. Writes each node's time in every run so far, as
+     * `timeline` does, one event a line. */
     int (*profile)(void *state, const char *path);
 } ilap_adapter;
 

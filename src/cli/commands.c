@@ -1,15 +1,8 @@
 #include "cli/commands.h"
 
-const ilap_subcommand ilap_subcommands[] = {
-    {"run", "VARIANT...", "latency of each, and speedup against the first", ILAP_IN_RUN,
-     ilap_command_measure},
-    {"idle", "VARIANT...", "latency after pauses", ILAP_IN_IDLE, ilap_command_measure},
-    {"phases", "VARIANT...", "where the time of one call goes, on the host", ILAP_IN_PHASES,
-     ilap_command_measure},
-    {"profile", "VARIANT...", "time and placement by operator", ILAP_IN_PROFILE,
-     ilap_command_measure},
-    {"dispatch", "[DEVICE...]", "what one graph node costs on a ggml device", ILAP_IN_DISPATCH,
-     ilap_command_measure},
+#include "measuring/job/experiment.h"
+
+static const ilap_subcommand others[] = {
     {"devices", "", "the runtimes found, their devices, and the settings", ILAP_IN_DEVICES,
      ilap_command_devices},
     {"suite", "FILE.yaml", "many jobs, here or through Slurm", ILAP_IN_SUITE, ilap_command_suite},
@@ -21,3 +14,23 @@ const ilap_subcommand ilap_subcommands[] = {
      ilap_command_generate},
     {0},
 };
+
+const ilap_subcommand *ilap_subcommands;
+
+void ilap_list_commands(void) {
+    ILAP_LIST(ilap_subcommand) all = {0};
+    ILAP_EACH (item, &ilap_experiments) {
+        const ilap_experiment *experiment = *item;
+        ILAP_PUSH(&ilap_registry_arena, &all,
+                  {experiment->kind.name,
+                   experiment->own_operands ? experiment->own_operands : "VARIANT...",
+                   experiment->help, ilap_kinds_of(experiment), ilap_command_measure});
+    }
+    for (size_t i = 0; i < ILAP_COUNT(others); i++)
+        ILAP_PUSH(&ilap_registry_arena, &all, others[i]);
+    ilap_subcommands = all.items;
+}
+
+bool ilap_subcommand_takes(const ilap_subcommand *command, const ilap_setting *setting) {
+    return ilap_command_takes(command->name, command->kinds, setting);
+}

@@ -1,10 +1,10 @@
 #include "cli/completions.h"
 
-#include "base/text.h"
-#include "base/words.h"
-#include "cli/commands.h"
-
 #include <string.h>
+
+#include "cli/commands.h"
+#include "core/base/text.h"
+#include "core/base/words.h"
 
 /* Separated by spaces; NULL where the value is free. */
 static const char *choices_of(ilap_arena *arena, const ilap_setting *setting) {
@@ -17,19 +17,20 @@ static bool may_be_file(const ilap_setting *setting) {
 }
 
 /* A switch has two. */
-static ilap_strings spellings(ilap_arena *arena, ilap_setting_id id) {
+static ilap_strings spellings(ilap_arena *arena, const ilap_setting *setting) {
     ilap_strings flags = {0};
-    ILAP_PUSH(arena, &flags, ilap_flag_of(arena, id));
-    if (!ilap_setting_table[id].placeholder)
+    ILAP_PUSH(arena, &flags, ilap_flag_of(arena, setting));
+    if (!setting->placeholder)
         ILAP_PUSH(arena, &flags, ilap_format(arena, "--no-%s", flags.items[0] + 2));
     return flags;
 }
 
-/* Those that take the setting, or with ILAP_SETTING_COUNT all of them. */
-static const char *list_commands(ilap_arena *arena, ilap_setting_id id, bool that_take_it) {
+/* Those that take the setting, or with NULL all of them. */
+static const char *list_commands(ilap_arena *arena, const ilap_setting *setting,
+                                 bool that_take_it) {
     ilap_strings names = {0};
     for (const ilap_subcommand *command = ilap_subcommands; command->name; command++)
-        if (id == ILAP_SETTING_COUNT || ilap_command_takes(command->bit, id) == that_take_it)
+        if (!setting || ilap_subcommand_takes(command, setting) == that_take_it)
             ILAP_PUSH(arena, &names, command->name);
     return ilap_join(arena, &names, " ");
 }
@@ -40,19 +41,19 @@ void ilap_write_bash(ilap_buffer *out) {
                           "flag=${COMP_WORDS[COMP_CWORD-1]} words=\n"
                           "  [[ $word == = ]] && word=\n  [[ $flag == = ]] && "
                           "flag=${COMP_WORDS[COMP_CWORD-2]}\n  case $flag in\n");
-    for (ilap_setting_id id = 0; id < ILAP_SETTING_COUNT; id++)
-        if (choices_of(arena, &ilap_setting_table[id]))
-            ilap_buffer_printf(out, "    %s) words='%s' ;;\n", ilap_flag_of(arena, id),
-                               choices_of(arena, &ilap_setting_table[id]));
+    ILAP_EACH_SETTING (setting)
+        if (choices_of(arena, setting))
+            ilap_buffer_printf(out, "    %s) words='%s' ;;\n", ilap_flag_of(arena, setting),
+                               choices_of(arena, setting));
     ilap_buffer_puts(out, "  esac\n  [[ $word == -* ]] && case ${COMP_WORDS[1]} in\n");
     /* The default command comes last, as what any other word means. */
     for (const ilap_subcommand *next = ilap_subcommands + 1, *command = NULL;
          command != ilap_subcommands; next++) {
         command = next->name ? next : ilap_subcommands;
         ilap_buffer_printf(out, "    %s) words='--help", next->name ? command->name : "*");
-        for (ilap_setting_id id = 0; id < ILAP_SETTING_COUNT; id++) {
-            ilap_strings flags = spellings(arena, id);
-            if (ilap_command_takes(command->bit, id))
+        ILAP_EACH_SETTING (setting) {
+            ilap_strings flags = spellings(arena, setting);
+            if (ilap_subcommand_takes(command, setting))
                 ilap_buffer_printf(out, " %s", ilap_join(arena, &flags, " "));
         }
         ilap_buffer_puts(out, "' ;;\n");
@@ -63,11 +64,10 @@ void ilap_write_bash(ilap_buffer *out) {
                        "IFS=$'\\n'\n    compopt -o filenames 2>/dev/null\n"
                        "    COMPREPLY=($(IFS=' '; compgen -W '%s' -- \"$word\"; compgen -f -- "
                        "\"$word\"))\n  fi\n}\ncomplete -o default -F _inferlap inferlap\n",
-                       list_commands(arena, ILAP_SETTING_COUNT, true));
+                       list_commands(arena, NULL, true));
 }
 
-static void add_zsh_flag(ilap_buffer *out, ilap_setting_id id, const char *flag) {
-    const ilap_setting *setting = &ilap_setting_table[id];
+static void add_zsh_flag(ilap_buffer *out, const ilap_setting *setting, const char *flag) {
     const char *choices = choices_of(out->arena, setting);
     ilap_buffer spec = {.arena = out->arena};
     ilap_buffer_printf(&spec, "*%s%s[", flag, setting->placeholder ? "=" : "");
@@ -79,9 +79,10 @@ static void add_zsh_flag(ilap_buffer *out, ilap_setting_id id, const char *flag)
                            choices                ? ilap_format(out->arena, "(%s)", choices)
                            : may_be_file(setting) ? "_files"
                                                   : " ");
-    ilap_buffer_printf(out, "[[ $name == (%s) ]] && flags+=(%s)\n",
-                       ilap_replace_char(out->arena, list_commands(out->arena, id, true), ' ', '|'),
-                       ilap_quote_word(out->arena, spec.data));
+    ilap_buffer_printf(
+        out, "[[ $name == (%s) ]] && flags+=(%s)\n",
+        ilap_replace_char(out->arena, list_commands(out->arena, setting, true), ' ', '|'),
+        ilap_quote_word(out->arena, spec.data));
 }
 
 void ilap_write_zsh(ilap_buffer *out) {
@@ -90,14 +91,14 @@ void ilap_write_zsh(ilap_buffer *out) {
         out,
         "#compdef inferlap\nlocal name=$words[2]\nlocal -a flags names\n[[ $name == (%s) ]] || "
         "name=run\n",
-        ilap_replace_char(arena, list_commands(arena, ILAP_SETTING_COUNT, true), ' ', '|'));
+        ilap_replace_char(arena, list_commands(arena, NULL, true), ' ', '|'));
     for (const ilap_subcommand *command = ilap_subcommands; command->name; command++)
         ilap_buffer_printf(
             out, "names+=(%s)\n",
             ilap_quote_word(arena, ilap_format(arena, "%s:%s", command->name, command->help)));
-    for (ilap_setting_id id = 0; id < ILAP_SETTING_COUNT; id++) {
-        ilap_strings flags = spellings(arena, id);
-        ILAP_EACH (flag, &flags) add_zsh_flag(out, id, *flag);
+    ILAP_EACH_SETTING (setting) {
+        ilap_strings flags = spellings(arena, setting);
+        ILAP_EACH (flag, &flags) add_zsh_flag(out, setting, *flag);
     }
     ilap_buffer_puts(out, "((CURRENT == 2)) && _describe command names\n_arguments $flags "
                           "'--help[show the help]' '*:file:_files'\n");
@@ -108,15 +109,14 @@ void ilap_write_fish(ilap_buffer *out) {
     for (const ilap_subcommand *command = ilap_subcommands; command->name; command++)
         ilap_buffer_printf(out, "complete -c inferlap -n __fish_use_subcommand -a %s -d %s\n",
                            command->name, ilap_quote_word(arena, command->help));
-    for (ilap_setting_id id = 0; id < ILAP_SETTING_COUNT; id++) {
-        const ilap_setting *setting = &ilap_setting_table[id];
+    ILAP_EACH_SETTING (setting) {
         const char *choices = choices_of(arena, setting);
-        bool is_usual = ilap_command_takes(ilap_subcommands->bit, id);
-        ilap_strings flags = spellings(arena, id);
+        bool is_usual = ilap_subcommand_takes(ilap_subcommands, setting);
+        ilap_strings flags = spellings(arena, setting);
         ILAP_EACH (flag, &flags)
             ilap_buffer_printf(
                 out, "complete -c inferlap -n '%s__fish_seen_subcommand_from %s' -l %s%s%s -d %s\n",
-                is_usual ? "not " : "", list_commands(arena, id, !is_usual), *flag + 2,
+                is_usual ? "not " : "", list_commands(arena, setting, !is_usual), *flag + 2,
                 may_be_file(setting)   ? " -r"
                 : setting->placeholder ? " -x"
                                        : "",

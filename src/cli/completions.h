@@ -1,7 +1,7 @@
 /* Completions of commands, of each command's flags, and of their values. */
 #pragma once
 
-#include "base/buffer.h"
+#include "core/base/buffer.h"
 
 void ilap_write_bash(ilap_buffer *out);
 void ilap_write_zsh(ilap_buffer *out);

@@ -1,15 +1,16 @@
 #include "cli/console.h"
 
-#include "base/text.h"
-#include "platform/save.h"
-#include "platform/signals.h"
-#include "report/problems.h"
-
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
+
+#include "core/base/text.h"
+#include "core/platform/save.h"
+#include "core/platform/signals.h"
+#include "plan/command_settings.h"
+#include "render/text/problems.h"
 
 bool ilap_is_interactive(int fd) { return isatty(fd) && !ilap_equal(getenv("TERM"), "dumb"); }
 
@@ -19,7 +20,7 @@ size_t ilap_terminal_columns(int fd) {
 }
 
 ilap_page ilap_page_for(ilap_arena *arena, int fd, const ilap_assignments *settings) {
-    const char *when = ilap_text_of(settings, ILAP_SET_COLOR), *no_color = getenv("NO_COLOR");
+    const char *when = ilap_text_of(settings, &ilap_color_setting), *no_color = getenv("NO_COLOR");
     bool suits = ilap_is_interactive(fd) && !(no_color && *no_color);
     return (ilap_page){.text.arena = arena,
                        .color =

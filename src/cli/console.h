@@ -2,7 +2,7 @@
 #pragma once
 
 #include "plan/values.h"
-#include "report/page.h"
+#include "render/text/page.h"
 
 typedef enum ilap_exit_code {
     ILAP_EXIT_OK = 0,

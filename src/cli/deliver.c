@@ -1,43 +1,44 @@
 #include "cli/deliver.h"
 
-#include "base/text.h"
-#include "html/html.h"
-#include "model/identify.h"
-#include "platform/save.h"
-#include "platform/signals.h"
-#include "report/csv.h"
-#include "report/json.h"
-#include "report/markdown.h"
-#include "report/problems.h"
-#include "report/trace.h"
-#include "report/view.h"
-#include "result/outcome.h"
-
 #include <unistd.h>
 
+#include "core/base/text.h"
+#include "core/platform/save.h"
+#include "core/platform/signals.h"
+#include "formats/identify.h"
+#include "plan/command_settings.h"
+#include "render/html/html.h"
+#include "render/text/csv.h"
+#include "render/text/markdown.h"
+#include "render/text/problems.h"
+#include "render/text/trace.h"
+#include "render/text/view.h"
+#include "result/fields.h"
+#include "result/write.h"
+
 typedef struct {
-    ilap_setting_id id;
+    const ilap_setting *setting;
     const char *suffix;
-    void (*write)(ilap_buffer *out, const json_t *result);
+    void (*write)(ilap_buffer *out, const ilap_result *result);
 } format;
 
 /* The result itself comes first, since every other can be made from it. */
-static const format formats[] = {{ILAP_SET_JSON, ".json", ilap_report_json},
-                                 {ILAP_SET_HTML, ".html", ilap_report_html},
-                                 {ILAP_SET_MARKDOWN, ".md", ilap_report_markdown},
-                                 {ILAP_SET_CSV, ".csv", ilap_report_csv},
-                                 {ILAP_SET_TRACE, ".trace.json", ilap_report_trace}};
+static const format formats[] = {{&ilap_json_setting, ".json", ilap_report_json},
+                                 {&ilap_html_setting, ".html", ilap_report_html},
+                                 {&ilap_markdown_setting, ".md", ilap_report_markdown},
+                                 {&ilap_csv_setting, ".csv", ilap_report_csv},
+                                 {&ilap_trace_setting, ".trace.json", ilap_report_trace}};
 
 /* `inferlap --json a.onnx b.onnx` is an easy slip, and must not cost the user a model. */
 static bool holds_a_model(const char *path) {
     ilap_bytes file;
-    ilap_model_kind kind;
+
     ilap_error ignored;
     if (!ilap_is_file(path) || !ilap_map_file(path, &file, &ignored)) return false;
     bool is_binary = false;
     for (size_t i = 0; i < ILAP_MIN(file.size, 4096); i++) is_binary |= !file.data[i];
     bool is_utf16 = file.size >= 2 && file.data[0] >= 0xFE && file.data[1] >= 0xFE;
-    bool holds = (is_binary && !is_utf16) || ilap_identify(path, file, &kind, &ignored);
+    bool holds = (is_binary && !is_utf16) || ilap_identify(path, file, &ignored);
     ilap_unmap_file(&file);
     return holds;
 }
@@ -52,8 +53,10 @@ static const char *canonical(ilap_arena *arena, const char *path) {
 static bool check_path(const ilap_arguments *arguments, const char *flag, const char *path,
                        ilap_error *error) {
     if (ilap_equal(path, "-")) return true;
-    if (holds_a_model(path) || ilap_ends_with(path, ".onnx") || ilap_ends_with(path, ".gguf") ||
-        ilap_ends_with(path, ".py")) {
+    bool is_model = holds_a_model(path);
+    ILAP_EACH (kind, &ilap_file_formats)
+        is_model |= (*kind)->suffix && ilap_ends_with(path, (*kind)->suffix);
+    if (is_model) {
         ilap_error_set(error, "%s %s would write over a model or other binary file", flag, path);
         return ILAP_HINT(error, "%s takes a path of its own, or - for stdout.", flag);
     }
@@ -67,15 +70,15 @@ static bool check_path(const ilap_arguments *arguments, const char *flag, const 
 bool ilap_check_destinations(ilap_arena *arena, const ilap_arguments *arguments,
                              ilap_error *error) {
     for (const format *f = formats; f < formats + ILAP_COUNT(formats); f++) {
-        const char *path = ilap_text_of(&arguments->settings, f->id),
-                   *flag = ilap_flag_of(arena, f->id);
+        const char *path = ilap_text_of(&arguments->settings, f->setting),
+                   *flag = ilap_flag_of(arena, f->setting);
         if (path && !check_path(arguments, flag, path, error)) return false;
         for (const format *earlier = formats; path && earlier < f && !ilap_equal(path, "/dev/null");
              earlier++) {
-            const char *other = ilap_text_of(&arguments->settings, earlier->id);
+            const char *other = ilap_text_of(&arguments->settings, earlier->setting);
             if (other && ilap_equal(canonical(arena, other), canonical(arena, path)))
                 return ILAP_FAIL(error, "%s and %s both write to %s",
-                                 ilap_flag_of(arena, earlier->id), flag,
+                                 ilap_flag_of(arena, earlier->setting), flag,
                                  ilap_equal(path, "-") ? "stdout" : path);
         }
     }
@@ -89,7 +92,8 @@ static bool save(const char *path, const char *suffix, const ilap_buffer *text, 
            ilap_rescue(suffix, text->data, text->size, error);
 }
 
-bool ilap_deliver(ilap_arena *arena, const ilap_assignments *settings, const json_t *result) {
+bool ilap_deliver(ilap_arena *arena, const ilap_assignments *settings, ilap_result *result) {
+    ilap_tidy_result(result);
     ilap_page table = ilap_page_for(arena, STDOUT_FILENO, settings),
               problems = ilap_page_for(arena, STDERR_FILENO, settings);
     ilap_report_problems(&problems, result);
@@ -97,7 +101,7 @@ bool ilap_deliver(ilap_arena *arena, const ilap_assignments *settings, const jso
     bool wants_table = true;
     ilap_error error;
     for (const format *f = formats; f < formats + ILAP_COUNT(formats); f++) {
-        const char *path = ilap_text_of(settings, f->id);
+        const char *path = ilap_text_of(settings, f->setting);
         ilap_arena own = {0};
         ilap_buffer text = {.arena = &own};
         if (path) f->write(&text, result);
@@ -106,7 +110,8 @@ bool ilap_deliver(ilap_arena *arena, const ilap_assignments *settings, const jso
         wants_table &= !ilap_equal(path, "-");
         ilap_arena_free(&own);
     }
-    if (wants_table) ilap_report_terminal(&table, result, ilap_is_on(settings, ILAP_SET_VERBOSE));
+    if (wants_table)
+        ilap_report_terminal(&table, result, ilap_is_on(settings, &ilap_verbose_setting));
     if (!ilap_print(STDOUT_FILENO, &table.text, &error))
         ilap_say_error(&problems, error.message, error.hint);
     if (problems.text.size && isatty(STDOUT_FILENO) && isatty(STDERR_FILENO))
@@ -115,7 +120,7 @@ bool ilap_deliver(ilap_arena *arena, const ilap_assignments *settings, const jso
     return problems.text.size == said;
 }
 
-static ilap_exit_code exit_code_of(const json_t *result) {
+static ilap_exit_code exit_code_of(const ilap_result *result) {
     const char *outcome = ilap_outcome_of(result);
     if (ilap_equal(outcome, "interrupted")) return ILAP_EXIT_INTERRUPTED;
     if (ilap_equal(outcome, "failed")) return ILAP_EXIT_FAILED;
@@ -123,12 +128,12 @@ static ilap_exit_code exit_code_of(const json_t *result) {
     return ilap_equal(outcome, "undecided") ? ILAP_EXIT_UNDECIDED : ILAP_EXIT_OK;
 }
 
-ilap_exit_code ilap_finish(ilap_arena *arena, const ilap_assignments *settings, json_t *result,
+ilap_exit_code ilap_finish(ilap_arena *arena, const ilap_assignments *settings, ilap_result *result,
                            const ilap_error *error) {
     if (!result) return ilap_refuse(arena, settings, error);
     ilap_exit_code code = ilap_interrupted() ? ILAP_EXIT_INTERRUPTED : exit_code_of(result);
     if (!ilap_deliver(arena, settings, result) && code != ILAP_EXIT_INTERRUPTED)
         code = ILAP_EXIT_USAGE;
-    json_decref(result);
+
     return code;
 }

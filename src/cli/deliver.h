@@ -3,8 +3,7 @@
 
 #include "cli/console.h"
 #include "plan/arguments.h"
-
-#include <jansson.h>
+#include "result/result.h"
 
 /* Before measuring: whether every output path can be written, and without harm to a file that the
  * arguments name. */
@@ -12,9 +11,9 @@ bool ilap_check_destinations(ilap_arena *arena, const ilap_arguments *arguments,
 
 /* Saves the files first, then prints the table unless a report takes its place. False if any of it
  * could not be written, which it has then said. */
-bool ilap_deliver(ilap_arena *arena, const ilap_assignments *settings, const json_t *result);
+bool ilap_deliver(ilap_arena *arena, const ilap_assignments *settings, ilap_result *result);
 
-/* Delivers and frees a result, and gives the exit code for what it holds. With no result, refuses
+/* Delivers a result, and gives the exit code for what it holds. With no result, refuses
  * with the error. */
-ilap_exit_code ilap_finish(ilap_arena *arena, const ilap_assignments *settings, json_t *result,
+ilap_exit_code ilap_finish(ilap_arena *arena, const ilap_assignments *settings, ilap_result *result,
                            const ilap_error *error);

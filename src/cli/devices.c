@@ -1,9 +1,10 @@
-#include "experiment/devices.h"
-#include "cli/commands.h"
-#include "cli/deliver.h"
-#include "cli/progress.h"
-
 #include <unistd.h>
+
+#include "catalog/catalog.h"
+#include "cli/deliver.h"
+#include "cli/invocation.h"
+#include "cli/progress.h"
+#include "measuring/job/devices.h"
 
 static bool check_usage(const ilap_arguments *arguments, ilap_error *error) {
     if (!arguments->variants.count) return true;
@@ -21,8 +22,11 @@ ilap_exit_code ilap_command_devices(ilap_invocation *invocation) {
 
     ilap_progress_bar bar;
     ilap_observer observer = ilap_observe(&bar, settings);
-    json_t *result = ilap_experiment_devices(
-        arena, invocation->command_line, invocation->scratch, settings,
-        (ilap_worker_observer){.context = observer.context, .log = observer.log}, &error);
+    ilap_prober prober = {arena,
+                          settings,
+                          invocation->scratch,
+                          {.context = observer.context, .log = observer.log},
+                          ilap_how_to_get_a_runtime};
+    ilap_result *result = ilap_list_devices(&prober, invocation->command_line, &error);
     return ilap_finish(arena, settings, result, &error);
 }

@@ -1,33 +1,29 @@
-#include "analysis/diff.h"
-#include "analysis/gate.h"
-#include "cli/commands.h"
-#include "cli/deliver.h"
-#include "result/build.h"
-#include "result/json.h"
-#include "result/settings.h"
-#include "saved/load.h"
+#include <math.h>
 
-static json_t *compare_files(const ilap_invocation *invocation, const char *old_path,
-                             const char *new_path, ilap_error *error) {
+#include "cli/deliver.h"
+#include "cli/invocation.h"
+#include "measures/diff.h"
+#include "measures/gate.h"
+#include "plan/command_settings.h"
+#include "result/fields.h"
+#include "result/load.h"
+
+static ilap_result *compare_files(const ilap_invocation *invocation, const char *old_path,
+                                  const char *new_path, ilap_error *error) {
+    ilap_arena *arena = invocation->arena;
     const ilap_assignments *settings = &invocation->arguments.settings;
-    json_t *older = ilap_load_result(old_path, error),
-           *newer = older ? ilap_load_result(new_path, error) : NULL;
-    json_t *diff = newer ? ilap_begin_result("diff", invocation->command_line, NULL) : NULL;
-    if (diff) {
-        ilap_set(diff, "settings", ilap_describe_settings(settings, &(ilap_facts){0}, false));
-        ilap_set_text(ilap_set(diff, "old", json_object()), "path", old_path);
-        ilap_set_text(ilap_set(diff, "new", json_object()), "path", new_path);
-        if (ilap_compare_results(diff, older, newer, ilap_number_of(settings, ILAP_SET_MARGIN, 0),
-                                 error)) {
-            ilap_add_gate(diff, ilap_number_of(settings, ILAP_SET_FAIL_SLOWER, NAN));
-        } else {
-            ilap_error_context(error, "cannot compare %s with %s", old_path, new_path);
-            json_decref(diff);
-            diff = NULL;
-        }
+    const ilap_result *older = ilap_load_result(arena, old_path, error),
+                      *newer = older ? ilap_load_result(arena, new_path, error) : NULL;
+    if (!newer) return NULL;
+    ilap_result *diff = ilap_begin_result(arena, "diff", invocation->command_line, NULL);
+    diff->settings = ilap_describe_settings(arena, settings, &(ilap_strings){0}, false);
+    diff->old.path = old_path;
+    diff->new.path = new_path;
+    if (!ilap_compare_results(diff, older, newer, error)) {
+        ilap_error_context(error, "cannot compare %s with %s", old_path, new_path);
+        return NULL;
     }
-    json_decref(older);
-    json_decref(newer);
+    ilap_add_gate(diff, ilap_number_of(settings, &ilap_fail_slower_setting, NAN));
     return diff;
 }
 
@@ -38,8 +34,8 @@ ilap_exit_code ilap_command_diff(ilap_invocation *invocation) {
         (arguments->variants.count == 2 ||
          ILAP_FAIL(&error, "'inferlap diff' takes two results: the old one, then the new")) &&
         ilap_check_destinations(invocation->arena, arguments, &error);
-    json_t *diff = ready ? compare_files(invocation, arguments->variants.items[0].model,
-                                         arguments->variants.items[1].model, &error)
-                         : NULL;
+    ilap_result *diff = ready ? compare_files(invocation, arguments->variants.items[0].model,
+                                              arguments->variants.items[1].model, &error)
+                              : NULL;
     return ilap_finish(invocation->arena, &arguments->settings, diff, &error);
 }

@@ -1,9 +1,9 @@
-#include "base/text.h"
-#include "cli/commands.h"
-#include "cli/completions.h"
-#include "cli/manual.h"
-
 #include <unistd.h>
+
+#include "cli/completions.h"
+#include "cli/help.h"
+#include "cli/invocation.h"
+#include "core/base/text.h"
 
 ilap_exit_code ilap_command_generate(ilap_invocation *invocation) {
     static const struct {

@@ -1,15 +1,8 @@
-/* The words of --help, which the manual page shares. */
+/* --help, and the manual page, which has the same words. */
 #pragma once
 
-#include "plan/settings.h"
-#include "report/page.h"
-
-extern const char ilap_tagline[], ilap_introduction[], ilap_examples[], ilap_environment_note[],
-    ilap_exit_codes[];
-
-/* "-t, --threads N *" */
-const char *ilap_phrase_flag(ilap_arena *arena, ilap_setting_id id);
-/* With its choices and its default. */
-const char *ilap_phrase_help(ilap_arena *arena, ilap_setting_id id);
+#include "render/text/page.h"
 
 void ilap_say_help(ilap_page *page);
+/* In roff. */
+void ilap_write_manual(ilap_buffer *out);

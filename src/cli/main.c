@@ -1,19 +1,18 @@
-#include "base/suggest.h"
-#include "base/words.h"
-#include "cli/commands.h"
-#include "cli/help.h"
-#include "platform/files.h"
-#include "platform/guardian.h"
-#include "platform/signals.h"
-#include "result/json.h"
-
 #include <string.h>
 #include <unistd.h>
+
+#include "catalog/catalog.h"
+#include "cli/commands.h"
+#include "cli/help.h"
+#include "core/base/suggest.h"
+#include "core/base/words.h"
+#include "core/platform/guardian.h"
+#include "core/platform/signals.h"
 
 static bool check_flags(const ilap_subcommand *chosen, const ilap_assignments *settings,
                         ilap_error *error) {
     ILAP_EACH (given, settings)
-        if (given->source == ILAP_FROM_FLAG && !ilap_command_takes(chosen->bit, given->id))
+        if (given->source == ILAP_FROM_FLAG && !ilap_subcommand_takes(chosen, given->setting))
             return ILAP_FAIL(error, "%s does not apply to 'inferlap %s'", given->origin,
                              chosen->name);
     return true;
@@ -51,7 +50,7 @@ static ilap_exit_code show_information(ilap_arena *arena, const ilap_arguments *
                : ilap_refuse(arena, &arguments->settings, &error);
 }
 
-static ilap_exit_code dispatch(ilap_arena *arena, int argc, char **argv) {
+static ilap_exit_code run_command(ilap_arena *arena, int argc, char **argv) {
     ilap_strings words = {0};
     for (int i = 1; i < argc; i++) ILAP_PUSH(arena, &words, argv[i]);
     ilap_invocation invocation = {
@@ -77,8 +76,9 @@ static ilap_exit_code dispatch(ilap_arena *arena, int argc, char **argv) {
 int main(int argc, char **argv) {
     ilap_arena arena = {0};
     ilap_signals_install();
-    ilap_json_install();
-    ilap_exit_code code = dispatch(&arena, argc, argv);
+    ilap_register_all();
+    ilap_list_commands();
+    ilap_exit_code code = run_command(&arena, argc, argv);
     ilap_arena_free(&arena);
     return (int)code;
 }

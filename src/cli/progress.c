@@ -1,13 +1,14 @@
 #include "cli/progress.h"
 
-#include "base/text.h"
-#include "cli/console.h"
-#include "platform/save.h"
-#include "platform/suspend.h"
-
 #include <math.h>
 #include <string.h>
 #include <unistd.h>
+
+#include "cli/console.h"
+#include "core/base/text.h"
+#include "core/platform/save.h"
+#include "core/platform/suspend.h"
+#include "plan/command_settings.h"
 
 #define CLEAR_LINE "\r\033[K"
 
@@ -63,17 +64,17 @@ static void show_log(void *context, const char *bytes, size_t size) {
 
 ilap_observer ilap_observe(ilap_progress_bar *bar, const ilap_assignments *settings) {
     *bar = (ilap_progress_bar){.settings = settings};
-    bool wanted = ilap_is_on(settings, ILAP_SET_PROGRESS) && ilap_is_interactive(STDERR_FILENO);
+    bool wanted =
+        ilap_is_on(settings, &ilap_progress_setting) && ilap_is_interactive(STDERR_FILENO);
     return (ilap_observer){bar, wanted ? draw : NULL,
-                           ilap_is_on(settings, ILAP_SET_VERBOSE) ? show_log : NULL};
+                           ilap_is_on(settings, &ilap_verbose_setting) ? show_log : NULL};
 }
 
 void ilap_show_notice(void *bar, const char *text) {
     ilap_arena arena = {0};
     ilap_page page = ilap_page_for(&arena, STDERR_FILENO, ((ilap_progress_bar *)bar)->settings);
     ilap_clear_progress(bar);
-    ilap_say(&page, ILAP_DIM, "%s", text);
-    ilap_end_line(&page);
+    ILAP_SAY_LINE(&page, ILAP_DIM, "%s", text);
     ilap_print_to_stderr(&page);
     ilap_arena_free(&arena);
 }

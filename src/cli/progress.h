@@ -1,7 +1,7 @@
 /* The progress bar, and the workers' logs under --verbose, on stderr. */
 #pragma once
 
-#include "runner/runner.h"
+#include "measuring/runner/runner.h"
 
 typedef struct ilap_progress_bar {
     const ilap_assignments *settings;

@@ -1,42 +1,42 @@
-#include "analysis/gate.h"
-#include "cli/commands.h"
-#include "cli/deliver.h"
-#include "platform/files.h"
-#include "report/view.h"
-#include "result/json.h"
-#include "saved/load.h"
-#include "suite/folder.h"
-
 #include <math.h>
 
-static bool check_content(const json_t *result, const char *path, ilap_error *error) {
-    ILAP_EACH_JSON (job, ilap_get(result, "jobs"))
-        if (ilap_get(job, "result") && !check_content(ilap_get(job, "result"), path, error))
-            return false;
+#include "cli/deliver.h"
+#include "cli/invocation.h"
+#include "measures/gate.h"
+#include "plan/command_settings.h"
+#include "render/text/view.h"
+#include "result/load.h"
+#include "suite/folder.h"
+#include "suite/settings.h"
+
+static bool check_content(const ilap_result *result, const char *path, ilap_error *error) {
+    ILAP_EACH (job, &result->jobs)
+        if (job->result && !check_content(job->result, path, error)) return false;
     if (!ilap_view_of(result)) {
         ilap_error_set(error, "%s is a result of '%s', which this inferlap does not have", path,
-                       ilap_get_text(result, "experiment"));
+                       result->experiment);
         return ILAP_HINT(error, "Open it with a newer inferlap.");
     }
     return true;
 }
 
-static bool check_flags(const json_t *result, const ilap_assignments *settings, ilap_error *error) {
-    if (ilap_lookup(settings, ILAP_SET_FAIL_SLOWER) && ilap_get(result, "jobs"))
+static bool check_flags(const ilap_result *result, const ilap_assignments *settings,
+                        ilap_error *error) {
+    if (ilap_lookup(settings, &ilap_fail_slower_setting) && result->jobs.items)
         return ILAP_FAIL(error, "--fail-slower: each job of a suite has its own gate");
-    return !ilap_lookup(settings, ILAP_SET_TRACE) || ilap_get(result, "variants") ||
+    return !ilap_lookup(settings, &ilap_trace_setting) || result->variants.items ||
            ILAP_FAIL(error, "--trace: this result holds no calls");
 }
 
-static json_t *read_result(const ilap_invocation *invocation, ilap_error *error) {
+static ilap_result *read_result(const ilap_invocation *invocation, ilap_error *error) {
     const ilap_arguments *arguments = &invocation->arguments;
     ilap_strings folders = {0};
     ILAP_EACH (argument, &arguments->variants)
         if (ilap_is_folder(argument->model))
             ILAP_PUSH(invocation->arena, &folders, argument->model);
-    const ilap_assignment *out = ilap_lookup(&arguments->settings, ILAP_SET_OUT);
+    const ilap_assignment *out = ilap_lookup(&arguments->settings, &ilap_out_setting);
     if (folders.count && folders.count == arguments->variants.count)
-        return ilap_merge_folders(&folders, out ? out->text : NULL, error);
+        return ilap_merge_folders(invocation->arena, &folders, out ? out->text : NULL, error);
     if (arguments->variants.count != 1 || (out && out->source == ILAP_FROM_FLAG)) {
         ilap_error_set(
             error, "'inferlap report' takes one result, or else suites' folders and perhaps --out");
@@ -46,10 +46,8 @@ static json_t *read_result(const ilap_invocation *invocation, ilap_error *error)
         return NULL;
     }
     const char *path = arguments->variants.items[0].model;
-    json_t *result = ilap_load_result(path, error);
-    if (!result || check_content(result, path, error)) return result;
-    json_decref(result);
-    return NULL;
+    ilap_result *result = ilap_load_result(invocation->arena, path, error);
+    return result && check_content(result, path, error) ? result : NULL;
 }
 
 /* Showing a result is a success whatever it holds, unless a gate is asked for. Merging
@@ -57,18 +55,13 @@ static json_t *read_result(const ilap_invocation *invocation, ilap_error *error)
 ilap_exit_code ilap_command_report(ilap_invocation *invocation) {
     const ilap_assignments *settings = &invocation->arguments.settings;
     ilap_error error;
-    json_t *result = ilap_check_destinations(invocation->arena, &invocation->arguments, &error)
-                         ? read_result(invocation, &error)
-                         : NULL;
-    double limit = ilap_number_of(settings, ILAP_SET_FAIL_SLOWER, NAN);
-    if (result && !check_flags(result, settings, &error)) {
-        json_decref(result);
-        result = NULL;
-    }
+    ilap_result *result = ilap_check_destinations(invocation->arena, &invocation->arguments, &error)
+                              ? read_result(invocation, &error)
+                              : NULL;
+    double limit = ilap_number_of(settings, &ilap_fail_slower_setting, NAN);
+    if (result && !check_flags(result, settings, &error)) result = NULL;
     if (result) ilap_add_gate(result, limit);
-    if (!result || !isnan(limit) || ilap_get(result, "jobs"))
+    if (!result || !isnan(limit) || result->jobs.items)
         return ilap_finish(invocation->arena, settings, result, &error);
-    bool delivered = ilap_deliver(invocation->arena, settings, result);
-    json_decref(result);
-    return delivered ? ILAP_EXIT_OK : ILAP_EXIT_USAGE;
+    return ilap_deliver(invocation->arena, settings, result) ? ILAP_EXIT_OK : ILAP_EXIT_USAGE;
 }

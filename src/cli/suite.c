@@ -1,29 +1,29 @@
-#include "base/text.h"
-#include "cli/commands.h"
-#include "cli/deliver.h"
-#include "cli/progress.h"
-#include "result/json.h"
-#include "suite/folder.h"
-#include "suite/slurm.h"
-
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/deliver.h"
+#include "cli/invocation.h"
+#include "cli/progress.h"
+#include "core/base/text.h"
+#include "suite/folder.h"
+#include "suite/settings.h"
+#include "suite/slurm.h"
+
 static bool run(ilap_session *session, ilap_error *error) {
     const ilap_assignments *settings = session->settings;
-    bool on_slurm = ilap_is_on(settings, ILAP_SET_SLURM) && session->to_do.count,
-         has_index = ilap_is_on(settings, ILAP_SET_INDEX);
+    bool on_slurm =
+             ilap_is_on(settings, &ilap_slurm_setting) && session->to_do.count && !session->task,
+         has_index = session->has_index;
     if (on_slurm && !ilap_check_slurm(session, error)) return false;
-    if (ilap_is_on(settings, ILAP_SET_DRY_RUN)) return true;
+    if (ilap_is_on(settings, &ilap_dry_run_setting)) return true;
     if ((has_index && session->to_do.count && !ilap_check_queue(session, error)) ||
         !ilap_make_suite_folder(session->arena, session->folder, error) ||
         (has_index && !ilap_claim_suite_folder(session->folder, error)) ||
         (has_index && !ilap_save_index(session->folder, session->result, error)))
         return false;
     size_t finished = 0;
-    ILAP_EACH_JSON (entry, ilap_get(session->result, "jobs"))
-        finished += ilap_get(entry, "result") != NULL;
+    ILAP_EACH (entry, &session->result->jobs) finished += entry->result != NULL;
     if (finished)
         session->notice(session->observer.context,
                         ilap_format(session->arena,
@@ -56,6 +56,6 @@ ilap_exit_code ilap_command_suite(ilap_invocation *invocation) {
     /* The reports' paths are from where the command was typed. */
     if (chdir(start) != 0 && ran)
         ran = ILAP_FAIL(&error, "cannot go back to %s: %s", start, strerror(errno));
-    if (!ran) json_decref(session.result);
+
     return ilap_finish(session.arena, session.settings, ran ? session.result : NULL, &error);
 }

@@ -1,9 +1,9 @@
 /* The tensors that each variant is fed, and where they came from. */
 #pragma once
 
+#include "core/tensor/picture.h"
 #include "inputs/literal.h"
-#include "plan/plan.h"
-#include "tensor/picture.h"
+#include "plan/variant.h"
 
 /* What the user gave for an input. */
 typedef struct ilap_given {
@@ -46,8 +46,8 @@ typedef struct ilap_feed {
     ilap_tensors expected;                /* outputs, under the model's own names for them */
 } ilap_feed;
 
-/* One feed for each of the plan's variants; NULL on failure. */
-ilap_feed *ilap_make_feeds(ilap_arena *arena, const ilap_plan *plan, ilap_error *error);
+/* Whether it takes tensors, but declares none. */
+bool ilap_takes_any_input(const ilap_feed *feed);
 
 /* Exporters rename inputs and outputs. One that has the place, rank and kind of the first model's,
  * where neither model has the other's name, is taken for the same one and gets its name as a key.
@@ -60,4 +60,4 @@ ilap_input *ilap_find_input(const ilap_feed *feed, const char *key);
 
 /* What a keyed setting such as --shape gives for this input, under its own name or its key. */
 const ilap_assignment *ilap_setting_for(const ilap_feed *feed, const ilap_input *input,
-                                        ilap_setting_id id);
+                                        const ilap_setting *setting);

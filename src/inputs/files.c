@@ -1,13 +1,13 @@
 #include "inputs/files.h"
 
-#include "base/text.h"
-#include "model/identify.h"
-#include "tensor/npy.h"
-#include "tensor/npz.h"
-#include "tensor/proto.h"
-
 #include <stdio.h>
 #include <string.h>
+
+#include "core/base/text.h"
+#include "core/tensor/npy.h"
+#include "core/tensor/npz.h"
+#include "core/tensor/proto.h"
+#include "formats/identify.h"
 
 static bool decode(ilap_arena *arena, const char *path, ilap_bytes file, ilap_file_content *content,
                    ilap_error *error) {

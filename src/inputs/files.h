@@ -1,8 +1,9 @@
 /* The user's tensor files, known by their content. Errors name the file. */
 #pragma once
 
-#include "model/onnx.h"
-#include "tensor/picture.h"
+#include "core/tensor/picture.h"
+#include "core/tensor/tensor.h"
+#include "formats/signature.h"
 
 typedef struct ilap_file_content {
     ilap_tensors tensors;

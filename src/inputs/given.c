@@ -1,11 +1,12 @@
 #include "inputs/given.h"
 
-#include "base/suggest.h"
-#include "base/text.h"
+#include <string.h>
+
+#include "core/base/suggest.h"
+#include "core/base/text.h"
 #include "inputs/files.h"
 #include "inputs/targets.h"
-
-#include <string.h>
+#include "plan/variant_settings.h"
 
 static bool looks_like_a_file(const char *text) {
     static const char *const endings[] = {".npy", ".npz", ".pb", ".png", ".jpg", ".jpeg"};
@@ -62,7 +63,7 @@ static bool read_set(ilap_arena *arena, ilap_file_cache *cache, const ilap_assig
 static bool check_leftovers(ilap_arena *arena, const ilap_assignment *setting,
                             const ilap_feed *feed, const ilap_tensors *set, const bool *used,
                             const ilap_strings *unserved, ilap_error *error) {
-    const char *thing = setting->id == ILAP_SET_EXPECT ? "output" : "input";
+    const char *thing = setting->setting == &ilap_expect_setting ? "output" : "input";
     for (size_t i = 0; i < set->count; i++) {
         const char *name = set->items[i].name;
         if (used[i] || (!unserved->count && *name)) continue;
@@ -78,22 +79,22 @@ static bool check_leftovers(ilap_arena *arena, const ilap_assignment *setting,
 }
 
 static bool take_from_set(ilap_arena *arena, ilap_file_cache *cache, ilap_feed *feed,
-                          const ilap_feed *donor, const ilap_assignment *setting,
+                          const ilap_feed *declared, const ilap_assignment *setting,
                           ilap_error *error) {
-    if (ilap_is_left_to_donor(donor, setting)) return true;
-    const ilap_graph *graph = &feed->variant->model->graph;
+    if (ilap_is_inherited(declared, setting)) return true;
+    const ilap_signature *signature = &feed->variant->model->signature;
     ilap_tensors set;
     if (!read_set(arena, cache, setting, "input", &set, error)) return false;
-    /* With no names of its own, a target gets those of the donor, or else of the files. */
-    for (size_t i = 0; (feed->variant->model->kind & ILAP_MODEL_OPEN_INPUTS) && i < set.count;
-         i++) {
+    /* With no names of its own, a target gets the declared ones, or else of the files. */
+    for (size_t i = 0; ilap_takes_any_input(feed) && i < set.count; i++) {
         ilap_tensor *tensor = &set.items[i];
         if (!*tensor->name)
-            tensor->name = donor && i < donor->inputs.count ? donor->inputs.items[i].port->name
-                                                            : ilap_format(arena, "input_%zu", i);
-        ilap_add_target_input(arena, feed, donor, tensor->name);
+            tensor->name = declared && i < declared->inputs.count
+                               ? declared->inputs.items[i].port->name
+                               : ilap_format(arena, "input_%zu", i);
+        ilap_add_target_input(arena, feed, declared, tensor->name);
     }
-    ILAP_EACH (port, &graph->overridable)
+    ILAP_EACH (port, &signature->overridable)
         if (ilap_find_tensor(&set, port->name) && !ilap_find_input(feed, port->name) &&
             !ilap_add_input(arena, feed, port, port->name, error))
             return false;
@@ -101,16 +102,16 @@ static bool take_from_set(ilap_arena *arena, ilap_file_cache *cache, ilap_feed *
     bool *used = ILAP_NEW(arena, bool, set.count);
     ilap_strings unserved = {0};
     ILAP_EACH (input, &feed->inputs) {
-        const ilap_port *listed = ilap_find_port(&graph->inputs, input->port->name);
+        const ilap_port *listed = ilap_find_port(&signature->inputs, input->port->name);
         const ilap_tensor *tensor =
-            listed ? ilap_tensor_for(&set, &graph->inputs, (size_t)(listed - graph->inputs.items),
-                                     input->key)
+            listed ? ilap_tensor_for(&set, &signature->inputs,
+                                     (size_t)(listed - signature->inputs.items), input->key)
                    : ilap_find_tensor(&set, input->port->name);
         if (tensor) {
             used[tensor - set.items] = true;
             input->given =
                 (ilap_given){.kind = ILAP_GIVEN_TENSOR, .text = setting->text, .tensor = *tensor};
-        } else if (!ilap_setting_for(feed, input, ILAP_SET_INPUT)) {
+        } else if (!ilap_setting_for(feed, input, &ilap_input_setting)) {
             ILAP_PUSH(arena, &unserved, input->port->name);
         }
     }
@@ -120,12 +121,12 @@ static bool take_from_set(ilap_arena *arena, ilap_file_cache *cache, ilap_feed *
 bool ilap_read_given_inputs(ilap_arena *arena, ilap_feed *feeds, size_t count, ilap_error *error) {
     ilap_file_cache cache = {0};
     for (ilap_feed *feed = feeds; feed < feeds + count; feed++) {
-        const ilap_assignment *set = ilap_lookup(&feed->variant->settings, ILAP_SET_INPUTS);
-        if (set &&
-            !take_from_set(arena, &cache, feed, ilap_donor_of(feeds, count, feed), set, error))
+        const ilap_assignment *set = ilap_lookup(&feed->variant->settings, &ilap_inputs_setting);
+        if (set && !take_from_set(arena, &cache, feed, ilap_declared_feed_for(feeds, count, feed),
+                                  set, error))
             return false;
         ILAP_EACH (input, &feed->inputs) {
-            const ilap_assignment *own = ilap_setting_for(feed, input, ILAP_SET_INPUT);
+            const ilap_assignment *own = ilap_setting_for(feed, input, &ilap_input_setting);
             bool outranked = own && set && input->given.kind && set->source > own->source;
             if (own && !outranked && !read_one(arena, &cache, own->text, input, error))
                 return ILAP_CONTEXT(error, "%s %s", own->origin, own->key);
@@ -138,7 +139,7 @@ bool ilap_read_given_inputs(ilap_arena *arena, ilap_feed *feeds, size_t count, i
 static bool match_outputs(ilap_arena *arena, ilap_feed *feed, const ilap_ports *first,
                           const ilap_assignment *setting, const ilap_tensors *set,
                           ilap_error *error) {
-    const ilap_ports *ports = &feed->variant->model->graph.outputs;
+    const ilap_ports *ports = &feed->variant->model->signature.outputs;
     bool *used = ILAP_NEW(arena, bool, set->count);
     ilap_strings unserved = {0};
     for (size_t i = 0; i < ports->count; i++) {
@@ -164,15 +165,16 @@ bool ilap_read_expected_outputs(ilap_arena *arena, ilap_feed *feeds, size_t coun
                                 ilap_error *error) {
     ilap_file_cache cache = {0};
     for (ilap_feed *feed = feeds; feed < feeds + count; feed++) {
-        const ilap_assignment *setting = ilap_lookup(&feed->variant->settings, ILAP_SET_EXPECT);
+        const ilap_assignment *setting =
+            ilap_lookup(&feed->variant->settings, &ilap_expect_setting);
         ilap_tensors set;
         if (!setting) continue;
         if (!read_set(arena, &cache, setting, "output", &set, error)) return false;
         /* Only a running adapter can name its outputs. */
-        if (feed->variant->model->kind != ILAP_MODEL_ONNX)
+        if (!feed->variant->model->signature.is_declared)
             feed->expected = set;
-        else if (!match_outputs(arena, feed, &feeds[0].variant->model->graph.outputs, setting, &set,
-                                error))
+        else if (!match_outputs(arena, feed, &feeds[0].variant->model->signature.outputs, setting,
+                                &set, error))
             return false;
     }
     return true;

@@ -1,10 +1,10 @@
 #include "inputs/image.h"
 
-#include "base/text.h"
-#include "tensor/convert.h"
-
 #include <math.h>
 #include <string.h>
+
+#include "core/base/text.h"
+#include "core/tensor/convert.h"
 
 typedef struct {
     const char *name, *words;

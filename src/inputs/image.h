@@ -1,8 +1,8 @@
 /* An image as a model's input. */
 #pragma once
 
-#include "model/onnx.h"
-#include "tensor/picture.h"
+#include "core/tensor/picture.h"
+#include "formats/signature.h"
 
 /* One letter for each axis, such as "NCHW", judged from the sizes that the model fixes. NULL if the
  * input cannot be an image. */

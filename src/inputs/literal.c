@@ -1,13 +1,13 @@
 #include "inputs/literal.h"
 
-#include "base/text.h"
-#include "tensor/convert.h"
-#include "tensor/generate.h"
-
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "core/base/text.h"
+#include "core/tensor/convert.h"
+#include "core/tensor/generate.h"
 
 static bool add_number(ilap_arena *arena, const char *spaced, ilap_literal *literal) {
     const char *text = ilap_trim(arena, spaced), *digits = text + (*text == '-' || *text == '+');

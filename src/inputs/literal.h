@@ -1,8 +1,8 @@
 /* Values typed after --input NAME=. */
 #pragma once
 
-#include "base/random.h"
-#include "tensor/tensor.h"
+#include "core/base/random.h"
+#include "core/tensor/tensor.h"
 
 typedef struct ilap_literal {
     bool is_range;

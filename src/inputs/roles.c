@@ -1,9 +1,10 @@
 #include "inputs/roles.h"
 
-#include "base/text.h"
-
 #include <string.h>
 #include <strings.h>
+
+#include "core/base/text.h"
+#include "core/tensor/tensor.h"
 
 static bool mentions(const char *name, const char *word) { return name && strcasestr(name, word); }
 
@@ -25,8 +26,8 @@ ilap_input_role ilap_role_of_input(const ilap_port *port) {
     return ILAP_INPUT_DATA;
 }
 
-static bool has_past(const ilap_graph *graph) {
-    ILAP_EACH (port, &graph->inputs)
+static bool has_past(const ilap_signature *signature) {
+    ILAP_EACH (port, &signature->inputs)
         if (ilap_role_of_input(port) == ILAP_INPUT_PAST) return true;
     return false;
 }
@@ -35,8 +36,8 @@ static bool is_named(const char *name, const char *letter) {
     return name && strcasecmp(name, letter) == 0;
 }
 
-static bool has_image(const ilap_graph *graph) {
-    ILAP_EACH (port, &graph->inputs)
+static bool has_image(const ilap_signature *signature) {
+    ILAP_EACH (port, &signature->inputs)
         if (port->rank == 4 && ilap_role_of_input(port) == ILAP_INPUT_DATA) return true;
     return false;
 }
@@ -64,7 +65,8 @@ static bool is_batch(const ilap_port *port, size_t axis) {
     return axis == 0;
 }
 
-ilap_dim_role ilap_role_of_dim(const ilap_graph *graph, const ilap_port *port, size_t axis) {
+ilap_dim_role ilap_role_of_dim(const ilap_signature *signature, const ilap_port *port,
+                               size_t axis) {
     const char *name = port->dims[axis].name;
     ilap_input_role role = ilap_role_of_input(port);
     bool of_encoder = mentions(port->name, "encoder") || mentions(port->name, "cross");
@@ -72,13 +74,15 @@ ilap_dim_role ilap_role_of_dim(const ilap_graph *graph, const ilap_port *port, s
     if (is_batch(port, axis)) return ILAP_DIM_BATCH;
     if (role == ILAP_INPUT_PAST) return of_encoder ? ILAP_DIM_SEQUENCE : ILAP_DIM_PAST;
     /* Whatever its label says: one exporter writes "past_sequence_length + 1" for any length. */
-    if (role == ILAP_INPUT_MASK && is_last && !of_encoder && has_past(graph)) return ILAP_DIM_TOTAL;
+    if (role == ILAP_INPUT_MASK && is_last && !of_encoder && has_past(signature))
+        return ILAP_DIM_TOTAL;
     if (mentions(name, "channel") || (port->rank == 4 && is_named(name, "c")))
         return ILAP_DIM_CHANNELS;
     if (mentions(name, "height") || mentions(name, "width") ||
         (port->rank == 4 && (is_named(name, "h") || is_named(name, "w"))))
         return ILAP_DIM_IMAGE_SIDE;
-    if (role == ILAP_INPUT_MASK && port->rank >= 3 && has_image(graph) && !mentions(name, "seq"))
+    if (role == ILAP_INPUT_MASK && port->rank >= 3 && has_image(signature) &&
+        !mentions(name, "seq"))
         return ILAP_DIM_IMAGE_SIDE;
     if (port->rank == 4 && role == ILAP_INPUT_DATA && !mentions(name, "seq")) {
         bool channels_last = port->dims[3].size >= 0 && port->dims[3].size <= 4;

@@ -1,7 +1,7 @@
 /* What an input or a dimension is for, judged from the names that exporters give them. */
 #pragma once
 
-#include "model/onnx.h"
+#include "formats/signature.h"
 
 typedef enum ilap_input_role {
     ILAP_INPUT_DATA,
@@ -24,4 +24,4 @@ typedef enum ilap_dim_role {
 } ilap_dim_role;
 
 ilap_input_role ilap_role_of_input(const ilap_port *port);
-ilap_dim_role ilap_role_of_dim(const ilap_graph *graph, const ilap_port *port, size_t axis);
+ilap_dim_role ilap_role_of_dim(const ilap_signature *signature, const ilap_port *port, size_t axis);

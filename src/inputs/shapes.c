@@ -1,15 +1,17 @@
 #include "inputs/shapes.h"
 
-#include "base/text.h"
-#include "inputs/image.h"
-#include "inputs/roles.h"
-
 #include <string.h>
 
-enum { DEFAULT_SEQUENCE = 128 };
+#include "core/base/text.h"
+#include "inputs/image.h"
+#include "inputs/roles.h"
+#include "plan/variant_settings.h"
+
+/* An ImageNet picture, and one second of speech. */
+enum { DEFAULT_SEQUENCE = 128, DEFAULT_CHANNELS = 3, DEFAULT_SIDE = 224, DEFAULT_AUDIO = 16000 };
 
 static ilap_dim_role role_of(const ilap_feed *feed, const ilap_input *input, size_t axis) {
-    return ilap_role_of_dim(&feed->variant->model->graph, input->port, axis);
+    return ilap_role_of_dim(&feed->variant->model->signature, input->port, axis);
 }
 
 static const char *dim_name(ilap_arena *arena, const ilap_input *input, size_t axis) {
@@ -49,7 +51,7 @@ static bool impose_shape(ilap_arena *arena, ilap_feed *feed, ilap_input *input,
     for (size_t axis = 0; axis < port->rank; axis++) {
         if (port->dims[axis].size >= 0) continue;
         const ilap_assignment *dim =
-            ilap_lookup_key(&feed->variant->settings, ILAP_SET_DIM, port->dims[axis].name);
+            ilap_lookup_key(&feed->variant->settings, &ilap_dim_setting, port->dims[axis].name);
         if (dim && (int64_t)dim->number != given->shape[axis])
             return ILAP_FAIL(error, "the shape %s contradicts %s %s=%s", shown, dim->origin,
                              dim->key, dim->text);
@@ -74,7 +76,7 @@ static bool apply_given_tensor(ilap_arena *arena, ilap_feed *feed, ilap_input *i
 
 static bool apply_settings(ilap_arena *arena, ilap_feed *feed, ilap_error *error) {
     ILAP_EACH (input, &feed->inputs) {
-        const ilap_assignment *shape = ilap_setting_for(feed, input, ILAP_SET_SHAPE);
+        const ilap_assignment *shape = ilap_setting_for(feed, input, &ilap_shape_setting);
         ilap_tensor given = {0};
         if (shape && !(ilap_parse_shape(arena, shape->text, &given, error) &&
                        impose_shape(arena, feed, input, &given, "shape", error)))
@@ -89,8 +91,8 @@ static bool apply_settings(ilap_arena *arena, ilap_feed *feed, ilap_error *error
     }
     ILAP_EACH (input, &feed->inputs)
         for (size_t axis = 0; axis < input->port->rank; axis++) {
-            const ilap_assignment *dim = ilap_lookup_key(&feed->variant->settings, ILAP_SET_DIM,
-                                                         input->port->dims[axis].name);
+            const ilap_assignment *dim = ilap_lookup_key(
+                &feed->variant->settings, &ilap_dim_setting, input->port->dims[axis].name);
             if (dim && input->tensor.shape[axis] < 0)
                 bind(arena, feed, input, axis,
                      (ilap_dim_choice){.size = (int64_t)dim->number, .source = "dim"});
@@ -104,8 +106,8 @@ static bool leads(const ilap_feed *peer, const ilap_input *theirs, size_t axis,
                   const ilap_feed *feed) {
     if (theirs->port->dims[axis].size >= 0) return true;
     const char *name = theirs->port->dims[axis].name;
-    const ilap_assignment *set = ilap_lookup_key(&peer->variant->settings, ILAP_SET_DIM, name);
-    const ilap_assignment *own = ilap_lookup_key(&feed->variant->settings, ILAP_SET_DIM, name);
+    const ilap_assignment *set = ilap_lookup_key(&peer->variant->settings, &ilap_dim_setting, name);
+    const ilap_assignment *own = ilap_lookup_key(&feed->variant->settings, &ilap_dim_setting, name);
     return set && own && set->number == own->number;
 }
 
@@ -150,7 +152,8 @@ static void fill_role(ilap_arena *arena, ilap_feed *feed, ilap_dim_role role, in
 }
 
 /* Dimensions with one role but different names, or none, usually have to agree all the same. */
-static void fill_alike(ilap_arena *arena, ilap_feed *feed, ilap_dim_role role, int64_t fallback) {
+static void fill_alike(ilap_arena *arena, ilap_feed *feed, ilap_dim_role role,
+                       int64_t default_size) {
     ILAP_EACH (input, &feed->inputs)
         for (size_t axis = 0; axis < input->port->rank; axis++) {
             if (input->tensor.shape[axis] >= 0 || role_of(feed, input, axis) != role) continue;
@@ -160,7 +163,7 @@ static void fill_alike(ilap_arena *arena, ilap_feed *feed, ilap_dim_role role, i
                                strstr(input->port->name, "encoder"));
             bool derived = known >= 0 && !own_length;
             bind(arena, feed, input, axis,
-                 (ilap_dim_choice){.size = derived ? known : fallback,
+                 (ilap_dim_choice){.size = derived ? known : default_size,
                                    .source = derived ? "derived" : "default"});
         }
 }
@@ -189,9 +192,9 @@ static void apply_natural_size(ilap_arena *arena, ilap_feed *feed, ilap_input *i
 static void apply_defaults(ilap_arena *arena, ilap_feed *feed) {
     ILAP_EACH (input, &feed->inputs) apply_natural_size(arena, feed, input);
     fill_alike(arena, feed, ILAP_DIM_BATCH, 1);
-    fill_role(arena, feed, ILAP_DIM_CHANNELS, 3, "default");
-    fill_role(arena, feed, ILAP_DIM_IMAGE_SIDE, 224, "default");
-    fill_role(arena, feed, ILAP_DIM_AUDIO_SAMPLES, 16000, "default");
+    fill_role(arena, feed, ILAP_DIM_CHANNELS, DEFAULT_CHANNELS, "default");
+    fill_role(arena, feed, ILAP_DIM_IMAGE_SIDE, DEFAULT_SIDE, "default");
+    fill_role(arena, feed, ILAP_DIM_AUDIO_SAMPLES, DEFAULT_AUDIO, "default");
     fill_alike(arena, feed, ILAP_DIM_SEQUENCE, DEFAULT_SEQUENCE);
 
     /* A decoder reads a whole prompt into an empty cache, or one token into a full one. */

@@ -1,27 +1,28 @@
 #include "inputs/targets.h"
 
-#include "base/text.h"
-
 #include <ctype.h>
 #include <string.h>
 
-const ilap_feed *ilap_donor_of(const ilap_feed *feeds, size_t count, const ilap_feed *feed) {
+#include "core/base/text.h"
+#include "plan/variant_settings.h"
+
+const ilap_feed *ilap_declared_feed_for(const ilap_feed *feeds, size_t count,
+                                        const ilap_feed *feed) {
     for (const ilap_feed *other = feeds; other < feeds + count; other++)
-        if ((feed->variant->model->kind & ILAP_MODEL_OPEN_INPUTS) &&
-            other->variant->model->kind == ILAP_MODEL_ONNX &&
+        if (ilap_takes_any_input(feed) && other->variant->model->signature.is_declared &&
             ilap_equal(other->variant->test, feed->variant->test))
             return other;
     return NULL;
 }
 
-bool ilap_is_left_to_donor(const ilap_feed *donor, const ilap_assignment *setting) {
-    return donor && setting->source != ILAP_FROM_VARIANT &&
-           (!setting->key || ilap_find_input(donor, setting->key));
+bool ilap_is_inherited(const ilap_feed *declared, const ilap_assignment *setting) {
+    return declared && setting->source != ILAP_FROM_VARIANT &&
+           (!setting->key || ilap_find_input(declared, setting->key));
 }
 
-void ilap_add_target_input(ilap_arena *arena, ilap_feed *feed, const ilap_feed *donor,
+void ilap_add_target_input(ilap_arena *arena, ilap_feed *feed, const ilap_feed *declared,
                            const char *name) {
-    const ilap_input *theirs = donor ? ilap_find_input(donor, name) : NULL;
+    const ilap_input *theirs = declared ? ilap_find_input(declared, name) : NULL;
     ilap_port *open = ILAP_NEW(arena, ilap_port, 1);
     ilap_error ignored;
     open->name = name;
@@ -56,7 +57,7 @@ static ilap_tensor natural_shape(const ilap_given *given) {
 bool ilap_close_ports(ilap_arena *arena, ilap_feed *feed, ilap_error *error) {
     ILAP_EACH (input, &feed->inputs) {
         if (input->port->type) continue;
-        const ilap_assignment *asked = ilap_setting_for(feed, input, ILAP_SET_SHAPE);
+        const ilap_assignment *asked = ilap_setting_for(feed, input, &ilap_shape_setting);
         ilap_tensor shape = asked ? (ilap_tensor){0} : natural_shape(&input->given);
         if (asked && !ilap_parse_shape(arena, asked->text, &shape, error))
             return ILAP_CONTEXT(error, "%s %s", asked->origin, asked->key);
@@ -73,15 +74,15 @@ bool ilap_close_ports(ilap_arena *arena, ilap_feed *feed, ilap_error *error) {
     return true;
 }
 
-void ilap_inherit_inputs(ilap_arena *arena, ilap_feed *feed, const ilap_feed *donor) {
+void ilap_inherit_inputs(ilap_arena *arena, ilap_feed *feed, const ilap_feed *declared) {
     ilap_feed own = *feed;
-    if (!donor) return;
+    if (!declared) return;
     feed->inputs.items = NULL;
     feed->inputs.count = feed->inputs.capacity = 0;
-    ILAP_EACH (theirs, &donor->inputs) {
+    ILAP_EACH (theirs, &declared->inputs) {
         const ilap_input *input = ilap_find_input(&own, theirs->key);
         ILAP_PUSH(arena, &feed->inputs, input ? *input : *theirs);
     }
     ILAP_EACH (input, &own.inputs)
-        if (!ilap_find_input(donor, input->key)) ILAP_PUSH(arena, &feed->inputs, *input);
+        if (!ilap_find_input(declared, input->key)) ILAP_PUSH(arena, &feed->inputs, *input);
 }

@@ -1,15 +1,15 @@
 #include "inputs/values.h"
 
-#include "base/text.h"
-#include "base/units.h"
-#include "inputs/image.h"
-#include "inputs/indexing.h"
-#include "inputs/roles.h"
-#include "tensor/convert.h"
-#include "tensor/generate.h"
-
 #include <inttypes.h>
 #include <math.h>
+
+#include "core/base/text.h"
+#include "core/base/units.h"
+#include "core/tensor/convert.h"
+#include "core/tensor/generate.h"
+#include "inputs/image.h"
+#include "inputs/roles.h"
+#include "plan/variant_settings.h"
 
 typedef struct {
     ilap_arena *arena;
@@ -39,7 +39,7 @@ static ilap_index_limit shared_limit(const context *c, const char *key) {
         if (!input || (feed > c->feeds && feed[-1].variant->model == feed->variant->model))
             continue;
         ilap_index_limit limit =
-            ilap_find_index_limit(c->arena, &feed->variant->model->graph, input->port->name);
+            ilap_find_index_limit(c->arena, &feed->variant->model->signature, input->port->name);
         if (limit.count && (!tightest.count || limit.count < tightest.count)) tightest = limit;
         largest = ILAP_MIN(largest, largest_value(input->tensor.type));
     }
@@ -150,7 +150,7 @@ static bool take_given(const context *c, const ilap_feed *feed, ilap_input *inpu
         return ILAP_FAIL(error, "it takes %s, which is no shape for an image",
                          ilap_format_port(c->arena, input->port));
     return ilap_fill_image(c->arena, tensor, layout, &given->picture,
-                           ilap_text_of(&feed->variant->settings, ILAP_SET_IMAGE_SCALE),
+                           ilap_text_of(&feed->variant->settings, &ilap_image_scale_setting),
                            &input->detail, error);
 }
 
@@ -168,7 +168,7 @@ static const char *find_misfit(ilap_arena *arena, const ilap_feed *feed, const i
         !ilap_value_range(&input->tensor, &least, &greatest))
         return NULL;
     ilap_index_limit limit =
-        ilap_find_index_limit(arena, &feed->variant->model->graph, input->port->name);
+        ilap_find_index_limit(arena, &feed->variant->model->signature, input->port->name);
     if (!limit.count || (least.real >= 0 && greatest.real < (double)limit.count)) return NULL;
     return ilap_format(arena,
                        "has values from %.0f to %.0f, but indexes %s, which allows 0 to %" PRId64,
@@ -183,8 +183,8 @@ static bool fill(const context *c, const ilap_feed *feed, ilap_input *input, ila
 
 static bool is_fed_alike(const ilap_feed *a, const ilap_feed *b) {
     bool alike = a->variant->model == b->variant->model && a->inputs.count == b->inputs.count &&
-                 ilap_equal(ilap_text_of(&a->variant->settings, ILAP_SET_IMAGE_SCALE),
-                            ilap_text_of(&b->variant->settings, ILAP_SET_IMAGE_SCALE));
+                 ilap_equal(ilap_text_of(&a->variant->settings, &ilap_image_scale_setting),
+                            ilap_text_of(&b->variant->settings, &ilap_image_scale_setting));
     for (size_t i = 0; alike && i < a->inputs.count; i++) {
         const ilap_input *x = &a->inputs.items[i], *y = &b->inputs.items[i];
         alike = ilap_equal(x->key, y->key) && x->port->type == y->port->type &&

@@ -1,43 +1,41 @@
 #include "plan/arguments.h"
 
-#include "base/suggest.h"
-#include "base/text.h"
-#include "base/units.h"
-#include "base/words.h"
-#include "plan/layers.h"
-#include "plan/llama_bench.h"
-#include "platform/files.h"
-
 #include <ctype.h>
 #include <string.h>
 
+#include "core/base/suggest.h"
+#include "core/base/text.h"
+#include "core/base/units.h"
+#include "core/base/words.h"
+#include "plan/layers.h"
+
 static bool is_flag(const char *word) { return word[0] == '-' && word[1]; }
 
-static const char *negation_of(ilap_arena *arena, ilap_setting_id id) {
-    return ilap_format(arena, "--no-%s", ilap_flag_of(arena, id) + 2);
+static const char *negation_of(ilap_arena *arena, const ilap_setting *setting) {
+    return ilap_format(arena, "--no-%s", ilap_flag_of(arena, setting) + 2);
 }
 
 /* Finds the setting that a flag names. `implied` is the value that the spelling itself carries. */
-static bool find_flag(ilap_arena *arena, const char *typed, ilap_setting_id *found,
+static bool find_flag(ilap_arena *arena, const char *typed, const ilap_setting **found,
                       const char **implied, ilap_error *error) {
     const char *flag = ilap_replace_char(arena, typed, '_', '-');
     ilap_strings known = {0};
     ILAP_PUSH(arena, &known, "--help");
     ILAP_PUSH(arena, &known, "--version");
-    for (ilap_setting_id id = 0; id < ILAP_SETTING_COUNT; id++) {
-        const ilap_setting *setting = &ilap_setting_table[id];
+    ILAP_EACH_SETTING (setting) {
         bool is_bool = setting->type == ILAP_VALUE_BOOL;
         size_t alias_length = setting->alias ? strlen(setting->alias) : 0;
         bool has_alias = alias_length && strncmp(flag + 1, setting->alias, alias_length) == 0;
         const char *attached = has_alias ? flag + 1 + alias_length : "";
-        *found = id;
+        *found = setting;
         *implied = isdigit((unsigned char)*attached) ? attached : NULL;
-        if (strcmp(flag, ilap_flag_of(arena, id)) == 0 || (has_alias && (!*attached || *implied)))
+        if (strcmp(flag, ilap_flag_of(arena, setting)) == 0 ||
+            (has_alias && (!*attached || *implied)))
             return true;
         *implied = "false";
-        if (is_bool && strcmp(flag, negation_of(arena, id)) == 0) return true;
-        ILAP_PUSH(arena, &known, ilap_flag_of(arena, id));
-        if (is_bool) ILAP_PUSH(arena, &known, negation_of(arena, id));
+        if (is_bool && strcmp(flag, negation_of(arena, setting)) == 0) return true;
+        ILAP_PUSH(arena, &known, ilap_flag_of(arena, setting));
+        if (is_bool) ILAP_PUSH(arena, &known, negation_of(arena, setting));
     }
     ILAP_EACH (name, &known) *name += 2;
     const char *nearest = ilap_suggest(flag + strspn(flag, "-"), &known);
@@ -46,7 +44,7 @@ static bool find_flag(ilap_arena *arena, const char *typed, ilap_setting_id *fou
     return ILAP_HINT(error, "'inferlap --help' lists the flags.");
 }
 
-/* llama-bench's switches take a value, as in "-fa 1", and also work with none. */
+/* Some switches take a value, as in "-fa 1", and also work with none. */
 static bool is_switch_value(ilap_arena *arena, const ilap_setting *setting, const char *word) {
     const char *first = ilap_split(arena, word, ',').items[0];
     ilap_error ignored;
@@ -60,9 +58,8 @@ static bool is_switch_value(ilap_arena *arena, const ilap_setting *setting, cons
 static bool read_flag(ilap_arena *arena, const ilap_strings *words, size_t *index,
                       ilap_source source, ilap_assignments *list, ilap_error *error) {
     const char *word = words->items[*index], *flag = ilap_pair_key(arena, word), *value;
-    ilap_setting_id id;
-    if (!find_flag(arena, flag, &id, &value, error)) return false;
-    const ilap_setting *setting = &ilap_setting_table[id];
+    const ilap_setting *setting;
+    if (!find_flag(arena, flag, &setting, &value, error)) return false;
     if (source == ILAP_FROM_VARIANT && !(setting->traits & ILAP_PER_VARIANT)) {
         ilap_error_set(error, "%s is for the whole command, not for one variant", flag);
         return ILAP_HINT(error, "Move it outside the quotes.");
@@ -79,7 +76,7 @@ static bool read_flag(ilap_arena *arena, const ilap_strings *words, size_t *inde
         if (!value || (value[0] == '-' && (value[1] == '-' || isalpha((unsigned char)value[1]))))
             return ILAP_FAIL(error, "%s needs a value: %s %s", flag, flag, setting->placeholder);
     }
-    return ilap_assign(arena, list, id, source, ilap_flag_of(arena, id), value, error);
+    return ilap_assign(arena, list, setting, source, ilap_flag_of(arena, setting), value, error);
 }
 
 static bool read_own_flags(ilap_arena *arena, const ilap_strings *words, size_t first,
@@ -137,10 +134,13 @@ bool ilap_parse_arguments(ilap_arena *arena, const ilap_strings *words, ilap_arg
         if (!flags_ended && strcmp(word, "--") == 0) {
             flags_ended = true;
         } else if (!flags_ended && is_flag(word) && word[strcspn(word, "= ")] != ' ') {
-            bool was_read;
-            if (!ilap_read_llama_bench_flag(arena, words, &i, arguments, &was_read, error) ||
-                (!was_read &&
-                 !read_flag(arena, words, &i, ILAP_FROM_FLAG, &arguments->settings, error)))
+            bool was_read = false;
+            ILAP_EACH (engine, &ilap_engines)
+                if (!was_read && (*engine)->read_flag &&
+                    !(*engine)->read_flag(arena, words, &i, arguments, &was_read, error))
+                    return false;
+            if (!was_read &&
+                !read_flag(arena, words, &i, ILAP_FROM_FLAG, &arguments->settings, error))
                 return false;
         } else if (ilap_read_variant(arena, word, &variant, error)) {
             ILAP_PUSH(arena, &arguments->variants, variant);

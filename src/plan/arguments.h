@@ -1,12 +1,13 @@
 /* The command line, as settings and the models that they are for. */
 #pragma once
 
-#include "plan/values.h"
+#include "plan/engine.h"
 
 typedef struct ilap_variant_argument {
-    const char *model;    /* empty when it is flags alone */
-    bool is_device;       /* `model` names a ggml device, for `inferlap dispatch` */
-    ilap_assignments own; /* the flags inside its quotes */
+    const char *model;         /* empty when it is flags alone */
+    const ilap_engine *engine; /* one that makes its own graph, of which `model` is only the name */
+    const char *place;         /* in a file, for messages; or NULL */
+    ilap_assignments own;      /* the flags inside its quotes */
 } ilap_variant_argument;
 
 typedef struct ilap_arguments {

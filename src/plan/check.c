@@ -1,10 +1,10 @@
 #include "plan/check.h"
 
-#include "base/suggest.h"
-#include "base/text.h"
-
 #include <stdlib.h>
-#include <string.h>
+
+#include "core/base/text.h"
+#include "plan/command_settings.h"
+#include "plan/variant_settings.h"
 
 static bool has_pair(const ilap_plan *plan) {
     ILAP_EACH (variant, &plan->variants)
@@ -14,37 +14,34 @@ static bool has_pair(const ilap_plan *plan) {
 }
 
 bool ilap_is_used(const ilap_plan *plan, const ilap_assignment *given, ilap_error *error) {
-    unsigned kinds = 0;
-    bool has_card = false;
+    const ilap_setting *location = NULL;
+    bool applies = false, has_device = false;
     ILAP_EACH (variant, &plan->variants) {
-        kinds |= variant->model->kind;
-        has_card |= ilap_uses_tenstorrent(&variant->settings);
+        applies |= ilap_setting_applies(given->setting, variant->backend.engine);
+        has_device |= ilap_suits_device(given, variant->device, error);
+        if (variant->backend.engine->location) location = variant->backend.engine->location;
     }
-    if (given->id == ILAP_SET_MIN_COSINE && plan->variants.count == 1) {
+    if (given->setting == &ilap_min_cosine_setting && plan->variants.count == 1) {
         ilap_error_set(error, "%s compares a variant with the first, and there is only one",
                        given->origin);
         return ILAP_HINT(error, "To check it against saved outputs, use --expect.");
     }
-    if (given->id == ILAP_SET_FAIL_SLOWER && !has_pair(plan)) {
+    if (given->setting == &ilap_fail_slower_setting && !has_pair(plan)) {
         ilap_error_set(error,
                        "%s compares a variant with the first of its test, and there is no second",
                        given->origin);
         return ILAP_HINT(error, "To gate against a saved result, use 'inferlap diff OLD NEW'.");
     }
-    if (!ilap_setting_applies(given->id, kinds)) {
-        ilap_error_set(error, "%s does not apply to any of these models", given->origin);
-        return ILAP_HINT(error, given->id == ILAP_SET_RUNTIME && (kinds & ILAP_MODEL_PYTHON)
-                                    ? "--python names a target's environment."
-                                    : "");
-    }
-    return has_card || !(ilap_setting_table[given->id].traits & ILAP_TENSTORRENT) ||
-           ILAP_FAIL(error, "%s needs --device tenstorrent, or a profile that has it",
-                     given->origin);
+    if (applies) return has_device;
+    ilap_error_set(error, "%s does not apply to any of these models", given->origin);
+    if (given->setting == &ilap_runtime_setting && location)
+        ilap_error_hint(error, "--%s names a target's environment.", location->name);
+    return false;
 }
 
 static bool check_flags_are_used(const ilap_plan *plan, ilap_error *error) {
     const ilap_assignment *cosine =
-        ilap_lookup(&plan->variants.items[0].settings, ILAP_SET_MIN_COSINE);
+        ilap_lookup(&plan->variants.items[0].settings, &ilap_min_cosine_setting);
     bool has_target = false;
     if (cosine && cosine->source == ILAP_FROM_VARIANT && !ilap_is_used(plan, cosine, error))
         return false;
@@ -52,58 +49,28 @@ static bool check_flags_are_used(const ilap_plan *plan, ilap_error *error) {
         if (given->source == ILAP_FROM_FLAG && !given->is_optional &&
             !ilap_is_used(plan, given, error))
             return false;
-    ILAP_EACH (variant, &plan->variants)
-        has_target |= (variant->model->kind & ILAP_MODEL_TARGET) != 0;
-    return has_target || !ilap_uses_tenstorrent(&plan->settings) ||
-           ILAP_FAIL(error, "%s: only a Python or C target can run on tenstorrent",
-                     ilap_lookup(&plan->settings, ILAP_SET_DEVICE)->origin);
-}
-
-/* Any name may be some build's provider; one a slip away from a well-known one is not. */
-static bool check_provider_name(ilap_arena *arena, const char *typed, ilap_error *error) {
-    ilap_strings known = ilap_split(arena,
-                                    "cpu,cuda,tensorrt,openvino,coreml,qnn,vitisai,webgpu,webnn,"
-                                    "xnnpack,migraphx,rocm,dnnl,snpe,azure,cann",
-                                    ',');
-    const char *name = ilap_lowercase(arena, typed), *nearest = ilap_suggest(name, &known);
-    if (!nearest || ilap_equal(nearest, name) ||
-        labs((long)strlen(name) - (long)strlen(nearest)) > 2)
-        return true;
-    ilap_error_set(error, "--provider: there is no provider named '%s'", typed);
-    return ILAP_HINT(
-        error, "Did you mean '%s'? If not, give its full name, which ends in ExecutionProvider.",
-        nearest);
-}
-
-/* Options for a provider that was never named would give a CPU's figures under its settings. */
-static bool check_providers(ilap_arena *arena, const ilap_plan *plan, ilap_error *error) {
-    bool any_provider = false;
-    ILAP_EACH (variant, &plan->variants) any_provider |= ilap_asks_for_provider(variant);
-    ILAP_EACH (variant, &plan->variants) {
-        const ilap_assignment *option = ilap_lookup(&variant->settings, ILAP_SET_PROVIDER_OPTION);
-        const char *provider = ilap_text_of(&variant->settings, ILAP_SET_PROVIDER),
-                   *library = ilap_text_of(&variant->settings, ILAP_SET_PROVIDER_LIBRARY);
-        if (library && !ilap_is_file(library))
-            return ILAP_FAIL(error, "--provider-library %s does not exist", library);
-        if (provider && !library && !check_provider_name(arena, provider, error)) return false;
-        if (option && !provider && !library &&
-            (!any_provider || option->source == ILAP_FROM_VARIANT))
-            return ILAP_FAIL(error, "%s needs a --provider to go to", option->origin);
-    }
-    return true;
+    ILAP_EACH (variant, &plan->variants) has_target |= (variant->traits & ILAP_RUNS_USER_CODE) != 0;
+    const ilap_device *device = ilap_device_of(&plan->settings);
+    return has_target || !device ||
+           ILAP_FAIL(error, "%s: only a Python or C target can run on %s",
+                     ilap_lookup(&plan->settings, &ilap_device_setting)->origin, device->name);
 }
 
 bool ilap_check_gate(ilap_plan *plan, ilap_error *error) {
-    const ilap_assignment *gate = ilap_lookup(&plan->settings, ILAP_SET_FAIL_SLOWER);
+    const ilap_assignment *gate = ilap_lookup(&plan->settings, &ilap_fail_slower_setting);
     if (!gate || ilap_is_used(plan, gate, error)) return true;
     if (!gate->is_optional) return false;
-    ilap_unset(&plan->settings, ILAP_SET_FAIL_SLOWER, NULL);
+    ilap_unset(&plan->settings, &ilap_fail_slower_setting, NULL);
     return true;
 }
 
 bool ilap_check_plan(ilap_arena *arena, const ilap_plan *plan, ilap_error *error) {
-    if (plan->variants.count)
-        return check_flags_are_used(plan, error) && check_providers(arena, plan, error);
-    ilap_error_set(error, "there is no model to measure");
-    return ILAP_HINT(error, "Try 'inferlap model.onnx', or 'inferlap --help'.");
+    if (!plan->variants.count) {
+        ilap_error_set(error, "there is no model to measure");
+        return ILAP_HINT(error, "Try 'inferlap model.onnx', or 'inferlap --help'.");
+    }
+    if (!check_flags_are_used(plan, error)) return false;
+    ILAP_EACH (engine, &ilap_engines)
+        if ((*engine)->check_plan && !(*engine)->check_plan(arena, plan, error)) return false;
+    return true;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plan/plan.h"
+#include "plan/variant.h"
 
 /* Refuses flags that would have no effect, or not the one that was meant. */
 bool ilap_check_plan(ilap_arena *arena, const ilap_plan *plan, ilap_error *error);

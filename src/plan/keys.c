@@ -1,19 +1,19 @@
 #include "plan/keys.h"
 
-#include "base/suggest.h"
-#include "base/text.h"
-#include "base/words.h"
-#include "platform/files.h"
-
 #include <string.h>
 #include <unistd.h>
 
+#include "core/base/suggest.h"
+#include "core/base/text.h"
+#include "core/base/words.h"
+#include "core/platform/files.h"
+
 bool ilap_find_key(ilap_arena *arena, const ilap_tree *entry, const char *const *others,
-                   ilap_setting_id *id, ilap_error *error) {
+                   const ilap_setting **found, ilap_error *error) {
     const char *key = ilap_replace_char(arena, entry->key + strspn(entry->key, "-"), '-', '_');
     ilap_strings known = {0};
-    for (*id = 0; *id < ILAP_SETTING_COUNT; ++*id) {
-        const ilap_setting *setting = &ilap_setting_table[*id];
+    ILAP_EACH_SETTING (setting) {
+        *found = setting;
         if (ilap_equal(key, setting->name) || ilap_equal(key, setting->alias)) return true;
         ILAP_PUSH(arena, &known, setting->name);
     }
@@ -44,10 +44,9 @@ static bool add_value(ilap_arena *arena, const ilap_tree *node, const ilap_setti
         key = ilap_pair_key(arena, text);
         text = ilap_pair_value(text);
     }
-    /* A launcher is split into words later, which expands it. */
-    const char *value = setting == &ilap_setting_table[ILAP_SET_LAUNCHER]
-                            ? text
-                            : ilap_expand_value(arena, text, error);
+
+    const char *value =
+        setting->traits & ILAP_IS_COMMAND ? text : ilap_expand_value(arena, text, error);
     if (!value) return ILAP_CONTEXT(error, "%s", ilap_tree_place(arena, node));
     if (!key) value = ilap_trim(arena, value);
     const char *path = path_beside(arena, node, value);
@@ -77,9 +76,8 @@ static bool refuse_shape(ilap_arena *arena, const ilap_tree *entry, const ilap_s
                      entry->kind == ILAP_TREE_MAP ? "this map" : "this list");
 }
 
-bool ilap_read_key(ilap_arena *arena, const ilap_tree *entry, ilap_setting_id id,
+bool ilap_read_key(ilap_arena *arena, const ilap_tree *entry, const ilap_setting *setting,
                    ilap_strings *values, ilap_error *error) {
-    const ilap_setting *setting = &ilap_setting_table[id];
     bool is_map = entry->kind == ILAP_TREE_MAP;
     if (entry->kind == ILAP_TREE_NULL) return true;
     if (setting->traits & (is_map ? ILAP_KEYED : ILAP_KEYED | ILAP_REPEATS) &&
@@ -92,7 +90,7 @@ bool ilap_read_key(ilap_arena *arena, const ilap_tree *entry, ilap_setting_id id
         }
         return true;
     }
-    bool takes_list = (setting->traits & ILAP_SWEEPS) || id == ILAP_SET_CPUS || id == ILAP_SET_GRID;
+    bool takes_list = setting->traits & (ILAP_SWEEPS | ILAP_TAKES_LIST);
     const char *text = takes_list ? joined(arena, entry) : entry->text;
     if (!text) return refuse_shape(arena, entry, setting, error);
     /* A file has lists for sweeps, so there "32,768" is more likely one number. */

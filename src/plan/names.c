@@ -1,15 +1,17 @@
 #include "plan/names.h"
 
-#include "base/buffer.h"
-#include "base/text.h"
-
 #include <string.h>
 
-static const char *stem_of(ilap_arena *arena, const char *path) {
-    const char *name = ilap_path_name(path), *dot = ilap_gguf_split_stem(name)
-                                                        ? name + ilap_gguf_split_stem(name)
-                                                        : strrchr(name, '.');
-    return dot && dot != name ? ilap_strndup(arena, name, (size_t)(dot - name)) : name;
+#include "core/base/buffer.h"
+#include "core/base/text.h"
+#include "plan/variant_settings.h"
+
+static const char *stem_of(ilap_arena *arena, const ilap_model *model) {
+    const char *name = ilap_path_name(model->name);
+    size_t length =
+        model->format && model->format->stem_length ? model->format->stem_length(name) : 0;
+    const char *end = length ? name + length : strrchr(name, '.');
+    return end && end != name ? ilap_strndup(arena, name, (size_t)(end - name)) : name;
 }
 
 /* The innermost part of `path` that differs from the part of `other` at the same depth. */
@@ -24,16 +26,14 @@ static const char *distinct_part(ilap_arena *arena, const char *path, const char
     return NULL;
 }
 
-const char *ilap_label_of_setting(ilap_arena *arena, ilap_setting_id id) {
-    const ilap_setting *setting = &ilap_setting_table[id];
-    return setting->alias && setting->kinds == ILAP_MODEL_GGUF
-               ? setting->alias
-               : ilap_replace_char(arena, setting->name, '_', '-');
+const char *ilap_label_of_setting(ilap_arena *arena, const ilap_setting *setting) {
+    return setting->alias && setting->engine ? setting->alias
+                                             : ilap_replace_char(arena, setting->name, '_', '-');
 }
 
 static const char *label_of(ilap_arena *arena, const ilap_assignment *given) {
-    const ilap_setting *setting = &ilap_setting_table[given->id];
-    const char *name = ilap_label_of_setting(arena, given->id);
+    const ilap_setting *setting = given->setting;
+    const char *name = ilap_label_of_setting(arena, given->setting);
     if (setting->type == ILAP_VALUE_BOOL && setting->placeholder &&
         !ilap_equal(given->text, setting->choices))
         return ilap_format(arena, "%s=%.0f", name, given->number);
@@ -43,9 +43,9 @@ static const char *label_of(ilap_arena *arena, const ilap_assignment *given) {
 }
 
 static const char *base_name(ilap_arena *arena, const ilap_variant *variant, bool with_test) {
-    const char *given = ilap_text_of(&variant->settings, ILAP_SET_NAME);
+    const char *given = ilap_text_of(&variant->settings, &ilap_name_setting);
     ilap_buffer name = {.arena = arena};
-    ilap_buffer_puts(&name, given ? given : stem_of(arena, variant->model->name));
+    ilap_buffer_puts(&name, given ? given : stem_of(arena, variant->model));
     if (!given && variant->model->function)
         ilap_buffer_printf(&name, ":%s", variant->model->function);
     if (with_test && variant->test) ilap_buffer_printf(&name, " %s", variant->test);
@@ -64,8 +64,8 @@ static const char *with_folder(ilap_arena *arena, const ilap_variant *variant,
 static const char *with_own_flags(ilap_arena *arena, const ilap_variant *variant,
                                   const ilap_variant *twin) {
     ILAP_EACH (own, &variant->settings) {
-        const ilap_assignment *theirs = ilap_lookup_key(&twin->settings, own->id, own->key);
-        if (own->source != ILAP_FROM_VARIANT || own->id == ILAP_SET_NAME ||
+        const ilap_assignment *theirs = ilap_lookup_key(&twin->settings, own->setting, own->key);
+        if (own->source != ILAP_FROM_VARIANT || own->setting == &ilap_name_setting ||
             (theirs && ilap_equal(theirs->text, own->text)))
             continue;
         ilap_assignment shown = *own;
@@ -105,7 +105,7 @@ static void assign_tests(ilap_arena *arena, ilap_variant *variants, size_t count
         sized++;
         ilap_buffer test = {.arena = arena};
         ILAP_EACH (swept, &variant->swept) {
-            if (swept->id != ILAP_SET_DIM || swept->source == ILAP_FROM_VARIANT) continue;
+            if (swept->setting != &ilap_dim_setting || swept->source == ILAP_FROM_VARIANT) continue;
             ilap_buffer_separate(&test, " ");
             ilap_buffer_puts(&test, label_of(arena, swept));
         }

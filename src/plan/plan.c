@@ -1,15 +1,15 @@
 #include "plan/plan.h"
 
-#include "base/text.h"
-#include "model/interpreter.h"
-#include "plan/check.h"
-#include "plan/language.h"
-#include "plan/layers.h"
-#include "plan/names.h"
-
 #include <math.h>
 #include <string.h>
-#include <strings.h>
+
+#include "core/base/text.h"
+#include "formats/model.h"
+#include "plan/backend.h"
+#include "plan/check.h"
+#include "plan/layers.h"
+#include "plan/names.h"
+#include "plan/variant_settings.h"
 
 static ilap_model *open_model(ilap_arena *arena, const ilap_plan *plan,
                               const ilap_variant_argument *argument, ilap_error *error) {
@@ -21,16 +21,17 @@ static ilap_model *open_model(ilap_arena *arena, const ilap_plan *plan,
     }
     ILAP_EACH (variant, &plan->variants)
         if (strcmp(variant->model->name, argument->model) == 0) return variant->model;
-    if (!argument->is_device) return ilap_open_model(arena, argument->model, error);
-    ilap_model *chain = ILAP_NEW(arena, ilap_model, 1);
-    *chain = (ilap_model){.name = argument->model, .kind = ILAP_MODEL_CHAIN};
-    return chain;
+    ilap_model *model = ILAP_NEW(arena, ilap_model, 1);
+    model->name = argument->model;
+    if (argument->engine || ilap_open_model(arena, model, error)) return model;
+    if (argument->place) ilap_error_context(error, "%s", argument->place);
+    return NULL;
 }
 
 /* A sweep over sizes would label a model of fixed shape with sizes that it did not run. */
 static bool has_sizes_to_sweep(const ilap_model *model, const char *dim) {
-    if (model->kind & ILAP_MODEL_OPEN_INPUTS) return true;
-    ILAP_EACH (port, &model->graph.inputs)
+    if (!model->signature.is_declared) return true;
+    ILAP_EACH (port, &model->signature.inputs)
         for (size_t axis = 0; axis < port->rank; axis++)
             if (port->dims[axis].size < 0 && (axis > 0 || ilap_equal(port->dims[axis].name, dim)))
                 return true;
@@ -38,38 +39,44 @@ static bool has_sizes_to_sweep(const ilap_model *model, const char *dim) {
 }
 
 static bool merge_settings(ilap_arena *arena, const ilap_assignments *shared,
-                           const ilap_assignments *own, const ilap_model *model,
+                           const ilap_assignments *own, const ilap_variant *base,
                            ilap_assignments *merged, ilap_error *error) {
+    const ilap_model *model = base->model;
     ILAP_EACH (given, shared)
-        if ((ilap_setting_table[given->id].traits & ILAP_PER_VARIANT) &&
-            ilap_setting_applies(given->id, model->kind)) {
+        if ((given->setting->traits & ILAP_PER_VARIANT) &&
+            ilap_setting_applies(given->setting, base->backend.engine)) {
             ILAP_PUSH(arena, merged, *given);
-            if (given->id == ILAP_SET_DIM && !has_sizes_to_sweep(model, given->key))
+            if (given->setting == &ilap_dim_setting && !has_sizes_to_sweep(model, given->key))
                 ilap_choose(&merged->items[merged->count - 1], 0);
         }
     ILAP_EACH (given, own) {
-        if (!ilap_setting_applies(given->id, model->kind))
+        if (!ilap_setting_applies(given->setting, base->backend.engine))
             return ILAP_FAIL(error, "%s does not apply to a model like %s", given->origin,
                              model->name);
         ilap_override(arena, merged, given);
     }
     size_t kept = 0;
-    bool has_card = ilap_uses_tenstorrent(merged);
+    const ilap_device *device = ilap_device_of(merged);
     ILAP_EACH (given, merged) {
-        bool fits = has_card || !(ilap_setting_table[given->id].traits & ILAP_TENSTORRENT);
-        if (!fits && given->source == ILAP_FROM_VARIANT)
-            return ILAP_FAIL(error, "%s needs --device tenstorrent, or a profile that has it",
-                             given->origin);
+        bool fits = ilap_suits_device(given, device, error);
+        if (!fits && given->source == ILAP_FROM_VARIANT) return false;
         if (fits) merged->items[kept++] = *given;
     }
     merged->count = kept;
     return true;
 }
 
+static void settle_traits(ilap_variant *variant) {
+    const ilap_engine *engine = variant->backend.engine;
+    variant->device = ilap_device_of(&variant->settings);
+    variant->traits = engine->traits |
+                      (engine->traits_with ? engine->traits_with(&variant->settings) : 0) |
+                      (variant->device ? variant->device->traits : 0);
+}
+
 /* Adds one variant for each combination of swept values. The last setting changes fastest. */
-static bool expand(ilap_arena *arena, ilap_plan *plan, ilap_model *model,
-                   const ilap_assignments *merged, const ilap_language_test *test,
-                   ilap_error *error) {
+static bool expand(ilap_arena *arena, ilap_plan *plan, const ilap_variant *base,
+                   const ilap_assignments *merged, const ilap_test *test, ilap_error *error) {
     size_t total = 1;
     ILAP_EACH (given, merged) {
         total *= given->sweep.count;
@@ -78,7 +85,10 @@ static bool expand(ilap_arena *arena, ilap_plan *plan, ilap_model *model,
                              ILAP_MAX_VARIANTS);
     }
     for (size_t combination = 0; combination < total; combination++) {
-        ilap_variant variant = {.model = model, .test = test->name, .tokens = test->tokens};
+        ilap_variant variant = {.model = base->model,
+                                .backend = base->backend,
+                                .test = test->name,
+                                .tokens = test->tokens};
         size_t stride = total;
         ILAP_EACH (given, merged) {
             ilap_assignment chosen = *given;
@@ -88,6 +98,7 @@ static bool expand(ilap_arena *arena, ilap_plan *plan, ilap_model *model,
             if (given->sweep.count > 1) ILAP_PUSH(arena, &variant.swept, chosen);
         }
         ILAP_EACH (given, &test->settings) ILAP_PUSH(arena, &variant.settings, *given);
+        settle_traits(&variant);
         ILAP_PUSH(arena, &plan->variants, variant);
     }
     return true;
@@ -96,30 +107,27 @@ static bool expand(ilap_arena *arena, ilap_plan *plan, ilap_model *model,
 static bool add_variants(ilap_arena *arena, ilap_plan *plan, const ilap_variant_argument *argument,
                          ilap_error *error) {
     ilap_assignments merged = {0}, shared = plan->settings;
-    const ilap_assignment *profile = ilap_lookup(&argument->own, ILAP_SET_DEVICE_PROFILE);
+    const ilap_assignment *profile = ilap_lookup(&argument->own, &ilap_device_profile_setting);
     if (profile && !ilap_layer_settings(arena, &plan->settings, profile, &shared, error))
         return false;
-    ilap_language_tests tests = {0};
     ilap_model *model = open_model(arena, plan, argument, error);
-    if (!model || !merge_settings(arena, &shared, &argument->own, model, &merged, error))
+    if (!model) return false;
+    const ilap_engine *engine =
+        argument->engine ? argument->engine : ilap_engine_for(model->format);
+    ilap_variant base = {.model = model, .backend.engine = engine};
+    ilap_tests tests = {0};
+    if (!merge_settings(arena, &shared, &argument->own, &base, &merged, error) ||
+        (engine->list_tests && !engine->list_tests(arena, model, &merged, &tests, error)))
         return false;
-    if (model->kind != ILAP_MODEL_GGUF)
-        return expand(arena, plan, model, &merged, &(ilap_language_test){0}, error);
-    if (!ilap_list_language_tests(arena, model, &merged, &tests, error)) return false;
+    if (!tests.count) ILAP_PUSH(arena, &tests, {0});
     ILAP_EACH (test, &tests)
-        if (!expand(arena, plan, model, &merged, test, error)) return false;
+        if (!expand(arena, plan, &base, &merged, test, error)) return false;
     return true;
-}
-
-bool ilap_asks_for_provider(const ilap_variant *variant) {
-    const char *provider = ilap_text_of(&variant->settings, ILAP_SET_PROVIDER);
-    if (!provider) return ilap_lookup(&variant->settings, ILAP_SET_PROVIDER_LIBRARY) != NULL;
-    return strcasecmp(provider, "cpu") != 0 && strcasecmp(provider, "CPUExecutionProvider") != 0;
 }
 
 static bool resolve_cpus(ilap_arena *arena, const ilap_machine *machine, ilap_variant *variant,
                          ilap_error *error) {
-    const ilap_assignment *given = ilap_lookup(&variant->settings, ILAP_SET_CPUS);
+    const ilap_assignment *given = ilap_lookup(&variant->settings, &ilap_cpus_setting);
     variant->has_cpus = strcmp(given->text, "auto") != 0 && strcmp(given->text, "all") != 0;
     if (!variant->has_cpus) return true;
     if (!ilap_cpuset_parse(given->text, &variant->cpus, error))
@@ -137,52 +145,12 @@ static bool resolve_cpus(ilap_arena *arena, const ilap_machine *machine, ilap_va
  * passed to them. */
 static bool resolve_threads(ilap_arena *arena, const ilap_machine *machine, ilap_variant *variant,
                             ilap_error *error) {
-    if (ilap_lookup(&variant->settings, ILAP_SET_THREADS)) return true;
+    if (ilap_lookup(&variant->settings, &ilap_threads_setting)) return true;
     double cores = (double)machine->allowed_cores;
     if (variant->has_cpus) cores = fmin(cores, (double)ilap_cpuset_count(&variant->cpus));
     if (machine->cpu_quota > 0) cores = fmin(cores, floor(machine->cpu_quota));
-    return ilap_assign(arena, &variant->settings, ILAP_SET_THREADS, ILAP_FROM_DEFAULT, "--threads",
-                       ilap_format(arena, "%.0f", fmax(cores, 1)), error);
-}
-
-/* ONNX Runtime takes any key in silence. Those under "ep." may be read by a provider's library. */
-static void find_unknown_options(ilap_arena *arena, ilap_variant *variant) {
-    ILAP_EACH (given, &variant->settings)
-        if (given->id == ILAP_SET_SESSION_OPTION && !ilap_starts_with(given->key, "ep.") &&
-            !ilap_library_mentions(variant->backend.library.path, given->key))
-            ILAP_PUSH(arena, &variant->unknown_options, given->key);
-}
-
-static bool resolve_interpreter(ilap_arena *arena, const ilap_plan *plan, ilap_variant *variant,
-                                ilap_error *error) {
-    const char *where = ilap_text_of(&variant->settings, ILAP_SET_PYTHON);
-    for (const ilap_variant *earlier = plan->variants.items; earlier < variant; earlier++)
-        if (earlier->backend.is_python &&
-            ilap_equal(ilap_text_of(&earlier->settings, ILAP_SET_PYTHON), where))
-            variant->backend = earlier->backend;
-    if (!variant->backend.is_python)
-        variant->backend = (ilap_backend){
-            .is_python = true, .library.path = ilap_find_interpreter(arena, where, error)};
-    return variant->backend.library.path != NULL;
-}
-
-static bool resolve_runtime(ilap_arena *arena, const ilap_plan *plan, ilap_variant *variant,
-                            ilap_error *error) {
-    if (variant->model->kind == ILAP_MODEL_PYTHON)
-        return resolve_interpreter(arena, plan, variant, error);
-    ilap_backend *backend = &variant->backend;
-    const char *where = ilap_text_of(&variant->settings, ILAP_SET_RUNTIME);
-    backend->kind = ilap_runtime_for(variant->model->kind);
-    if (!backend->kind) backend->library.path = variant->model->file.path;
-    for (const ilap_variant *earlier = plan->variants.items; backend->kind && earlier < variant;
-         earlier++)
-        if (earlier->backend.kind == backend->kind &&
-            ilap_equal(ilap_text_of(&earlier->settings, ILAP_SET_RUNTIME), where))
-            *backend = earlier->backend;
-    if (!backend->library.path)
-        backend->library.path = ilap_find_runtime(arena, backend->kind, where, error);
-    if (backend->library.path) find_unknown_options(arena, variant);
-    return backend->library.path != NULL;
+    return ilap_assign(arena, &variant->settings, &ilap_threads_setting, ILAP_FROM_DEFAULT,
+                       "--threads", ilap_format(arena, "%.0f", fmax(cores, 1)), error);
 }
 
 bool ilap_make_plan(ilap_arena *arena, const ilap_arguments *arguments, ilap_plan *plan,
@@ -194,23 +162,9 @@ bool ilap_make_plan(ilap_arena *arena, const ilap_arguments *arguments, ilap_pla
     if (!ilap_check_plan(arena, plan, error)) return false;
     ILAP_EACH (variant, &plan->variants)
         if (!resolve_cpus(arena, &plan->machine, variant, error) ||
-            !resolve_threads(arena, &plan->machine, variant, error) ||
-            !resolve_runtime(arena, plan, variant, error))
+            !resolve_threads(arena, &plan->machine, variant, error))
             return false;
+    if (!ilap_find_backends(arena, plan, error)) return false;
     ilap_name_variants(arena, plan->variants.items, plan->variants.count);
     return ilap_check_gate(plan, error);
-}
-
-bool ilap_prepare_backends(ilap_arena *arena, ilap_plan *plan, const char *scratch,
-                           ilap_error *error) {
-    ILAP_EACH (variant, &plan->variants) {
-        ilap_backend *backend = &variant->backend;
-        for (const ilap_variant *earlier = plan->variants.items; earlier < variant; earlier++)
-            if (earlier->backend.kind == backend->kind &&
-                ilap_equal(earlier->backend.library.path, backend->library.path))
-                *backend = earlier->backend;
-        if (!backend->adapter && !ilap_prepare_backend(arena, backend, scratch, error))
-            return false;
-    }
-    return true;
 }

@@ -1,12 +1,12 @@
 #include "plan/ranges.h"
 
-#include "base/text.h"
-#include "base/units.h"
-#include "stats/summary.h"
-
 #include <ctype.h>
 #include <math.h>
 #include <string.h>
+
+#include "core/base/text.h"
+#include "core/base/units.h"
+#include "core/stats/summary.h"
 
 typedef struct {
     const char *first, *last,

@@ -1,8 +1,8 @@
-/* Lists and ranges of numbers, in llama-bench's spelling. */
+/* Lists and ranges of numbers. */
 #pragma once
 
-#include "base/error.h"
-#include "stats/series.h"
+#include "core/base/error.h"
+#include "core/stats/series.h"
 
 /* Of one setting, with its ranges expanded. */
 enum { ILAP_MOST_VALUES = 1000 };

@@ -1,110 +1,10 @@
-/* The one table of settings. Flags, environment variables, help and results are all made from it.
- */
+/* What a setting is. Each engine, experiment and command has a table of its own, and flags,
+ * environment variables, help and results are all made from those tables. */
 #pragma once
-
-#include "base/arena.h"
 
 #include <stdbool.h>
 
-/* In the order of the help. */
-typedef enum ilap_setting_id {
-    ILAP_SET_NAME,
-    ILAP_SET_RUNTIME,
-    ILAP_SET_THREADS,
-    ILAP_SET_CPUS,
-    ILAP_SET_ENV,
-    ILAP_SET_ALLOW_FALLBACK,
-    ILAP_SET_DEVICE_PROFILE,
-    ILAP_SET_PYTHON,
-    ILAP_SET_PARAM,
-    ILAP_SET_WRAP,
-    ILAP_SET_DIM,
-    ILAP_SET_SHAPE,
-    ILAP_SET_INPUT,
-    ILAP_SET_INPUTS,
-    ILAP_SET_IMAGE_SCALE,
-    ILAP_SET_SEED,
-    ILAP_SET_EXPECT,
-    ILAP_SET_RTOL,
-    ILAP_SET_ATOL,
-    ILAP_SET_MIN_COSINE,
-    ILAP_SET_PROVIDER,
-    ILAP_SET_PROVIDER_OPTION,
-    ILAP_SET_PROVIDER_LIBRARY,
-    ILAP_SET_SESSION_OPTION,
-    ILAP_SET_OPTIMIZATION,
-    ILAP_SET_SPINNING,
-    ILAP_SET_FLUSH_DENORMALS,
-    ILAP_SET_IO_BINDING,
-    ILAP_SET_N_PROMPT,
-    ILAP_SET_N_GEN,
-    ILAP_SET_PG,
-    ILAP_SET_N_DEPTH,
-    ILAP_SET_BATCH_SIZE,
-    ILAP_SET_UBATCH_SIZE,
-    ILAP_SET_CTX_SIZE,
-    ILAP_SET_N_GPU_LAYERS,
-    ILAP_SET_DEVICE,
-    ILAP_SET_FLASH_ATTN,
-    ILAP_SET_CACHE_TYPE_K,
-    ILAP_SET_CACHE_TYPE_V,
-    ILAP_SET_EMBEDDINGS,
-    ILAP_SET_SPLIT_MODE,
-    ILAP_SET_MAIN_GPU,
-    ILAP_SET_TENSOR_SPLIT,
-    ILAP_SET_OVERRIDE_TENSOR,
-    ILAP_SET_N_CPU_MOE,
-    ILAP_SET_NO_KV_OFFLOAD,
-    ILAP_SET_NO_OP_OFFLOAD,
-    ILAP_SET_MMAP,
-    ILAP_SET_MLOCK,
-    ILAP_SET_POLL,
-    ILAP_SET_NUMA,
-    ILAP_SET_DISPATCH,
-    ILAP_SET_DISPATCH_FALLBACK,
-    ILAP_SET_NUM_COMMAND_QUEUES,
-    ILAP_SET_L1_SMALL_SIZE,
-    ILAP_SET_TRACE_REGION_SIZE,
-    ILAP_SET_WORKER_L1_SIZE,
-    ILAP_SET_DEVICE_ID,
-    ILAP_SET_GRID,
-    ILAP_SET_PAUSE,
-    ILAP_SET_OPS,
-    ILAP_SET_SIZE,
-    ILAP_SET_CAPTURE,
-    ILAP_SET_CAPTURE_COUNT,
-    ILAP_SET_LAUNCHER,
-    ILAP_SET_TIME,
-    ILAP_SET_PRECISION,
-    ILAP_SET_MARGIN,
-    ILAP_SET_TIMEOUT,
-    ILAP_SET_EXCLUSIVE,
-    ILAP_SET_MEMORY,
-    ILAP_SET_LAUNCHES,
-    ILAP_SET_WARMUP,
-    ILAP_SET_RUNS,
-    ILAP_SET_OUT,
-    ILAP_SET_DRY_RUN,
-    ILAP_SET_ONLY,
-    ILAP_SET_REDO,
-    ILAP_SET_SHARD,
-    ILAP_SET_INDEX,
-    ILAP_SET_SLURM,
-    ILAP_SET_PARTITION,
-    ILAP_SET_CONSTRAINT,
-    ILAP_SET_GRES,
-    ILAP_SET_PROBE,
-    ILAP_SET_FAIL_SLOWER,
-    ILAP_SET_JSON,
-    ILAP_SET_HTML,
-    ILAP_SET_MARKDOWN,
-    ILAP_SET_CSV,
-    ILAP_SET_TRACE,
-    ILAP_SET_COLOR,
-    ILAP_SET_PROGRESS,
-    ILAP_SET_VERBOSE,
-    ILAP_SETTING_COUNT
-} ilap_setting_id;
+#include "core/base/arena.h"
 
 typedef enum ilap_value_type {
     ILAP_VALUE_TEXT,
@@ -119,55 +19,100 @@ typedef enum ilap_value_type {
 } ilap_value_type;
 
 enum {
-    ILAP_PER_VARIANT = 1,   /* may stand inside a quoted variant */
-    ILAP_SWEEPS = 2,        /* commas, or giving it again, make one variant for each value */
-    ILAP_KEYED = 4,         /* KEY=VALUE, once for each key; the type is the value's */
-    ILAP_JOINS = 8,         /* a key that is given again adds to its value, after a comma */
-    ILAP_UNRECORDED = 16,   /* has no bearing on what is measured, or is recorded elsewhere */
-    ILAP_REPEATS = 32,      /* giving it again adds a value; commas are part of one */
-    ILAP_IS_PATH = 64,      /* in a file, it is relative to that file */
-    ILAP_MAY_BE_PATH = 128, /* likewise, if a file of that name is there */
-    ILAP_TENSTORRENT = 256, /* applies only where the device is "tenstorrent" */
+    ILAP_PER_VARIANT = 1 << 0, /* may stand inside a quoted variant */
+    ILAP_SWEEPS = 1 << 1,      /* commas, or giving it again, make one variant for each value */
+    ILAP_KEYED = 1 << 2,       /* KEY=VALUE, once for each key; the type is the value's */
+    ILAP_JOINS = 1 << 3,       /* a key that is given again adds to its value, after a comma */
+    ILAP_UNRECORDED = 1 << 4,  /* has no bearing on what is measured, or is recorded elsewhere */
+    ILAP_REPEATS = 1 << 5,     /* giving it again adds a value; commas are part of one */
+    ILAP_IS_PATH = 1 << 6,     /* in a file, it is relative to that file */
+    ILAP_MAY_BE_PATH = 1 << 7, /* likewise, if a file of that name is there */
+    ILAP_IS_COMMAND = 1 << 8,  /* its variables are expanded when it is split into words */
+    ILAP_TAKES_LIST = 1 << 9,  /* a file may give its one value as a list */
+    ILAP_NOT_IN_SUITES = 1 << 10,
+    ILAP_NAMES_DEVICE = 1 << 11,      /* after a fallback, its effective value is what ran */
+    ILAP_HELD_TO_FIRST = 1 << 12,     /* later workers get the value that the first one reported */
+    ILAP_FIRST_WORKER_ONLY = 1 << 13, /* a switch that is off in later workers */
 };
 
-/* The commands, as bits. */
+/* Kinds of command. */
 enum {
-    ILAP_IN_RUN = 1,
-    ILAP_IN_IDLE = 2,
-    ILAP_IN_PHASES = 4,
-    ILAP_IN_PROFILE = 8,
-    ILAP_IN_DISPATCH = 16,
-    ILAP_IN_DEVICES = 32,
-    ILAP_IN_SUITE = 64,
-    ILAP_IN_REPORT = 128,
-    ILAP_IN_DIFF = 256,
-    ILAP_IN_STEADY = ILAP_IN_RUN | ILAP_IN_PHASES | ILAP_IN_PROFILE | ILAP_IN_DISPATCH,
-    ILAP_IN_MEASURING = ILAP_IN_STEADY | ILAP_IN_IDLE,
-    ILAP_IN_ALL = 511,
+    ILAP_IN_EXPERIMENTS = 1 << 0,
+    ILAP_IN_STEADY = 1 << 1, /* experiments that time calls back to back */
+    ILAP_IN_DEVICES = 1 << 2,
+    ILAP_IN_SUITE = 1 << 3,
+    ILAP_IN_REPORT = 1 << 4,
+    ILAP_IN_DIFF = 1 << 5,
+    ILAP_IN_ALL = (1 << 6) - 1,
 };
 
-#define ILAP_DEFAULT_PAUSES "0,10ms,50ms,200ms,500ms,1s,2s,4s"
+struct ilap_engine;
 
 typedef struct ilap_setting {
     const char *name;     /* with underscores */
     const char *alias;    /* a short flag, without its dash */
-    const char *group;    /* starts a section of the help */
     const char *variable; /* one more name in the environment; "_X" goes after the prefix */
     const char *placeholder, *help;
-    const char *fallback; /* the default, as it would be typed */
-    const char *choices;  /* "a|b|c"; for a boolean, one more word that it takes */
-    double least, most;   /* for numbers */
+    const char *default_text; /* as it would be typed */
+    const char *choices;      /* "a|b|c"; for a boolean, one more word that it takes */
+    double least, most;       /* for numbers */
+    const char *(*respell)(const char *typed); /* gives a value its usual spelling */
     ilap_value_type type;
     unsigned traits;
-    unsigned commands; /* those that take it; 0 for those that measure, and `devices` if it is a
-                          variant's */
-    unsigned kinds;    /* the kinds of model that it applies to; 0 for all */
+    /* The kinds of command that take it. With none, the experiments do, and `devices` too if it is
+     * a variant's. */
+    unsigned commands;
+    /* Each of these that is set narrows where it applies. */
+    unsigned engine_traits;
+    const struct ilap_engine *engine;
+    const char *device, *experiment;
 } ilap_setting;
 
-extern const ilap_setting ilap_setting_table[ILAP_SETTING_COUNT];
+/* A row of a table of settings. The placeholder is NULL for a switch, and further members follow.
+ */
+#define ILAP_SETTING(name_, placeholder_, help_, ...)                                              \
+    {.name = (name_), .placeholder = (placeholder_), .help = (help_), __VA_ARGS__}
+/* The same within a group's list, for a setting that only an adapter reads. */
+#define ILAP_LISTED(...) (&(const ilap_setting)ILAP_SETTING(__VA_ARGS__))
+#define ILAP_BETWEEN(type_, least_, most_) .type = (type_), .least = (least_), .most = (most_)
+#define ILAP_COUNT_FROM(smallest) ILAP_BETWEEN(ILAP_VALUE_INTEGER, smallest, 1 << 24)
+
+/* In the order of the help. */
+typedef enum ilap_section {
+    ILAP_SECTION_VARIANT,
+    ILAP_SECTION_TARGETS,
+    ILAP_SECTION_INPUTS,
+    ILAP_SECTION_ENGINES,
+    ILAP_SECTION_EXPERIMENTS,
+    ILAP_SECTION_SAMPLING,
+    ILAP_SECTION_COMMANDS,
+    ILAP_SECTION_REPORTS
+} ilap_section;
+
+typedef struct ilap_setting_group {
+    const char *title;
+    ilap_section section;
+    const ilap_setting *const *list; /* NULL ends it */
+} ilap_setting_group;
+
+/* Holds the lists of all that is registered, until the process ends. */
+extern ilap_arena ilap_registry_arena;
+
+/* Does nothing for NULL. */
+void ilap_add_settings(const ilap_setting_group *group);
+
+/* In the order of the help; NULL past the last. */
+const ilap_setting *ilap_setting_at(size_t index);
+#define ILAP_EACH_SETTING(item)                                                                    \
+    for (size_t item##_index = 0, item##_once = 1; item##_once; item##_once = 0)                   \
+        for (const ilap_setting *item; (item = ilap_setting_at(item##_index)); item##_index++)
+
+/* NULL if there is none of this name. */
+const ilap_setting *ilap_setting_named(const char *name);
+/* The title of the group that this setting is the first of; otherwise NULL. */
+const char *ilap_title_before(const ilap_setting *setting);
 
 /* "--provider-option" */
-const char *ilap_flag_of(ilap_arena *arena, ilap_setting_id id);
-bool ilap_command_takes(unsigned command, ilap_setting_id id);
-
-bool ilap_setting_applies(ilap_setting_id id, unsigned model_kind);
+const char *ilap_flag_of(ilap_arena *arena, const ilap_setting *setting);
+/* `kinds` are those that the command is of. */
+bool ilap_command_takes(const char *command, unsigned kinds, const ilap_setting *setting);

@@ -1,24 +1,21 @@
 #include "plan/values.h"
 
-#include "base/suggest.h"
-#include "base/text.h"
-#include "base/units.h"
-#include "plan/ranges.h"
-#include "tensor/tensor.h"
-
 #include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
+
+#include "core/base/suggest.h"
+#include "core/base/text.h"
+#include "core/base/units.h"
+#include "core/tensor/tensor.h"
+#include "plan/ranges.h"
 
 enum { MOST_VALUES_IN_ALL = 5000 };
 
-const char *ilap_source_name(ilap_source source) {
-    static const char *const names[] = {"default", "profile", "environment", "flag", "variant"};
-    return names[source];
-}
+const char *const ilap_source_names[] = {"default", "profile", "environment",
+                                         "flag",    "variant", NULL};
 
 bool ilap_parse_value(const ilap_setting *setting, const char *text, double *number,
                       ilap_error *error) {
@@ -60,8 +57,7 @@ static bool check(ilap_arena *arena, const ilap_setting *setting, const char **t
     if (setting->type != ILAP_VALUE_TEXT || (setting->traits & ILAP_SWEEPS))
         *text = ilap_trim(arena, *text);
     bool may_be_empty = setting->type == ILAP_VALUE_TEXT && (setting->traits & ILAP_KEYED);
-    if (setting == &ilap_setting_table[ILAP_SET_DEVICE] && strcasecmp(*text, "tenstorrent") == 0)
-        *text = "tenstorrent";
+    if (setting->respell) *text = setting->respell(*text);
     if (!**text && !may_be_empty) return ILAP_FAIL(error, "a value is empty");
     if (setting->type == ILAP_VALUE_BOOL && ilap_equal(*text, setting->choices)) return true;
     if (setting->type == ILAP_VALUE_GRID) return check_grid(arena, text, error);
@@ -93,23 +89,22 @@ void ilap_choose(ilap_assignment *assignment, size_t index) {
     if (!assignment->sweep.items) return;
     assignment->sweep = (ilap_strings){&assignment->sweep.items[index], 1, 0};
     assignment->text = assignment->sweep.items[0];
-    ilap_parse_value(&ilap_setting_table[assignment->id], assignment->text, &assignment->number,
-                     &ignored);
+    ilap_parse_value(assignment->setting, assignment->text, &assignment->number, &ignored);
 }
 
 /* Whether giving it again adds values. A plain switch is simply switched again. */
 static bool accumulates(const ilap_assignment *assignment) {
-    const ilap_setting *setting = &ilap_setting_table[assignment->id];
+    const ilap_setting *setting = assignment->setting;
     return (setting->traits & (ILAP_SWEEPS | ILAP_REPEATS)) && !assignment->key &&
            setting->placeholder && assignment->source != ILAP_FROM_DEFAULT;
 }
 
 void ilap_override(ilap_arena *arena, ilap_assignments *list, const ilap_assignment *assignment) {
     ilap_assignment added = *assignment;
-    bool joins = ilap_setting_table[added.id].traits & ILAP_JOINS;
+    bool joins = added.setting->traits & ILAP_JOINS;
     size_t kept = 0;
     ILAP_EACH (old, list) {
-        bool same = old->id == added.id && ilap_equal(old->key, added.key);
+        bool same = old->setting == added.setting && ilap_equal(old->key, added.key);
         if (same && old->source == added.source && accumulates(&added)) {
             added.sweep = (ilap_strings){0};
             ILAP_EACH (value, &old->sweep) ILAP_PUSH(arena, &added.sweep, *value);
@@ -124,15 +119,16 @@ void ilap_override(ilap_arena *arena, ilap_assignments *list, const ilap_assignm
     ILAP_PUSH(arena, list, added);
 }
 
-void ilap_unset(ilap_assignments *list, ilap_setting_id id, const char *key) {
+void ilap_unset(ilap_assignments *list, const ilap_setting *setting, const char *key) {
     size_t kept = 0;
     ILAP_EACH (given, list)
-        if (given->id != id || (key && !ilap_equal(given->key, key))) list->items[kept++] = *given;
+        if (given->setting != setting || (key && !ilap_equal(given->key, key)))
+            list->items[kept++] = *given;
     list->count = kept;
 }
 
 void ilap_replace(ilap_arena *arena, ilap_assignments *list, const ilap_assignment *assignment) {
-    ilap_unset(list, assignment->id, assignment->key);
+    ilap_unset(list, assignment->setting, assignment->key);
     ILAP_PUSH(arena, list, *assignment);
 }
 
@@ -146,10 +142,9 @@ static bool has_grouped_digits(const char *text) {
            (digits && *text != '0' && isalpha((unsigned char)rest[digits + (rest[digits] == ' ')]));
 }
 
-bool ilap_assign(ilap_arena *arena, ilap_assignments *list, ilap_setting_id id, ilap_source source,
-                 const char *origin, const char *text, ilap_error *error) {
-    const ilap_setting *setting = &ilap_setting_table[id];
-    ilap_assignment added = {.id = id, .source = source, .origin = origin};
+bool ilap_assign(ilap_arena *arena, ilap_assignments *list, const ilap_setting *setting,
+                 ilap_source source, const char *origin, const char *text, ilap_error *error) {
+    ilap_assignment added = {.setting = setting, .source = source, .origin = origin};
     if (setting->traits & ILAP_KEYED) {
         added.key = ilap_trim(arena, ilap_pair_key(arena, text));
         if (!*added.key || !strchr(text, '='))
@@ -190,53 +185,56 @@ bool ilap_assign(ilap_arena *arena, ilap_assignments *list, ilap_setting_id id, 
 
 void ilap_add_flag_words(ilap_arena *arena, const ilap_assignment *given, ilap_strings *words) {
     const char *joined = ilap_join(arena, &given->sweep, ",");
-    ilap_strings values = ilap_setting_table[given->id].traits & ILAP_REPEATS
-                              ? given->sweep
-                              : (ilap_strings){&joined, 1, 0};
+    ilap_strings values =
+        given->setting->traits & ILAP_REPEATS ? given->sweep : (ilap_strings){&joined, 1, 0};
     ILAP_EACH (value, &values)
         ILAP_PUSH(arena, words,
-                  ilap_format(arena, "%s=%s%s%s", ilap_flag_of(arena, given->id),
+                  ilap_format(arena, "%s=%s%s%s", ilap_flag_of(arena, given->setting),
                               given->key ? given->key : "", given->key ? "=" : "", *value));
 }
 
-bool ilap_uses_tenstorrent(const ilap_assignments *list) {
-    const ilap_assignment *device = ilap_lookup(list, ILAP_SET_DEVICE);
-    return device && ilap_contains(&device->sweep, "tenstorrent");
-}
-
-const ilap_assignment *ilap_lookup(const ilap_assignments *list, ilap_setting_id id) {
+const ilap_assignment *ilap_lookup(const ilap_assignments *list, const ilap_setting *setting) {
     for (size_t i = list->count; i-- > 0;)
-        if (list->items[i].id == id) return &list->items[i];
+        if (list->items[i].setting == setting) return &list->items[i];
     return NULL;
 }
 
-const ilap_assignment *ilap_lookup_key(const ilap_assignments *list, ilap_setting_id id,
+const ilap_assignment *ilap_lookup_key(const ilap_assignments *list, const ilap_setting *setting,
                                        const char *key) {
     ILAP_EACH (assignment, list)
-        if (assignment->id == id && ilap_equal(assignment->key, key)) return assignment;
+        if (assignment->setting == setting && ilap_equal(assignment->key, key)) return assignment;
     return NULL;
 }
 
-const char *ilap_text_of(const ilap_assignments *list, ilap_setting_id id) {
-    const ilap_assignment *found = ilap_lookup(list, id);
+const char *ilap_text_of(const ilap_assignments *list, const ilap_setting *setting) {
+    const ilap_assignment *found = ilap_lookup(list, setting);
     return found ? found->text : NULL;
 }
 
-double ilap_number_of(const ilap_assignments *list, ilap_setting_id id, double otherwise) {
-    const ilap_assignment *found = ilap_lookup(list, id);
+double ilap_number_of(const ilap_assignments *list, const ilap_setting *setting, double otherwise) {
+    const ilap_assignment *found = ilap_lookup(list, setting);
     return found ? found->number : otherwise;
 }
 
-bool ilap_is_on(const ilap_assignments *list, ilap_setting_id id) {
-    return ilap_number_of(list, id, 0) != 0;
+bool ilap_is_on(const ilap_assignments *list, const ilap_setting *setting) {
+    return ilap_number_of(list, setting, 0) != 0;
 }
 
-ilap_strings ilap_values_of(ilap_arena *arena, const ilap_assignments *list, ilap_setting_id id) {
+ilap_strings ilap_values_of(ilap_arena *arena, const ilap_assignments *list,
+                            const ilap_setting *setting) {
     ilap_strings values = {0};
     ILAP_EACH (given, list)
-        if (given->id == id)
+        if (given->setting == setting)
             ILAP_PUSH(arena, &values,
                       given->key ? ilap_format(arena, "%s=%s", given->key, given->text)
                                  : given->text);
     return values;
+}
+
+bool ilap_set_default(ilap_arena *arena, ilap_assignments *settings, const ilap_setting *setting,
+                      const char *value, ilap_error *error) {
+    const ilap_assignment *given = ilap_lookup(settings, setting);
+    if (given && given->source != ILAP_FROM_DEFAULT) return true;
+    return ilap_assign(arena, settings, setting, ILAP_FROM_DEFAULT, ilap_flag_of(arena, setting),
+                       value, error);
 }

@@ -1,7 +1,7 @@
 /* From what was typed, in each source, to one checked value for each setting. */
 #pragma once
 
-#include "base/error.h"
+#include "core/base/error.h"
 #include "plan/settings.h"
 
 /* Weakest first. */
@@ -13,10 +13,10 @@ typedef enum ilap_source {
     ILAP_FROM_VARIANT
 } ilap_source;
 
-const char *ilap_source_name(ilap_source source);
+extern const char *const ilap_source_names[];
 
 typedef struct ilap_assignment {
-    ilap_setting_id id;
+    const ilap_setting *setting;
     ilap_source source;
     bool is_optional;   /* meant for many jobs, so no mistake where it does not apply */
     const char *origin; /* for messages: "--threads", "INFERLAP_THREADS", "p.yaml:3: threads" */
@@ -28,8 +28,8 @@ typedef struct ilap_assignment {
 typedef ILAP_LIST(ilap_assignment) ilap_assignments;
 
 /* Checks `text` and adds it to the list, in place of what it overrides. */
-bool ilap_assign(ilap_arena *arena, ilap_assignments *list, ilap_setting_id id, ilap_source source,
-                 const char *origin, const char *text, ilap_error *error);
+bool ilap_assign(ilap_arena *arena, ilap_assignments *list, const ilap_setting *setting,
+                 ilap_source source, const char *origin, const char *text, ilap_error *error);
 
 /* Adds an assignment that is already checked. */
 void ilap_override(ilap_arena *arena, ilap_assignments *list, const ilap_assignment *assignment);
@@ -38,27 +38,29 @@ void ilap_override(ilap_arena *arena, ilap_assignments *list, const ilap_assignm
 void ilap_replace(ilap_arena *arena, ilap_assignments *list, const ilap_assignment *assignment);
 
 /* With no key, all of a setting's values. */
-void ilap_unset(ilap_assignments *list, ilap_setting_id id, const char *key);
+void ilap_unset(ilap_assignments *list, const ilap_setting *setting, const char *key);
 
 /* Narrows an assignment to one of its alternatives. */
 void ilap_choose(ilap_assignment *assignment, size_t index);
 
 /* These give NULL, or `otherwise`, for a setting that has no value. */
-const ilap_assignment *ilap_lookup(const ilap_assignments *list, ilap_setting_id id);
-const ilap_assignment *ilap_lookup_key(const ilap_assignments *list, ilap_setting_id id,
+const ilap_assignment *ilap_lookup(const ilap_assignments *list, const ilap_setting *setting);
+const ilap_assignment *ilap_lookup_key(const ilap_assignments *list, const ilap_setting *setting,
                                        const char *key);
-const char *ilap_text_of(const ilap_assignments *list, ilap_setting_id id);
-double ilap_number_of(const ilap_assignments *list, ilap_setting_id id, double otherwise);
-bool ilap_is_on(const ilap_assignments *list, ilap_setting_id id);
+const char *ilap_text_of(const ilap_assignments *list, const ilap_setting *setting);
+double ilap_number_of(const ilap_assignments *list, const ilap_setting *setting, double otherwise);
+bool ilap_is_on(const ilap_assignments *list, const ilap_setting *setting);
 
 /* Every value of a setting; "KEY=VALUE" for a keyed one. */
-ilap_strings ilap_values_of(ilap_arena *arena, const ilap_assignments *list, ilap_setting_id id);
+ilap_strings ilap_values_of(ilap_arena *arena, const ilap_assignments *list,
+                            const ilap_setting *setting);
 
 /* The flags that would give this assignment, each as one word. */
 void ilap_add_flag_words(ilap_arena *arena, const ilap_assignment *given, ilap_strings *words);
 
-/* Whether the device, or one of those that it sweeps over, is "tenstorrent". */
-bool ilap_uses_tenstorrent(const ilap_assignments *list);
+/* Changes the default, and so does nothing where the user gave a value. */
+bool ilap_set_default(ilap_arena *arena, ilap_assignments *settings, const ilap_setting *setting,
+                      const char *value, ilap_error *error);
 
 /* Reads text as the setting's type, with no check of its range. */
 bool ilap_parse_value(const ilap_setting *setting, const char *text, double *number,

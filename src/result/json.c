@@ -1,12 +1,11 @@
 #include "result/json.h"
 
-#include "base/text.h"
-
 #include <math.h>
-#include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
+
+#include "core/base/text.h"
 
 static void *allocate_or_end(size_t size) {
     void *memory = malloc(size);
@@ -29,149 +28,106 @@ json_t *ilap_json_number(double value) {
     return isfinite(value) ? json_real(value) : NULL;
 }
 
-json_t *ilap_json_numbers(const ilap_numbers *values) {
-    json_t *array = json_array();
-    ILAP_EACH (value, values)
-        json_array_append_new(array, isnan(*value) ? json_null() : ilap_json_number(*value));
-    return array;
-}
-
-json_t *ilap_json_strings(const ilap_strings *strings) {
-    json_t *array = json_array();
-    ILAP_EACH (text, strings) json_array_append_new(array, ilap_json_text(*text));
-    return array;
-}
-
-json_t *ilap_set(json_t *object, const char *key, json_t *value) {
-    if (!value) return NULL;
+void ilap_json_set(json_t *object, const char *key, json_t *value) {
     ilap_arena arena = {0};
-    bool set = json_object_set_new(object, ilap_valid_utf8(&arena, key), value) == 0;
+    if (value) json_object_set_new(object, ilap_valid_utf8(&arena, key), value);
     ilap_arena_free(&arena);
-    return set ? value : NULL;
 }
 
-void ilap_set_text(json_t *object, const char *key, const char *text) {
-    ilap_set(object, key, ilap_json_text(text));
+const char *ilap_json_text_at(const json_t *object, const char *key) {
+    return json_string_value(json_object_get(object, key));
 }
 
-void ilap_set_number(json_t *object, const char *key, double value) {
-    ilap_set(object, key, ilap_json_number(value));
-}
-
-void ilap_set_positive(json_t *object, const char *key, double value) {
-    if (value > 0) ilap_set_number(object, key, value);
-}
-
-void ilap_set_estimate(json_t *object, const char *value_key, ilap_estimate estimate) {
-    ilap_set_number(object, value_key, estimate.value);
-    if (!ilap_has_interval(estimate)) return;
-    ilap_set_number(object, "low", estimate.low);
-    ilap_set_number(object, "high", estimate.high);
-}
-
-json_t *ilap_add_object(json_t *object, const char *key) {
-    json_t *array = json_object_get(object, key), *added = json_object();
-    if (!array) array = ilap_set(object, key, json_array());
-    return json_array_append_new(array, added) == 0 ? added : NULL;
-}
-
-json_t *ilap_get(const json_t *object, const char *path) {
-    for (const char *dot; (dot = strchr(path, '.')); path = dot + 1) {
-        char key[64];
-        snprintf(key, sizeof key, "%.*s", (int)(dot - path), path);
-        object = json_object_get(object, key);
-    }
-    return json_object_get(object, path);
-}
-
-const char *ilap_get_text(const json_t *object, const char *path) {
-    return json_string_value(ilap_get(object, path));
-}
-
-double ilap_get_number(const json_t *object, const char *path) {
-    const json_t *value = ilap_get(object, path);
-    return json_is_number(value) ? json_number_value(value) : NAN;
-}
-
-const char *ilap_json_as_text(ilap_arena *arena, const json_t *value) {
-    if (!value || json_is_string(value)) return json_string_value(value);
-    char *dumped = json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT | JSON_SORT_KEYS |
-                                         JSON_REAL_PRECISION(15));
-    const char *text = ilap_strdup(arena, dumped ? dumped : "");
+static const char *dump(ilap_arena *arena, const json_t *value, size_t flags) {
+    char *dumped = json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT | flags);
+    const char *text = dumped ? ilap_strdup(arena, dumped) : NULL;
     free(dumped);
     return text;
 }
 
-const char *ilap_join_json(ilap_arena *arena, const json_t *array, const char *separator) {
-    ilap_strings texts = {0};
-    ILAP_EACH_JSON (item, array)
-        if (json_is_string(item)) ILAP_PUSH(arena, &texts, json_string_value(item));
-    return texts.count ? ilap_join(arena, &texts, separator) : NULL;
+const char *ilap_json_pack(ilap_arena *arena, json_t *value) {
+    const char *packed = dump(arena, value, 0);
+    json_decref(value);
+    return packed;
 }
 
-typedef struct {
-    double size;
-    size_t index;
-} ranked;
-
-static int by_size(const void *left, const void *right) {
-    const ranked *a = left, *b = right;
-    if (a->size != b->size) return a->size > b->size ? -1 : 1;
-    return a->index < b->index ? -1 : 1;
+json_t *ilap_json_unpack(const char *packed) {
+    return packed ? json_loads(packed, JSON_DECODE_ANY, NULL) : NULL;
 }
 
-ilap_ranking ilap_rank_by(ilap_arena *arena, const json_t *array, const char *path) {
-    ilap_ranking ranking = {0};
-    ranked *order = ILAP_NEW(arena, ranked, json_array_size(array));
-    ILAP_EACH_JSON (item, array)
-        order[item_index] = (ranked){fabs(json_number_value(ilap_get(item, path))), item_index};
-    qsort(order, json_array_size(array), sizeof *order, by_size);
-    for (size_t i = 0; i < json_array_size(array); i++)
-        ILAP_PUSH(arena, &ranking, json_array_get(array, order[i].index));
-    return ranking;
+const char *ilap_json_as_text(ilap_arena *arena, const json_t *value) {
+    return json_is_string(value) ? ilap_strdup(arena, json_string_value(value))
+                                 : dump(arena, value, JSON_SORT_KEYS | JSON_REAL_PRECISION(15));
 }
 
-bool ilap_is(const json_t *object, const char *path, const char *text) {
-    return ilap_equal(ilap_get_text(object, path), text);
+static int append(const char *bytes, size_t size, void *out) {
+    ilap_buffer_add(out, bytes, size);
+    return 0;
 }
 
-ilap_estimate ilap_get_estimate(const json_t *object, const char *value_key) {
-    return (ilap_estimate){ilap_get_number(object, value_key), ilap_get_number(object, "low"),
-                           ilap_get_number(object, "high")};
+/* Jansson writes 0.1 as 0.10000000000000001 unless it is given the digits that suffice. */
+static void write_plain(ilap_buffer *out, const json_t *value) {
+    if (json_is_integer(value)) {
+        ilap_buffer_printf(out, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+        return;
+    }
+    int digits = 15;
+    for (char text[40]; json_is_real(value) && digits < 17; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, json_real_value(value));
+        if (strtod(text, NULL) == json_real_value(value)) break;
+    }
+    json_dump_callback(value, append, out, (size_t)(JSON_ENCODE_ANY | JSON_REAL_PRECISION(digits)));
 }
 
-void ilap_warn(json_t *result, const char *code, const char *format, ...) {
-    char message[4096];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    ILAP_EACH_JSON (warning, ilap_get(result, "warnings"))
-        if (ilap_is(warning, "message", message)) return;
-    json_t *warning = ilap_add_object(result, "warnings");
-    ilap_set_text(warning, "code", code);
-    ilap_set_text(warning, "message", message);
+static bool is_container(const json_t *value) {
+    return json_is_object(value) || json_is_array(value);
 }
 
-bool ilap_variant_is_ok(const json_t *variant) { return ilap_is(variant, "status", "ok"); }
-
-bool ilap_is_a_baseline(const json_t *result, const json_t *variant) {
-    ILAP_EACH_JSON (other, ilap_get(result, "variants"))
-        if (ilap_is(other, "speedup.baseline", ilap_get_text(variant, "name"))) return true;
-    return false;
+/* Plain values, or an object of a few members with nothing deeper than arrays of those. */
+static bool fits_one_line(json_t *value) {
+    if (!json_is_object(value)) return !is_container(json_array_get(value, 0));
+    const char *key;
+    json_t *member;
+    json_object_foreach (value, key, member) {
+        if (json_is_object(member) || !fits_one_line(member)) return false;
+    }
+    return json_object_size(value) <= 3;
 }
 
-json_t *ilap_find_variant(const json_t *result, const char *name) {
-    ILAP_EACH_JSON (variant, ilap_get(result, "variants"))
-        if (ilap_is(variant, "name", name)) return variant;
-    return NULL;
+static void start_member(ilap_buffer *out, bool first, bool one_line, int depth) {
+    if (one_line)
+        ilap_buffer_puts(out, first ? "" : ", ");
+    else
+        ilap_buffer_printf(out, "%s\n%*s", first ? "" : ",", 2 * depth, "");
 }
 
-double ilap_timed_steps(const json_t *variant) {
-    const json_t *first = json_array_get(ilap_get(variant, "launches"), 0);
-    return ilap_get_number(json_array_get(ilap_get(first, "blocks"), 0), "steps");
+static void write_value(ilap_buffer *out, json_t *value, int depth) {
+    if (!is_container(value)) {
+        write_plain(out, value);
+        return;
+    }
+    bool one_line = fits_one_line(value), first = true;
+    const char *key;
+    json_t *member;
+    ilap_buffer_puts(out, json_is_array(value) ? "[" : "{");
+    ILAP_EACH_JSON (item, value) {
+        start_member(out, item_index == 0, one_line, depth + 1);
+        write_value(out, item, depth + 1);
+    }
+    json_object_foreach (value, key, member) {
+        json_t *name = json_string(key);
+        start_member(out, first, one_line, depth + 1);
+        write_plain(out, name);
+        json_decref(name);
+        ilap_buffer_puts(out, ": ");
+        write_value(out, member, depth + 1);
+        first = false;
+    }
+    start_member(out, true, one_line, depth);
+    ilap_buffer_puts(out, json_is_array(value) ? "]" : "}");
 }
 
-json_t *ilap_effective(const json_t *owner, const char *setting) {
-    return json_object_get(json_object_get(ilap_get(owner, "settings"), setting), "effective");
+void ilap_lay_out_json(ilap_buffer *out, json_t *json) {
+    write_value(out, json, 0);
+    ilap_buffer_puts(out, "\n");
 }

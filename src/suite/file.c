@@ -1,11 +1,13 @@
 #include "suite/file.h"
 
-#include "base/text.h"
-#include "base/words.h"
+#include <string.h>
+
+#include "core/base/text.h"
+#include "core/base/words.h"
 #include "plan/keys.h"
 #include "plan/names.h"
-
-#include <string.h>
+#include "plan/variant_settings.h"
+#include "suite/settings.h"
 
 enum { MOST_JOBS = 1000, MOST_EXPANDED_MIB = 128 };
 
@@ -24,14 +26,17 @@ static const char *const job_keys[] = {"name",    "description", "experiment", "
                                        "profile", "slurm",       "settings",   NULL};
 static const char *const variant_keys[] = {"model", "profile", NULL};
 
-static bool is_for_slurm(ilap_setting_id id) {
-    return id == ILAP_SET_PARTITION || id == ILAP_SET_CONSTRAINT || id == ILAP_SET_GRES;
+static bool is_for_slurm(const ilap_setting *setting) {
+    return setting == &ilap_partition_setting || setting == &ilap_constraint_setting ||
+           setting == &ilap_gres_setting;
 }
 
-bool ilap_is_for_jobs(ilap_setting_id id) {
-    return is_for_slurm(id) ||
-           (ilap_command_takes(ILAP_IN_MEASURING, id) &&
-            ilap_setting_table[id].commands != ILAP_IN_ALL && id != ILAP_SET_TRACE);
+bool ilap_is_for_jobs(const ilap_setting *setting) {
+    bool is_taken = false;
+    ILAP_EACH (experiment, &ilap_experiments)
+        is_taken |= ilap_experiment_takes(*experiment, setting);
+    return is_for_slurm(setting) || (is_taken && setting->commands != ILAP_IN_ALL &&
+                                     !(setting->traits & ILAP_NOT_IN_SUITES));
 }
 
 static const char *place(const reader *r, const ilap_tree *node) {
@@ -71,40 +76,40 @@ static void hint_near_miss(const reader *r, const char *key) {
 }
 
 static bool find_setting(const reader *r, const ilap_tree *entry, const char *const *others,
-                         ilap_setting_id *id) {
-    *id = ILAP_SET_DEVICE_PROFILE;
+                         const ilap_setting **setting) {
+    *setting = &ilap_device_profile_setting;
     if (ilap_equal(entry->key, "profile")) return true;
-    if (!ilap_find_key(r->arena, entry, others, id, r->error)) {
+    if (!ilap_find_key(r->arena, entry, others, setting, r->error)) {
         hint_near_miss(r, entry->key);
         return false;
     }
-    if (ilap_is_for_jobs(*id)) return true;
+    if (ilap_is_for_jobs(*setting)) return true;
     ilap_error_set(r->error, "%s: it is not a setting of a job", place(r, entry));
     return ILAP_HINT(r->error, "Give it to 'inferlap suite' as a flag.");
 }
 
 /* A null takes back what an outer level set. */
-static bool set(const reader *r, const ilap_tree *entry, ilap_setting_id id, ilap_source source,
-                bool is_optional, ilap_assignments *settings) {
+static bool set(const reader *r, const ilap_tree *entry, const ilap_setting *setting,
+                ilap_source source, bool is_optional, ilap_assignments *settings) {
     ilap_strings values = {0};
     ilap_assignments own = {0};
-    if (!ilap_read_key(r->arena, entry, id, &values, r->error)) return false;
+    if (!ilap_read_key(r->arena, entry, setting, &values, r->error)) return false;
     ILAP_EACH (value, &values)
-        if (!ilap_assign(r->arena, &own, id, source, place(r, entry), *value, r->error))
+        if (!ilap_assign(r->arena, &own, setting, source, place(r, entry), *value, r->error))
             return false;
     ILAP_EACH (given, &own) given->is_optional = is_optional;
-    if (entry->kind == ILAP_TREE_NULL) ilap_unset(settings, id, NULL);
+    if (entry->kind == ILAP_TREE_NULL) ilap_unset(settings, setting, NULL);
     ILAP_EACH (given, &own) ilap_replace(r->arena, settings, given);
     return check_growth(r, place(r, entry));
 }
 
 static bool read_settings(const reader *r, const ilap_tree *map, const char *const *others,
                           ilap_source source, bool is_optional, ilap_assignments *settings) {
-    bool seen[ILAP_SETTING_COUNT] = {0};
+    ilap_strings seen = {0};
     if (!map || map->kind == ILAP_TREE_NULL) return true;
     if (!expect(r, map, map->kind == ILAP_TREE_MAP, "a map of settings")) return false;
     ILAP_EACH (entry, &map->children) {
-        ilap_setting_id id;
+        const ilap_setting *setting;
         /* A place for anchors. */
         if (others == top_keys && ilap_starts_with(entry->key, "x-")) continue;
         if (others == no_keys && ilap_equal(map->key, "slurm") &&
@@ -120,27 +125,28 @@ static bool read_settings(const reader *r, const ilap_tree *map, const char *con
             continue;
         }
         if (is_among(entry->key, others) && !ilap_equal(entry->key, "profile")) continue;
-        if (!find_setting(r, entry, others, &id)) return false;
-        if (seen[id])
+        if (!find_setting(r, entry, others, &setting)) return false;
+        if (ilap_contains(&seen, setting->name))
             return ILAP_FAIL(r->error, "%s: it is set above too, under another spelling",
                              place(r, entry));
-        if (source == ILAP_FROM_VARIANT && !(ilap_setting_table[id].traits & ILAP_PER_VARIANT))
+        if (source == ILAP_FROM_VARIANT && !(setting->traits & ILAP_PER_VARIANT))
             return ILAP_FAIL(r->error, "%s: it is for the whole job, not for one variant",
                              place(r, entry));
-        seen[id] = true;
-        if (!set(r, entry, id, source, is_optional, settings)) return false;
+        ILAP_PUSH(r->arena, &seen, setting->name);
+        if (!set(r, entry, setting, source, is_optional, settings)) return false;
     }
     return true;
 }
 
 static bool read_variant(const reader *r, const ilap_tree *node, ilap_suite_job *job) {
-    ilap_suite_variant variant = {.place = place(r, node)};
+    ilap_suite_variant variant = {0};
+    const char *where = place(r, node);
     if (node->kind == ILAP_TREE_TEXT) {
         variant.text = ilap_trim(r->arena, node->text);
         if (!ilap_read_variant(r->arena, variant.text, &variant.argument, r->error))
-            return ILAP_CONTEXT(r->error, "%s", variant.place);
+            return ILAP_CONTEXT(r->error, "%s", where);
         ILAP_EACH (own, &variant.argument.own)
-            own->origin = ilap_format(r->arena, "%s: %s", variant.place, own->origin);
+            own->origin = ilap_format(r->arena, "%s: %s", where, own->origin);
     } else {
         const char *model = "";
         ilap_strings words = {0};
@@ -151,19 +157,20 @@ static bool read_variant(const reader *r, const ilap_tree *node, ilap_suite_job 
             !read_settings(r, node, variant_keys, ILAP_FROM_VARIANT, false, &variant.argument.own))
             return false;
         variant.argument.model = ilap_expand_value(r->arena, model, r->error);
-        if (!variant.argument.model) return ILAP_CONTEXT(r->error, "%s", variant.place);
-        if (!*model && job->experiment != &ilap_dispatch)
-            return ILAP_FAIL(r->error, "%s: this variant has no 'model'", variant.place);
+        if (!variant.argument.model) return ILAP_CONTEXT(r->error, "%s", where);
+        if (!*model && !job->experiment->own_operands)
+            return ILAP_FAIL(r->error, "%s: this variant has no 'model'", where);
         ILAP_PUSH(r->arena, &words, variant.argument.model);
         ILAP_EACH (own, &variant.argument.own) ilap_add_flag_words(r->arena, own, &words);
         variant.text =
             words.count > 1 ? ilap_quote_words(r->arena, &words) : variant.argument.model;
     }
+    variant.argument.place = where;
     ILAP_PUSH(r->arena, &job->variants, variant);
     if (job->variants.count > ILAP_MAX_VARIANTS)
         return ILAP_FAIL(r->error, "%s: that makes more than %d variants, which is the limit",
-                         variant.place, ILAP_MAX_VARIANTS);
-    return check_growth(r, variant.place);
+                         where, ILAP_MAX_VARIANTS);
+    return check_growth(r, where);
 }
 
 static ilap_suite_job copy_job(ilap_arena *arena, const ilap_suite_job *job) {
@@ -179,10 +186,10 @@ static bool add_job(const reader *r, const ilap_suite_job *from) {
     ILAP_EACH (given, r->overrides) ilap_replace(r->arena, &job.settings, given);
     ILAP_EACH (given, &job.settings) {
         bool is_taken =
-            is_for_slurm(given->id) || ilap_command_takes(job.experiment->bit, given->id);
+            is_for_slurm(given->setting) || ilap_experiment_takes(job.experiment, given->setting);
         if (!is_taken && !given->is_optional)
             return ILAP_FAIL(r->error, "%s: it does not apply to '%s'", given->origin,
-                             job.experiment->name);
+                             job.experiment->kind.name);
         if (is_taken) job.settings.items[kept++] = *given;
     }
     job.settings.count = kept;
@@ -198,7 +205,7 @@ static bool add_job(const reader *r, const ilap_suite_job *from) {
 }
 
 typedef struct {
-    ilap_setting_id id;
+    const ilap_setting *setting;
     const ilap_tree *entry, *values; /* they differ for one key of a keyed setting */
 } axis;
 
@@ -207,10 +214,10 @@ static bool check_axis(const reader *r, const ilap_suite_job *job, const axis *a
     const char *key = a->entry == a->values ? NULL : a->values->key;
     bool all_have_own = job->variants.count > 0;
     ILAP_EACH (variant, &job->variants)
-        all_have_own &= ilap_lookup_key(&variant->argument.own, a->id, key) != NULL;
-    if (ilap_lookup_key(r->overrides, a->id, key))
+        all_have_own &= ilap_lookup_key(&variant->argument.own, a->setting, key) != NULL;
+    if (ilap_lookup_key(r->overrides, a->setting, key))
         return ILAP_FAIL(r->error, "%s: %s would override this matrix; pick its jobs with --only",
-                         place(r, a->values), ilap_flag_of(r->arena, a->id));
+                         place(r, a->values), ilap_flag_of(r->arena, a->setting));
     return !all_have_own || ILAP_FAIL(r->error, "%s: every variant has a value of its own for it",
                                       place(r, a->values));
 }
@@ -234,10 +241,10 @@ static bool expand(const reader *r, const ilap_suite_job *job, const axis *axes,
             entry.children.items = &value, entry.children.count = 1;
         ilap_suite_job one = copy_job(r->arena, job);
         const char *label =
-            axes->entry == values ? ilap_label_of_setting(r->arena, axes->id) : values->key;
+            axes->entry == values ? ilap_label_of_setting(r->arena, axes->setting) : values->key;
         one.name =
             ilap_format(r->arena, "%s %s=%s", job->name, label, ilap_trim(r->arena, value.text));
-        if (!set(r, &entry, axes->id, ILAP_FROM_FLAG, false, &one.settings) ||
+        if (!set(r, &entry, axes->setting, ILAP_FROM_FLAG, false, &one.settings) ||
             !expand(r, &one, axes + 1, count - 1))
             return false;
     }
@@ -250,13 +257,13 @@ static bool read_matrix(const reader *r, const ilap_tree *matrix, const ilap_sui
     if (!expect(r, matrix, matrix->kind == ILAP_TREE_MAP, "a map from settings to lists of values"))
         return false;
     ILAP_EACH (entry, &matrix->children) {
-        ilap_setting_id id;
+        const ilap_setting *setting;
         if (ilap_equal(entry->key, "model")) continue;
-        if (!find_setting(r, entry, default_keys, &id)) return false;
+        if (!find_setting(r, entry, default_keys, &setting)) return false;
         if (entry->kind != ILAP_TREE_MAP)
-            ILAP_PUSH(r->arena, &axes, {id, entry, entry});
+            ILAP_PUSH(r->arena, &axes, {setting, entry, entry});
         else
-            ILAP_EACH (keyed, &entry->children) ILAP_PUSH(r->arena, &axes, {id, entry, keyed});
+            ILAP_EACH (keyed, &entry->children) ILAP_PUSH(r->arena, &axes, {setting, entry, keyed});
     }
     return expect(r, matrix, axes.count <= 32, "at most 32 settings") &&
            expand(r, job, axes.items, axes.count);
@@ -265,7 +272,7 @@ static bool read_matrix(const reader *r, const ilap_tree *matrix, const ilap_sui
 /* The matrix's models each make a job, as its last variant. */
 static bool read_models(const reader *r, const ilap_tree *matrix, const ilap_suite_job *job) {
     const ilap_tree *models = matrix ? ilap_tree_child(matrix, "model") : NULL;
-    if (!models && !job->variants.count && job->experiment != &ilap_dispatch)
+    if (!models && !job->variants.count && !job->experiment->own_operands)
         return ILAP_FAIL(r->error, "%s: the job '%s' has no 'variants'", job->place, job->name);
     if (!models) return read_matrix(r, matrix, job);
     if (!expect(r, models, models->kind == ILAP_TREE_LIST && models->children.count,
@@ -289,7 +296,7 @@ static bool read_job(const reader *r, const ilap_tree *node, const ilap_assignme
         copy_job(r->arena, &(ilap_suite_job){.name = node->key, .settings = *defaults});
     const ilap_tree *variants = ilap_tree_child(node, "variants"),
                     *named = ilap_tree_child(node, "experiment");
-    const char *experiment = "run";
+    const char *experiment = ilap_experiments.items[0]->kind.name;
     job.place = ilap_format(r->arena, "%s:%zu", node->path, node->line);
     if (!expect(r, node, node->kind == ILAP_TREE_MAP, "a map, with 'variants' and any settings") ||
         !read_word(r, ilap_tree_child(node, "name"), &job.name) ||

@@ -1,12 +1,12 @@
 /* A suite's file, as jobs. */
 #pragma once
 
-#include "experiment/experiment.h"
+#include "measuring/job/experiment.h"
 
 typedef struct ilap_suite_variant {
     ilap_variant_argument argument;
-    const char *text;  /* as it would be typed */
-    const char *place; /* in the file */
+    const char *text; /* as it would be typed */
+
 } ilap_suite_variant;
 
 typedef struct ilap_suite_job {
@@ -29,4 +29,4 @@ bool ilap_read_suite(ilap_arena *arena, const char *path, const ilap_assignments
                      ilap_suite *suite, ilap_error *error);
 
 /* Whether a setting is one that a job can have, and not one of the suite's own. */
-bool ilap_is_for_jobs(ilap_setting_id id);
+bool ilap_is_for_jobs(const ilap_setting *setting);

@@ -1,22 +1,27 @@
 #include "suite/prepare.h"
 
-#include "base/text.h"
-#include "base/words.h"
-#include "model/hash.h"
-#include "plan/check.h"
-#include "plan/layers.h"
-
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/text.h"
+#include "core/base/words.h"
+#include "discovery/hash.h"
+#include "measuring/job/job.h"
+#include "plan/check.h"
+#include "plan/layers.h"
+#include "plan/variant_settings.h"
+
 static bool is_named(const ilap_job *job, const ilap_assignment *given) {
-    if (given->id != ILAP_SET_DIM && given->id != ILAP_SET_SHAPE && given->id != ILAP_SET_INPUT)
+    if (given->setting != &ilap_dim_setting && given->setting != &ilap_shape_setting &&
+        given->setting != &ilap_input_setting)
         return true;
     for (const ilap_feed *feed = job->feeds; feed < job->feeds + job->plan.variants.count; feed++) {
         ILAP_EACH (dim, &feed->dims)
-            if (given->id == ILAP_SET_DIM && ilap_equal(dim->name, given->key)) return true;
+            if (given->setting == &ilap_dim_setting && ilap_equal(dim->name, given->key))
+                return true;
         ILAP_EACH (input, &feed->inputs)
-            if (given->id != ILAP_SET_DIM && ilap_equal(input->port->name, given->key)) return true;
+            if (given->setting != &ilap_dim_setting && ilap_equal(input->port->name, given->key))
+                return true;
     }
     return false;
 }
@@ -32,10 +37,10 @@ static const char *phrase_command(ilap_arena *arena, const ilap_suite_job *from,
                                   const ilap_job *job) {
     ilap_strings words = {0};
     ILAP_PUSH(arena, &words, "inferlap");
-    ILAP_PUSH(arena, &words, from->experiment->name);
+    ILAP_PUSH(arena, &words, from->experiment->kind.name);
     ILAP_EACH (variant, &from->variants) ILAP_PUSH(arena, &words, variant->text);
     ILAP_EACH (given, &from->settings)
-        if (ilap_command_takes(from->experiment->bit, given->id) && bears(job, given))
+        if (ilap_experiment_takes(from->experiment, given->setting) && bears(job, given))
             ilap_add_flag_words(arena, given, &words);
     return ilap_quote_words(arena, &words);
 }
@@ -51,15 +56,10 @@ void ilap_note_defaults_used(ilap_arena *arena, const ilap_suite_job *from, cons
 bool ilap_prepare_suite_job(ilap_arena *arena, const ilap_suite_job *from, const char *scratch,
                             ilap_job *job, ilap_error *error) {
     ilap_arguments arguments = {0};
-    *job = (ilap_job){.scratch = scratch};
-    ILAP_EACH (variant, &from->variants) {
-        if (from->experiment != &ilap_dispatch &&
-            !ilap_open_model(arena, variant->argument.model, error))
-            return ILAP_CONTEXT(error, "%s", variant->place);
-        ILAP_PUSH(arena, &arguments.variants, variant->argument);
-    }
+    *job = (ilap_job){.experiment = from->experiment, .scratch = scratch};
+    ILAP_EACH (variant, &from->variants) ILAP_PUSH(arena, &arguments.variants, variant->argument);
     if (ilap_layer_settings(arena, &from->settings, NULL, &arguments.settings, error) &&
-        ilap_prepare_job(arena, from->experiment, &arguments, job, error)) {
+        ilap_prepare_job(arena, &arguments, job, error)) {
         job->command = phrase_command(arena, from, job);
         return true;
     }
@@ -90,23 +90,16 @@ static void add_content(facts *f, const char *owner, const char *path, bool may_
 /* `owner` keeps one variant's settings apart from another's. */
 static void add_setting(facts *f, const char *owner, const ilap_assignment *given) {
     ilap_strings words = {0};
-    if (given->source == ILAP_FROM_DEFAULT || !ilap_is_for_jobs(given->id)) return;
+    if (given->source == ILAP_FROM_DEFAULT || !ilap_is_for_jobs(given->setting)) return;
     /* A profile counts by the values that it gives, and not by its comments. */
-    if (given->id == ILAP_SET_DEVICE_PROFILE) return;
+    if (given->setting == &ilap_device_profile_setting) return;
     ilap_add_flag_words(f->arena, given, &words);
     const char *line = ilap_format(f->arena, "%s %s", owner, ilap_join(f->arena, &words, " "));
     add(f, line);
-    if (ilap_setting_table[given->id].traits & (ILAP_IS_PATH | ILAP_MAY_BE_PATH))
+    if (given->setting->traits & (ILAP_IS_PATH | ILAP_MAY_BE_PATH))
         add_content(f, line, given->text,
-                    given->id == ILAP_SET_INPUTS || given->id == ILAP_SET_EXPECT);
-}
-
-/* A Python target's runtime is its packages, whose folders have their versions in their names. */
-static void add_packages(facts *f, const char *interpreter) {
-    ilap_strings packages = ilap_glob(f->arena, ilap_path_folder(f->arena, interpreter),
-                                      "../lib/python3*/*-packages/*.dist-info");
-    ILAP_EACH (package, &packages) *package = ilap_path_name(*package);
-    add(f, ilap_join(f->arena, &packages, " "));
+                    given->setting == &ilap_inputs_setting ||
+                        given->setting == &ilap_expect_setting);
 }
 
 static int alphabetically(const void *left, const void *right) {
@@ -115,7 +108,7 @@ static int alphabetically(const void *left, const void *right) {
 
 const char *ilap_fingerprint(ilap_arena *arena, const ilap_suite_job *from, const ilap_job *job) {
     facts f = {arena};
-    add(&f, from->experiment->name);
+    add(&f, from->experiment->kind.name);
     ILAP_EACH (variant, &from->variants) {
         const char *owner =
             ilap_format(arena, "%td %s", variant - from->variants.items, variant->argument.model);
@@ -123,12 +116,12 @@ const char *ilap_fingerprint(ilap_arena *arena, const ilap_suite_job *from, cons
         ILAP_EACH (own, &variant->argument.own) add_setting(&f, owner, own);
     }
     ILAP_EACH (given, &job->plan.settings)
-        if (bears(job, given) && (given->source == ILAP_FROM_FLAG ||
-                                  !(ilap_setting_table[given->id].traits & ILAP_PER_VARIANT)))
+        if (bears(job, given) &&
+            (given->source == ILAP_FROM_FLAG || !(given->setting->traits & ILAP_PER_VARIANT)))
             add_setting(&f, "all", given);
     ILAP_EACH (variant, &job->plan.variants) {
-        /* Which devices dispatch finds depends on the machine that asks. */
-        const char *owner = variant->model->file.path ? variant->name : "dispatch";
+        /* A variant with no file is a device, and which are found depends on the machine. */
+        const char *owner = variant->model->file.path ? variant->name : from->experiment->kind.name;
         const ilap_backend *backend = &variant->backend;
         ILAP_EACH (given, &variant->settings)
             if (given->source == ILAP_FROM_PROFILE || given->source == ILAP_FROM_ENVIRONMENT)
@@ -138,7 +131,8 @@ const char *ilap_fingerprint(ilap_arena *arena, const ilap_suite_job *from, cons
                         variant->model->file.sha256 ? variant->model->file.sha256 : "",
                         backend->build_sha256 ? backend->build_sha256 : backend->library.sha256));
         ILAP_EACH (file, &variant->model->data_files) add(&f, file->sha256);
-        if (backend->is_python) add_packages(&f, backend->library.path);
+        if (backend->engine->describe_environment)
+            add(&f, backend->engine->describe_environment(arena, backend));
     }
     if (f.lines.items)
         qsort((void *)f.lines.items, f.lines.count, sizeof *f.lines.items, alphabetically);

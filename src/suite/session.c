@@ -1,41 +1,38 @@
 #include "suite/session.h"
 
-#include "base/suggest.h"
-#include "base/text.h"
-#include "model/hash.h"
-#include "plan/keys.h"
-#include "platform/signals.h"
-#include "result/build.h"
-#include "result/json.h"
-#include "result/outcome.h"
-#include "runner/capture.h"
-#include "saved/load.h"
-#include "suite/folder.h"
-#include "suite/prepare.h"
-
 #include <errno.h>
+#include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-json_t *ilap_entry_of(const ilap_session *session, size_t job) {
-    return json_array_get(ilap_get(session->result, "jobs"), job);
-}
+#include "core/base/suggest.h"
+#include "core/base/text.h"
+#include "core/platform/signals.h"
+#include "discovery/hash.h"
+#include "measuring/job/job.h"
+#include "measuring/runner/capture.h"
+#include "plan/keys.h"
+#include "result/fields.h"
+#include "result/load.h"
+#include "suite/folder.h"
+#include "suite/prepare.h"
+#include "suite/settings.h"
 
 /* Flags were typed in another folder than the one that jobs run in. */
 static void take_overrides(ilap_session *session) {
     ILAP_EACH (given, session->settings) {
-        if (given->source != ILAP_FROM_FLAG || !ilap_is_for_jobs(given->id)) continue;
+        if (given->source != ILAP_FROM_FLAG || !ilap_is_for_jobs(given->setting)) continue;
         ilap_assignment own = *given;
         own.is_optional = true;
-        if (ilap_names_path(&ilap_setting_table[own.id], own.text, own.text))
+        if (ilap_names_path(own.setting, own.text, own.text))
             own.sweep.items[0] = own.text = ilap_path_absolute(session->arena, own.text);
         ILAP_PUSH(session->arena, &session->overrides, own);
     }
 }
 
 static bool select_shard(const ilap_session *session, bool *selected, ilap_error *error) {
-    const ilap_assignment *shard = ilap_lookup(session->settings, ILAP_SET_SHARD);
+    const ilap_assignment *shard = ilap_lookup(session->settings, &ilap_shard_setting);
     ilap_strings sides = ilap_split(session->arena, shard ? shard->text : "1/1", '/');
     int64_t share, shares, position = 0;
     if (sides.count != 2 || !ilap_parse_integer(sides.items[0], &share, error) ||
@@ -46,13 +43,21 @@ static bool select_shard(const ilap_session *session, bool *selected, ilap_error
     return true;
 }
 
+/* A task inherits the environment of the run that submitted it, whose choice of jobs is not its
+ * own. */
+static bool select_task(const ilap_session *session, bool *selected, ilap_error *error) {
+    ILAP_EACH (job, &session->suite.jobs)
+        if (ilap_equal(job->name, session->task))
+            return selected[ILAP_INDEX(job, &session->suite.jobs)] = true;
+    return ILAP_FAIL(error, "--task: there is no job named '%s'", session->task);
+}
+
 static bool select_jobs(const ilap_session *session, bool *selected, ilap_error *error) {
-    const ilap_assignment *only = ilap_lookup(session->settings, ILAP_SET_ONLY);
+    const ilap_assignment *only = ilap_lookup(session->settings, &ilap_only_setting);
     ilap_strings names = {0}, wanted = only ? only->sweep : names;
     ILAP_EACH (job, &session->suite.jobs) {
         selected[job - session->suite.jobs.items] =
-            !only || ilap_contains(&wanted, job->name) ||
-            (ilap_is_on(session->settings, ILAP_SET_INDEX) && ilap_contains(&wanted, job->family));
+            !only || ilap_contains(&wanted, job->name) || ilap_contains(&wanted, job->family);
         ilap_push_unique(session->arena, &names, job->family);
         ilap_push_unique(session->arena, &names, job->name);
     }
@@ -68,45 +73,43 @@ static bool select_jobs(const ilap_session *session, bool *selected, ilap_error 
  * result that lies here still holds. */
 static bool check_job(ilap_session *session, size_t index, bool is_selected, ilap_error *error) {
     const ilap_suite_job *from = &session->suite.jobs.items[index];
-    json_t *entry = ilap_add_object(session->result, "jobs");
-    json_t *saved = is_selected || ilap_is_on(session->settings, ILAP_SET_INDEX)
-                        ? ilap_load_job(session->folder, from->name)
-                        : NULL;
+    ilap_job_entry *entry =
+        ilap_add_job_entry(session->result, from->name, from->experiment->kind.name,
+                           is_selected ? "pending" : "skipped");
     ilap_arena arena = {0};
     ilap_job job;
-    ilap_set_text(entry, "name", from->name);
-    ilap_set_text(entry, "experiment", from->experiment->name);
-    ilap_set_text(entry, "status", is_selected ? "pending" : "skipped");
+    const ilap_result *saved = is_selected || session->has_index
+                                   ? ilap_load_job(&arena, session->folder, from->name)
+                                   : NULL;
     bool is_ready = (is_selected || saved) &&
                     ilap_prepare_suite_job(&arena, from, session->scratch, &job, error);
     if (is_ready) {
         ilap_note_defaults_used(session->arena, from, &job, &session->keys_used);
-        ilap_set_text(entry, "fingerprint", ilap_fingerprint(&arena, from, &job));
-        bool is_current = ilap_is(saved, "job.fingerprint", ilap_get_text(entry, "fingerprint"));
-        bool is_due = is_selected && (!is_current || !ilap_is_finished(ilap_outcome_of(saved)) ||
-                                      ilap_is_on(session->settings, ILAP_SET_REDO));
-        if (is_current && !is_due) ilap_record_job(entry, saved);
+        entry->fingerprint = ilap_strdup(session->arena, ilap_fingerprint(&arena, from, &job));
+        bool is_current = saved && ilap_equal(saved->job.fingerprint, entry->fingerprint);
+        bool is_finished = is_current && ilap_is_finished(ilap_outcome_of(saved));
+        bool is_due = is_selected && (!is_finished || session->task ||
+                                      ilap_is_on(session->settings, &ilap_redo_setting));
+        if (is_current && !is_due) ilap_record_job(session->result, entry, saved);
         if (is_due) {
             ILAP_PUSH(session->arena, &session->to_do, index);
-            ilap_set_text(entry, "reason",
-                          !saved                                     ? "new"
-                          : !is_current                              ? "changed"
-                          : ilap_is_finished(ilap_outcome_of(saved)) ? "redo"
-                                                                     : ilap_outcome_of(saved));
-            ilap_set_number(entry, "variants", (double)job.plan.variants.count);
-            ilap_set_number(entry, "budget_ns", job.budget.budget_ns);
-            ilap_set_number(entry, "limit_ns", job.budget.limit_ns);
+            entry->reason = !saved        ? "new"
+                            : !is_current ? "changed"
+                            : is_finished ? "redo"
+                                          : ilap_outcome_of(saved);
+            entry->variants = (double)job.plan.variants.count;
+            entry->budget_ns = job.budget.budget_ns;
+            entry->limit_ns = job.budget.limit_ns;
         }
     }
-    json_decref(saved);
     ilap_arena_free(&arena);
     return is_ready || !is_selected;
 }
 
 /* A default may name what only some jobs' models have, but a name that none has is a slip. */
 static bool check_keys_used(const ilap_session *session, ilap_error *error) {
-    if (ilap_lookup(session->settings, ILAP_SET_ONLY) ||
-        ilap_lookup(session->settings, ILAP_SET_SHARD))
+    if (session->task || ilap_lookup(session->settings, &ilap_only_setting) ||
+        ilap_lookup(session->settings, &ilap_shard_setting))
         return true;
     ILAP_EACH (job, &session->suite.jobs)
         ILAP_EACH (given, &job->settings)
@@ -120,23 +123,20 @@ static bool check_keys_used(const ilap_session *session, ilap_error *error) {
 
 static bool check_owner(const ilap_session *session, ilap_error *error) {
     ilap_error ignored;
-    json_t *earlier =
-        ilap_load_result(ilap_path_join(session->arena, session->folder, "suite.json"), &ignored);
-    const char *name = ilap_get_text(earlier, "name");
-    bool is_free =
-        !name || ilap_equal(name, ilap_get_text(session->result, "name")) ||
-        !ilap_lookup(session->settings, ILAP_SET_OUT) ||
-        ILAP_FAIL(error, "%s holds the results of the suite '%s'; name another folder with --out",
-                  session->folder, name);
-    json_decref(earlier);
-    return is_free;
+    const ilap_result *earlier = ilap_load_result(
+        session->arena, ilap_path_join(session->arena, session->folder, "suite.json"), &ignored);
+    return !earlier || !earlier->name || ilap_equal(earlier->name, session->result->name) ||
+           !ilap_lookup(session->settings, &ilap_out_setting) ||
+           ILAP_FAIL(error,
+                     "%s holds the results of the suite '%s'; name another folder with --out",
+                     session->folder, earlier->name);
 }
 
 bool ilap_open_session(ilap_session *session, const char *path, const char *command,
                        ilap_error *error) {
     ilap_arena *arena = session->arena;
-    const char *out = ilap_text_of(session->settings, ILAP_SET_OUT), *file = ilap_path_name(path),
-               *dot = strrchr(file, '.');
+    const char *out = ilap_text_of(session->settings, &ilap_out_setting),
+               *file = ilap_path_name(path), *dot = strrchr(file, '.');
     if (!ilap_is_file(path))
         return ILAP_FAIL(error, "%s %s", path,
                          ilap_is_folder(path) ? "is a folder, not a suite's file"
@@ -146,17 +146,18 @@ bool ilap_open_session(ilap_session *session, const char *path, const char *comm
         arena, out ? out
                    : ilap_format(arena, "%.*s-results",
                                  (int)((dot ? dot : file + strlen(file)) - path), path));
+    session->task = ilap_text_of(session->settings, &ilap_task_setting);
+    session->has_index = !session->task && ilap_is_on(session->settings, &ilap_index_setting);
     take_overrides(session);
     if (chdir(ilap_path_folder(arena, path)) != 0)
         return ILAP_FAIL(error, "cannot enter the folder of %s: %s", path, strerror(errno));
     if (!ilap_read_suite(arena, file, &session->overrides, &session->suite, error)) return false;
 
     bool *selected = ILAP_NEW(arena, bool, session->suite.jobs.count),
-         sound = select_jobs(session, selected, error);
-    session->result = ilap_begin_result("suite", command, NULL);
-    ilap_set_text(session->result, "name", session->suite.name);
-    if (ilap_is_on(session->settings, ILAP_SET_DRY_RUN))
-        ilap_set(session->result, "dry_run", json_true());
+         sound = (session->task ? select_task : select_jobs)(session, selected, error);
+    session->result = ilap_begin_result(arena, "suite", command, NULL);
+    session->result->name = ilap_valid_utf8(arena, session->suite.name);
+    session->result->dry_run = ilap_is_on(session->settings, &ilap_dry_run_setting);
     sound = sound && check_owner(session, error);
     ilap_remember_hashes(arena);
     for (size_t i = 0; sound && i < session->suite.jobs.count; i++)
@@ -166,20 +167,19 @@ bool ilap_open_session(ilap_session *session, const char *path, const char *comm
 }
 
 bool ilap_job_has_ended(ilap_session *session, size_t job, ilap_error *error) {
-    static const char *const planned[] = {"reason", "variants", "budget_ns", "limit_ns"};
-    json_t *entry = ilap_entry_of(session, job);
-    for (size_t i = 0; i < ILAP_COUNT(planned); i++) json_object_del(entry, planned[i]);
+    ilap_job_entry *entry = &session->result->jobs.items[job];
+    entry->reason = NULL;
+    entry->variants = entry->budget_ns = entry->limit_ns = NAN;
     session->notice(session->observer.context,
-                    ilap_format(session->arena, "%s: %s", ilap_get_text(entry, "name"),
-                                ilap_get_text(entry, "status")));
-    return !ilap_is_on(session->settings, ILAP_SET_INDEX) ||
-           ilap_save_index(session->folder, session->result, error);
+                    ilap_format(session->arena, "%s: %s", entry->name, entry->status));
+    return !session->has_index || ilap_save_index(session->folder, session->result, error);
 }
 
 /* Prepared afresh, since a model may have changed since the check, and hashing warms its pages. */
 static bool run_job(ilap_session *session, size_t index, ilap_error *error) {
     const ilap_suite_job *from = &session->suite.jobs.items[index];
-    json_t *entry = ilap_entry_of(session, index), *result = NULL;
+    ilap_job_entry *entry = &session->result->jobs.items[index];
+    ilap_result *result = NULL;
     ilap_arena arena = {0};
     ilap_job job;
     const char *scratch = ilap_format(&arena, "%s/job", session->scratch), *fingerprint = NULL;
@@ -187,20 +187,18 @@ static bool run_job(ilap_session *session, size_t index, ilap_error *error) {
     if (ilap_prepare_suite_job(&arena, from, scratch, &job, error) &&
         ilap_check_capture(&arena, &job.plan.settings, error)) {
         fingerprint = ilap_fingerprint(&arena, from, &job);
-        result = from->experiment->measure(&arena, &job, session->observer, error);
+        result = ilap_run_job(&arena, &job, session->observer, error);
     }
     ilap_remove_tree(scratch);
     bool saved = true;
     if (result) {
-        ilap_set(result, "job",
-                 json_pack("{s:s, s:s}", "name", from->name, "fingerprint", fingerprint));
+        result->job = (ilap_job_mark){from->name, fingerprint};
         saved = ilap_save_job(session->folder, from->name, result, error);
-        ilap_record_job(entry, result);
+        ilap_record_job(session->result, entry, result);
     } else if (!ilap_interrupted()) {
-        ilap_set_text(entry, "status", "failed");
-        ilap_set_text(entry, "error", error->message);
+        entry->status = "failed";
+        entry->error = ilap_strdup(session->arena, error->message);
     }
-    json_decref(result);
     ilap_arena_free(&arena);
     return saved && ilap_job_has_ended(session, index, error);
 }

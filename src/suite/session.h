@@ -10,9 +10,11 @@ typedef struct ilap_session {
     const ilap_assignments *settings;
     ilap_assignments overrides; /* the flags that go to every job */
     ilap_suite suite;
-    json_t *result; /* its `jobs` are in the suite's order */
+    ilap_result *result; /* its `jobs` are in the suite's order */
     ILAP_LIST(size_t) to_do;
     ilap_strings keys_used;
+    const char *task; /* the one job of a Slurm task; otherwise NULL */
+    bool has_index;   /* it writes the index, and so has the folder to itself */
     ilap_observer observer;
     void (*notice)(void *context, const char *text); /* gets the observer's context */
 } ilap_session;
@@ -21,8 +23,6 @@ typedef struct ilap_session {
  * session with its arena, scratch folder, settings, observer and notice. */
 bool ilap_open_session(ilap_session *session, const char *path, const char *command,
                        ilap_error *error);
-
-json_t *ilap_entry_of(const ilap_session *session, size_t job);
 
 /* After each job: says how it ended, and writes the index. */
 bool ilap_job_has_ended(ilap_session *session, size_t job, ilap_error *error);

@@ -1,20 +1,21 @@
 #include "suite/slurm.h"
 
-#include "base/text.h"
-#include "base/words.h"
-#include "model/hash.h"
-#include "platform/save.h"
-#include "platform/signals.h"
-#include "platform/suspend.h"
-#include "result/json.h"
-#include "suite/folder.h"
-
 #include <ctype.h>
 #include <errno.h>
+#include <math.h>
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+
+#include "core/base/text.h"
+#include "core/base/words.h"
+#include "core/platform/save.h"
+#include "core/platform/signals.h"
+#include "core/platform/suspend.h"
+#include "discovery/hash.h"
+#include "suite/folder.h"
+#include "suite/settings.h"
 
 /* A shared file system can show a node's file this much later. */
 #define FILE_DELAY_NS (60 * ILAP_S)
@@ -74,7 +75,8 @@ static const char *identify_file(ilap_arena *arena, const ilap_session *session,
 }
 
 static ilap_strings needs_of(const submission *s, const task *t) {
-    static const ilap_setting_id needs[] = {ILAP_SET_PARTITION, ILAP_SET_CONSTRAINT, ILAP_SET_GRES};
+    static const ilap_setting *const needs[] = {&ilap_partition_setting, &ilap_constraint_setting,
+                                                &ilap_gres_setting};
     ilap_strings words = {0};
     for (size_t i = 0; i < ILAP_COUNT(needs); i++) {
         const ilap_assignment *given =
@@ -87,19 +89,12 @@ static ilap_strings needs_of(const submission *s, const task *t) {
 
 static const char *phrase_task(const submission *s, const task *t) {
     const ilap_session *session = s->session;
-    const char *fixed[] = {ilap_own_path(s->arena),
-                           "suite",
-                           session->path,
-                           "--out",
-                           session->folder,
-                           "--no-slurm",
-                           "--no-index",
-                           "--redo",
-                           "--shard=1/1"};
+    const char *fixed[] = {ilap_own_path(s->arena), "suite", session->path, "--out",
+                           session->folder};
     ilap_strings words = {0};
     for (size_t i = 0; i < ILAP_COUNT(fixed); i++) ILAP_PUSH(s->arena, &words, fixed[i]);
     ILAP_PUSH(s->arena, &words,
-              ilap_format(s->arena, "--only=%s", session->suite.jobs.items[t->job].name));
+              ilap_format(s->arena, "--task=%s", session->suite.jobs.items[t->job].name));
     ILAP_EACH (given, &session->overrides) ilap_add_flag_words(s->arena, given, &words);
     return ilap_quote_words(s->arena, &words);
 }
@@ -142,8 +137,9 @@ static bool submit_array(submission *s, task *first, ilap_error *error) {
         bool saved = true;
         ILAP_EACH (member, &members) {
             **member = (task){.job = (*member)->job, .id = "", .is_settled = true};
-            ilap_set_text(ilap_entry_of(s->session, (*member)->job), "status", "failed");
-            ilap_set_text(ilap_entry_of(s->session, (*member)->job), "error", refusal);
+            ilap_job_entry *entry = &s->session->result->jobs.items[(*member)->job];
+            entry->status = "failed";
+            entry->error = refusal;
             saved = saved && ilap_job_has_ended(s->session, (*member)->job, error);
         }
         return saved;
@@ -173,28 +169,26 @@ static bool is_over(const char *state) {
 /* A task that has ended is settled by its result's file, or by the lack of a new one. */
 static bool settle(submission *s, task *t, bool may_wait, ilap_error *error) {
     ilap_arena arena = {0};
-    json_t *entry = ilap_entry_of(s->session, t->job);
-    json_t *result = ilap_equal(identify_file(&arena, s->session, t->job), t->old_file)
-                         ? NULL
-                         : ilap_load_job(s->session->folder, ilap_get_text(entry, "name"));
+    ilap_job_entry *entry = &s->session->result->jobs.items[t->job];
+    bool is_new = !ilap_equal(identify_file(&arena, s->session, t->job), t->old_file);
+    const ilap_result *result =
+        is_new ? ilap_load_job(&arena, s->session->folder, entry->name) : NULL;
+    bool has_result = result;
+    if (result) ilap_record_job(s->session->result, entry, result);
     ilap_arena_free(&arena);
     if (!t->ended_ns) t->ended_ns = ilap_awake_ns();
-    if (!result && may_wait && ilap_equal(t->state, "COMPLETED") &&
+    if (!has_result && may_wait && ilap_equal(t->state, "COMPLETED") &&
         ilap_since_ns(t->ended_ns) < FILE_DELAY_NS)
         return true;
     const char *log = ilap_format(s->arena, "%s/%s.log", log_folder(s), t->id);
     /* A task that is cancelled while it waits leaves no record, and no log. */
     if (ilap_equal(t->state, "FORGOTTEN") && !ilap_is_file(log)) t->state = "CANCELLED";
-    if (result) ilap_record_job(entry, result);
-    if (!result || ilap_is(entry, "status", "interrupted")) {
-        ilap_set_text(entry, "status", ilap_equal(t->state, "CANCELLED") ? "cancelled" : "lost");
-        ilap_set_text(entry, "error",
-                      ilap_format(s->arena,
-                                  "Slurm's task %s ended as %s before it had a whole result%s%s",
-                                  t->id, t->state, ilap_is_file(log) ? "; see " : "",
-                                  ilap_is_file(log) ? log : ""));
+    if (!has_result || ilap_equal(entry->status, "interrupted")) {
+        entry->status = ilap_equal(t->state, "CANCELLED") ? "cancelled" : "lost";
+        entry->error = ilap_format(
+            s->arena, "Slurm's task %s ended as %s before it had a whole result%s%s", t->id,
+            t->state, ilap_is_file(log) ? "; see " : "", ilap_is_file(log) ? log : "");
     }
-    json_decref(result);
     t->is_settled = true;
     return ilap_job_has_ended(s->session, t->job, error);
 }
@@ -256,7 +250,7 @@ static void cancel(submission *s) {
 
 static submission submission_for(ilap_session *session) {
     ilap_arena *arena = session->arena;
-    const char *shard = ilap_text_of(session->settings, ILAP_SET_SHARD);
+    const char *shard = ilap_text_of(session->settings, &ilap_shard_setting);
     return (submission){
         session, arena,
         ilap_format(arena, "inferlap-%.8s",

@@ -1,5 +1,5 @@
 /* A suite's jobs as Slurm arrays. Each task is one whole job, which a node runs as `inferlap suite
- * --only` and saves into the shared folder. */
+ * --task` and saves into the shared folder. */
 #pragma once
 
 #include "suite/session.h"

@@ -2,7 +2,7 @@
  * real header. */
 #include <onnxruntime/core/session/onnxruntime_c_api.h>
 
-#include "onnxruntime/slots.h"
+#include "onnxruntime/adapter/slots.h"
 
 #include <inferlap/adapter.h>
 

@@ -2,7 +2,7 @@
 #define Py_LIMITED_API 0x03090000
 #include <Python.h>
 
-#include "python/interpreter.h"
+#include "python/adapter/interpreter.h"
 
 #define SAME_FUNCTION(result, name, parameters)                                                    \
     _Static_assert(__builtin_types_compatible_p(__typeof__(&name), result(*) parameters), #name);

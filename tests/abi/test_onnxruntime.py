@@ -4,7 +4,7 @@ import subprocess
 import pytest
 from harness import CONDA_ONNXRUNTIMES, ROOT
 
-ADAPTER = ROOT / "adapters" / "onnxruntime"
+ADAPTER = ROOT / "engines" / "onnxruntime" / "adapter"
 SLOTS = (ADAPTER / "slots.h").read_text()
 CHECK = ROOT / "tests" / "abi" / "check_onnxruntime.c"
 
@@ -16,7 +16,7 @@ def compile_check(prefix, adapters):
 
 @pytest.mark.parametrize("version", CONDA_ONNXRUNTIMES)
 def test_slots_agree_with_the_real_header(version):
-    compiled = compile_check(CONDA_ONNXRUNTIMES[version], ADAPTER.parent)
+    compiled = compile_check(CONDA_ONNXRUNTIMES[version], ROOT / "engines")
     assert compiled.returncode == 0, compiled.stderr
 
 
@@ -29,8 +29,8 @@ def test_slots_agree_with_the_real_header(version):
     ],
 )
 def test_the_check_catches_a_mistake(tmp_path, right, wrong, complaint):
-    (tmp_path / "onnxruntime").mkdir()
-    (tmp_path / "onnxruntime" / "slots.h").write_text(SLOTS.replace(right, wrong))
+    (tmp_path / "onnxruntime/adapter").mkdir(parents=True)
+    (tmp_path / "onnxruntime/adapter/slots.h").write_text(SLOTS.replace(right, wrong))
     assert complaint in compile_check(CONDA_ONNXRUNTIMES["1.24.2"], tmp_path).stderr
 
 

@@ -6,7 +6,7 @@ from inferlap._worker import host
 
 
 def test_the_declarations_are_those_of_python_h():
-    includes = [f"-I{OLDEST_PYTHON}/include/python3.9", f"-I{ROOT}/adapters"]
+    includes = [f"-I{OLDEST_PYTHON}/include/python3.9", f"-I{ROOT}/engines"]
     subprocess.run(
         ["cc", "-fsyntax-only", *includes, ROOT / "tests/abi/check_python.c"], check=True
     )

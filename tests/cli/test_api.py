@@ -5,6 +5,8 @@ import models
 import pytest
 from harness import BUILD, Tool
 
+pytestmark = pytest.mark.quick
+
 COUNTS = {"launches": 2, "warmup": 0, "runs": 5}
 
 

@@ -5,6 +5,8 @@ import shutil
 import models
 import pytest
 
+pytestmark = pytest.mark.quick
+
 
 def setting(variant, name):
     return variant["settings"][name]["effective"], variant["settings"][name]["source"]

@@ -8,6 +8,8 @@ import shutil
 import pytest
 from harness import QUICK
 
+pytestmark = pytest.mark.quick
+
 
 def on_terminal(tool, *arguments, env=None):
     ours, theirs = pty.openpty()

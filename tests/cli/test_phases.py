@@ -3,6 +3,8 @@
 import pytest
 from harness import QUICK
 
+pytestmark = pytest.mark.quick
+
 PRELUDE = """
 import ctypes, itertools, random, threading, time
 

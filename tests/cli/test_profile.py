@@ -7,6 +7,8 @@ from harness import CONDA_ONNXRUNTIMES, QUICK
 from models import node, port
 from onnx import helper
 
+pytestmark = pytest.mark.quick
+
 WEIGHTS = {"w": np.ones((64, 64), "float32"), "q": np.ones((64, 64), "int8")}
 X = [port("x", np.float32, [8, 64])]
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.quick
+
 PROFILE = """\
 # Réglages
 device: tenstorrent

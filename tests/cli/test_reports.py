@@ -97,6 +97,27 @@ def test_format_1_opens_whole(tool, experiment):
     assert tool("report", path, *to_files("r", FORMATS[:3])).result == json.loads(path.read_text())
 
 
+@pytest.mark.parametrize("sample", sorted(SAMPLES.glob("*.json")), ids=lambda path: path.stem)
+def test_the_fields_of_a_later_version_survive(tool, sample):
+    def add_fields(value, key=None):
+        if isinstance(value, list):
+            return [add_fields(item) for item in value]
+        if not isinstance(value, dict) or key in (
+            "notes",
+            "operators_ns",
+            "requested",
+            "effective",
+        ):
+            return value
+        later = {} if key == "settings" else {"later": {"x": [1.5, None, "é"], "no": False}}
+        return later | {name: add_fields(member, name) for name, member in value.items()}
+
+    later = add_fields(json.loads(sample.read_text()))
+    tool.write("r.json", json.dumps(later))
+    back = json.loads(tool.raw("report", "r.json", "--json=-", code=(0, 3)).out)
+    assert json.dumps(back) == json.dumps(later)
+
+
 def test_the_first_suite_profile_and_suite_result_open(tool):
     saved = SAMPLES / "suite.json"
     assert tool("report", saved, "--csv=r.csv", code=3).result == json.loads(saved.read_text())

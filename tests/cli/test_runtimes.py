@@ -3,7 +3,10 @@ import subprocess
 import sys
 
 import onnxruntime
+import pytest
 from harness import BUILD, CONDA_ONNXRUNTIMES, QUICK, WHEEL_LIBRARY, WHEEL_PACKAGE
+
+pytestmark = pytest.mark.quick
 
 
 def test_several_builds_meet_in_one_comparison(plain_tool, encoder):

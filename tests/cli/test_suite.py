@@ -226,3 +226,37 @@ def test_the_whole_file_is_checked_first(tool, job, said):
     models.encoder(tool.folder / "e.onnx")
     tool.write("s.yaml", f"jobs:\n  good: {{variants: e.onnx}}\n  bad: {job}\n")
     assert said in tool.refuses("suite", "s.yaml") and not (tool.folder / "s-results").exists()
+
+
+def test_checking_a_job_reads_its_model_no_more_often_than_a_command_does(plain_tool):
+    def opens(*arguments):
+        command = ["strace", "-e", "trace=openat", plain_tool.build / "inferlap", *arguments]
+        options = {"cwd": plain_tool.folder, "env": plain_tool.env, "text": True, "check": True}
+        return subprocess.run(command, capture_output=True, **options).stderr.count('"m.onnx"')
+
+    models.identity(plain_tool.folder / "m.onnx")
+    suite = jobs(plain_tool, a=["m.onnx"])
+    assert opens("suite", suite, "--dry-run") == opens("m.onnx", "--launches=1", "--runs=1") > 0
+
+
+def test_a_task_is_one_exact_job_whatever_it_inherits(tool):
+    suite = jobs(tool, a=[tool.puppet()], b=[tool.puppet()])
+    inherited = {"INFERLAP_SLURM": "1", "INFERLAP_SHARD": "1/2", "INFERLAP_ONLY": "a"}
+    for _ in range(2):
+        assert started(tool("suite", suite, "--task=b", env=inherited)) == ["b"]
+    assert [path.name for path in (tool.folder / "s-results").iterdir()] == ["jobs"]
+    assert "no job named 'c'" in tool.refuses("suite", suite, "--task=c")
+
+
+def test_with_no_index_a_matrix_is_still_picked_by_its_name(tool):
+    job = {"variants": [tool.puppet()], "matrix": {"threads": [1, 2]}}
+    suite = tool.write("s.yaml", f"{COUNTS}jobs: {{a: {json.dumps(job)}}}")
+    assert len(started(tool("suite", suite, "--only=a", "--no-index"))) == 2
+    assert not (tool.folder / "s-results/index.html").exists()
+
+
+def test_the_index_shows_a_dispatch_job_without_its_samples(llama):
+    suite = llama.write("s.yaml", f"{COUNTS}jobs: {{a: {{experiment: dispatch, ops: '4,8'}}}}")
+    llama("suite", suite)
+    page = (llama.folder / "s-results/index.html").read_text()
+    assert "each node" in page and "nan steps" not in page

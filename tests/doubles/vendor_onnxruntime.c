@@ -4,7 +4,7 @@
  * Adding one only writes a line to the file JOURNAL, "NAME KEY=VALUE...", so the CPU takes every
  * node. VitisAI also leaves what its documents describe in its cache: a compiled model, and a
  * report with the content of VITISAI_REPORT. */
-#include "onnxruntime/slots.h"
+#include "onnxruntime/adapter/slots.h"
 
 #include <dlfcn.h>
 #include <limits.h>

@@ -23,8 +23,9 @@ def test_the_wheel_in_a_fresh_environment_that_is_not_activated(tmp_path):
     python, program = tmp_path / "env/bin/python", tmp_path / "env/bin/inferlap"
     output(python, "-m", "pip", "install", "-q", f"{wheel}[onnxruntime]")
     assert program.read_bytes()[:4] == b"\x7fELF"
-    needed = [line for line in output("readelf", "-d", program).splitlines() if "NEEDED" in line]
-    assert all(any(name in line for name in ("libc.", "libm.", "ld-linux")) for line in needed)
+    needed = re.findall(r"(\S+) => (\S+)", output("ldd", program))
+    outside = {name for name, path in needed if not path.startswith(f"{tmp_path}/env/")}
+    assert outside == {"libc.so.6", "libm.so.6"}
 
     bare = {"cwd": tmp_path, "env": {"PATH": os.defpath, "HOME": str(tmp_path)}}
 

@@ -5,7 +5,7 @@ from harness import BUILD, ROOT
 
 
 def test_the_worker_and_the_platform_layer_build_for_arm64_macos(tmp_path):
-    folders = ("base", "platform", "protocol", "worker")
+    folders = ("core/base", "core/platform", "measuring/protocol", "measuring/worker")
     sources = [
         path
         for folder in folders

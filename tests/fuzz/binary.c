@@ -1,14 +1,17 @@
 /* Models, tensors and a worker's messages. */
 #include "fuzz.h"
 
-#include "inputs/feed.h"
-#include "runner/reply.h"
-#include "tensor/convert.h"
-#include "tensor/npy.h"
-#include "tensor/npz.h"
-#include "tensor/proto.h"
-
 #include <string.h>
+
+#include "core/tensor/convert.h"
+#include "core/tensor/npy.h"
+#include "core/tensor/npz.h"
+#include "core/tensor/proto.h"
+#include "formats/gguf.h"
+#include "formats/identify.h"
+#include "formats/onnx.h"
+#include "inputs/prepare.h"
+#include "measuring/runner/reply.h"
 
 enum { MOST_BYTES = 1 << 18 };
 
@@ -52,21 +55,20 @@ void fuzz_npz(ilap_arena *arena, ilap_bytes data, ilap_error *error) {
 }
 
 void fuzz_gguf(ilap_arena *arena, ilap_bytes data, ilap_error *error) {
-    ilap_gguf gguf;
-    ilap_model_kind kind;
-    succeeds(ilap_identify("m", data, &kind, error), error);
-    if (succeeds(ilap_read_gguf(data, &gguf, error), error))
-        ilap_gguf_part_name(arena, "m-00001-of-00002.gguf", gguf.part, gguf.parts);
+    ilap_model model = {.name = "m", .file.path = "m-00001-of-00002.gguf"};
+    succeeds(ilap_identify("m", data, error), error);
+    succeeds(ilap_gguf_format.read(arena, &model, data, error), error);
 }
 
 /* On to the inputs that the graph gets, for two variants. */
 void fuzz_onnx(ilap_arena *arena, ilap_bytes data, ilap_error *error) {
-    ilap_model model = {.name = "m", .kind = ILAP_MODEL_ONNX};
-    if (!succeeds(ilap_read_onnx(arena, data, &model.graph, error), error)) return;
+    ilap_model model = {.name = "m", .format = &ilap_onnx_format};
+    if (!succeeds(ilap_onnx_format.read(arena, &model, data, error), error)) return;
     ilap_model twin = model;
     ilap_variant variants[] = {{.name = "a", .model = &model}, {.name = "b", .model = &twin}};
+    variants[0].backend.engine = variants[1].backend.engine = ilap_engine_for(model.format);
     ilap_plan plan = {.variants = {variants, 2, 0}, .machine.available_bytes = MOST_BYTES};
-    ILAP_EACH (port, &model.graph.outputs) ilap_format_port(arena, port);
+    ILAP_EACH (port, &model.signature.outputs) ilap_format_port(arena, port);
     const ilap_feed *feeds = ilap_make_feeds(arena, &plan, error);
     if (!succeeds(feeds, error)) return;
     ILAP_EACH (input, &feeds[1].inputs) REQUIRE(ilap_tensor_check_data(&input->tensor, error));
@@ -74,12 +76,15 @@ void fuzz_onnx(ilap_arena *arena, ilap_bytes data, ilap_error *error) {
 
 static void use_reply(ilap_arena *arena, const ilap_reply *reply, ilap_error *error) {
     ilap_block block = {0};
+    ilap_parts parts = {0};
     ILAP_EACH (tensor, &reply->tensors) use_tensor(arena, *tensor, error);
     for (size_t i = 0; i < ILAP_MIN(reply->events.count, reply->numbers.count); i++) {
         ILAP_PUSH(arena, &block.samples_ns, reply->numbers.items[i]);
-        ilap_add_parts(arena, &block, &reply->events.items[i], &reply->event_names);
+        ilap_add_parts(arena, &block, &parts, &reply->events.items[i], &reply->event_names);
     }
-    ILAP_EACH (part, &block.parts) REQUIRE(part->name && part->ns.count == block.samples_ns.count);
+    ilap_finish_parts(arena, &block, &parts);
+    ILAP_EACH (phase, &block.phases)
+        REQUIRE(phase->id.name && phase->samples_ns.count == block.samples_ns.count);
 }
 
 /* The bytes arrive in pieces of every size. */

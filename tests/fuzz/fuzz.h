@@ -2,12 +2,12 @@
  * aborts where that breaks a rule. They run in a folder of their own, which they may write to. */
 #pragma once
 
-#include "base/buffer.h"
-#include "base/random.h"
-#include "platform/files.h"
-
 #include <stdio.h>
 #include <stdlib.h>
+
+#include "core/base/buffer.h"
+#include "core/base/random.h"
+#include "core/platform/files.h"
 
 #define REQUIRE(condition)                                                                         \
     do {                                                                                           \

@@ -1,10 +1,11 @@
 /* libFuzzer's entry points, for the target that FUZZ_TARGET names. */
 #include "fuzz.h"
 
-#include "base/buffer.h"
-#include "platform/files.h"
-
 #include <string.h>
+
+#include "core/base/buffer.h"
+#include "core/base/random.h"
+#include "core/platform/files.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsigned seed);

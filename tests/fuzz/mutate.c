@@ -1,12 +1,12 @@
 /* Changes that keep a format's outer structure whole. */
 #include "fuzz.h"
 
-#include "base/buffer.h"
-#include "result/json.h"
-#include "tensor/protobuf.h"
-
 #include <jansson.h>
 #include <string.h>
+
+#include "core/base/random.h"
+#include "core/tensor/protobuf.h"
+#include "result/json.h"
 
 typedef struct {
     json_t *parent, *value;

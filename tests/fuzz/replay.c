@@ -4,10 +4,11 @@
  * hand is kept in the file "latest". */
 #include "fuzz.h"
 
-#include "base/buffer.h"
-#include "platform/files.h"
-
 #include <string.h>
+
+#include "core/base/buffer.h"
+#include "core/base/random.h"
+#include "core/platform/files.h"
 
 static void mutate_bytes(ilap_buffer *data, ilap_random *random) {
     static const char odd[] = "\0\1\177\200\377 ,-.9'\"[{:&*\n";

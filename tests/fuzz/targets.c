@@ -1,9 +1,9 @@
 #include "fuzz.h"
 
-#include "platform/files.h"
-#include "result/json.h"
-
 #include <string.h>
+
+#include "catalog/catalog.h"
+#include "plan/engine.h"
 
 const fuzz_target *fuzz_find(const char *name) {
     static const fuzz_target targets[] = {
@@ -17,7 +17,7 @@ const fuzz_target *fuzz_find(const char *name) {
         {"result", fuzz_result, fuzz_mutate_json},
         {"suite", fuzz_suite},
     };
-    ilap_json_install();
+    if (!ilap_engines.count) ilap_register_all();
     for (size_t i = 0; name && i < ILAP_COUNT(targets); i++)
         if (strcmp(name, targets[i].name) == 0) return &targets[i];
     fputs("name one of the targets in tests/fuzz/targets.c\n", stderr);

@@ -1,26 +1,26 @@
 /* What users type and save. */
 #include "fuzz.h"
 
-#include "analysis/diff.h"
-#include "analysis/gate.h"
-#include "base/text.h"
-#include "base/words.h"
-#include "html/html.h"
-#include "plan/layers.h"
-#include "plan/ranges.h"
-#include "report/csv.h"
-#include "report/json.h"
-#include "report/markdown.h"
-#include "report/problems.h"
-#include "report/trace.h"
-#include "report/view.h"
-#include "result/build.h"
-#include "result/json.h"
-#include "saved/load.h"
-#include "suite/file.h"
-
 #include <jansson.h>
 #include <string.h>
+
+#include "core/base/text.h"
+#include "core/base/words.h"
+#include "measures/diff.h"
+#include "measures/gate.h"
+#include "plan/layers.h"
+#include "plan/ranges.h"
+#include "plan/variant_settings.h"
+#include "render/html/html.h"
+#include "render/text/csv.h"
+#include "render/text/markdown.h"
+#include "render/text/problems.h"
+#include "render/text/trace.h"
+#include "render/text/view.h"
+#include "result/fields.h"
+#include "result/load.h"
+#include "result/write.h"
+#include "suite/file.h"
 
 static void parse_word(ilap_arena *arena, const char *word, ilap_error *error) {
     double number;
@@ -63,7 +63,7 @@ static void write_file(const char *path, ilap_bytes data) {
 /* The same text as a suite and as a profile. */
 void fuzz_suite(ilap_arena *arena, ilap_bytes data, ilap_error *error) {
     ilap_assignments none = {0}, settings;
-    ilap_assignment profile = {ILAP_SET_DEVICE_PROFILE, ILAP_FROM_FLAG, .origin = "p",
+    ilap_assignment profile = {&ilap_device_profile_setting, ILAP_FROM_FLAG, .origin = "p",
                                .text = "s.yaml"};
     ilap_suite suite;
     write_file("s.yaml", data);
@@ -72,13 +72,13 @@ void fuzz_suite(ilap_arena *arena, ilap_bytes data, ilap_error *error) {
     REQUIRE(ilap_layer_settings(arena, &none, &profile, &settings, error) || *error->message);
 }
 
-static bool can_be_shown(const json_t *result) {
-    ILAP_EACH_JSON (job, ilap_get(result, "jobs"))
-        if (ilap_get(job, "result") && !ilap_view_of(ilap_get(job, "result"))) return false;
-    return ilap_view_of(result);
+static bool can_be_shown(const ilap_result *result) {
+    ILAP_EACH (job, &result->jobs)
+        if (job->result && !job->result->kind) return false;
+    return result->kind;
 }
 
-static void show(ilap_arena *arena, json_t *result) {
+static void show(ilap_arena *arena, const ilap_result *result) {
     ilap_page page = {.text.arena = arena};
     ilap_buffer text = {.arena = arena}, html = text, trace = text;
     ilap_report_terminal(&page, result, true);
@@ -89,7 +89,7 @@ static void show(ilap_arena *arena, json_t *result) {
     ilap_report_json(&text, result);
     ilap_report_html(&html, result);
     REQUIRE(!strstr(ilap_buffer_text(&html), "<script"));
-    if (!ilap_get(result, "variants")) return;
+    if (!result->variants.items) return;
     ilap_report_trace(&trace, result);
     json_t *parsed = json_loads(ilap_buffer_text(&trace), JSON_DECODE_INT_AS_REAL, NULL);
     REQUIRE(parsed);
@@ -99,18 +99,17 @@ static void show(ilap_arena *arena, json_t *result) {
 /* Whatever loads must give every report, a gate, and a diff with itself. */
 void fuzz_result(ilap_arena *arena, ilap_bytes data, ilap_error *error) {
     write_file("r.json", data);
-    json_t *result = ilap_load_result("r.json", error);
+    ilap_result *result = ilap_load_result(arena, "r.json", error);
     REQUIRE(result || strstr(error->message, "r.json"));
     if (!result) return;
-    json_t *diff = ilap_begin_result("diff", "inferlap diff", NULL);
-    ilap_set_text(ilap_set(diff, "old", json_object()), "path", "old");
-    ilap_set_text(ilap_set(diff, "new", json_object()), "path", "new");
-    if (ilap_compare_results(diff, result, result, 2, error)) {
+    ilap_result *diff = ilap_begin_result(arena, "diff", "inferlap diff", NULL);
+    diff->old.path = "old";
+    diff->new.path = "new";
+    if (ilap_compare_results(diff, result, result, error)) {
         ilap_add_gate(diff, 5);
+        ilap_tidy_result(diff);
         show(arena, diff);
     }
-    if (data.size % 2 && !ilap_get(result, "jobs")) ilap_add_gate(result, 5);
+    if (data.size % 2 && !result->jobs.items) ilap_add_gate(result, 5);
     if (can_be_shown(result)) show(arena, result);
-    json_decref(diff);
-    json_decref(result);
 }

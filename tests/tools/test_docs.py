@@ -1,27 +1,57 @@
 import re
 import shutil
+import subprocess
 
 import check_layers
 import pytest
-from harness import ROOT
+from harness import BUILD, ROOT
+
+pytestmark = pytest.mark.quick
+PRODUCT = ("src", "engines", "experiments")
+
+
+@pytest.fixture
+def copied(tmp_path):
+    for folder in (*PRODUCT, "docs"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    return tmp_path
 
 
 @pytest.mark.parametrize(
     ("path", "name", "said"),
     [
-        ("src/stats/x.c", '"runner/budget.h"', "src/stats/x.c may not include runner/budget.h"),
-        ("src/base/x.h", "<cli/help.h>", "src/base/x.h may not include cli/help.h"),
-        ("adapters/llama/x.c", '"../../src/base/text.h"', "adapters/llama/x.c may not include"),
+        ("src/core/stats/x.c", '"plan/engine.h"', "core/stats/x.c may not include plan/engine.h"),
+        ("src/core/base/x.h", "<cli/help.h>", "src/core/base/x.h may not include cli/help.h"),
+        ("src/cli/x.c", '"experiments/idle/figures.h"', "src/cli/x.c may not include"),
+        ("experiments/run/x.c", '"experiments/idle/figures.h"', "run/x.c may not include"),
+        ("engines/c/x.c", '"suite/file.h"', "engines/c/x.c may not include"),
+        ("engines/python/adapter/x.c", '"core/base/text.h"', "adapter/x.c may not include"),
+        ("engines/python/adapter/x.c", '"../engine.h"', "adapter/x.c may not include"),
         ("src/new/x.c", "<stdio.h>", "'new' should be both"),
+        ("src/core/base/arena.c", '"core/base/buffer.h"', "in a circle: src/core/base/"),
+        ("engines/onnxruntime/adapter/library.c", '"session.h"', "in a circle: engines/onnx"),
+        ("engines/ggml/x.c", '"engines/llama/tests.h"', "in a circle: engines/"),
     ],
 )
-def test_an_include_against_the_order_is_found(tmp_path, path, name, said):
-    for folder in ("src", "docs"):
-        shutil.copytree(ROOT / folder, tmp_path / folder)
-    (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
-    (tmp_path / path).write_text(f"#include {name}\n")
-    [fault] = check_layers.faults(tmp_path)
+def test_an_include_against_the_order_is_found(copied, path, name, said):
+    (copied / path).parent.mkdir(parents=True, exist_ok=True)
+    with open(copied / path, "a") as file:
+        file.write(f"#include {name}\n")
+    [fault] = check_layers.faults(copied)
     assert said in fault
+
+
+def test_an_engine_that_shared_code_keeps_naming_is_found(copied):
+    for i, code in enumerate(["ilap_onnxruntime", '"onnxruntime"', "ilap_onnxruntime_settings"]):
+        assert not list(check_layers.faults(copied))
+        (copied / f"src/cli/{i}.c").write_text(code)
+    [fault] = check_layers.faults(copied)
+    assert "too many files name onnxruntime" in fault
+
+
+def test_the_published_schema_is_that_of_the_forms():
+    made = subprocess.check_output([BUILD / "write_schema"], text=True)
+    assert made == (ROOT / "schema/result.schema.json").read_text(), "run 'make format'"
 
 
 def test_every_link_and_source_file_in_the_docs_exists():
@@ -37,7 +67,7 @@ def test_every_link_and_source_file_in_the_docs_exists():
 
 
 def test_the_page_of_warnings_lists_the_codes_in_the_source():
-    files = [f for top in ("src", "adapters", "python") for f in (ROOT / top).rglob("*.[cp]*")]
+    files = [f for top in (*PRODUCT, "python") for f in (ROOT / top).rglob("*.[cp]*")]
     source = "".join(f.read_text() for f in files if f.suffix in (".c", ".py"))
     starts = r'ilap_warn\(\s*\w+,|>warn\(|ILAP_FACT_WARNING,|"warn",|yield'
     raised = set(re.findall(rf'(?:{starts})\s*"(\w+)",', source))

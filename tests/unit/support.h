@@ -8,8 +8,8 @@
 
 #include <cmocka.h>
 
-#include "base/error.h"
-#include "base/random.h"
+#include "core/base/error.h"
+#include "core/base/random.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,12 +1,13 @@
 #include "support.h"
 
-#include "base/suggest.h"
-#include "base/text.h"
-#include "base/units.h"
-#include "base/words.h"
-
 #include <jansson.h>
 #include <stdlib.h>
+
+#include "core/base/random.h"
+#include "core/base/suggest.h"
+#include "core/base/text.h"
+#include "core/base/units.h"
+#include "core/base/words.h"
 
 TEST(lists_keep_their_items_while_others_grow) {
     ILAP_LIST(size_t) lists[3] = {0};

@@ -1,6 +1,7 @@
 #include "support.h"
 
-#include "stats/cliff.h"
+#include "core/base/random.h"
+#include "core/stats/cliff.h"
 
 enum { CURVES = 2000 };
 

@@ -1,9 +1,10 @@
 /* Whether the intervals hold, on simulated runs that stop by the real rule. */
 #include "support.h"
 
-#include "stats/series.h"
-#include "stats/stopping.h"
-#include "stats/summary.h"
+#include "core/base/random.h"
+#include "core/stats/series.h"
+#include "core/stats/stopping.h"
+#include "core/stats/summary.h"
 
 enum { TRIALS = 2000, ROUNDS = 5, CALLS = 3 };
 
@@ -72,7 +73,7 @@ static void add_launch(ilap_arena *arena, const scenario *s, ilap_random *random
 static ilap_estimate simulate(const scenario *s, ilap_random *random, bool alone) {
     ilap_arena arena = {0};
     ilap_precision_goal goal = {ILAP_DEFAULT_PRECISION, ILAP_CONFIDENCE, !alone,
-                                alone ? ILAP_UNHURRIED : ILAP_OVERDUE, alone ? 0 : 0.02};
+                                alone ? ILAP_NEVER_EARLY : ILAP_EARLY_AND_LATE, alone ? 0 : 0.02};
     ilap_series sides[2] = {0};
     double machine = 0, level = ILAP_CONFIDENCE;
     for (size_t launch = 0, first = 0; launch < s->most_launches; launch++) {

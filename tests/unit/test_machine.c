@@ -1,17 +1,16 @@
 /* Reading a machine from a made-up /proc and /sys, and warning about what it shows. */
 #include "support.h"
 
-#include "analysis/warnings.h"
-#include "base/buffer.h"
-#include "base/text.h"
-#include "platform/files.h"
-#include "platform/save.h"
-#include "platform/system.h"
-#include "result/json.h"
-
 #include <jansson.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+
+#include "core/base/buffer.h"
+#include "core/base/random.h"
+#include "core/base/text.h"
+#include "core/platform/save.h"
+#include "measures/warnings.h"
+#include "result/fields.h"
 
 static void put(ilap_arena *arena, const char *root, const char *path, const char *text) {
     char *full = ilap_format(arena, "%s/%s", root, path);
@@ -102,16 +101,16 @@ TEST(cpu_lists_read_back) {
 
 static const char *warnings_for(ilap_arena *arena, const char *affinity, double quota, int threads,
                                 double load) {
-    json_t *result =
-        json_pack("{s:{s:s,s:i},s:{s:f},s:[{s:s,s:s,s:{s:{s:i}}}]}", "host", "affinity", affinity,
-                  "logical_cpus", 64, "sampling", "other_load_cpus", load, "variants", "name", "m",
-                  "status", "ok", "settings", "threads", "effective", threads);
-    ilap_set_number(ilap_get(result, "host"), "cpu_quota", quota);
-    ilap_add_warnings(result);
+    ilap_result *result = ilap_new_result(arena, "run");
+    ilap_variant_result *variant = ilap_add_variant(result, "m");
+    result->host = (ilap_host_record){.affinity = affinity, .logical_cpus = 64, .cpu_quota = quota};
+    result->sampling.other_load_cpus = load;
+    ILAP_PUSH(arena, &variant->settings,
+              {"threads", .effective = {ilap_format(arena, "%d", threads)}});
+    ILAP_PUSH(arena, &variant->launches, {.growth = {NAN, NAN}});
+    ilap_add_warnings(result, true);
     ilap_buffer text = {.arena = arena};
-    ILAP_EACH_JSON (warning, ilap_get(result, "warnings"))
-        ilap_buffer_puts(&text, ilap_get_text(warning, "message"));
-    json_decref(result);
+    ILAP_EACH (warning, &result->warnings) ilap_buffer_puts(&text, warning->message);
     return ilap_buffer_text(&text);
 }
 

@@ -1,10 +1,12 @@
 /* The rules for verdicts, stopping, warm-up and sharing out time. */
 #include "support.h"
 
-#include "runner/budget.h"
-#include "stats/series.h"
-#include "stats/settle.h"
-#include "stats/stopping.h"
+#include "core/base/random.h"
+#include "core/stats/series.h"
+#include "core/stats/settle.h"
+#include "core/stats/stopping.h"
+#include "measuring/runner/budget.h"
+#include "plan/command_settings.h"
 
 TEST(verdicts_follow_the_margin) {
     assert_int_equal(ilap_judge((ilap_estimate){1.015, 1.011, 1.019}, 0.02), ILAP_SAME);
@@ -30,7 +32,7 @@ TEST(swapping_the_variants_mirrors_the_verdict) {
 }
 
 TEST(a_close_call_gets_one_finer_stage_and_a_plain_difference_hurries) {
-    ilap_precision_goal goal = {0.01, ILAP_CONFIDENCE, true, ILAP_BRISK, 0.02};
+    ilap_precision_goal goal = {0.01, ILAP_CONFIDENCE, true, ILAP_EARLY, 0.02};
     double close[24], plain[] = {0.38, 0.42, 0.38, 0.42};
     for (size_t i = 0; i < ILAP_COUNT(close); i++) close[i] = i % 2 ? 0.0212 : 0.0092;
     assert_false(ilap_goal_met(&goal, close, 7));
@@ -44,7 +46,7 @@ TEST(a_close_call_gets_one_finer_stage_and_a_plain_difference_hurries) {
     assert_false(ilap_goal_met(&goal, plain, 3));
     double rough[] = {0.3, 0.5, 0.36, 0.44};
     assert_false(ilap_goal_met(&goal, rough, 4));
-    goal.haste = ILAP_OVERDUE;
+    goal.early_stop = ILAP_EARLY_AND_LATE;
     assert_true(ilap_goal_met(&goal, rough, 4));
     assert_false(ilap_goal_met(&goal, rough, 3));
     goal.threshold = exp(0.39);
@@ -110,8 +112,8 @@ static outcome play(ilap_arena *arena, const char *time, ilap_pace pace, double 
     ilap_assignments settings = {0};
     ilap_error error;
     if (time)
-        assert_true(
-            ilap_assign(arena, &settings, ILAP_SET_TIME, ILAP_FROM_FLAG, "--time", time, &error));
+        assert_true(ilap_assign(arena, &settings, &ilap_time_setting, ILAP_FROM_FLAG, "--time",
+                                time, &error));
     ilap_budget budget = ilap_make_budget(&settings, 2);
     double call_ns = call_s * ILAP_S, now_ns = 0;
     size_t calls =

@@ -1,8 +1,8 @@
 #include "support.h"
 
-#include "tensor/compare.h"
-#include "tensor/convert.h"
-#include "tensor/generate.h"
+#include "core/tensor/compare.h"
+#include "core/tensor/convert.h"
+#include "core/tensor/generate.h"
 
 static ilap_tensor make(ilap_arena *arena, int32_t type, int64_t count) {
     ilap_tensor tensor = {.name = "x", .type = type, .rank = 1, .shape = {count}};

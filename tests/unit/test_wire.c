@@ -1,13 +1,13 @@
 /* The formats that we write: messages to a worker, and JSON. */
 #include "support.h"
 
-#include "base/text.h"
-#include "protocol/protocol.h"
-#include "report/json.h"
-#include "result/json.h"
-#include "runner/log.h"
-
 #include <jansson.h>
+
+#include "core/base/random.h"
+#include "core/base/text.h"
+#include "measuring/protocol/protocol.h"
+#include "measuring/runner/log.h"
+#include "result/json.h"
 
 TEST(a_message_reads_back_and_no_part_of_one_does) {
     int32_t values[] = {1, -2, 3, -4, 5, -6};
@@ -46,7 +46,7 @@ static json_t *random_json(ilap_arena *arena, ilap_random *random, int depth) {
     for (uint64_t count = ilap_random_below(random, 6); count-- > 0;) {
         json_t *member = random_json(arena, random, depth + 1);
         if (kind == 3) json_array_append_new(container, member);
-        if (kind == 4) ilap_set(container, random_text(arena, random, NULL), member);
+        if (kind == 4) ilap_json_set(container, random_text(arena, random, NULL), member);
     }
     return container;
 }
@@ -56,7 +56,7 @@ TEST(any_json_reads_back_exactly) {
     for (int i = 0; i < 1000; i++) {
         json_t *value = random_json(arena, &random, 0);
         ilap_buffer text = {.arena = arena};
-        ilap_report_json(&text, value);
+        ilap_lay_out_json(&text, value);
         json_t *back = json_loads(text.data, JSON_DECODE_ANY, NULL);
         assert_true(json_equal(value, back));
         json_decref(value);

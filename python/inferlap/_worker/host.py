@@ -45,6 +45,9 @@ class Table(ctypes.Structure):
         ("begin_phase", c_void_p),
         ("end_phase", c_void_p),
         ("mark", PYFUNCTYPE(None, c_char_p, c_char_p, c_int64)),
+        ("mode", c_void_p),
+        ("folder", c_void_p),
+        ("will_describe", c_void_p),
     )
 
 

@@ -1,4 +1,4 @@
-"""One target, from its import to its close. adapters/python/adapter.c calls these methods."""
+"""One target, from its import to its close. The Python adapter calls these methods."""
 
 from __future__ import annotations
 

@@ -1,0 +1,15 @@
+/* C targets: the model is a shared library that implements adapter.h. */
+#include "plan/engine.h"
+#include "formats/identify.h"
+
+static bool is_library(const char *path, ilap_bytes file) {
+    (void)path;
+    return ilap_has_magic(file, 0, "\177ELF") || ilap_has_magic(file, 0, "\xCF\xFA\xED\xFE");
+}
+
+static const ilap_file_format library = {.target = "c", .recognises = is_library};
+
+const ilap_engine ilap_c_target = {.name = "c",
+                                   .format = &library,
+                                   .traits = ILAP_RUNS_USER_CODE | ILAP_TAKES_TENSORS |
+                                             ILAP_TAKES_DEVICE};

@@ -1,0 +1,100 @@
+#include "engines/llama/tests.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "core/base/buffer.h"
+#include "core/base/text.h"
+#include "core/base/units.h"
+#include "engines/llama/settings.h"
+
+enum { MOST_TOKENS = 1 << 24, MOST_TESTS = 1000 };
+
+typedef struct {
+    int64_t prompt, generated;
+    ilap_source prompt_source, generated_source;
+} shape;
+typedef ILAP_LIST(shape) shapes;
+
+static ilap_assignment take_out(ilap_assignments *settings, const ilap_setting *setting) {
+    ilap_assignment taken = {0};
+    size_t kept = 0;
+    ILAP_EACH (given, settings)
+        *(given->setting == setting ? &taken : &settings->items[kept++]) = *given;
+    settings->count = kept;
+    return taken;
+}
+
+static bool list_shapes(ilap_arena *arena, ilap_assignments *settings, shapes *list,
+                        ilap_error *error) {
+    ilap_assignment prompts = take_out(settings, &ilap_n_prompt_setting),
+                    generations = take_out(settings, &ilap_n_gen_setting),
+                    pairs = take_out(settings, &ilap_pg_setting);
+    ILAP_EACH (text, &prompts.sweep)
+        ILAP_PUSH(arena, list, {strtoll(*text, NULL, 10), 0, prompts.source, generations.source});
+    ILAP_EACH (text, &generations.sweep)
+        ILAP_PUSH(arena, list, {0, strtoll(*text, NULL, 10), prompts.source, generations.source});
+    ILAP_EACH (text, &pairs.sweep) {
+        ilap_strings two = ilap_split(arena, *text, ',');
+        shape both = {.prompt_source = pairs.source, .generated_source = pairs.source};
+        if (two.count != 2 || !ilap_parse_integer(two.items[0], &both.prompt, error) ||
+            !ilap_parse_integer(two.items[1], &both.generated, error) ||
+            ILAP_MIN(both.prompt, both.generated) < 0 ||
+            ILAP_MAX(both.prompt, both.generated) > MOST_TOKENS)
+            return ILAP_FAIL(
+                error,
+                "-pg takes a prompt's length and a count of tokens, such as 512,128, not '%s'",
+                *text);
+        ILAP_PUSH(arena, list, both);
+    }
+    return true;
+}
+
+static bool check_fit(const ilap_model *model, const ilap_assignments *settings, const char *test,
+                      int64_t tokens, ilap_error *error) {
+    const ilap_assignment *context = ilap_lookup(settings, &ilap_ctx_size_setting);
+    if (context && context->source != ILAP_FROM_DEFAULT)
+        ILAP_EACH (text, &context->sweep)
+            if (strtoll(*text, NULL, 10) < tokens)
+                return ILAP_FAIL(error, "%s needs a context of %" PRId64 " tokens, and %s is %s",
+                                 test, tokens, context->origin, *text);
+    if (!model->signature.positions || (uint64_t)tokens <= model->signature.positions) return true;
+    return ILAP_FAIL(error, "%s needs %" PRId64 " positions, and %s has only %" PRIu64, test,
+                     tokens, model->name, model->signature.positions);
+}
+
+static bool set(ilap_arena *arena, ilap_test *test, const ilap_setting *setting, ilap_source source,
+                int64_t value, ilap_error *error) {
+    return ilap_assign(arena, &test->settings, setting, source, ilap_flag_of(arena, setting),
+                       ilap_format(arena, "%" PRId64, value), error);
+}
+
+const char *ilap_name_test(ilap_arena *arena, int64_t prompt, int64_t generated, int64_t depth) {
+    ilap_buffer name = {.arena = arena};
+    if (prompt) ilap_buffer_printf(&name, "pp%" PRId64, prompt);
+    if (generated) ilap_buffer_printf(&name, "%stg%" PRId64, prompt ? "+" : "", generated);
+    if (depth) ilap_buffer_printf(&name, " @ d%" PRId64, depth);
+    return ilap_buffer_text(&name);
+}
+
+bool ilap_list_language_tests(ilap_arena *arena, const ilap_model *model,
+                              ilap_assignments *settings, ilap_tests *tests, ilap_error *error) {
+    ilap_assignment depths = take_out(settings, &ilap_n_depth_setting);
+    shapes list = {0};
+    if (!list_shapes(arena, settings, &list, error)) return false;
+    ILAP_EACH (text, &depths.sweep)
+        ILAP_EACH (s, &list) {
+            int64_t depth = strtoll(*text, NULL, 10);
+            if ((!s->prompt && !s->generated) || tests->count == MOST_TESTS) continue;
+            ilap_test test = {.name = ilap_name_test(arena, s->prompt, s->generated, depth),
+                              .tokens = (size_t)(s->prompt + s->generated)};
+            if (!check_fit(model, settings, test.name, depth + s->prompt + s->generated, error) ||
+                !set(arena, &test, &ilap_n_prompt_setting, s->prompt_source, s->prompt, error) ||
+                !set(arena, &test, &ilap_n_gen_setting, s->generated_source, s->generated, error) ||
+                !set(arena, &test, &ilap_n_depth_setting, depths.source, depth, error))
+                return false;
+            ILAP_PUSH(arena, tests, test);
+        }
+    return tests->count ||
+           ILAP_FAIL(error, "-p and -n are both 0, which leaves no test for %s", model->name);
+}

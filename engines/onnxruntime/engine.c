@@ -1,0 +1,103 @@
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "core/base/suggest.h"
+#include "core/base/text.h"
+#include "engines/onnxruntime/reports.h"
+#include "engines/onnxruntime/settings.h"
+#include "formats/onnx.h"
+#include "plan/variant.h"
+#include "result/result.h"
+
+static const ilap_library library = {.name = "onnxruntime",
+                                     .file = "libonnxruntime",
+                                     .packaged = "onnxruntime/capi",
+                                     .remedy =
+                                         "Run 'pip install onnxruntime' (wheels hold the library "
+                                         "from 1.19 on), or name a build with --runtime."};
+
+/* One other than the CPU's. */
+static bool asks_for_provider(const ilap_assignments *settings) {
+    const char *provider = ilap_text_of(settings, &ilap_provider_setting);
+    if (!provider) return ilap_lookup(settings, &ilap_provider_library_setting) != NULL;
+    return strcasecmp(provider, "cpu") != 0 && strcasecmp(provider, "CPUExecutionProvider") != 0;
+}
+
+static unsigned traits_with(const ilap_assignments *settings) {
+    return asks_for_provider(settings) ? ILAP_COMPILES_ON_LOAD
+                                       : ILAP_STARTS_NO_THREADS | ILAP_LOADS_IN_PARALLEL;
+}
+
+/* A build may have a provider of any name, so only a near miss of a well-known one is refused. */
+static bool check_provider_name(ilap_arena *arena, const char *typed, ilap_error *error) {
+    ilap_strings known = ilap_split(arena,
+                                    "cpu,cuda,tensorrt,openvino,coreml,qnn,vitisai,webgpu,webnn,"
+                                    "xnnpack,migraphx,rocm,dnnl,snpe,azure,cann",
+                                    ',');
+    const char *name = ilap_lowercase(arena, typed), *nearest = ilap_suggest(name, &known);
+    if (!nearest || ilap_equal(nearest, name) ||
+        labs((long)strlen(name) - (long)strlen(nearest)) > 2)
+        return true;
+    ilap_error_set(error, "--provider: there is no provider named '%s'", typed);
+    return ILAP_HINT(
+        error, "Did you mean '%s'? If not, give its full name, which ends in ExecutionProvider.",
+        nearest);
+}
+
+/* Options for a provider that was never named would give a CPU's figures under its settings. */
+static bool check_providers(ilap_arena *arena, const ilap_plan *plan, ilap_error *error) {
+    bool any_provider = false;
+    ILAP_EACH (variant, &plan->variants) any_provider |= asks_for_provider(&variant->settings);
+    ILAP_EACH (variant, &plan->variants) {
+        const ilap_assignment *option =
+            ilap_lookup(&variant->settings, &ilap_provider_option_setting);
+        const char *provider = ilap_text_of(&variant->settings, &ilap_provider_setting),
+                   *plugin = ilap_text_of(&variant->settings, &ilap_provider_library_setting);
+        if (plugin && !ilap_is_file(plugin))
+            return ILAP_FAIL(error, "--provider-library %s does not exist", plugin);
+        if (provider && !plugin && !check_provider_name(arena, provider, error)) return false;
+        if (option && !provider && !plugin &&
+            (!any_provider || option->source == ILAP_FROM_VARIANT))
+            return ILAP_FAIL(error, "%s needs a --provider to go to", option->origin);
+    }
+    return true;
+}
+
+/* True too if that cannot be told. */
+static bool library_mentions(const char *path, const char *text) {
+    ilap_bytes file;
+    ilap_error ignored;
+    if (!ilap_map_file(path, &file, &ignored)) return true;
+    bool found = memmem(file.data, file.size, text, strlen(text) + 1) != NULL;
+    ilap_unmap_file(&file);
+    return found;
+}
+
+/* ONNX Runtime takes any key in silence. Those under "ep." may be read by a provider's library. */
+static void warn_of_unknown_options(ilap_result *result, const ilap_variant *variant,
+                                    const ilap_variant_result *measured) {
+    (void)measured;
+    ILAP_EACH (given, &variant->settings)
+        if (given->setting == &ilap_session_option_setting &&
+            !ilap_starts_with(given->key, "ep.") &&
+            !library_mentions(variant->backend.library.path, given->key))
+            ilap_warn(result, "unknown_option",
+                      "the session option '%s' may have no effect: ONNX Runtime takes any key, and "
+                      "its library does not mention this one. Check the spelling.",
+                      given->key);
+}
+
+const ilap_engine ilap_onnxruntime = {.name = "onnxruntime",
+                                      .format = &ilap_onnx_format,
+                                      .settings = &ilap_onnxruntime_settings,
+                                      .traits =
+                                          ILAP_HAS_LIBRARY | ILAP_TAKES_TENSORS | ILAP_HAS_PROFILER,
+                                      .traits_with = traits_with,
+                                      .check_plan = check_providers,
+                                      .library = &library,
+                                      .adapter = "onnxruntime.so",
+                                      .probe_setting = &ilap_provider_setting,
+                                      .read_placement = ilap_read_onnxruntime_placement,
+                                      .timeline_format = &ilap_onnxruntime_timeline,
+                                      .add_warnings = warn_of_unknown_options};

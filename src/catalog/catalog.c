@@ -1,0 +1,51 @@
+#include "catalog/catalog.h"
+
+#include "measuring/job/devices.h"
+#include "measuring/job/experiment.h"
+#include "plan/command_settings.h"
+#include "plan/variant_settings.h"
+#include "render/text/devices.h"
+#include "render/text/diff.h"
+#include "render/text/suite.h"
+#include "result/json.h"
+#include "suite/settings.h"
+
+const char ilap_how_to_get_a_runtime[] =
+    "Run 'pip install onnxruntime', or name a build of it or of llama.cpp with --runtime.";
+
+/* Declares a descriptor that its own folder defines, and adds it. */
+#define ADD(kind, descriptor)                                                                      \
+    extern const ilap_##kind descriptor;                                                           \
+    ilap_add_##kind(&descriptor)
+
+void ilap_register_all(void) {
+    ilap_json_install();
+
+    /* A model's file goes to the first engine that recognises it. A script could start with any
+     * other format's mark, so it is tried first. */
+    ADD(engine, ilap_python);
+    ADD(engine, ilap_onnxruntime);
+    ADD(engine, ilap_llama);
+    ADD(engine, ilap_ggml);
+    ADD(engine, ilap_c_target);
+    ADD(device, ilap_tenstorrent);
+
+    ADD(experiment, ilap_run_experiment);
+    ADD(experiment, ilap_idle_experiment);
+    ADD(experiment, ilap_phases_experiment);
+    ADD(experiment, ilap_profile_experiment);
+    ADD(experiment, ilap_dispatch_experiment);
+
+    ilap_add_result_kind(&ilap_devices_kind);
+    ilap_add_result_kind(&ilap_suite_kind);
+    ilap_add_result_kind(&ilap_diff_kind);
+
+    ilap_add_settings(&ilap_variant_settings);
+    ilap_add_settings(&ilap_input_settings);
+    ilap_add_settings(&ilap_capture_settings);
+    ilap_add_settings(&ilap_sampling_settings);
+    ilap_add_settings(&ilap_suite_settings);
+    ilap_add_settings(&ilap_devices_settings);
+    ilap_add_settings(&ilap_gate_settings);
+    ilap_add_settings(&ilap_report_settings);
+}

@@ -1,0 +1,34 @@
+#include "core/base/random.h"
+
+ilap_random ilap_random_stream(uint64_t seed, const char *label) {
+    ilap_random random = {seed};
+    random.state = ilap_random_next(&random);
+    for (; *label; label++) random.state = ilap_random_next(&random) ^ (unsigned char)*label;
+    return random;
+}
+
+uint64_t ilap_random_next(ilap_random *random) {
+    uint64_t mixed = random->state += 0x9E3779B97F4A7C15U;
+    mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9U;
+    mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EBU;
+    return mixed ^ mixed >> 31;
+}
+
+uint64_t ilap_random_below(ilap_random *random, uint64_t bound) {
+    uint64_t uneven = (0 - bound) % bound, draw;
+    do draw = ilap_random_next(random);
+    while (draw < uneven);
+    return draw % bound;
+}
+
+double ilap_random_unit(ilap_random *random) {
+    return (double)(ilap_random_next(random) >> 11) * 0x1p-53;
+}
+
+void ilap_random_order(ilap_random *random, size_t *order, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        size_t place = (size_t)ilap_random_below(random, i + 1);
+        order[i] = place < i ? order[place] : i;
+        order[place] = i;
+    }
+}

@@ -1,0 +1,39 @@
+/* One variant's times, and the estimates made from them.
+ *
+ * Calls within a process are not independent, so the launch is the unit: each gives one number, and
+ * the interval is over launches. With a single launch it is over that launch's rounds instead. */
+#pragma once
+
+#include "core/base/arena.h"
+#include "core/stats/estimate.h"
+
+typedef ILAP_LIST(double) ilap_numbers;
+
+/* The median of each block, by launch and then by round. Equal indexes in two series of one run
+ * were measured together. A launch in which a variant was not timed is empty. */
+typedef ILAP_LIST(ilap_numbers) ilap_series;
+
+/* Launches in which both series have a block. */
+size_t ilap_shared_launches(const ilap_series *a, const ilap_series *b);
+
+/* One launch's number: the median of log(baseline / variant), over the pairs of blocks that are at
+ * most a round apart. The interval is a rough standard error, from the noise within the launch. */
+ilap_estimate ilap_launch_log_speedup(const ilap_series *baseline, const ilap_series *variant,
+                                      size_t launch);
+/* That number for each launch. */
+ilap_numbers ilap_log_speedups(ilap_arena *arena, const ilap_series *baseline,
+                               const ilap_series *variant);
+/* For each launch, the log of the median block. */
+ilap_numbers ilap_log_latencies(ilap_arena *arena, const ilap_series *series);
+
+ilap_estimate ilap_series_speedup(const ilap_series *baseline, const ilap_series *variant,
+                                  double confidence);
+/* The variant's time less the baseline's, for times that may be 0. */
+ilap_estimate ilap_series_difference(const ilap_series *baseline, const ilap_series *variant,
+                                     double confidence);
+
+ilap_estimate ilap_series_latency(const ilap_series *series, double confidence);
+
+/* The time late in a launch over the time early in it. Noise differs from launch to launch, while a
+ * model that is still warming up, or leaking, drifts the same way in each. */
+ilap_estimate ilap_series_drift(const ilap_series *series, double confidence);

@@ -1,0 +1,41 @@
+#include "core/stats/settle.h"
+
+#include <math.h>
+
+#include "core/stats/summary.h"
+
+/* The relative noise of one call, from differences between neighbours, which a trend hardly moves.
+ */
+static double noise_of(const double *times_ns, size_t count) {
+    if (count < 4) return 0;
+    ilap_arena arena = {0};
+    double *steps = ILAP_NEW(&arena, double, count - 1);
+    for (size_t i = 1; i < count; i++) steps[i - 1] = log(times_ns[i] / times_ns[i - 1]);
+    double trend = ilap_median(steps, count - 1);
+    for (size_t i = 0; i + 1 < count; i++) steps[i] = fabs(steps[i] - trend);
+    double noise = ilap_median(steps, count - 1) * 1.4826 / M_SQRT2;
+    ilap_arena_free(&arena);
+    return noise;
+}
+
+/* Two standard errors of the difference between two medians of `window` calls. */
+static double tolerance(double noise, size_t window) {
+    return fmax(0.02, 2 * 1.25 * noise * sqrt(2 / (double)window));
+}
+
+bool ilap_has_settled(const double *times_ns, size_t count) {
+    if (count < 2) return false;
+    size_t window = (count + 1) / 3;
+    const double *last = times_ns + count - window, *middle = last - window;
+    double fall = log(ilap_median(middle, window) / ilap_median(last, window));
+    return fall <= tolerance(noise_of(middle, 2 * window), window);
+}
+
+size_t ilap_slow_start(const double *times_ns, size_t count) {
+    if (count < 3) return 0;
+    size_t third = count / 3, window = (count + 11) / 12, slow = 0;
+    const double *last = times_ns + count - third;
+    double ceiling = ilap_median(last, third) * (1.03 + tolerance(noise_of(last, third), window));
+    while (slow + window <= count && ilap_median(times_ns + slow, window) > ceiling) slow += window;
+    return slow;
+}

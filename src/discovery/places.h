@@ -1,0 +1,13 @@
+/* Where software is installed: the user's environments, and inferlap's own files. */
+#pragma once
+
+#include "core/base/error.h"
+
+/* Prefixes that exist, in the order to search them: the active virtual or conda environment, the
+ * one that inferlap is installed in, that of the python3 on the PATH, the `venv` that `make` puts
+ * beside the program, and the system's. */
+ilap_strings ilap_usual_prefixes(ilap_arena *arena);
+
+/* A file or folder that ships with inferlap, such as the worker, in a build tree or an installed
+ * one. NULL on failure. */
+const char *ilap_own_file(ilap_arena *arena, const char *name, ilap_error *error);

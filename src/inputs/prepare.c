@@ -1,0 +1,97 @@
+#include "inputs/prepare.h"
+
+#include "core/base/suggest.h"
+#include "core/base/text.h"
+#include "inputs/given.h"
+#include "inputs/shapes.h"
+#include "inputs/targets.h"
+#include "inputs/values.h"
+#include "plan/variant_settings.h"
+
+static bool list_inputs(ilap_arena *arena, ilap_feed *feeds, size_t count, ilap_error *error) {
+    const ilap_ports *first = NULL;
+    for (ilap_feed *feed = feeds; feed < feeds + count; feed++) {
+        const ilap_ports *ports = &feed->variant->model->signature.inputs;
+        if (!first && ports->count) first = ports;
+        for (size_t i = 0; i < ports->count; i++) {
+            const ilap_port *port = &ports->items[i];
+            if (port->optional && port->not_tensor) continue;
+            if (!ilap_add_input(arena, feed, port, ilap_key_for(first, ports, i), error))
+                return false;
+        }
+        ILAP_EACH (port, &feed->variant->model->signature.overridable)
+            if (ilap_lookup_key(&feed->variant->settings, &ilap_input_setting, port->name) &&
+                !ilap_add_input(arena, feed, port, port->name, error))
+                return false;
+    }
+    return true;
+}
+
+static void list_target_inputs(ilap_arena *arena, ilap_feed *feeds, size_t count) {
+    for (ilap_feed *feed = feeds; feed < feeds + count; feed++) {
+        const ilap_feed *declared = ilap_declared_feed_for(feeds, count, feed);
+        ILAP_EACH (given, &feed->variant->settings)
+            if (ilap_takes_any_input(feed) &&
+                (given->setting == &ilap_input_setting || given->setting == &ilap_shape_setting) &&
+                !ilap_is_inherited(declared, given))
+                ilap_add_target_input(arena, feed, declared, given->key);
+    }
+}
+
+static void add_names(ilap_arena *arena, const ilap_feed *feed, const ilap_setting *setting,
+                      ilap_strings *names) {
+    ILAP_EACH (input, &feed->inputs) {
+        if (setting != &ilap_dim_setting) ilap_push_unique(arena, names, input->port->name);
+        for (size_t axis = 0; setting == &ilap_dim_setting && axis < input->port->rank; axis++)
+            if (input->port->dims[axis].name)
+                ilap_push_unique(arena, names, input->port->dims[axis].name);
+    }
+}
+
+/* A name in a flag must be known to some variant, and one in a variant's quotes to that variant. */
+static bool check_names(ilap_arena *arena, const ilap_feed *feeds, size_t count,
+                        const ilap_setting *setting, ilap_error *error) {
+    const char *thing = setting == &ilap_dim_setting ? "free dimension" : "input";
+    ilap_strings all = {0};
+    for (size_t i = 0; i < count; i++) add_names(arena, &feeds[i], setting, &all);
+    for (const ilap_feed *feed = feeds; feed < feeds + count; feed++) {
+        ilap_strings own = {0};
+        add_names(arena, feed, setting, &own);
+        ILAP_EACH (given, &feed->variant->settings) {
+            bool alone = given->source == ILAP_FROM_VARIANT || count == 1;
+            const ilap_strings *known = alone ? &own : &all;
+            if (given->setting != setting || given->is_optional || ilap_contains(known, given->key))
+                continue;
+            ilap_error_set(error, "%s: %s has %s %s named '%s'", given->origin,
+                           alone ? feed->variant->model->name : "no model",
+                           alone                          ? "no"
+                           : setting == &ilap_dim_setting ? "a"
+                                                          : "an",
+                           thing, given->key);
+            if (setting == &ilap_dim_setting)
+                ilap_error_hint(error, "No dimension has a name; --shape sets a whole shape.");
+            return ilap_hint_names(error, given->key, known,
+                                   ilap_format(arena, "The %ss are", thing));
+        }
+    }
+    return true;
+}
+
+ilap_feed *ilap_make_feeds(ilap_arena *arena, const ilap_plan *plan, ilap_error *error) {
+    size_t count = plan->variants.count;
+    ilap_feed *feeds = ILAP_NEW(arena, ilap_feed, count);
+    for (size_t i = 0; i < count; i++) feeds[i].variant = &plan->variants.items[i];
+    uint64_t seed = (uint64_t)ilap_number_of(&plan->settings, &ilap_seed_setting, 0);
+    if (!list_inputs(arena, feeds, count, error)) return NULL;
+    list_target_inputs(arena, feeds, count);
+    bool made = check_names(arena, feeds, count, &ilap_dim_setting, error) &&
+                check_names(arena, feeds, count, &ilap_shape_setting, error) &&
+                check_names(arena, feeds, count, &ilap_input_setting, error) &&
+                ilap_read_given_inputs(arena, feeds, count, error) &&
+                ilap_read_expected_outputs(arena, feeds, count, error) &&
+                ilap_choose_shapes(arena, feeds, count, error) &&
+                ilap_choose_values(arena, feeds, count, seed, plan->machine.available_bytes, error);
+    for (size_t i = 0; made && i < count; i++)
+        ilap_inherit_inputs(arena, &feeds[i], ilap_declared_feed_for(feeds, count, &feeds[i]));
+    return made ? feeds : NULL;
+}

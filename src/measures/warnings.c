@@ -1,0 +1,270 @@
+#include "measures/warnings.h"
+
+#include <math.h>
+
+#include "core/base/units.h"
+#include "core/platform/cpuset.h"
+#include "core/stats/stopping.h"
+#include "measures/samples.h"
+
+/* Other work that keeps less than this much of a CPU busy is the usual background. */
+#define LEAST_OTHER_LOAD 0.25
+/* A drift is reported only when it is this sure, and beyond half of this margin. */
+#define DRIFT_CONFIDENCE 0.99
+#define DRIFT_MARGIN 0.04
+/* What every launch must gain to count as a leak. A lone launch has to show more. */
+#define LEAK_BYTES 0x1p22
+#define LONE_LEAK_BYTES 0x1p25
+/* A run takes about this much longer than its launches, and a suggested --time has room to spare.
+ */
+#define RUN_OVERHEAD 1.1
+#define TIME_TO_SPARE 1.2
+
+static double count_cpus(const char *list) {
+    ilap_cpuset cpus;
+    ilap_error ignored;
+    return list && ilap_cpuset_parse(list, &cpus, &ignored) ? (double)ilap_cpuset_count(&cpus)
+                                                            : INFINITY;
+}
+
+static double threads_of(const ilap_variant_result *variant) {
+    return ilap_effective(&variant->settings, "threads");
+}
+
+static void check_threads(ilap_result *result, const ilap_variant_result *variant) {
+    double cpus = count_cpus(result->host.affinity);
+    double pinned = count_cpus(variant->launches.items[0].cpus);
+    double quota = result->host.cpu_quota, usable = fmin(fmin(cpus, pinned), quota);
+    if (threads_of(variant) <= fmax(usable, 1)) return;
+    const char *limit = usable == quota                    ? "the control group's CPU quota allows"
+                        : usable == pinned                 ? "--cpus allows"
+                        : cpus < result->host.logical_cpus ? "this process's CPU affinity allows"
+                                                           : "this machine has";
+    ilap_warn(
+        result, "too_many_threads",
+        "%s runs %.0f threads, but %s %.3g CPU%s, so they wait for each other. Use --threads %.0f.",
+        variant->name, threads_of(variant), limit, usable, usable == 1 ? "" : "s",
+        fmax(floor(usable), 1));
+}
+
+/* On a large machine, a little other work matters only if it needs the same CPUs. */
+static void check_other_load(ilap_result *result) {
+    double load = result->sampling.other_load_cpus, threads = 0;
+    double cpus = count_cpus(result->host.affinity);
+    ILAP_EACH (variant, &result->variants)
+        if (ilap_variant_is_ok(variant)) threads = fmax(threads, threads_of(variant));
+    if (threads > 0 && load >= LEAST_OTHER_LOAD && (load + threads > cpus || load >= cpus / 4))
+        ilap_warn(
+            result, "other_load",
+            "other work kept %.1f of the %.0f usable CPUs busy, which slows calls and can change "
+            "a speedup. Stop that work, or keep away from it with --cpus and fewer --threads.",
+            load, cpus);
+}
+
+static void check_settling(ilap_arena *arena, ilap_result *result,
+                           const ilap_variant_result *variant) {
+    const char *name = variant->name;
+    ilap_series series = ilap_read_series(arena, variant);
+    ilap_estimate drift = ilap_series_drift(&series, DRIFT_CONFIDENCE);
+    ilap_verdict verdict =
+        series.count > 1 ? ilap_judge(drift, DRIFT_MARGIN) : ilap_judge_one_launch(drift, 0);
+    size_t cut_short = 0;
+    ilap_numbers calls = {0};
+    ILAP_EACH (launch, &variant->launches) {
+        cut_short += launch->warmup_cut_short;
+        ILAP_PUSH(arena, &calls, launch->warmup_calls);
+    }
+    double warmup = ilap_median_of(&calls);
+
+    if (verdict == ILAP_FASTER)
+        ilap_warn(result, "unsettled",
+                  "%s never settled: its calls get %.0f%% slower in the course of a launch. Look "
+                  "for a leak, "
+                  "a growing cache, or overheating; --runs sets how long a launch lasts.",
+                  name, 100 * (drift.value - 1));
+    else if (verdict == ILAP_SLOWER)
+        ilap_warn(result, "unsettled",
+                  "%s never settled: after %.0f warm-up calls, its times still fall by %.0f%% in "
+                  "the course of "
+                  "a launch. Try --warmup %.0f.",
+                  name, warmup, 100 * (1 - drift.value), 10 * fmax(warmup, 10));
+    else if (cut_short && ilap_find_setting(&result->settings, "warmup")->name)
+        ilap_warn(
+            result, "cut_short",
+            "--time ran out before %s had made all its warm-up calls. Raise it, or leave it out.",
+            name);
+    else if (2 * cut_short > series.count)
+        ilap_warn(result, "unsettled",
+                  "%s had not been seen to settle when its time to warm up ran out, after %.0f "
+                  "call%s. Raise "
+                  "--time, or set --warmup.",
+                  name, warmup, warmup == 1 ? "" : "s");
+}
+
+/* A runtime's pools grow now and then; a leak shows in every launch. */
+static void check_growth(ilap_arena *arena, ilap_result *result,
+                         const ilap_variant_result *variant) {
+    double launches = 0, bytes = 0, calls = 0, least_bytes = INFINITY;
+    ILAP_EACH (launch, &variant->launches) {
+        if (isnan(launch->growth.bytes)) continue;
+        launches++;
+        bytes += launch->growth.bytes;
+        calls += launch->growth.calls;
+        least_bytes = fmin(least_bytes, launch->growth.bytes);
+    }
+    if (launches == 0 || least_bytes < (launches > 1 ? LEAK_BYTES : LONE_LEAK_BYTES)) return;
+    ilap_warn(result, "memory_grows",
+              "%s gains %s of memory with each call, so its peak depends on how long a launch "
+              "lasts. Look for a leak, or a cache with no bound.",
+              variant->name, ilap_format_size(arena, bytes / calls));
+}
+
+static void check_launches(ilap_arena *arena, ilap_result *result) {
+    double launches = result->sampling.launches, launch_ns = result->sampling.launch_ns;
+    double asked = ilap_effective(&result->settings, "launches");
+    bool compares = false, interrupted = ilap_stopped_by(result, "interrupt");
+    ILAP_EACH (variant, &result->variants) compares |= variant->speedup.baseline != NULL;
+    bool out_of_time = ilap_stopped_by(result, "time");
+    if (launches > 1)
+        launch_ns = fmax(launch_ns, result->sampling.elapsed_ns / launches / RUN_OVERHEAD);
+    double needed_s = ceil(TIME_TO_SPARE * ILAP_FEWEST_LAUNCHES * launch_ns / ILAP_S);
+    const char *remedy =
+        interrupted ? ""
+        : asked > 0 && !out_of_time
+            ? ilap_format(arena, " Use at least %d launches.", ILAP_FEWEST_LAUNCHES)
+        : isnan(needed_s) || needed_s * ILAP_S <= result->sampling.budget_ns
+            ? " Raise --time."
+            : ilap_format(arena, " --time %.0fs would allow %d.", needed_s, ILAP_FEWEST_LAUNCHES);
+    if (out_of_time && launches < asked)
+        ilap_warn(result, "cut_short",
+                  "--time ran out after %.0f of the %.0f launches. Raise it, or leave it out.",
+                  launches, asked);
+    if (interrupted)
+        ilap_warn(result, "interrupted", "interrupted: this is what was measured up to then.");
+    if (launches == 1)
+        ilap_warn(
+            result, "one_launch",
+            "there was %sone launch, so the intervals leave out the spread between launches%s.%s",
+            out_of_time ? "time for only " : "",
+            compares ? ilap_format(arena, ", and a difference under %.0f%% counts as unclear",
+                                   100 * ILAP_LAUNCH_SPREAD)
+                     : "",
+            remedy);
+    else if (launches > 1 && launches < ILAP_FEWEST_LAUNCHES && out_of_time && launches != asked)
+        ilap_warn(result, "few_launches",
+                  "there was time for only %.0f launches, so precision was given up: the intervals "
+                  "hold, but are wide.%s",
+                  launches, remedy);
+    if (result->sampling.exclusive_for_memory)
+        ilap_warn(result, "exclusive",
+                  "the variants would not fit in memory together, so they ran one at a time, which "
+                  "widens the "
+                  "intervals. --no-exclusive keeps them all loaded.");
+}
+
+static void check_fixed_runs(ilap_result *result, const ilap_variant_result *variant) {
+    double runs = ilap_effective(&result->settings, "runs");
+    double made = variant->latency_ns.count;
+    double launches = (double)variant->launches.count;
+    if (ilap_stopped_by(result, "samples") &&
+        (made < runs * launches || launches < ilap_effective(&result->settings, "launches")))
+        ilap_warn(
+            result, "cut_short",
+            "the run reached the limit on samples, in which tokens and phases count too, before "
+            "it had made all its calls. Lower --runs or --launches.");
+    else if (made < runs * launches && !ilap_stopped_by(result, "interrupt"))
+        ilap_warn(
+            result, "cut_short",
+            "--time ran out when %s had made %.0f of its %.0f calls. Raise it, or leave it out.",
+            variant->name, made, runs * launches);
+}
+
+/* Their names and shapes, which is all that pairing them takes. */
+static ilap_tensors outline_of(ilap_arena *arena, const ilap_tensor_records *records,
+                               double *values) {
+    ilap_tensors tensors = {0};
+    ILAP_EACH (record, records) {
+        ilap_tensor tensor = {.name = record->name};
+        double count = 1;
+        ILAP_EACH (size, &record->shape) {
+            tensor.shape[tensor.rank++] = (int64_t)*size;
+            count *= *size;
+        }
+        *values += count;
+        ILAP_PUSH(arena, &tensors, tensor);
+    }
+    return tensors;
+}
+
+/* True if it warned. */
+static bool check_work(ilap_result *result, const ilap_variant_result *variant,
+                       const ilap_variant_result *baseline, bool of_inputs) {
+    ilap_arena arena = {0};
+    double values = 0, their_values = 0;
+    ilap_tensors own =
+                     outline_of(&arena, of_inputs ? &variant->inputs : &variant->outputs, &values),
+                 theirs = outline_of(&arena, of_inputs ? &baseline->inputs : &baseline->outputs,
+                                     &their_values);
+    const ilap_tensor **counterparts = ilap_pair_tensors(&arena, &theirs, &own);
+    bool reshaped = false;
+    for (size_t i = 0; i < theirs.count; i++)
+        reshaped |= counterparts[i] && !ilap_same_shape(&theirs.items[i], counterparts[i]);
+    ilap_arena_free(&arena);
+    if (!own.count || !theirs.count || !(reshaped || (!of_inputs && own.count != theirs.count)))
+        return false;
+    ilap_warn(result, "different_work",
+              "%s and %s do different amounts of work: their %s differ in %s, and hold %.0f and "
+              "%.0f values.%s",
+              variant->name, baseline->name, of_inputs ? "inputs" : "outputs",
+              reshaped ? "shape" : "number", values, their_values,
+              of_inputs ? " Unless that is the point, match them with --dim or --shape." : "");
+    return true;
+}
+
+static void check_fairness(ilap_result *result, const ilap_variant_result *variant) {
+    const ilap_variant_result *baseline = ilap_find_variant(result, variant->speedup.baseline);
+    const ilap_output_check *check = &variant->output;
+    if (baseline && !check_work(result, variant, baseline, true))
+        check_work(result, variant, baseline, false);
+    if (baseline && variant->model.draws_random &&
+        !(check->against && check->verdict == ILAP_MATCH))
+        ilap_warn(result, "random_outputs",
+                  "%s draws random numbers, so its outputs, and perhaps its work, change from call "
+                  "to call.",
+                  variant->name);
+    if (baseline && check->unchecked.count)
+        ilap_warn(result, "unchecked_output",
+                  "%s has no counterpart for %zu of the outputs of %s, such as '%s', so the check "
+                  "leaves those out.",
+                  variant->name, check->unchecked.count, baseline->name, check->unchecked.items[0]);
+    if (variant->fallback.asked)
+        ilap_warn(result, "fallback", "%s is not a measurement of %s: %s.", variant->name,
+                  variant->fallback.asked, variant->fallback.reason);
+    ILAP_EACH (output, &variant->outputs) {
+        if (output->nans == 0 || variant->expect.against) continue;
+        ilap_warn(result, "nan_output",
+                  "the output '%s' of %s has NaN in it, so its inputs may not suit it. Give real "
+                  "ones with --input or --inputs.",
+                  output->name, variant->name);
+        break;
+    }
+}
+
+void ilap_add_warnings(ilap_result *result, bool is_steady) {
+    ilap_arena arena = {0};
+    bool any_ok = false;
+    ILAP_EACH (variant, &result->variants)
+        if (ilap_variant_is_ok(variant)) check_fairness(result, variant);
+    check_other_load(result);
+    ILAP_EACH (variant, &result->variants) {
+        if (!ilap_variant_is_ok(variant)) continue;
+        any_ok = true;
+        check_threads(result, variant);
+        check_settling(&arena, result, variant);
+        check_growth(&arena, result, variant);
+
+        if (is_steady) check_fixed_runs(result, variant);
+    }
+    if (any_ok) check_launches(&arena, result);
+    ilap_arena_free(&arena);
+}

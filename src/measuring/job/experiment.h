@@ -1,0 +1,52 @@
+/* An experiment is a command that measures. Each has a folder in experiments/, which defines one of
+ * these, and all are run by job.c. */
+#pragma once
+
+#include "measuring/runner/runner.h"
+#include "plan/arguments.h"
+
+/* Everything that is settled before an experiment's first worker starts. */
+typedef struct ilap_job {
+    const struct ilap_experiment *experiment;
+    const char *command; /* as a shell would repeat it */
+    const char *scratch;
+    uint64_t start_ns;
+    ilap_plan plan;
+    ilap_feed *feeds;
+    ilap_budget budget;
+    const char *notice; /* to show before it starts; may be NULL */
+    void *own;          /* the experiment's */
+} ilap_job;
+
+typedef struct ilap_experiment {
+    ilap_result_kind kind; /* its name, the fields that it adds, and its view */
+    const char *help;
+
+    /* All the rest may be NULL. */
+    const ilap_setting_group *settings;
+    const char *own_operands; /* for the help, if they are not models; there may then be none */
+    /* The first may rewrite the arguments, before there is a plan; the second follows the plan.
+     * Both may keep what they settle in the job's `own`. */
+    bool (*adjust)(ilap_arena *arena, ilap_arguments *arguments, ilap_job *job, ilap_error *error);
+    bool (*plan)(ilap_arena *arena, ilap_job *job, ilap_error *error);
+    /* Before any worker starts. */
+    void (*set_up)(ilap_runner *runner, const ilap_job *job);
+    /* Makes the launches, through lifecycle.h, and says why it stopped. The usual one is steady.h.
+     */
+    const char *(*schedule)(ilap_runner *runner, const ilap_job *job);
+    /* Adds its own figures to a result that has the usual ones. */
+    void (*analyse)(ilap_result *result, const ilap_runner *runner, const ilap_job *job);
+} ilap_experiment;
+
+typedef ILAP_LIST(const ilap_experiment *) ilap_experiment_list;
+/* In the order that they were added. The first is the one that runs when none is named. */
+extern ilap_experiment_list ilap_experiments;
+
+/* Adds its settings and its kind of result too. */
+void ilap_add_experiment(const ilap_experiment *experiment);
+/* NULL, with a hint at the name that was meant, if there is none of this name. */
+const ilap_experiment *ilap_find_experiment(ilap_arena *arena, const char *name, ilap_error *error);
+
+/* The kinds of command that it is of. */
+unsigned ilap_kinds_of(const ilap_experiment *experiment);
+bool ilap_experiment_takes(const ilap_experiment *experiment, const ilap_setting *setting);

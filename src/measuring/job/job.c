@@ -1,0 +1,92 @@
+#include "measuring/job/job.h"
+
+#include <errno.h>
+#include <math.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "core/platform/signals.h"
+#include "core/platform/suspend.h"
+#include "formats/model.h"
+#include "inputs/prepare.h"
+#include "measures/figures.h"
+#include "measures/gate.h"
+#include "measures/warnings.h"
+#include "measuring/job/observations.h"
+#include "measuring/runner/capture.h"
+#include "measuring/runner/outputs.h"
+#include "measuring/runner/steady.h"
+#include "measuring/runner/trial.h"
+#include "plan/backend.h"
+#include "plan/command_settings.h"
+#include "plan/plan.h"
+#include "plan/variant_settings.h"
+#include "result/fields.h"
+
+bool ilap_prepare_job(ilap_arena *arena, ilap_arguments *arguments, ilap_job *job,
+                      ilap_error *error) {
+    const ilap_experiment *experiment = job->experiment;
+    if (experiment->adjust && !experiment->adjust(arena, arguments, job, error)) return false;
+    if (!ilap_make_plan(arena, arguments, &job->plan, error)) return false;
+    job->budget = ilap_make_budget(&job->plan.settings, job->plan.variants.count);
+    if (!ilap_check_budget(&job->budget, error)) return false;
+    job->feeds = ilap_make_feeds(arena, &job->plan, error);
+    if (!job->feeds || (experiment->plan && !experiment->plan(arena, job, error)) ||
+        !ilap_prepare_backends(arena, &job->plan, job->scratch, error))
+        return false;
+    job->start_ns = ilap_awake_ns();
+    ILAP_EACH (variant, &job->plan.variants)
+        if (!ilap_hash_model(arena, variant->model, error)) return false;
+    return true;
+}
+
+static ilap_result *conclude(ilap_arena *arena, const ilap_job *job, const ilap_runner *runner,
+                             ilap_sampling sampling) {
+    const ilap_experiment *experiment = job->experiment;
+    const ilap_assignments *settings = &job->plan.settings;
+    ilap_result *result =
+        ilap_begin_result(arena, experiment->kind.name, job->command, &job->plan.machine);
+    result->seed = ilap_number_of(settings, &ilap_seed_setting, 0);
+    result->settings = ilap_describe_settings(arena, settings, &(ilap_strings){0}, false);
+    result->sampling = sampling;
+    ILAP_START_LIST(arena, &result->warnings);
+    ILAP_EACH (contender, &runner->contenders)
+        if (!contender->twin_of) ilap_add_observations(result, contender->feed, contender->record);
+    ilap_tidy_result(result);
+
+    ilap_add_figures(result);
+    if (experiment->analyse) experiment->analyse(result, runner, job);
+
+    ilap_add_warnings(result, !experiment->schedule);
+    ilap_add_gate(result, ilap_number_of(settings, &ilap_fail_slower_setting, NAN));
+    ilap_tidy_result(result);
+    return result;
+}
+
+static ilap_result *measure(ilap_arena *arena, const ilap_job *job, ilap_runner *runner) {
+    const ilap_experiment *experiment = job->experiment;
+    runner->budget = job->budget;
+    if (experiment->set_up) experiment->set_up(runner, job);
+    ilap_run_trials(runner);
+    const char *stopped_by =
+        experiment->schedule ? experiment->schedule(runner, job) : ilap_measure_steadily(runner);
+    ilap_sampling sampling = ilap_runner_finish(runner, stopped_by);
+    ilap_check_outputs(runner);
+    if (ilap_experiment_takes(experiment, &ilap_capture_setting)) ilap_capture_variants(runner);
+    if (ilap_interrupted()) sampling.stopped_by = "interrupt";
+    return conclude(arena, job, runner, sampling);
+}
+
+ilap_result *ilap_run_job(ilap_arena *arena, const ilap_job *job, ilap_observer observer,
+                          ilap_error *error) {
+    /* The workers' folders hold compile caches, which must not reach a later job. */
+    const char *scratch = ilap_path_join(arena, job->scratch, "workers");
+    ilap_runner runner;
+    bool is_open = (mkdir(scratch, 0700) == 0 ||
+                    ILAP_FAIL(error, "cannot make %s: %s", scratch, strerror(errno))) &&
+                   ilap_runner_open(&runner, arena, &job->plan, job->feeds, scratch, job->start_ns,
+                                    observer, error);
+    ilap_result *result = is_open ? measure(arena, job, &runner) : NULL;
+    ilap_remove_tree(scratch);
+    return result;
+}

@@ -1,0 +1,116 @@
+/* The messages between the runner and a worker, on the worker's ILAP_CHANNEL_FD.
+ *
+ * The runner sends one request at a time. The worker answers with any number of FACT, TENSOR and
+ * ALIVE messages, and then DONE or FAILED. Both ends come from one build, so numbers are in native
+ * order. The end of the stream tells the worker to close its model and exit. */
+#pragma once
+
+#include "core/base/buffer.h"
+#include "core/platform/files.h"
+#include "inferlap/adapter.h"
+
+typedef enum ilap_message_type {
+    ILAP_MSG_OPEN = 1, /* an ilap_worker_role, adapter, model, {name, value}... -> DONE {load_ns} */
+    ILAP_MSG_PROBE,    /* the same, with no model -> FACT..., DONE */
+    ILAP_MSG_INPUT,    /* tensor -> DONE; they come before OPEN */
+    ILAP_MSG_BIND,     /* -> DONE */
+    ILAP_MSG_TIME,     /* an ilap_block_request's numbers -> TOKENS, SUBMITS, TOTALS, EVENTS, DONE
+                          {sample_ns...} */
+    ILAP_MSG_DESCRIBE, /* -> FACT..., DONE */
+    ILAP_MSG_OUTPUTS,  /* -> TENSOR..., DONE */
+    ILAP_MSG_CHECK,    /* -> DONE */
+    ILAP_MSG_CAPTURE,  /* folder, calls -> FACT..., DONE */
+
+    ILAP_MSG_PROFILE, /* path -> DONE */
+    ILAP_MSG_DONE,
+    ILAP_MSG_FAILED,  /* message, hint */
+    ILAP_MSG_FACT,    /* kind, key, value */
+    ILAP_MSG_TENSOR,  /* tensor */
+    ILAP_MSG_TOKENS,  /* for each timed call: a count, and that many token times */
+    ILAP_MSG_SUBMITS, /* for each timed call, the time until `run` returned */
+    ILAP_MSG_TOTALS,  /* the CPU time used during the pause, and the worker's count of calls so far
+                       */
+    ILAP_MSG_EVENTS, /* a count of names, the names, and for each timed call: a count of events, and
+                      * that many of an ilap_event's numbers */
+    ILAP_MSG_ALIVE,  /* a call has ended, in a long block; as a request: -> DONE */
+} ilap_message_type;
+
+typedef enum ilap_fact_kind {
+    ILAP_FACT_WARNING,   /* code, message */
+    ILAP_FACT_RUNTIME,   /* name, version */
+    ILAP_FACT_EFFECTIVE, /* setting, value */
+    ILAP_FACT_PLACEMENT, /* device, nodes */
+    ILAP_FACT_ASKED,     /* "device", the device */
+    ILAP_FACT_DEVICE,    /* name, description */
+    ILAP_FACT_CAPTURE,   /* kind, path */
+    ILAP_FACT_NOTE,
+    ILAP_FACT_KINDS
+} ilap_fact_kind;
+
+typedef struct ilap_worker_role {
+    ilap_mode mode;
+    bool will_describe;
+    const char *folder; /* may be NULL */
+} ilap_worker_role;
+
+#define ILAP_ANY_CPU UINT64_MAX
+
+typedef struct ilap_block_request {
+    uint64_t calls;
+    /* Untimed calls come first, until both of these are reached. */
+    uint64_t rewarm_calls, rewarm_ns;
+    /* The worker sleeps this long once it has timed `pause_after` calls; never, if that is 0. */
+    uint64_t pause_ns, pause_after;
+    uint64_t workload;  /* for an adapter that has several */
+    uint64_t start_cpu; /* that the calling thread moves to first; or ILAP_ANY_CPU */
+} ilap_block_request;
+
+typedef enum ilap_event_kind { ILAP_EVENT_BEGIN, ILAP_EVENT_END, ILAP_EVENT_MARK } ilap_event_kind;
+
+/* Something that a target recorded in a call. Names count from 1 in the message's list. */
+typedef struct ilap_event {
+    uint64_t kind, name;
+    uint64_t since;  /* a mark's phase, or 0 */
+    uint64_t thread; /* 0 is the one that makes the call */
+    uint64_t
+        at_ns; /* from the call's start; only a mark that was dated outside it is past its end */
+} ilap_event;
+
+enum { ILAP_MOST_PHASE_NAMES = 1024, ILAP_MOST_CALL_EVENTS = 1 << 16 };
+
+/* A worker that is timing calls is silent for at most this long, plus one call or pause. */
+#define ILAP_HEARTBEAT_NS 100000000U
+
+typedef struct ilap_message_header {
+    uint32_t magic, type;
+    uint64_t size; /* of what follows */
+} ilap_message_header;
+
+/* Whether this is a header at all, and not stray output. */
+bool ilap_header_is_sound(const ilap_message_header *header);
+
+enum { ILAP_DATA_ALIGNMENT = 64 };
+
+/* Where to receive a message, so that a tensor's data in it starts on a cache line. NULL when there
+ * is no memory. */
+uint8_t *ilap_room_for_fields(ilap_arena *arena, const ilap_message_header *header);
+
+/* Empties the buffer and starts a message in it. Each ilap_put adds a field and keeps it whole. */
+void ilap_begin_message(ilap_buffer *message, ilap_message_type type);
+void ilap_put_number(ilap_buffer *message, uint64_t value);
+void ilap_put_numbers(ilap_buffer *message, const uint64_t *values, size_t count);
+void ilap_put_string(ilap_buffer *message, const char *text);
+/* Ends a message with a tensor, but for its data, which the caller sends right after the buffer. */
+void ilap_put_tensor_without_data(ilap_buffer *message, const ilap_tensor *tensor);
+
+/* Reads the fields after a header. Past the end it gives zeros and empty text, and sets `broken`.
+ */
+typedef struct ilap_message_reader {
+    ilap_bytes rest;
+    bool broken;
+} ilap_message_reader;
+
+uint64_t ilap_take_number(ilap_message_reader *reader);
+const char *ilap_take_string(ilap_arena *arena, ilap_message_reader *reader);
+/* Its data stays in the message. Its shape is not checked against its size. */
+ilap_tensor ilap_take_tensor(ilap_arena *arena, ilap_message_reader *reader);

@@ -1,0 +1,172 @@
+#include "measuring/runner/budget.h"
+
+#include <math.h>
+
+#include "plan/command_settings.h"
+
+#define BUDGET_PER_VARIANT_NS (9 * ILAP_S)
+#define LIMIT_PER_VARIANT_NS (30 * ILAP_S)
+/* A machine's speed changes from one moment to the next, so many short turns pair the variants
+ * better than a few long ones, even though each has to be re-warmed. */
+#define BLOCK_NS (10 * ILAP_MS)
+#define TIMING_PER_LAUNCH_NS (250 * ILAP_MS)
+#define NOISY_LAUNCH_PER_VARIANT_NS (1.25 * ILAP_S)
+
+/* After another variant's turn, weights that had stayed in the caches take about this long, and at
+ * most this many calls, to settle there again. */
+#define REWARM_NS (18 * ILAP_MS)
+#define MOST_REWARM_CALLS 4
+/* Setting up and closing a launch, over setting it up alone. */
+#define WITH_CLOSING 1.25
+/* Launches count alike, so even one that was slow to load times calls for this share of its time.
+ */
+#define LEAST_TIMED_SHARE 0.6
+/* A difference that is plain needs only this share of the usual timing. */
+#define PLAIN_SHARE 0.4
+/* A usual launch times calls for at most this share of the budget. */
+#define MOST_BUDGET_SHARE (1.0 / 16)
+
+enum {
+    ENOUGH_LAUNCHES = 5,
+    /* Two launches give Student's t one degree of freedom, and an interval too wide to use. */
+    USEFUL_LAUNCHES = 3,
+    /* With fewer than this, Student's t grows faster than longer launches shed their noise. */
+    NOISY_LAUNCHES = 9,
+    MOST_BLOCK_CALLS = 200,
+    FEWEST_ROUNDS = 3,
+    FEWEST_ROUNDS_ALONE = 5,
+    MOST_FIXED_ROUNDS = 20,
+    MOST_ROUNDS = 60,
+    MOST_ROUNDS_ALONE = 100
+};
+
+ilap_budget ilap_make_budget(const ilap_assignments *settings, size_t variants) {
+    size_t launches = (size_t)ilap_number_of(settings, &ilap_launches_setting, 0);
+    double scale = launches ? INFINITY : (double)variants;
+    return (ilap_budget){
+        .variants = variants,
+        .budget_ns = ilap_number_of(settings, &ilap_time_setting, scale * BUDGET_PER_VARIANT_NS),
+        .limit_ns = ilap_number_of(settings, &ilap_time_setting, scale * LIMIT_PER_VARIANT_NS),
+        .fixed_launches = launches,
+        .fixed_runs = (size_t)ilap_number_of(settings, &ilap_runs_setting, 0),
+        .fixed_warmup = (long)ilap_number_of(settings, &ilap_warmup_setting, -1),
+    };
+}
+
+bool ilap_check_budget(const ilap_budget *budget, ilap_error *error) {
+    size_t samples = budget->variants * ILAP_MAX(budget->fixed_launches, 1) * budget->fixed_runs;
+    if (samples <= ILAP_MOST_SAMPLES) return true;
+    ilap_error_set(error,
+                   "--runs, over all launches and variants, makes %zu samples, and the limit is %d",
+                   samples, ILAP_MOST_SAMPLES);
+    return ILAP_HINT(error,
+                     "Lower it: more launches narrow an interval, and more calls hardly do.");
+}
+
+double ilap_warmup_allowance_ns(const ilap_budget *budget) {
+    return budget->limit_ns / (double)budget->variants / 4;
+}
+
+static size_t fixed_rounds(size_t runs) {
+    return ILAP_MIN(runs, ILAP_MIN(ILAP_MAX(runs / 5, 5), MOST_FIXED_ROUNDS));
+}
+
+size_t ilap_block_calls(const ilap_budget *budget, double call_ns, size_t round) {
+    if (budget->fixed_runs) {
+        size_t rounds = fixed_rounds(budget->fixed_runs);
+        return budget->fixed_runs / rounds + (round < budget->fixed_runs % rounds);
+    }
+    /* Time two calls in a turn, so that the untimed warm-up call is at most a third of it. */
+    double fewest = call_ns > 2 * BLOCK_NS && call_ns < ILAP_SLOW_CALL_NS ? 2 : 1;
+    return (size_t)fmin(fmax(BLOCK_NS / call_ns, fewest), MOST_BLOCK_CALLS);
+}
+
+/* Even the pause for a message disturbs a very short call, so that always gets one. A slow call
+ * needs none, since the disturbance is lost in it. */
+size_t ilap_rewarm_calls(const ilap_budget *budget, double call_ns, bool was_stopped) {
+    if (budget->fixed_warmup == 0 || call_ns >= (was_stopped ? ILAP_SLOW_CALL_NS : ILAP_MS))
+        return 0;
+    return was_stopped ? (size_t)fmin(fmax(REWARM_NS / call_ns, 1), MOST_REWARM_CALLS) : 1;
+}
+
+/* What is left of the budget is shared evenly, so that none of it goes unused. */
+static double noisy_timing_ns(const ilap_budget *budget, const ilap_group_cost *cost) {
+    if (budget->fixed_launches) return 0;
+    double left_ns = budget->budget_ns - cost->launch_start_ns,
+           launch_ns = fmin(budget->budget_ns / NOISY_LAUNCHES,
+                            NOISY_LAUNCH_PER_VARIANT_NS * (double)budget->variants);
+    launch_ns = left_ns / fmax(round(left_ns / launch_ns), 1);
+    double other_ns = WITH_CLOSING * cost->setup_ns + cost->round_ns;
+
+    return fmin(
+        fmax(launch_ns * cost->share - other_ns, LEAST_TIMED_SHARE * launch_ns * cost->share),
+        left_ns * cost->share - other_ns);
+}
+
+ilap_round_plan ilap_plan_rounds(const ilap_budget *budget, const ilap_group_cost *cost) {
+    double left_ns = (budget->limit_ns - cost->launch_start_ns) * cost->share;
+    double long_warmup_ns =
+        cost->launches_done || budget->fixed_warmup >= 0
+            ? 0
+            : fmin(ILAP_FIRST_WARMUP_NS * (double)budget->variants * cost->share,
+                   cost->setup_ns / 2);
+    double affordable =
+        floor((left_ns - long_warmup_ns) / (cost->setup_ns - long_warmup_ns + cost->round_ns));
+    double wanted = budget->fixed_launches ? (double)budget->fixed_launches : ENOUGH_LAUNCHES;
+    double to_come = fmax(fmin(wanted - (double)cost->launches_done, affordable), 1);
+    double usual_ns = fmin(TIMING_PER_LAUNCH_NS * (double)budget->variants,
+                           budget->budget_ns * MOST_BUDGET_SHARE);
+    usual_ns = fmax(usual_ns * cost->share, cost->setup_ns / 2);
+    ilap_round_plan plan = {
+        .fewest = FEWEST_ROUNDS,
+        .most = MOST_ROUNDS,
+        .wanted_ns = {[ILAP_PACE_USUAL] = usual_ns,
+                      [ILAP_PACE_PLAIN] = usual_ns * PLAIN_SHARE,
+                      [ILAP_PACE_NOISY] = fmax(usual_ns, noisy_timing_ns(budget, cost))},
+        .allowed_ns = left_ns / to_come - cost->setup_ns,
+        .only_launch = !cost->launches_done &&
+                       (budget->fixed_launches ? to_come == 1 : affordable < USEFUL_LAUNCHES),
+    };
+    if (plan.only_launch) {
+        double budget_ns =
+            fmin(budget->budget_ns, BUDGET_PER_VARIANT_NS * (double)budget->variants);
+        plan.fewest = FEWEST_ROUNDS_ALONE;
+        plan.most = MOST_ROUNDS_ALONE;
+        for (ilap_pace pace = 0; pace < ILAP_PACES; pace++)
+            plan.wanted_ns[pace] =
+                (budget_ns - cost->launch_start_ns) * cost->share - cost->setup_ns;
+        plan.allowed_ns = left_ns - cost->setup_ns;
+    }
+    /* Even where loading used up the default limit, time calls for a quarter as long as it took. */
+    if (budget->limit_ns > budget->budget_ns)
+        plan.allowed_ns = fmax(plan.allowed_ns, cost->setup_ns / 4);
+    if (budget->fixed_runs) {
+        plan.fewest = plan.most = fixed_rounds(budget->fixed_runs);
+        plan.allowed_ns =
+            budget->limit_ns > budget->budget_ns ? INFINITY : left_ns - cost->setup_ns;
+    }
+    return plan;
+}
+
+bool ilap_wants_round(const ilap_round_plan *plan, ilap_pace pace, size_t done, double spent_ns,
+                      double round_ns) {
+    if (!done) return true;
+    if (done >= plan->most || spent_ns + round_ns > plan->allowed_ns) return false;
+    return done < plan->fewest || spent_ns < plan->wanted_ns[pace];
+}
+
+bool ilap_affords_launch(const ilap_budget *budget, size_t done, double now_ns, double usual_ns,
+                         double least_ns) {
+    if (now_ns + usual_ns <= budget->budget_ns) return true;
+    bool needed = done < (budget->fixed_launches ? budget->fixed_launches : ENOUGH_LAUNCHES);
+    return needed && now_ns + (budget->fixed_runs ? usual_ns : least_ns) <= budget->limit_ns;
+}
+
+double ilap_expected_end_ns(const ilap_budget *budget, size_t done, double launch_start_ns,
+                            double usual_ns) {
+    if (!done) return budget->budget_ns;
+    size_t wanted =
+        budget->fixed_launches ? budget->fixed_launches : ILAP_MAX(ENOUGH_LAUNCHES, done + 1);
+    double end_ns = fmin(launch_start_ns + (double)(wanted - done) * usual_ns, budget->limit_ns);
+    return budget->fixed_launches ? end_ns : fmax(end_ns, budget->budget_ns);
+}

@@ -1,0 +1,164 @@
+#include "measuring/runner/calls.h"
+
+#include <math.h>
+
+#include "core/base/units.h"
+#include "core/platform/suspend.h"
+#include "core/stats/summary.h"
+#include "measures/samples.h"
+
+/* After a stop, a core takes this long to recover, however many calls that is. */
+#define REWARM_NS 2000000U
+#define LONGEST_REQUEST_NS (250 * ILAP_MS)
+
+static bool request_calls(ilap_contender *contender, ilap_arena *arena,
+                          const ilap_block_request *request, ilap_reply *reply) {
+    uint64_t fields[] = {request->calls,    request->rewarm_calls, request->rewarm_ns,
+                         request->pause_ns, request->pause_after,  contender->instance.workload,
+                         request->start_cpu};
+    ilap_begin_message(&contender->instance.worker.request, ILAP_MSG_TIME);
+    ilap_put_numbers(&contender->instance.worker.request, fields, ILAP_COUNT(fields));
+    ilap_worker_send(&contender->instance.worker);
+    return ilap_await_times(contender, arena, "running the model", request->calls,
+                            (double)request->pause_ns, reply);
+}
+
+/* Calls that met a suspension are made again, after re-warming; `was_suspended` then stays set.
+ * With `one_will_do`, only one is. */
+static bool time_calls(ilap_contender *contender, ilap_arena *arena, ilap_block_request request,
+                       bool one_will_do, ilap_reply *reply) {
+    enum { MOST_TRIES = 20 };
+    int tries = 0;
+    /* The first call is left where the load was, as in the user's program. */
+    request.start_cpu =
+        contender->instance.has_called ? contender->instance.options.start_cpu : ILAP_ANY_CPU;
+    contender->instance.has_called = true;
+    for (;;) {
+        if (++tries > MOST_TRIES) {
+            ilap_error error;
+            ilap_error_set(&error,
+                           "its worker kept being stopped and resumed, so no call could be timed");
+            ilap_error_hint(&error, "Run it without cpulimit, or whatever else sends it SIGSTOP.");
+            return ilap_fail_contender(contender, &error);
+        }
+        if (!request_calls(contender, arena, &request, reply)) return false;
+        if (!reply->was_suspended) break;
+        if (one_will_do) {
+            request.calls = 1;
+        } else {
+            request.rewarm_calls = ILAP_MAX(request.rewarm_calls, 1);
+            request.rewarm_ns = ILAP_MAX(request.rewarm_ns, REWARM_NS);
+        }
+    }
+    reply->was_suspended = tries > 1;
+    contender->call_ns = ilap_median(reply->numbers.items,
+                                     request.pause_after ? request.pause_after : request.calls);
+    return true;
+}
+
+bool ilap_time_calls(ilap_contender *contender, ilap_arena *arena, size_t calls,
+                     ilap_reply *reply) {
+    return time_calls(contender, arena, (ilap_block_request){.calls = calls}, true, reply);
+}
+
+size_t ilap_calls_at_once(const ilap_contender *contender, size_t calls) {
+    return (size_t)fmin(fmax(LONGEST_REQUEST_NS / contender->call_ns, 1), (double)calls);
+}
+
+/* Adds the first `count` of a reply's calls to the block. */
+static void keep(ilap_contender *contender, ilap_block *block, ilap_parts *parts,
+                 const ilap_reply *reply, size_t count) {
+    ilap_arena *arena = contender->arena;
+    contender->instance.calls = reply->calls_made;
+    /* The reply comes as the last call ends. */
+    if (!block->samples_ns.count) {
+        block->start_ns = ilap_since_ns(contender->origin_ns) - fmax(block->pause_ns, 0);
+        block->calls_before = reply->calls_made - reply->numbers.count;
+        ILAP_EACH (call_ns, &reply->numbers) block->start_ns = fmax(block->start_ns - *call_ns, 0);
+    }
+    for (size_t i = 0; i < count && !ilap_is_full(contender); i++) {
+        ILAP_PUSH(arena, &block->samples_ns, reply->numbers.items[i]);
+        if (i < reply->submits_ns.count && contender->workloads.count)
+            ILAP_PUSH(arena, &block->submit_ns, reply->submits_ns.items[i]);
+        if (i < reply->token_ns.count) {
+            ilap_numbers tokens = {0};
+            ILAP_EACH (token_ns, &reply->token_ns.items[i]) ILAP_PUSH(arena, &tokens, *token_ns);
+            ILAP_PUSH(arena, &block->token_ns, tokens);
+        }
+        ilap_fact stray = {ILAP_FACT_WARNING, "stray_mark",
+                           "a mark was dated outside its call, and is left out. It takes a "
+                           "time.perf_counter() reading from within the call."};
+        if (i < reply->events.count &&
+            !ilap_add_parts(arena, block, parts, &reply->events.items[i], &reply->event_names))
+            ilap_add_facts(contender, &(ilap_facts){&stray, 1, 0});
+        contender->samples +=
+            1 + 2 * parts->count + (i < reply->token_ns.count ? reply->token_ns.items[i].count : 0);
+    }
+}
+
+/* NULL for a block that the limit on samples left empty. */
+static ilap_block *record_block(ilap_contender *contender, ilap_block *block,
+                                const ilap_parts *parts) {
+    ilap_launch *launch = ilap_current_launch(contender);
+    ilap_blocks *blocks = contender->instance.workload ? &launch->other_blocks : &launch->blocks;
+    ilap_series *series = &contender->record->series;
+    if (!block->samples_ns.count) return NULL;
+    block->start_ns = round(block->start_ns);
+    ilap_finish_parts(contender->arena, block, parts);
+    ILAP_PUSH(contender->arena, blocks, *block);
+    if (!contender->instance.workload)
+        ILAP_PUSH(contender->arena, &series->items[series->count - 1],
+                  ilap_median_of(&block->samples_ns));
+    return &blocks->items[blocks->count - 1];
+}
+
+bool ilap_time_steady_block(ilap_contender *contender, size_t calls, size_t rewarm_calls,
+                            double allowed_ns) {
+    ilap_block block;
+    ilap_parts parts = {0};
+    ilap_clear(&ilap_block_form, &block);
+    if (contender->workloads.count)
+        block.steps = contender->workloads.items[contender->instance.workload].size;
+    ilap_block_request request = {.rewarm_calls = rewarm_calls,
+                                  .rewarm_ns = rewarm_calls ? REWARM_NS : 0};
+    uint64_t start = ilap_awake_ns();
+    bool sound;
+    do {
+        ilap_arena arena = {0};
+        ilap_reply reply;
+        request.calls = ilap_calls_at_once(contender, calls - block.samples_ns.count);
+        sound = time_calls(contender, &arena, request, false, &reply);
+        if (sound) keep(contender, &block, &parts, &reply, request.calls);
+        ilap_arena_free(&arena);
+        request = (ilap_block_request){0};
+    } while (sound && block.samples_ns.count < calls && !ilap_is_full(contender) &&
+             ilap_since_ns(start) < allowed_ns);
+    record_block(contender, &block, &parts);
+    return sound;
+}
+
+ilap_block *ilap_time_paused_block(ilap_contender *contender, const ilap_paused_calls *calls) {
+    ilap_block_request request = {.calls = calls->warm_calls + 1 + calls->later_calls,
+                                  .rewarm_ns = (uint64_t)calls->rewarm_ns,
+                                  .pause_ns = (uint64_t)calls->pause_ns,
+                                  .pause_after = calls->warm_calls};
+    ilap_reply reply;
+    if (ilap_is_full(contender) || !time_calls(contender, contender->arena, request, false, &reply))
+        return NULL;
+    ilap_block block = {
+        .pause_ns = calls->pause_ns,
+        .idle_cpu_ns = reply.idle_cpu_ns,
+        .after_ns = {reply.numbers.items + calls->warm_calls, 1 + calls->later_calls, 0}};
+    ilap_parts parts = {0};
+    keep(contender, &block, &parts, &reply, calls->warm_calls);
+    return record_block(contender, &block, &parts);
+}
+
+void ilap_choose_workload(ilap_contender *contender, size_t workload) {
+    if (!contender->workloads.count) return;
+    ilap_workload *all = contender->workloads.items, *old = &all[contender->instance.workload];
+    old->call_ns = contender->call_ns;
+    contender->call_ns = all[workload].call_ns > 0 ? all[workload].call_ns
+                                                   : old->call_ns * all[workload].size / old->size;
+    contender->instance.workload = workload;
+}

@@ -1,0 +1,30 @@
+/* Timing calls in a contender's worker, which has loaded its model. A function that returns false
+ * has recorded the variant's failure, or met Ctrl-C, and has closed the worker. */
+#pragma once
+
+#include "measuring/runner/contender.h"
+
+/* Times calls and records nothing. The reply is put in `arena`. Where the worker was stopped
+ * meanwhile, it has one later call instead, and says so. */
+bool ilap_time_calls(ilap_contender *contender, ilap_arena *arena, size_t calls, ilap_reply *reply);
+
+/* How many of these calls to ask for at once, so that Ctrl-C or the budget's end loses little. */
+size_t ilap_calls_at_once(const ilap_contender *contender, size_t calls);
+
+/* Times one block and records it. A long one ends early once it has taken `allowed_ns`. */
+bool ilap_time_steady_block(ilap_contender *contender, size_t calls, size_t rewarm_calls,
+                            double allowed_ns);
+
+typedef struct ilap_paused_calls {
+    double rewarm_ns;
+    size_t warm_calls;
+    double pause_ns;
+    size_t later_calls; /* after the one that follows the pause */
+} ilap_paused_calls;
+
+/* Times calls on both sides of a pause, in which the worker sleeps and is not stopped, and gives
+ * the block that it recorded. NULL on failure, and for a contender that is full. */
+ilap_block *ilap_time_paused_block(ilap_contender *contender, const ilap_paused_calls *calls);
+
+/* Switches workload. Does nothing for a model that has none. */
+void ilap_choose_workload(ilap_contender *contender, size_t workload);

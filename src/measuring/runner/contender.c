@@ -1,0 +1,109 @@
+#include "measuring/runner/contender.h"
+
+#include <math.h>
+#include <unistd.h>
+
+#include "core/base/text.h"
+#include "core/base/units.h"
+#include "core/platform/signals.h"
+#include "core/platform/suspend.h"
+#include "plan/command_settings.h"
+
+bool ilap_is_loaded(const ilap_contender *contender) {
+    return contender->instance.worker.process.pid != 0;
+}
+
+bool ilap_is_full(const ilap_contender *contender) {
+    return contender->samples > contender->most_samples;
+}
+
+ilap_launch *ilap_current_launch(const ilap_contender *contender) {
+    return &contender->record->launches.items[contender->record->launches.count - 1];
+}
+
+void ilap_add_facts(ilap_contender *contender, const ilap_facts *facts) {
+    ilap_arena *arena = contender->arena;
+    ILAP_EACH (fact, facts)
+        if (!contender->is_described ||
+            (fact->kind == ILAP_FACT_WARNING &&
+             !ilap_find_fact(&contender->record->facts, fact->kind, fact->key)))
+            ILAP_PUSH(arena, &contender->record->facts,
+                      {fact->kind, ilap_strdup(arena, fact->key), ilap_strdup(arena, fact->value)});
+}
+
+void ilap_note_memory(ilap_contender *contender) {
+    if (!ilap_is_loaded(contender)) return;
+    ilap_launch *launch = ilap_current_launch(contender);
+    launch->peak_rss_bytes =
+        fmax(launch->peak_rss_bytes, ilap_peak_rss_bytes(contender->instance.worker.process.pid));
+    contender->peak_rss_bytes = fmax(contender->peak_rss_bytes, launch->peak_rss_bytes);
+    ilap_instance *instance = &contender->instance;
+    if (instance->calls && !instance->early_calls) {
+        instance->early_calls = instance->calls;
+        instance->early_rss_bytes = launch->peak_rss_bytes;
+    }
+    if (instance->calls > instance->early_calls && instance->early_rss_bytes > 0)
+        launch->growth = (ilap_growth){launch->peak_rss_bytes - instance->early_rss_bytes,
+                                       (double)(instance->calls - instance->early_calls)};
+}
+
+static double timeout_ns(const ilap_contender *contender) {
+    return ilap_number_of(&contender->feed->variant->settings, &ilap_timeout_setting, INFINITY);
+}
+
+static bool close_worker(ilap_contender *contender, ilap_error *error) {
+    double patience_ns =
+        contender->hangs_on_close ? 0 : fmin(fmax(timeout_ns(contender), ILAP_S), ILAP_CLOSING_NS);
+    /* A profiler writes its report as the worker ends. */
+    if (contender->instance.options.launcher.count) patience_ns = timeout_ns(contender);
+    ilap_note_memory(contender);
+    uint64_t start = ilap_awake_ns();
+    if (ilap_worker_close(&contender->instance.worker, patience_ns, error)) return true;
+    contender->hangs_on_close = ilap_since_ns(start) >= patience_ns;
+    contender->lost_ns += ilap_since_ns(start);
+    return false;
+}
+
+/* A worker that closes badly gets only a warning, since its samples were taken before that. */
+void ilap_close_contender(ilap_contender *contender) {
+    ilap_error error;
+    if (close_worker(contender, &error) || ilap_interrupted()) return;
+    ilap_strings log = ilap_log_lines(contender->arena, &contender->instance.worker.log);
+    ILAP_PUSH(contender->arena, &contender->record->facts,
+              {ILAP_FACT_WARNING, "unclean_exit",
+               ilap_format(contender->arena, "%s, after it was timed.%s%s", error.message,
+                           log.count ? " Its last words: " : "",
+                           log.count ? log.items[log.count - 1] : "")});
+}
+
+bool ilap_fail_contender(ilap_contender *contender, const ilap_error *error) {
+    ilap_variant_record *record = contender->record;
+    ilap_error ignored;
+    close_worker(contender, &ignored);
+    if (ilap_interrupted()) return false;
+    record->error = ilap_trim(contender->arena, error->message);
+    record->hint = ilap_strdup(contender->arena, error->hint);
+    record->log = ilap_log_lines(contender->arena, &contender->instance.worker.log);
+    return false;
+}
+
+bool ilap_await_times(ilap_contender *contender, ilap_arena *arena, const char *doing, size_t times,
+                      double pause_ns, ilap_reply *reply) {
+    double limit_ns = timeout_ns(contender);
+    ilap_error error;
+    uint64_t start = ilap_awake_ns();
+    bool answered = ilap_worker_await(&contender->instance.worker, arena, doing, limit_ns, pause_ns,
+                                      reply, &error);
+    ilap_add_facts(contender, &reply->facts);
+    if (answered && reply->numbers.count != times)
+        answered = ILAP_FAIL(&error, "the worker's answer had the wrong size while %s", doing);
+    /* The wait allows a heartbeat more than the timeout, so a time can come back over it. */
+    ILAP_EACH (time_ns, &reply->numbers)
+        if (answered && *time_ns > limit_ns && !reply->was_suspended)
+            answered = ILAP_FAIL(&error, "timed out while %s: it took %s, and --timeout is %s",
+                                 doing, ilap_format_duration(arena, *time_ns),
+                                 ilap_format_duration(arena, limit_ns));
+    if (answered) return true;
+    contender->lost_ns += ilap_since_ns(start);
+    return ilap_fail_contender(contender, &error);
+}

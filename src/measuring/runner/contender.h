@@ -1,0 +1,97 @@
+/* A variant while it is being measured, and its requests to its worker.
+ *
+ * A function that returns false has recorded the variant's failure, or met Ctrl-C, and has closed
+ * the worker. */
+#pragma once
+
+#include "inputs/feed.h"
+#include "measuring/runner/worker.h"
+
+/* How one worker is started. */
+typedef struct ilap_launch_options {
+    ilap_mode mode;
+    size_t start_position;
+    bool is_pinned;
+    ilap_cpuset cpus;
+    uint64_t start_cpu; /* that its calling thread starts each turn on; or ILAP_ANY_CPU */
+    const char *capture_folder;
+    ilap_strings launcher;
+} ilap_launch_options;
+
+/* What lasts for one launch. */
+typedef struct ilap_instance {
+    ilap_launch_options options;
+    ilap_worker worker;
+    bool has_called;
+    size_t workload;
+    /* The worker's calls up to the last timed one, and those and its peak after the first round. */
+    size_t calls, early_calls;
+    double early_rss_bytes;
+} ilap_instance;
+
+typedef struct ilap_workload {
+    double size;
+    double call_ns; /* the latest estimate of one call */
+} ilap_workload;
+
+/* The calls at the start of each process that are slower than the rest. */
+typedef struct ilap_slow_start_seen {
+    bool is_known; /* a long warm-up has shown how many there are */
+    size_t calls;
+    double call_ns; /* in the latest launch but the first; or 0 */
+    int votes;      /* later launches in which they were slow, less the others */
+} ilap_slow_start_seen;
+
+/* What lasts for all of a variant's launches. */
+typedef struct ilap_contender {
+    ilap_arena *arena; /* for what is recorded */
+    const ilap_feed *feed;
+    ilap_variant_record *record;
+    const ilap_assignments *command_settings;
+    const char *program; /* the worker's */
+    uint64_t origin_ns;  /* the command's start */
+    const char *scratch; /* a folder of its own */
+    ilap_worker_observer observer;
+    ilap_mode mode; /* of the workers that are timed */
+
+    bool is_described; /* its facts and placement are recorded */
+    bool has_outputs, hangs_on_close;
+    double call_ns; /* the latest estimate of one call, of the workload in use */
+    ilap_slow_start_seen slow_start;
+    double peak_rss_bytes; /* 0 until it has been loaded */
+    double lost_ns;        /* spent waiting for a worker that had hung or was about to fail */
+    size_t samples, most_samples; /* a token's time counts as one more, and a phase as two */
+    /* Sizes of work that one worker can switch between; most models have none. Variants are
+     * compared on the first. */
+    ILAP_LIST(ilap_workload) workloads;
+
+    /* A twin runs another contender's model under the runtime's profiler, in the same launches, and
+     * is compared with nothing else. Its blocks are one call each. After each launch, its timeline
+     * is read into `profile`. */
+    const struct ilap_contender *twin_of;
+    bool (*read_timeline)(struct ilap_contender *twin, const char *path, ilap_error *error);
+    void *profile;
+
+    ilap_instance instance;
+} ilap_contender;
+
+bool ilap_is_loaded(const ilap_contender *contender);
+/* Whether it has had its share of the samples that a result may hold. */
+bool ilap_is_full(const ilap_contender *contender);
+/* The entry of the launch under way. */
+ilap_launch *ilap_current_launch(const ilap_contender *contender);
+
+/* After its first worker, only new warnings are kept. */
+void ilap_add_facts(ilap_contender *contender, const ilap_facts *facts);
+/* Notes the worker's peak memory so far. */
+void ilap_note_memory(ilap_contender *contender);
+
+/* Waits for the reply to a request that makes `times` timings, around a pause of `pause_ns`.
+ * `doing` completes "crashed while ...". */
+bool ilap_await_times(ilap_contender *contender, ilap_arena *arena, const char *doing, size_t times,
+                      double pause_ns, ilap_reply *reply);
+
+/* Records the failure, unless Ctrl-C caused it. Always false. */
+bool ilap_fail_contender(ilap_contender *contender, const ilap_error *error);
+/* For lifecycle.c; all others end a launch there. */
+void ilap_close_contender(ilap_contender *contender);

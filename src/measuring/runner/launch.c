@@ -1,0 +1,236 @@
+#include "measuring/runner/launch.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "core/platform/signals.h"
+#include "measuring/runner/calls.h"
+#include "measuring/runner/lifecycle.h"
+#include "measuring/runner/pace.h"
+#include "measuring/runner/resources.h"
+
+typedef struct {
+    ilap_runner *runner;
+    ilap_arena arena;
+    ilap_group contenders; /* in start order */
+    double start_ns;
+    int shared_cpu;
+    ilap_launch_cost cost;
+} launch;
+
+/* Every second launch reverses the one before, so that no variant starts early more often. */
+static void draw_start_order(launch *l) {
+    ilap_runner *runner = l->runner;
+    size_t count = runner->contenders.count;
+    bool reversed = runner->launches % 2;
+    if (!reversed) ilap_random_order(&runner->random, runner->start_order, count);
+    for (size_t i = 0; i < count; i++) {
+        ilap_contender *contender =
+            &runner->contenders.items[runner->start_order[reversed ? count - 1 - i : i]];
+        if (contender->twin_of && contender->twin_of->record->error) continue;
+        if (!contender->record->error) ILAP_PUSH(&l->arena, &l->contenders, contender);
+    }
+}
+
+static bool sounds_busy(const char *error) {
+    static const char *const words[] = {"busy", "in use", "memory", "alloc", "lock"};
+    for (size_t i = 0; i < ILAP_COUNT(words); i++)
+        if (strcasestr(error, words[i])) return true;
+    return false;
+}
+
+static void warm(launch *l, ilap_contender *contender) {
+    ilap_runner_announce(l->runner, "warming up", contender);
+    ilap_make_ready(contender, &l->runner->budget);
+}
+
+static bool begin_load(const launch *l, size_t position) {
+    ilap_contender *contender = l->contenders.items[position];
+    ilap_launch_options options =
+        ilap_options_on(l->runner, contender, l->shared_cpu, l->contenders.count > 1);
+    options.start_position = position;
+    return ilap_begin_load(contender, &options);
+}
+
+static void load_and_warm(launch *l, size_t position) {
+    ilap_contender *contender = l->contenders.items[position];
+
+    ilap_runner_announce(l->runner, "loading", contender);
+    bool has_company = false;
+    ILAP_EACH (other, &l->contenders) has_company |= ilap_is_loaded(*other);
+    if (!begin_load(l, position) || !ilap_finish_load(contender)) {
+        ilap_variant_record *record = contender->record;
+        bool loaded_before = contender->is_described;
+        if (has_company && record->error && !*record->hint &&
+            (loaded_before || sounds_busy(record->error)))
+            record->hint = "Another variant was loaded at the time. If the device has room for "
+                           "only one, use --exclusive.";
+        return;
+    }
+    warm(l, contender);
+}
+
+static size_t count_workloads(const ilap_contender *contender) {
+    return ILAP_MAX(contender->workloads.count, 1);
+}
+
+/* After another workload, the caches hold that one's data, as after another variant. */
+static size_t rewarm_calls(const ilap_budget *budget, const ilap_contender *member,
+                           bool was_stopped) {
+    return ilap_rewarm_calls(budget, member->call_ns, was_stopped || member->workloads.count > 1);
+}
+
+static double estimate_round_ns(const ilap_budget *budget, const ilap_group *members) {
+    double total_ns = 0;
+    ILAP_EACH (member, members)
+        for (size_t workload = 0; workload < count_workloads(*member); workload++) {
+            ilap_choose_workload(*member, workload);
+            double call_ns = (*member)->call_ns;
+            total_ns += (double)(ilap_block_calls(budget, call_ns, 0) +
+                                 rewarm_calls(budget, *member, members->count > 1)) *
+                        call_ns;
+        }
+    return total_ns;
+}
+
+static double now_ns(const launch *l) { return ilap_runner_elapsed_ns(l->runner); }
+
+static size_t *shuffled(launch *l, size_t count) {
+    size_t *order = ILAP_NEW(&l->arena, size_t, count);
+    ilap_random_order(&l->runner->random, order, count);
+    return order;
+}
+
+/* One block of each of its workloads. */
+static void take_turn(launch *l, ilap_contender *member, size_t round, double allowed_ns) {
+    const ilap_budget *budget = &l->runner->budget;
+    size_t count = count_workloads(member), *order = shuffled(l, count);
+    for (size_t i = 0; i < count && ilap_is_loaded(member) && !ilap_interrupted(); i++) {
+        ilap_choose_workload(member, order[i]);
+        ilap_time_steady_block(
+            member, member->twin_of ? 1 : ilap_block_calls(budget, member->call_ns, round),
+            rewarm_calls(budget, member, member->instance.worker.is_stopped),
+            allowed_ns / (double)count);
+    }
+}
+
+static void run_round(launch *l, const ilap_group *members, size_t round, double allowed_ns) {
+    const size_t *order = shuffled(l, members->count);
+    for (size_t i = 0; i < members->count; i++) {
+        take_turn(l, members->items[order[i]], round, allowed_ns / (double)members->count);
+        if (members->count > 1) ilap_worker_stop(&members->items[order[i]]->instance.worker);
+    }
+    /* What it gains from here on may be a leak. */
+    if (!round)
+        ILAP_EACH (member, members) ilap_note_memory(*member);
+}
+
+static bool any_is_full(const ilap_group *members) {
+    ILAP_EACH (member, members)
+        if (ilap_is_full(*member)) return true;
+    return false;
+}
+
+/* Times the loaded ones among these in turns, then closes them. */
+static void time_group(launch *l, size_t first, size_t count, double setup_ns) {
+    ilap_runner *runner = l->runner;
+    ilap_group members = {0};
+    for (size_t i = first; i < first + count; i++)
+        if (ilap_is_loaded(l->contenders.items[i]))
+            ILAP_PUSH(&l->arena, &members, l->contenders.items[i]);
+    if (!members.count) return;
+
+    ilap_runner_announce(runner, "timing", members.count == 1 ? members.items[0] : NULL);
+    ilap_group_cost cost = {.launches_done = runner->launches,
+                            .share = (double)count / (double)l->contenders.count,
+                            .launch_start_ns = l->start_ns,
+                            .setup_ns = setup_ns,
+                            .round_ns = estimate_round_ns(&runner->budget, &members)};
+    ilap_round_plan plan = ilap_plan_rounds(&runner->budget, &cost);
+    l->cost.only_launch |= plan.only_launch && count == l->contenders.count;
+    l->cost.full_ns +=
+        setup_ns + (double)(runner->budget.fixed_runs ? plan.fewest : 2) * cost.round_ns;
+    double began_ns = now_ns(l);
+    size_t rounds = 0;
+    for (; !ilap_interrupted() && !any_is_full(&members) &&
+           ilap_wants_round(&plan, ilap_judge_pace(runner, &members), rounds, now_ns(l) - began_ns,
+                            cost.round_ns);
+         rounds++)
+        run_round(l, &members, rounds, plan.allowed_ns);
+    double timing_ns = now_ns(l) - began_ns;
+    if (rounds) l->cost.least_ns -= timing_ns * (1 - 1 / (double)rounds);
+    /* Noise made this launch longer than usual. Expect the next to need half of that extra time. */
+    if (!runner->budget.fixed_runs && rounds > plan.fewest)
+        l->cost.usual_ns -=
+            fmax(timing_ns - cost.round_ns - plan.wanted_ns[ILAP_PACE_USUAL], 0) / 2;
+    ILAP_EACH (member, &members) ilap_end_launch(*member);
+}
+
+/* Loads one at a time, which gives load times, and shows whether the next will fit in memory. */
+static void run_in_sequence(launch *l) {
+    ilap_runner *runner = l->runner;
+    size_t waiting = 0; /* contenders before `position` that are loaded and not yet timed */
+    double setup_ns = 0;
+    for (size_t position = 0; position < l->contenders.count && !ilap_interrupted(); position++) {
+        ilap_contender *contender = l->contenders.items[position];
+        if (waiting && !ilap_fits_beside_loaded(l->runner, contender)) {
+            runner->exclusive = runner->exclusive_for_memory = true;
+            for (size_t i = position - waiting; i < position; i++)
+                time_group(l, i, 1, setup_ns / (double)waiting);
+            waiting = 0;
+        }
+        double began_ns = now_ns(l);
+        load_and_warm(l, position);
+        if (runner->exclusive) {
+            time_group(l, position, 1, now_ns(l) - began_ns);
+            continue;
+        }
+        setup_ns += now_ns(l) - began_ns;
+        if (l->contenders.count > 1) ilap_worker_stop(&contender->instance.worker);
+        waiting++;
+    }
+    if (waiting) time_group(l, 0, waiting, setup_ns);
+}
+
+/* Loading is most of what a launch costs, and takes one core. Warming up is still done in turn. */
+static void run_loading_together(launch *l, size_t at_once) {
+    ilap_runner_announce(l->runner, "loading", NULL);
+    for (size_t first = 0; first < l->contenders.count && !ilap_interrupted(); first += at_once) {
+        ilap_group batch = {l->contenders.items + first,
+                            ILAP_MIN(at_once, l->contenders.count - first), 0};
+        for (size_t i = 0; i < batch.count; i++) begin_load(l, first + i);
+        ILAP_EACH (member, &batch)
+            if (ilap_is_loaded(*member) && ilap_finish_load(*member))
+                ilap_worker_stop(&(*member)->instance.worker);
+        ILAP_EACH (member, &batch) {
+            if (ilap_is_loaded(*member)) warm(l, *member);
+            ilap_worker_stop(&(*member)->instance.worker);
+            /* Beside other loads, neither time is what the model would take alone. */
+            ilap_current_launch(*member)->load_ns = ilap_current_launch(*member)->first_call_ns = 0;
+        }
+    }
+    time_group(l, 0, l->contenders.count, now_ns(l) - l->start_ns);
+}
+
+ilap_launch_cost ilap_run_launch(ilap_runner *runner) {
+    launch l = {.runner = runner,
+                .start_ns = ilap_runner_elapsed_ns(runner),
+                .shared_cpu = ilap_choose_shared_cpu(runner->plan)};
+    runner->progress.launch = runner->launches + 1;
+    draw_start_order(&l);
+
+    size_t at_once = ILAP_MIN(ilap_loads_at_once(runner, l.shared_cpu), l.contenders.count);
+    if (at_once > 1)
+        run_loading_together(&l, at_once);
+    else
+        run_in_sequence(&l);
+    ILAP_EACH (contender, &l.contenders) ilap_end_launch(*contender);
+    runner->launches++;
+    runner->launch_ns = l.cost.full_ns;
+    double took_ns = now_ns(&l) - l.start_ns;
+    l.cost.usual_ns += took_ns;
+    l.cost.least_ns += took_ns;
+    if (at_once < 2) runner->sequence_ns = l.cost.usual_ns;
+    ilap_arena_free(&l.arena);
+    return l.cost;
+}

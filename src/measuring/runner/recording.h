@@ -1,0 +1,30 @@
+/* What was observed of one variant, before any statistics. */
+#pragma once
+
+#include "measuring/protocol/protocol.h"
+#include "result/variant.h"
+
+/* Something that an adapter told its host. */
+typedef struct ilap_fact {
+    ilap_fact_kind kind;
+    const char *key, *value;
+} ilap_fact;
+typedef ILAP_LIST(ilap_fact) ilap_facts;
+
+typedef struct ilap_variant_record {
+    const char *error, *hint; /* no error while the variant is sound */
+    ilap_strings log;         /* its worker's last lines, after a failure */
+    ilap_facts facts;
+    ilap_placements placement;
+    ilap_fallback fallback;
+    double cold_load_ns, cold_first_call_ns; /* with an empty compile cache; 0 without one */
+    ilap_tensors outputs;
+    ilap_output_check against_baseline, against_expected;
+    ilap_launches launches;
+    ilap_series series;
+    ilap_captures captures;
+    const char *capture_error;
+} ilap_variant_record;
+
+/* The last value reported for this key, or NULL. */
+const char *ilap_find_fact(const ilap_facts *facts, ilap_fact_kind kind, const char *key);

@@ -1,0 +1,17 @@
+/* Which CPUs a worker gets, and whether there is memory for it. */
+#pragma once
+
+#include "measuring/runner/runner.h"
+
+/* The core that the variants share in this launch; -1 for none. */
+int ilap_choose_shared_cpu(const ilap_plan *plan);
+
+/* Where the contender's worker runs, in a launch that shares that core. */
+ilap_launch_options ilap_options_on(const ilap_runner *runner, const ilap_contender *contender,
+                                    int shared_cpu, bool has_company);
+
+/* Whether `next` may be loaded while the loaded contenders stay. */
+bool ilap_fits_beside_loaded(const ilap_runner *runner, const ilap_contender *next);
+
+/* How many variants may load at once in the launch that is about to start. */
+size_t ilap_loads_at_once(const ilap_runner *runner, int shared_cpu);

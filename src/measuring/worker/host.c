@@ -1,0 +1,189 @@
+#include "measuring/worker/host.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/platform/process.h"
+#include "core/platform/save.h"
+#include "measuring/worker/phases.h"
+#include "measuring/worker/tokens.h"
+
+typedef struct {
+    const char *name, *value;
+} setting;
+
+static ILAP_LIST(setting) settings;
+static ilap_worker_role role;
+static ilap_tensors inputs;
+static ilap_error failure;
+
+static bool read_all(void *into, size_t size) {
+    for (char *at = into; size;) {
+        ssize_t got = read(ILAP_CHANNEL_FD, at, size);
+        if (got < 0 && errno == EINTR) continue;
+        if (got <= 0) return false;
+        at += got;
+        size -= (size_t)got;
+    }
+    return true;
+}
+
+bool ilap_host_receive(ilap_arena *arena, ilap_arena *lasting, ilap_message_type *type,
+                       ilap_message_reader *request) {
+    ilap_message_header header;
+    if (!read_all(&header, sizeof header) || !ilap_header_is_sound(&header)) return false;
+    uint8_t *fields =
+        ilap_room_for_fields(header.type == ILAP_MSG_INPUT ? lasting : arena, &header);
+    if (!fields) ilap_out_of_memory();
+    *type = header.type;
+    *request = (ilap_message_reader){.rest = {fields, header.size}};
+    failure.message[0] = failure.hint[0] = '\0';
+    return read_all(fields, header.size);
+}
+
+static ilap_buffer begin(ilap_arena *arena, ilap_message_type type) {
+    ilap_buffer message = {.arena = arena};
+    ilap_begin_message(&message, type);
+    return message;
+}
+
+/* Frees the message. If the runner has gone, the next receive finds that out. */
+static void send(const ilap_buffer *message) {
+    ilap_write_all(ILAP_CHANNEL_FD, message->data, message->size);
+    ilap_arena_free(message->arena);
+}
+
+void ilap_host_send(ilap_message_type type, const uint64_t *numbers, size_t count) {
+    ilap_arena arena = {0};
+    ilap_buffer message = begin(&arena, type);
+    ilap_put_numbers(&message, numbers, count);
+    send(&message);
+}
+
+void ilap_host_send_failure(const char *step) {
+    ilap_arena arena = {0};
+    ilap_buffer message = begin(&arena, ILAP_MSG_FAILED);
+    ilap_put_string(&message,
+                    *failure.message
+                        ? failure.message
+                        : ilap_format(&arena, "%s failed, and the adapter gave no reason", step));
+    ilap_put_string(&message, failure.hint);
+    send(&message);
+}
+
+static void send_fact(ilap_fact_kind kind, const char *key, const char *value) {
+    ilap_arena arena = {0};
+    ilap_buffer message = begin(&arena, ILAP_MSG_FACT);
+    ilap_put_number(&message, kind);
+    ilap_put_string(&message, key);
+    ilap_put_string(&message, value);
+    send(&message);
+}
+
+ilap_mode ilap_host_read_role(ilap_arena *arena, ilap_message_reader *request) {
+    role.mode = (ilap_mode)ilap_take_number(request);
+    role.will_describe = ilap_take_number(request);
+    role.folder = ilap_take_string(arena, request);
+    /* Targets built before the host had `mode` read their role from these settings. */
+    if (role.will_describe) ILAP_PUSH(arena, &settings, {"inspect", "true"});
+    if (role.mode == ILAP_MODE_TRIAL) ILAP_PUSH(arena, &settings, {"trial", "true"});
+    if (role.mode == ILAP_MODE_PHASES || role.mode == ILAP_MODE_PROFILE)
+        ILAP_PUSH(arena, &settings, {"with_phases", "true"});
+    if (*role.folder)
+        ILAP_PUSH(arena, &settings,
+                  {role.mode == ILAP_MODE_CAPTURE ? "capturing" : "profiling", role.folder});
+    return role.mode;
+}
+
+static int32_t get_mode(void) { return (int32_t)role.mode; }
+static const char *get_folder(void) { return *role.folder ? role.folder : NULL; }
+static int will_describe(void) { return role.will_describe; }
+
+void ilap_host_read_settings(ilap_arena *arena, ilap_message_reader *request) {
+    while (request->rest.size) {
+        const char *name = ilap_take_string(arena, request);
+        ILAP_PUSH(arena, &settings, {name, ilap_take_string(arena, request)});
+    }
+}
+
+const ilap_tensors *ilap_host_add_input(ilap_arena *arena, ilap_message_reader *request) {
+    ILAP_PUSH(arena, &inputs, ilap_take_tensor(arena, request));
+    return &inputs;
+}
+
+static const ilap_tensor *get_input(size_t index) {
+    return index < inputs.count ? &inputs.items[index] : NULL;
+}
+
+static const char *get_setting(const char *name, size_t index) {
+    ILAP_EACH (known, &settings)
+        if (strcmp(known->name, name) == 0 && index-- == 0) return known->value;
+    return NULL;
+}
+
+static int fail(const char *message, const char *hint) {
+    ilap_error_set(&failure, "%s", message ? message : "");
+    ilap_error_hint(&failure, "%s", hint ? hint : "");
+    return 1;
+}
+
+static void warn(const char *code, const char *message) {
+    send_fact(ILAP_FACT_WARNING, code, message);
+}
+static void runtime(const char *name, const char *version) {
+    send_fact(ILAP_FACT_RUNTIME, name, version);
+}
+static void effective(const char *name, const char *value) {
+    send_fact(ILAP_FACT_EFFECTIVE, name, value);
+}
+static void note(const char *key, const char *value) { send_fact(ILAP_FACT_NOTE, key, value); }
+
+static void placement(const char *device, uint64_t nodes) {
+    char count[24];
+    snprintf(count, sizeof count, "%" PRIu64, nodes);
+    send_fact(ILAP_FACT_PLACEMENT, device, count);
+}
+
+static void asked_for(const char *device) { send_fact(ILAP_FACT_ASKED, "device", device); }
+static void device(const char *name, const char *description) {
+    send_fact(ILAP_FACT_DEVICE, name, description);
+}
+
+static void captured(const char *kind, const char *path) {
+    send_fact(ILAP_FACT_CAPTURE, kind, path);
+}
+
+/* With no copy, which would count as the model's peak memory. */
+static void output(const ilap_tensor *tensor) {
+    ilap_arena arena = {0};
+    ilap_buffer message = begin(&arena, ILAP_MSG_TENSOR);
+    ilap_put_tensor_without_data(&message, tensor);
+    send(&message);
+    ilap_write_all(ILAP_CHANNEL_FD, tensor->data, tensor->size_bytes);
+}
+
+const ilap_host ilap_worker_host = {
+    .size = sizeof(ilap_host),
+    .setting = get_setting,
+    .fail = fail,
+    .warn = warn,
+    .runtime = runtime,
+    .effective = effective,
+    .placement = placement,
+    .asked_for = asked_for,
+    .device = device,
+    .note = note,
+    .output = output,
+    .captured = captured,
+    .token = ilap_note_token,
+    .input = get_input,
+    .begin_phase = ilap_begin_phase,
+    .end_phase = ilap_end_phase,
+    .mark = ilap_mark,
+    .mode = get_mode,
+    .folder = get_folder,
+    .will_describe = will_describe,
+};

@@ -1,0 +1,155 @@
+#include "measuring/worker/serve.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "core/platform/clock.h"
+#include "core/platform/process.h"
+#include "measuring/worker/capture.h"
+#include "measuring/worker/host.h"
+#include "measuring/worker/phases.h"
+#include "measuring/worker/timing.h"
+
+typedef struct {
+    ilap_arena arena;   /* for the worker's whole life */
+    ilap_arena request; /* for one request */
+    ilap_adapter adapter;
+    ilap_tensors inputs;
+    void *state;
+    bool is_open;
+} worker;
+
+/* The library is never unloaded: runtimes leave threads and exit handlers behind. */
+static bool load_adapter(worker *w, const char *path) {
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!library) return !ilap_worker_host.fail(dlerror(), NULL);
+    const ilap_adapter *(*entry)(void);
+    *(void **)&entry = dlsym(library, "ilap_adapter_entry");
+    const ilap_adapter *table = entry ? entry() : NULL;
+    if (!table)
+        return !ilap_worker_host.fail(
+            "this library is not an inferlap adapter: it has no ilap_adapter_entry",
+            "To choose a runtime's library, use --runtime.");
+    memcpy(&w->adapter, table, ILAP_MIN(table->size, sizeof w->adapter));
+    if (!w->adapter.open || !w->adapter.run)
+        return !ilap_worker_host.fail("the adapter's table lacks its size, open or run", NULL);
+    return !w->adapter.start || w->adapter.start(&ilap_worker_host) == 0;
+}
+
+static void answer(bool succeeded, const char *step, const uint64_t *numbers, size_t count) {
+    if (succeeded)
+        ilap_host_send(ILAP_MSG_DONE, numbers, count);
+    else
+        ilap_host_send_failure(step);
+}
+
+static void load(worker *w, ilap_message_type type, ilap_message_reader *request) {
+    ilap_mode mode = ilap_host_read_role(&w->arena, request);
+    const char *adapter = ilap_take_string(&w->arena, request);
+    const char *model = ilap_take_string(&w->arena, request);
+    ilap_host_read_settings(&w->arena, request);
+    if (mode == ILAP_MODE_PHASES || mode == ILAP_MODE_PROFILE)
+        ilap_record_phases(ilap_worker_host.fail);
+    bool started = load_adapter(w, adapter);
+    if (type == ILAP_MSG_PROBE) {
+        answer(started && (!w->adapter.list_devices || w->adapter.list_devices() == 0),
+               "listing devices", NULL, 0);
+        return;
+    }
+    uint64_t load_ns = 0;
+    if (started) {
+        uint64_t start = ilap_now_ns();
+        w->is_open = w->adapter.open(&ilap_worker_host, model, &w->state) == 0;
+        load_ns = ilap_now_ns() - start;
+    }
+    answer(w->is_open, "loading", &load_ns, 1);
+}
+
+static void take_input(worker *w, ilap_message_reader *request) {
+    w->inputs = *ilap_host_add_input(&w->arena, request);
+    answer(true, NULL, NULL, 0);
+}
+
+static void bind_inputs(worker *w) {
+    answer(!w->adapter.bind || w->adapter.bind(w->state, w->inputs.items, w->inputs.count) == 0,
+           "binding the inputs", NULL, 0);
+}
+
+static void time_calls(worker *w, ilap_message_reader *request) {
+    ilap_block_request block = {.calls = ilap_take_number(request)};
+    block.rewarm_calls = ilap_take_number(request);
+    block.rewarm_ns = ilap_take_number(request);
+    block.pause_ns = ilap_take_number(request);
+    block.pause_after = ilap_take_number(request);
+    block.workload = ilap_take_number(request);
+    block.start_cpu = ilap_take_number(request);
+
+    uint64_t *samples_ns = ILAP_NEW(&w->request, uint64_t, 2 * block.calls);
+    answer(ilap_time_block(&w->adapter, w->state, &block, samples_ns, samples_ns + block.calls),
+           "a call", samples_ns, block.calls);
+}
+
+static void capture(worker *w, ilap_message_reader *request) {
+    const char *folder = ilap_take_string(&w->request, request);
+    answer(ilap_capture_calls(&w->adapter, w->state, folder, ilap_take_number(request)),
+           "capturing", NULL, 0);
+}
+
+static void profile(worker *w, ilap_message_reader *request) {
+    const char *path = ilap_take_string(&w->request, request);
+    answer(w->adapter.profile && w->adapter.profile(w->state, path) == 0, "profiling", NULL, 0);
+}
+
+static void call_optional(const worker *w, int (*function)(void *), const char *step) {
+    answer(!function || function(w->state) == 0, step, NULL, 0);
+}
+
+static bool receive(worker *w, ilap_message_type *type, ilap_message_reader *request) {
+    if (w->adapter.waiting) w->adapter.waiting(1);
+    bool received = ilap_host_receive(&w->request, &w->arena, type, request);
+    if (w->adapter.waiting) w->adapter.waiting(0);
+    return received;
+}
+
+bool ilap_serve(void) {
+    struct stat channel;
+    if (fstat(ILAP_CHANNEL_FD, &channel) != 0 || !S_ISSOCK(channel.st_mode)) return false;
+    fcntl(ILAP_CHANNEL_FD, F_SETFD, FD_CLOEXEC);
+
+    /* What a model printed just before it crashed should reach the log. */
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    /* What the host gave out is never freed, since a target's threads may outlive its `close`. */
+    static worker w;
+    ilap_message_type type;
+    for (ilap_message_reader request; receive(&w, &type, &request); ilap_arena_free(&w.request)) {
+        if ((type == ILAP_MSG_OPEN || type == ILAP_MSG_PROBE) && !w.is_open)
+            load(&w, type, &request);
+        else if (type == ILAP_MSG_INPUT && !w.is_open)
+            take_input(&w, &request);
+        else if (type == ILAP_MSG_ALIVE)
+            answer(true, NULL, NULL, 0);
+        else if (type == ILAP_MSG_BIND && w.is_open)
+            bind_inputs(&w);
+        else if (type == ILAP_MSG_TIME && w.is_open)
+            time_calls(&w, &request);
+        else if (type == ILAP_MSG_DESCRIBE && w.is_open)
+            call_optional(&w, w.adapter.describe, "describing the model");
+        else if (type == ILAP_MSG_CHECK && w.is_open)
+            call_optional(&w, w.adapter.check, "checking the result");
+        else if (type == ILAP_MSG_CAPTURE && w.is_open)
+            capture(&w, &request);
+        else if (type == ILAP_MSG_PROFILE && w.is_open)
+            profile(&w, &request);
+        else if (type == ILAP_MSG_OUTPUTS && w.is_open)
+            call_optional(&w, w.adapter.read_outputs, "reading the outputs");
+        else
+            ilap_host_send_failure("a request out of order");
+    }
+    if (w.is_open && w.adapter.close) w.adapter.close(w.state);
+    ilap_arena_free(&w.request);
+
+    return true;
+}

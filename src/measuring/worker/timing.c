@@ -1,0 +1,75 @@
+#include "measuring/worker/timing.h"
+
+#include <errno.h>
+#include <poll.h>
+
+#include "core/platform/clock.h"
+#include "core/platform/move.h"
+#include "core/platform/process.h"
+#include "measuring/worker/host.h"
+#include "measuring/worker/phases.h"
+#include "measuring/worker/tokens.h"
+
+static uint64_t calls_made;
+
+/* Gives the CPU time that the process used meanwhile, which is its other threads'. A signal ends
+ * the pause only if the runner has gone, and then this is false. */
+static bool idle(const ilap_adapter *adapter, uint64_t pause_ns, uint64_t *cpu_ns) {
+    uint64_t before = ilap_process_cpu_ns();
+    struct timespec left = {(time_t)(pause_ns / 1000000000U), (long)(pause_ns % 1000000000U)};
+    bool wanted = true;
+    if (adapter->waiting) adapter->waiting(1);
+    while (pause_ns && wanted && nanosleep(&left, &left) != 0 && errno == EINTR)
+        wanted = poll(&(struct pollfd){.fd = ILAP_CHANNEL_FD, .events = POLLIN}, 1, 0) <= 0;
+    if (adapter->waiting) adapter->waiting(0);
+    *cpu_ns = ilap_process_cpu_ns() - before;
+    return wanted;
+}
+
+static void send_extras(const ilap_block_request *request, const uint64_t *submits_ns,
+                        uint64_t idle_cpu_ns) {
+    uint64_t count;
+    const uint64_t *tokens = ilap_take_tokens(&count);
+    if (count) ilap_host_send(ILAP_MSG_TOKENS, tokens, count);
+    if (submits_ns) ilap_host_send(ILAP_MSG_SUBMITS, submits_ns, request->calls);
+    ilap_host_send(ILAP_MSG_TOTALS, (uint64_t[]){idle_cpu_ns, calls_made}, 2);
+    ilap_send_phases();
+}
+
+bool ilap_time_block(const ilap_adapter *adapter, void *state, const ilap_block_request *request,
+                     uint64_t *samples_ns, uint64_t *submits_ns) {
+    if (request->start_cpu != ILAP_ANY_CPU) ilap_move_to_cpu(request->start_cpu);
+    if (adapter->choose && adapter->choose(state, request->workload)) return false;
+    int (*const run)(void *) = adapter->run, (*const synchronize)(void *) = adapter->synchronize;
+
+    uint64_t began = ilap_now_ns(), heard = began, now = began, idle_cpu_ns = 0;
+    for (uint64_t made = 0, timed = 0; timed < request->calls; made++) {
+        bool counts = made >= request->rewarm_calls && now - began >= request->rewarm_ns;
+        if (now - heard >= ILAP_HEARTBEAT_NS) {
+            ilap_host_send(ILAP_MSG_ALIVE, NULL, 0);
+            heard = now;
+        }
+        if ((adapter->reset && adapter->reset(state)) || (synchronize && synchronize(state)))
+            return false;
+        /* Last of all, so that nothing wakes the device between the pause and the call. */
+        if (timed && timed == request->pause_after &&
+            !idle(adapter, request->pause_ns, &idle_cpu_ns))
+            return false;
+        ilap_start_phases_of_call();
+
+        uint64_t start = ilap_now_ns();
+        bool failed = run(state) != 0;
+        uint64_t submitted = synchronize ? ilap_now_ns() : start;
+        failed = failed || (synchronize && synchronize(state));
+        now = ilap_now_ns();
+
+        if (failed || (counts && !ilap_keep_phases_of_call(start, now))) return false;
+        if (counts) submits_ns[timed] = submitted - start;
+        /* A coarse clock can read 0, which has no ratio. */
+        if (counts) samples_ns[timed++] = now > start ? now - start : 1;
+        ilap_end_tokens_of_call(counts, start);
+        calls_made++;
+    }
+    send_extras(request, synchronize ? submits_ns : NULL, idle_cpu_ns);
+    return true;
+}

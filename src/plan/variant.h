@@ -1,0 +1,28 @@
+/* The variants to measure: each a model with one value for every setting. */
+#pragma once
+
+#include "core/platform/system.h"
+#include "plan/device.h"
+#include "plan/engine.h"
+
+enum { ILAP_MAX_VARIANTS = 256 };
+
+typedef struct ilap_variant {
+    const char *name; /* unique */
+    const char *test; /* only variants of one test are compared; NULL when all are */
+    ilap_model *model;
+    ilap_assignments settings;
+    ilap_assignments swept; /* the settings that a sweep chose for it */
+    size_t tokens;          /* in one call of a language model; else 0 */
+    ilap_backend backend;
+    const ilap_device *device; /* may be NULL */
+    unsigned traits;           /* its engine's with these settings, and its device's */
+    bool has_cpus;             /* the user named its CPUs */
+    ilap_cpuset cpus;
+} ilap_variant;
+
+typedef struct ilap_plan {
+    ilap_assignments settings; /* the whole command's */
+    ILAP_LIST(ilap_variant) variants;
+    ilap_machine machine;
+} ilap_plan;

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "result/result.h"
+
+/* A `devices` result. */
+extern const ilap_result_kind ilap_devices_kind;

@@ -1,0 +1,119 @@
+#include "render/text/diff.h"
+
+#include <string.h>
+
+#include "core/base/text.h"
+#include "render/text/phrases.h"
+#include "render/text/summary.h"
+#include "render/text/view.h"
+
+static const char *phrase_value(ilap_arena *arena, const ilap_comparison *row, double value) {
+    return ilap_equal(row->unit, "ratio") ? ilap_format(arena, "%.2fx", value)
+                                          : ilap_phrase_duration(arena, value);
+}
+
+static const char *phrase_status(ilap_arena *arena, const ilap_comparison *row) {
+    const char *error = row->error;
+    if (!error)
+        return row->status == ILAP_ADDED ? "only in the new result" : "only in the old result";
+    return ilap_format(arena, "failed in the %s result: %.*s",
+                       row->status == ILAP_FAILED_NOW ? "new" : "old", (int)strcspn(error, "\n"),
+                       error);
+}
+
+static const char *phrase_setting(ilap_arena *arena, const ilap_diff_entry *entry,
+                                  const char *text) {
+    return text && ilap_ends_with(entry->field, "sha256") ? ilap_format(arena, "%.12s", text)
+           : text                                         ? text
+                                                          : "(none)";
+}
+
+static void say_differences(ilap_page *page, const ilap_result *result) {
+    ilap_table t = {.arena = page->text.arena};
+    ILAP_EACH (entry, &result->differences) {
+        ilap_add_text(&t, "what differs", entry->field, ILAP_PLAIN);
+        ilap_add_text(&t, "of", entry->name, ILAP_DIM);
+        ilap_add_text(&t, "old", phrase_setting(t.arena, entry, entry->old), ILAP_PLAIN);
+        ilap_add_text(&t, "new", phrase_setting(t.arena, entry, entry->new), ILAP_PLAIN);
+        ilap_end_row(&t);
+    }
+    ilap_end_line(page);
+    ilap_say_grid(page, &t.grid);
+    if (t.grid.count) return;
+    ILAP_SAY_LINE(page, ILAP_PLAIN,
+                  "Nothing recorded differs in host, runtime, model or settings.");
+}
+
+static void say_tables(ilap_page *page, const ilap_result *result, bool verbose) {
+    static const char *const sides[] = {"old", "new"};
+    ilap_table t = {.arena = page->text.arena};
+    (void)verbose;
+    for (size_t i = 0; i < ILAP_COUNT(sides); i++) {
+        const ilap_diff_side *side = i ? &result->new : &result->old;
+        ilap_say(page, ILAP_DIM, "%s: ", sides[i]);
+        ilap_say(page, ILAP_PLAIN, "%s", side->path);
+        if (side->created) ilap_say(page, ILAP_DIM, ", made %s", side->created);
+        ilap_end_line(page);
+    }
+    say_differences(page, result);
+    ILAP_EACH (row, &result->comparisons) {
+        const ilap_speedup *speedup = &row->speedup;
+        const char *name = row->name, *old_name = row->old_name;
+        ilap_add_text(&t, "",
+                      old_name && !ilap_equal(name, old_name)
+                          ? ilap_format(t.arena, "%s → %s", old_name, name)
+                          : name,
+                      ILAP_PLAIN);
+        ilap_add_text(&t, "", row->measure, ILAP_DIM);
+        if (speedup->baseline) {
+            ilap_add_figure(&t, "old", phrase_value(t.arena, row, row->old));
+            ilap_add_figure(&t, "new", phrase_value(t.arena, row, row->new));
+            ilap_add_text(&t, "speedup", ilap_phrase_speedup(t.arena, speedup->ratio), ILAP_PLAIN);
+            ilap_add_text(&t, "", ilap_verdict_names[speedup->verdict],
+                          ilap_style_of_verdict(speedup->verdict));
+        } else {
+            ilap_add_cell(&t, "",
+                          (ilap_cell){.text = phrase_status(t.arena, row),
+                                      .style = ILAP_CAUTION,
+                                      .spills = true});
+        }
+        ilap_end_row(&t);
+    }
+    ilap_end_line(page);
+    ilap_say_grid(page, &t.grid);
+}
+
+static void say_summary(ilap_page *page, const ilap_result *result) {
+    size_t same = 0, unclear = 0, others = 0;
+    ILAP_EACH (row, &result->comparisons) {
+        const ilap_speedup *speedup = &row->speedup;
+        bool is_same = speedup->verdict == ILAP_SAME,
+             is_unclear = speedup->baseline && speedup->verdict == ILAP_UNCLEAR;
+        same += is_same;
+        unclear += is_unclear;
+        if (is_same || is_unclear) continue;
+        others++;
+        ilap_say(page, ILAP_PLAIN, "%s, %s: ", row->name, row->measure);
+        if (ilap_equal(row->unit, "ratio"))
+            ilap_say(page, ilap_style_of_verdict(speedup->verdict), "from %s to %s",
+                     phrase_value(page->text.arena, row, row->old),
+                     phrase_value(page->text.arena, row, row->new));
+        else if (speedup->baseline)
+            ilap_say(page, ilap_style_of_verdict(speedup->verdict), "%s than before",
+                     ilap_phrase_change(page->text.arena, speedup->ratio.value));
+        else
+            ilap_say(page, ILAP_CAUTION, "%s", phrase_status(page->text.arena, row));
+        ILAP_SAY_LINE(page, ILAP_PLAIN, ".");
+    }
+    if (!same && !unclear) return;
+    ILAP_SAY_LINE(page, ILAP_PLAIN, "%s: %zu the same, %zu unclear.",
+                  others ? "Of the rest" : "No sure change", same, unclear);
+}
+
+static const ilap_view view = {
+    "Old against new",
+    say_tables,
+    {"comparisons",
+     "variant=name old_name measure status unit old new " ILAP_SPEEDUP_COLUMNS "error"},
+    say_summary};
+const ilap_result_kind ilap_diff_kind = {"diff", &view};

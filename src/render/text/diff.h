@@ -1,0 +1,6 @@
+/* A `diff` result. */
+#pragma once
+
+#include "result/result.h"
+
+extern const ilap_result_kind ilap_diff_kind;

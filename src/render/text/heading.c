@@ -1,0 +1,130 @@
+#include "render/text/heading.h"
+
+#include "core/base/text.h"
+#include "render/text/phrases.h"
+
+static void say_conditions(ilap_page *page, const ilap_result *result) {
+    ilap_arena *arena = page->text.arena;
+    ilap_strings parts = {0};
+    const char *shared;
+    if (ilap_phrase_is_shared(arena, result, ilap_phrase_runtime, &shared) && shared)
+        ILAP_PUSH(arena, &parts, shared);
+    if ((shared = ilap_phrase_cpu(arena, &result->host))) ILAP_PUSH(arena, &parts, shared);
+    if (ilap_phrase_is_shared(arena, result, ilap_phrase_threads, &shared) && shared)
+        ILAP_PUSH(arena, &parts, shared);
+    if (ilap_phrase_is_shared(arena, result, ilap_phrase_test, &shared) && shared)
+        ILAP_PUSH(arena, &parts, shared);
+    double launches = result->sampling.launches;
+    if (result->source)
+        ILAP_PUSH(arena, &parts, ilap_format(arena, "from %s", result->source));
+    else if (launches > 0)
+        ILAP_PUSH(arena, &parts,
+                  ilap_format(arena, "%.0f %slaunch%s in %s", launches,
+                              result->sampling.exclusive == ILAP_YES ? "exclusive " : "",
+                              launches == 1 ? "" : "es",
+                              ilap_phrase_duration(arena, result->sampling.elapsed_ns)));
+    ILAP_SAY_LINE(page, ILAP_PLAIN, "%s", ilap_join(arena, &parts, " · "));
+}
+
+static void say_inputs(ilap_page *page, const ilap_result *result) {
+    ilap_arena *arena = page->text.arena;
+    const char *shared;
+    bool is_shared = ilap_phrase_is_shared(arena, result, ilap_phrase_inputs, &shared);
+    ilap_strings seen = {0};
+    ILAP_EACH (variant, &result->variants) {
+        const char *inputs = ilap_phrase_inputs(arena, variant);
+        if (!inputs || ilap_contains(&seen, inputs)) continue;
+        ILAP_PUSH(arena, &seen, inputs);
+        ilap_strings names = {0};
+        ILAP_EACH (other, &result->variants)
+            if (ilap_equal(ilap_phrase_inputs(arena, other), inputs))
+                ILAP_PUSH(arena, &names, other->name);
+        const char *test = variant->test;
+        ilap_say(page, ILAP_DIM, "inputs%s%s: ",
+                 is_shared ? ""
+                 : test    ? " at "
+                           : " of ",
+                 is_shared ? ""
+                 : test    ? test
+                           : ilap_join(arena, &names, ", "));
+        ILAP_SAY_LINE(page, ILAP_PLAIN, "%s", inputs);
+    }
+}
+
+/* The sizes that the user did not ask for. */
+static void say_chosen_dims(ilap_page *page, const ilap_result *result) {
+    ilap_arena *arena = page->text.arena;
+    ilap_strings defaults = {0}, followed = {0};
+    bool all_named = true;
+    ILAP_EACH (variant, &result->variants)
+        ILAP_EACH (dim, &variant->dims) {
+            const char *name = dim->name, *follows = dim->follows;
+            const char *pair = ilap_format(arena, "%s=%.0f", name, dim->size);
+            if (follows)
+                ilap_push_unique(arena, &followed,
+                                 ilap_format(arena, "%s as in %s", pair, follows));
+            if (!ilap_equal(dim->source, "default")) continue;
+            ilap_push_unique(arena, &defaults, pair);
+            all_named &= !ilap_ends_with(name, "]");
+        }
+    if (defaults.count) {
+        ilap_say(page, ILAP_DIM, "by default: ");
+        ilap_say(page, ILAP_PLAIN, "%s", ilap_join(arena, &defaults, ", "));
+        ILAP_SAY_LINE(page, ILAP_DIM, " (change with %s)", all_named ? "--dim" : "--shape");
+    }
+    if (followed.count) {
+        ilap_say(page, ILAP_DIM, "matched: ");
+        ILAP_SAY_LINE(page, ILAP_PLAIN, "%s", ilap_join(arena, &followed, ", "));
+    }
+}
+
+/* How the user's own files were read, where that changed them. */
+static void say_conversions(ilap_page *page, const ilap_result *result) {
+    ilap_arena *arena = page->text.arena;
+    ilap_strings lines = {0};
+    ILAP_EACH (variant, &result->variants)
+        ILAP_EACH (input, &variant->inputs)
+            if (input->given && input->detail)
+                ilap_push_unique(
+                    arena, &lines,
+                    ilap_format(arena, "%s from %s: %s", input->name, input->given, input->detail));
+    /* A set of inputs that lacks one is easy to overlook. */
+    ILAP_EACH (variant, &result->variants) {
+        const char *set =
+            ilap_value_text(arena, ilap_find_setting(&variant->settings, "inputs")->effective);
+        ilap_strings lacking = {0};
+        ILAP_EACH (input, &variant->inputs)
+            if (set && !input->given) ILAP_PUSH(arena, &lacking, input->name);
+        if (lacking.count)
+            ilap_push_unique(arena, &lines,
+                             ilap_format(arena, "not in %s, so generated: %s", set,
+                                         ilap_join(arena, &lacking, ", ")));
+    }
+    ILAP_EACH (line, &lines) ILAP_SAY_LINE(page, ILAP_PLAIN, "%s", *line);
+}
+
+static void say_each_input(ilap_page *page, const ilap_variant_result *variant) {
+    ILAP_SAY_LINE(page, ILAP_DIM, "%s, on %s", variant->name, variant->runtime.library);
+    ILAP_EACH (note, &variant->notes)
+        ILAP_SAY_LINE(page, ILAP_PLAIN, "  %s: %s", note->name, note->text);
+    ILAP_EACH (input, &variant->inputs) {
+        const char *detail = input->detail;
+        double least = ilap_value_number(input->min), greatest = ilap_value_number(input->max);
+        ilap_say(page, ILAP_PLAIN, "  %s %s: %s", ilap_phrase_tensor(page->text.arena, input),
+                 input->type, input->origin);
+        if (input->min.json) ilap_say(page, ILAP_PLAIN, ", %.7g", least);
+        if (input->min.json && input->max.json && greatest > least)
+            ilap_say(page, ILAP_PLAIN, " to %.7g", greatest);
+        if (detail) ilap_say(page, ILAP_DIM, " (%s)", detail);
+        ilap_end_line(page);
+    }
+}
+
+void ilap_say_heading(ilap_page *page, const ilap_result *result, bool verbose) {
+    say_conditions(page, result);
+    say_inputs(page, result);
+    say_chosen_dims(page, result);
+    say_conversions(page, result);
+    ILAP_EACH (variant, &result->variants)
+        if (verbose) say_each_input(page, variant);
+}

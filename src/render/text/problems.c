@@ -1,0 +1,69 @@
+#include "render/text/problems.h"
+
+#include "core/base/text.h"
+
+static void say_labelled(ilap_page *page, ilap_style style, const char *label, const char *text) {
+    ilap_strings lines = ilap_split(page->text.arena, text, '\n');
+    ilap_say(page, style, "%s:", label);
+    ILAP_EACH (line, &lines)
+        ILAP_SAY_LINE(page, ILAP_PLAIN, "%s%s", line == lines.items ? " " : "  ", *line);
+}
+
+static void say_hint(ilap_page *page, const char *hint) {
+    if (hint && *hint) say_labelled(page, ILAP_BOLD, "hint", hint);
+}
+
+void ilap_say_error(ilap_page *page, const char *message, const char *hint) {
+    say_labelled(page, ILAP_BAD, "error", message);
+    say_hint(page, hint);
+}
+
+/* A sweep can earn the same warning for every variant. */
+static void say_warnings(ilap_page *page, const ilap_result *result) {
+    enum { MOST_ALIKE = 4 };
+    ILAP_LIST(struct {
+        const char *code;
+        size_t count;
+    }) kinds = {0};
+    ILAP_EACH (warning, &result->warnings) {
+        size_t i = 0;
+        while (i < kinds.count && !ilap_equal(kinds.items[i].code, warning->code)) i++;
+        if (i == kinds.count) ILAP_PUSH(page->text.arena, &kinds, {warning->code});
+        if (kinds.items[i].count++ < MOST_ALIKE)
+            say_labelled(page, ILAP_CAUTION, "warning", warning->message);
+    }
+    ILAP_EACH (kind, &kinds)
+        if (kind->count > MOST_ALIKE)
+            say_labelled(page, ILAP_CAUTION, "warning",
+                         ilap_format(page->text.arena, "--json has %zu more of the kind '%s'.",
+                                     kind->count - MOST_ALIKE, kind->code));
+}
+
+void ilap_report_problems(ilap_page *page, const ilap_result *result) {
+    /* A page says these under each job. */
+    ILAP_EACH (job, &result->jobs) {
+        if (page->markup || !job->result) continue;
+        ilap_page own = {.text.arena = page->text.arena, .color = page->color};
+        ilap_report_problems(&own, job->result);
+        if (!own.text.size || result->dry_run) continue;
+        ILAP_SAY_LINE(page, ILAP_DIM, "in %s:", job->name);
+        ilap_buffer_puts(&page->text, own.text.data);
+    }
+    say_warnings(page, result);
+    ILAP_EACH (variant, &result->variants) {
+        const char *capture = variant->capture_error, *profile = variant->profile_error,
+                   *error = capture   ? capture
+                            : profile ? profile
+                                      : variant->error;
+        if (!error) continue;
+        ilap_say_error(page,
+                       ilap_format(page->text.arena, "%s: %s%s", variant->name,
+                                   capture   ? "the capture failed: "
+                                   : profile ? "the profile failed: "
+                                             : "",
+                                   error),
+                       NULL);
+        ILAP_EACH (line, &variant->log) ILAP_SAY_LINE(page, ILAP_DIM, "  | %s", *line);
+        say_hint(page, variant->hint);
+    }
+}

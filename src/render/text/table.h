@@ -1,0 +1,17 @@
+#pragma once
+
+#include "render/text/page.h"
+#include "result/result.h"
+
+/* A row for each variant, in a table for each group of measures. */
+void ilap_say_measures(ilap_page *page, const ilap_result *result, bool verbose);
+
+/* The last of those alone: where each variant ran, its median, speedup and output. */
+void ilap_say_answers(ilap_page *page, const ilap_result *result);
+
+/* Cells that other tables share: a speedup and its verdict, and a failed variant's cause. */
+void ilap_add_speedup(ilap_table *t, const char *heading, const ilap_speedup *speedup,
+                      bool is_baseline);
+/* The rest of a row that has the name of a phase or an operator: its two times, and the change. */
+void ilap_add_change(ilap_table *t, const ilap_variant_result *variant, const ilap_change *change);
+void ilap_add_failure(ilap_table *t, const ilap_variant_result *variant);

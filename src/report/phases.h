@@ -1,9 +1,0 @@
-/* A `phases` result. */
-#pragma once
-
-#include "report/page.h"
-
-#include <jansson.h>
-
-void ilap_say_phase_tables(ilap_page *page, const json_t *result, bool verbose);
-void ilap_say_phase_summary(ilap_page *page, const json_t *result);

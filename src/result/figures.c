@@ -1,0 +1,24 @@
+#include "result/figures.h"
+
+#define F ILAP_FIELD
+
+const ilap_form ilap_estimate_form =
+    ILAP_RECORD(ilap_estimate, "estimate", "With too little data there is no interval.",
+                F(ilap_estimate, value, &ilap_real, ILAP_REQUIRED),
+                F(ilap_estimate, low, &ilap_real), F(ilap_estimate, high, &ilap_real));
+
+const ilap_form ilap_times_form =
+    ILAP_RECORD(ilap_times, "times", "Of calls. low and high bound the median.",
+                ILAP_FIELD_AS("median", ilap_times, median.value, &ilap_real, ILAP_REQUIRED),
+                ILAP_INTERVAL_FIELDS(ilap_times, median), F(ilap_times, mean, &ilap_real),
+                F(ilap_times, stddev, &ilap_real), F(ilap_times, min, &ilap_real),
+                F(ilap_times, max, &ilap_real), F(ilap_times, p90, &ilap_real),
+                F(ilap_times, p99, &ilap_real), F(ilap_times, count, &ilap_amount, ILAP_REQUIRED));
+
+const ilap_form ilap_speedup_form =
+    ILAP_RECORD(ilap_speedup, "speedup", "The baseline's time over the variant's.",
+                F(ilap_speedup, baseline, &ilap_text, ILAP_REQUIRED),
+                ILAP_FIELD_AS("value", ilap_speedup, ratio.value, &ilap_amount, ILAP_REQUIRED),
+                ILAP_INTERVAL_FIELDS(ilap_speedup, ratio),
+                F(ilap_speedup, verdict, ILAP_ONE_OF(ilap_verdict_names), ILAP_REQUIRED),
+                F(ilap_speedup, level, &ilap_real), F(ilap_speedup, launches, &ilap_amount));

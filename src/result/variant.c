@@ -1,0 +1,106 @@
+#include "result/variant.h"
+
+#include <math.h>
+
+#include "core/base/text.h"
+
+#define F ILAP_FIELD
+
+static const ilap_form data_file_form = ILAP_RECORD(
+    ilap_hashed_file, "data_file", NULL, F(ilap_hashed_file, path, &ilap_text, ILAP_REQUIRED),
+    F(ilap_hashed_file, sha256, &ilap_text));
+
+static const ilap_form model_form = ILAP_RECORD(
+    ilap_model_record, "model", NULL, F(ilap_model_record, path, &ilap_text),
+    F(ilap_model_record, source, &ilap_text), F(ilap_model_record, target, &ilap_text),
+    F(ilap_model_record, sha256, &ilap_text), F(ilap_model_record, size_bytes, &ilap_amount),
+    F(ilap_model_record, draws_random, &ilap_switch),
+    F(ilap_model_record, data_files, ILAP_LIST_OF(&data_file_form)));
+
+static const ilap_form runtime_form = ILAP_RECORD(
+    ilap_runtime_record, "runtime", NULL, F(ilap_runtime_record, name, &ilap_text),
+    F(ilap_runtime_record, version, &ilap_text), F(ilap_runtime_record, library, &ilap_text),
+    F(ilap_runtime_record, sha256, &ilap_text), F(ilap_runtime_record, build_sha256, &ilap_text));
+
+static const ilap_form placement_form = ILAP_RECORD(
+    ilap_placement, "placement", NULL, F(ilap_placement, device, &ilap_text, ILAP_REQUIRED),
+    F(ilap_placement, nodes, &ilap_amount), F(ilap_placement, unit, &ilap_text),
+    F(ilap_placement, hardware, &ilap_text));
+
+static const ilap_form fallback_form = ILAP_RECORD(
+    ilap_fallback, "fallback", "The device that was asked for and not had.",
+    F(ilap_fallback, asked, &ilap_text, ILAP_REQUIRED), F(ilap_fallback, reason, &ilap_text));
+
+static const ilap_form exact_number = {ILAP_FORM_VALUE, sizeof(ilap_value), .item = &ilap_real};
+
+static const ilap_form tensor_form = ILAP_RECORD(
+    ilap_tensor_record, "tensor", NULL, F(ilap_tensor_record, name, &ilap_text, ILAP_REQUIRED),
+    F(ilap_tensor_record, type, &ilap_text, ILAP_REQUIRED),
+    F(ilap_tensor_record, shape, ILAP_LIST_OF(&ilap_amount), ILAP_REQUIRED),
+    F(ilap_tensor_record, origin, &ilap_text), F(ilap_tensor_record, given, &ilap_text),
+    F(ilap_tensor_record, detail, &ilap_text), F(ilap_tensor_record, min, &exact_number),
+    F(ilap_tensor_record, max, &exact_number), F(ilap_tensor_record, nans, &ilap_positive));
+
+static const ilap_form dim_form = ILAP_RECORD(
+    ilap_dim_record, "dim", NULL, F(ilap_dim_record, name, &ilap_text, ILAP_REQUIRED),
+    F(ilap_dim_record, size, &ilap_amount, ILAP_REQUIRED),
+    F(ilap_dim_record, source, &ilap_text, ILAP_REQUIRED), F(ilap_dim_record, follows, &ilap_text));
+
+static const ilap_form check_form = ILAP_RECORD(
+    ilap_output_check, "output_check", NULL,
+    F(ilap_output_check, verdict, ILAP_ONE_OF(ilap_likeness_names), ILAP_REQUIRED),
+    F(ilap_output_check, against, &ilap_text, ILAP_REQUIRED),
+    F(ilap_output_check, cosine, &ilap_real), F(ilap_output_check, max_abs, &ilap_real),
+    F(ilap_output_check, relative_error, &ilap_real),
+    F(ilap_output_check, kl_divergence, &ilap_real),
+    F(ilap_output_check, top1_agreement, &ilap_real), F(ilap_output_check, compared, &ilap_amount),
+    F(ilap_output_check, unchecked, &ilap_texts), F(ilap_output_check, detail, &ilap_text));
+
+static const ilap_form capture_form =
+    ILAP_RECORD(ilap_capture, "capture", NULL, F(ilap_capture, kind, &ilap_text, ILAP_REQUIRED),
+                F(ilap_capture, path, &ilap_text));
+
+static const ilap_form figure_form =
+    ILAP_RECORD(ilap_figure, "figure", "Of a measure that has no field of its own.",
+                ILAP_FIELD_AS("value", ilap_figure, estimate.value, &ilap_real, ILAP_REQUIRED),
+                ILAP_INTERVAL_FIELDS(ilap_figure, estimate), F(ilap_figure, unit, &ilap_text));
+
+static const char *const statuses[] = {"ok", "failed", NULL};
+static const ilap_form own_form = {ILAP_FORM_OWN, sizeof(ilap_own)};
+
+#define V(...) F(ilap_variant_result, __VA_ARGS__)
+
+/* The samples go last, so that someone who opens the file sees the figures first. */
+const ilap_form ilap_variant_form = ILAP_RECORD(
+    ilap_variant_result, "variant",
+    "A model with settings. One that is ok has latency_ns, and one that failed has error.",
+    V(name, &ilap_text, ILAP_REQUIRED), V(status, ILAP_ONE_OF(statuses), ILAP_REQUIRED),
+    V(error, &ilap_text), V(hint, &ilap_text), V(log, &ilap_texts), V(test, &ilap_text),
+    V(tokens, &ilap_positive), V(model, &model_form), V(runtime, &runtime_form, ILAP_EVEN_EMPTY),
+    V(notes, ILAP_MAP_OF(ilap_note, offsetof(ilap_note, text), &ilap_text)),
+    V(settings, &ilap_settings_form), V(placement, ILAP_LIST_OF(&placement_form)),
+    V(cold_load_ns, &ilap_amount), V(cold_first_call_ns, &ilap_amount), V(fallback, &fallback_form),
+    V(inputs, ILAP_LIST_OF(&tensor_form)), V(dims, ILAP_LIST_OF(&dim_form)),
+    V(outputs, ILAP_LIST_OF(&tensor_form)), V(output, &check_form), V(expect, &check_form),
+    V(captures, ILAP_LIST_OF(&capture_form)), V(capture_error, &ilap_text),
+    V(profile_error, &ilap_text), V(load_ns, &ilap_amount), V(first_call_ns, &ilap_amount),
+    V(peak_rss_bytes, &ilap_amount), V(latency_ns, &ilap_times_form),
+    V(speedup, &ilap_speedup_form), V(tokens_per_second, &ilap_estimate_form),
+    V(first_token_ns, &ilap_times_form), V(token_ns, &ilap_times_form),
+    V(measures, ILAP_MAP_OF(ilap_figure, 0, &figure_form)), V(own, &own_form),
+    V(launches, ILAP_LIST_OF(&ilap_launch_form), ILAP_IS_SAMPLES));
+
+bool ilap_variant_is_ok(const ilap_variant_result *variant) {
+    return variant->status == ILAP_VARIANT_OK;
+}
+
+const char *ilap_find_note(const ilap_notes *notes, const char *name) {
+    ILAP_EACH (note, notes)
+        if (ilap_equal(note->name, name)) return note->text;
+    return NULL;
+}
+
+double ilap_timed_steps(const ilap_variant_result *variant) {
+    const ilap_blocks *blocks = variant->launches.count ? &variant->launches.items->blocks : NULL;
+    return blocks && blocks->count && blocks->items->steps > 0 ? blocks->items->steps : NAN;
+}

@@ -1,0 +1,109 @@
+/* One variant's part of a result. docs/results.md explains each field. */
+#pragma once
+
+#include "core/tensor/compare.h"
+#include "formats/format.h"
+#include "result/figures.h"
+#include "result/launch.h"
+#include "result/settings.h"
+
+typedef struct ilap_model_record {
+    const char *path, *source, *target, *sha256;
+    double size_bytes;
+    bool draws_random;
+    ILAP_LIST(ilap_hashed_file) data_files;
+} ilap_model_record;
+
+typedef struct ilap_runtime_record {
+    const char *name, *version, *library, *sha256, *build_sha256;
+} ilap_runtime_record;
+
+typedef struct ilap_note {
+    const char *name, *text;
+} ilap_note;
+typedef ILAP_LIST(ilap_note) ilap_notes;
+
+typedef struct ilap_placement {
+    const char *device;
+    double nodes; /* not finite when the runtime gives no count */
+    const char *unit, *hardware;
+} ilap_placement;
+typedef ILAP_LIST(ilap_placement) ilap_placements;
+
+typedef struct ilap_fallback {
+    const char *asked, *reason; /* NULL where it got the device that it asked for */
+} ilap_fallback;
+
+typedef struct ilap_tensor_record {
+    const char *name, *type;
+    ilap_numbers shape;
+    const char *origin, *given, *detail;
+    ilap_value min, max; /* a double could not hold every integer */
+    double nans;
+} ilap_tensor_record;
+typedef ILAP_LIST(ilap_tensor_record) ilap_tensor_records;
+
+typedef struct ilap_dim_record {
+    const char *name;
+    double size;
+    const char *source, *follows;
+} ilap_dim_record;
+
+/* The worst figures over a variant's outputs. */
+typedef struct ilap_output_check {
+    ilap_likeness verdict;
+    const char *against; /* a variant's name or a path; NULL when nothing was compared */
+    double cosine, max_abs, relative_error;
+    double kl_divergence, top1_agreement; /* of logits */
+    double compared;
+    ilap_strings unchecked; /* reference outputs that it has no counterpart for */
+    const char *detail;     /* the first difference, in words */
+    size_t new_nans;        /* not saved */
+} ilap_output_check;
+
+typedef struct ilap_capture {
+    const char *kind, *path;
+} ilap_capture;
+typedef ILAP_LIST(ilap_capture) ilap_captures;
+
+/* The figure of a measure that has no field of its own. */
+typedef struct ilap_figure {
+    const char *name;
+    ilap_estimate estimate;
+    const char *unit;
+} ilap_figure;
+
+typedef struct ilap_variant_result {
+    const char *name;
+    enum { ILAP_VARIANT_OK, ILAP_VARIANT_FAILED } status;
+    const char *error, *hint;
+    ilap_strings log;
+    const char *test;
+    double tokens;
+    ilap_model_record model;
+    ilap_runtime_record runtime;
+    ilap_notes notes;
+    ilap_recorded_settings settings;
+    ilap_placements placement;
+    ilap_fallback fallback;
+    ilap_tensor_records inputs, outputs;
+    ILAP_LIST(ilap_dim_record) dims;
+    ilap_output_check output, expect;
+    ilap_captures captures;
+    const char *capture_error, *profile_error;
+    double cold_load_ns, cold_first_call_ns, load_ns, first_call_ns, peak_rss_bytes;
+    ilap_times latency_ns, first_token_ns, token_ns;
+    ilap_speedup speedup;
+    ilap_estimate tokens_per_second;
+    ILAP_LIST(ilap_figure) measures;
+    ilap_own own; /* its experiment's */
+    ilap_launches launches;
+} ilap_variant_result;
+
+extern const ilap_form ilap_variant_form;
+
+bool ilap_variant_is_ok(const ilap_variant_result *variant);
+/* NULL if there is none of this name. */
+const char *ilap_find_note(const ilap_notes *notes, const char *name);
+/* The size of the workload that its latency is of; NaN where it has only one. */
+double ilap_timed_steps(const ilap_variant_result *variant);

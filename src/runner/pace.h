@@ -1,7 +1,0 @@
-/* What the rounds so far say of how long the launch under way should go on. */
-#pragma once
-
-#include "runner/runner.h"
-
-/* `members` are being timed in turns. */
-ilap_pace ilap_judge_pace(const ilap_runner *runner, const ilap_group *members);

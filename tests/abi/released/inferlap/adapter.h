@@ -1,0 +1,180 @@
+/* The interface between inferlap's worker and the code that it times.
+ *
+ * An adapter is a shared library that exports ilap_adapter_entry(). Each worker process loads one
+ * adapter and opens one model, and makes every call from its main thread (docs/adapters.md):
+ *
+ *     start, open, bind, { reset, synchronize, [ run, synchronize ] }..., close
+ *
+ * The clock covers `open`, and the part in square brackets. `describe` and `read_outputs` come
+ * after a successful run, outside the timing.
+ *
+ * Both tables only grow, at their end. Each carries its own size, so that either side can be older
+ * than the other. */
+#ifndef INFERLAP_ADAPTER_H
+#define INFERLAP_ADAPTER_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Element types, numbered as ONNX numbers them. */
+typedef enum ilap_type {
+    ILAP_FLOAT32 = 1,
+    ILAP_UINT8 = 2,
+    ILAP_INT8 = 3,
+    ILAP_UINT16 = 4,
+    ILAP_INT16 = 5,
+    ILAP_INT32 = 6,
+    ILAP_INT64 = 7,
+    ILAP_STRING = 8,
+    ILAP_BOOL = 9,
+    ILAP_FLOAT16 = 10,
+    ILAP_FLOAT64 = 11,
+    ILAP_UINT32 = 12,
+    ILAP_UINT64 = 13,
+    ILAP_COMPLEX64 = 14,
+    ILAP_COMPLEX128 = 15,
+    ILAP_BFLOAT16 = 16
+} ilap_type;
+
+#define ILAP_MAX_RANK 16
+
+/* A dense tensor in row-major order and native byte order. The elements of a string tensor stand
+ * one after another, each ended by a NUL. A scalar has rank 0. */
+typedef struct ilap_tensor {
+    const char *name;
+    int32_t type; /* an ilap_type */
+    uint32_t rank;
+    int64_t shape[ILAP_MAX_RANK];
+    void *data;
+    size_t size_bytes;
+} ilap_tensor;
+
+/* For `placement`, when the runtime gives no count and one device has the whole model. */
+#define ILAP_ALL_NODES UINT64_MAX
+
+/* What the worker offers. The table stays valid until `close` returns. The worker copies whatever
+ * it is given before it returns. */
+typedef struct ilap_host {
+    size_t size;
+
+    /* A setting's value, by its name in results ("threads"). A repeated setting such as "param"
+     * has one "KEY=VALUE" at each index. NULL past the last value, or when it is not set. */
+    const char *(*setting)(const char *name, size_t index);
+
+    /* Gives the cause of a failure, and a next step or NULL. Returns nonzero, to be passed on. */
+    int (*fail)(const char *message, const char *hint);
+
+    /* A warning for the user. `code` is a short stable word such as "old_driver". */
+    void (*warn)(const char *code, const char *message);
+
+    /* The runtime's name and version. */
+    void (*runtime)(const char *name, const char *version);
+
+    /* The value that a setting really took; empty if it has no bearing. */
+    void (*effective)(const char *name, const char *value);
+
+    /* `nodes` more of the graph's nodes run on `device`. The CPU is "cpu". */
+    void (*placement)(const char *device, uint64_t nodes);
+
+    /* The settings ask for this device. Unless `placement` then names it, the variant is a
+     * fallback, and fails without --allow-fallback. */
+    void (*asked_for)(const char *device);
+
+    /* One device that the runtime offers; call it from `list_devices`. `description` may be NULL.
+     */
+    void (*device)(const char *name, const char *description);
+
+    /* Any other fact, to be kept in the result. */
+    void (*note)(const char *key, const char *value);
+
+    /* One output of the latest run; call it from `read_outputs`. */
+    void (*output)(const ilap_tensor *tensor);
+
+    /* A language model calls this within `run`, on the same thread, each time that the next token's
+     * logits are ready. It costs one reading of the clock. */
+    void (*token)(void);
+
+    /* A file that `capture` made. `kind` is a word for the tool that opens it, such as "metal". */
+    void (*captured)(const char *kind, const char *path);
+
+    /* The inputs that `bind` will get, for a model that needs them to load. NULL past the last. */
+    const ilap_tensor *(*input)(size_t index);
+
+    /* A named part of a call, for `inferlap phases`. Any thread may call these three. Phases may
+     * nest, overlap and repeat; what lies outside a timed call is left out. In other experiments
+     * they return at once. */
+    void (*begin_phase)(const char *name);
+    void (*end_phase)(const char *name);
+    /* A moment `ago_ns` before now, reported from the start of the phase `since`. With NULL, that
+     * is the phase which the moment falls in, or else follows. */
+    void (*mark)(const char *name, const char *since, int64_t ago_ns);
+} ilap_host;
+
+/* Functions that return int give 0 for success. Only `open` and `run` are required. */
+typedef struct ilap_adapter {
+    size_t size; /* sizeof(ilap_adapter) */
+
+    /* Loads the model. `*state` is passed to the functions below. */
+    int (*open)(const ilap_host *host, const char *model_path, void **state);
+
+    /* One call of the model. A failed call is never a sample, and fails the variant. */
+    int (*run)(void *state);
+
+    /* Follows every successful `open`, unless the worker has to be killed. */
+    void (*close)(void *state);
+
+    /* Loads the runtime itself, so that the load time is the model's alone. */
+    int (*start)(const ilap_host *host);
+
+    /* The inputs of every run. They stay valid until `close` returns. */
+    int (*bind)(void *state, const ilap_tensor *inputs, size_t count);
+
+    /* Waits until the device has finished all the work given to it. */
+    int (*synchronize)(void *state);
+
+    /* Undoes what a run changed, so that each run does the same work. */
+    int (*reset)(void *state);
+
+    /* Reports placement and effective settings to the host. */
+    int (*describe)(void *state);
+
+    /* Passes each output of the latest run to the host. */
+    int (*read_outputs)(void *state);
+
+    /* For `inferlap devices`, which calls it after `start` and opens no model. */
+    int (*list_devices)(void);
+
+    /* Before each block of runs: chooses which of the sizes listed in the setting "workload" they
+     * have. It is 0 where there is no such list. */
+    int (*choose)(void *state, size_t workload);
+
+    /* After each launch's timing: fails if what was computed is wrong. */
+    int (*check)(void *state);
+
+    /* These two serve --capture, in a worker that is never timed, and in which the setting
+     * "capturing" names the folder. The first makes one whole call and has the device record it, in
+     * files whose paths start with `stem`. The second writes each node's time in `calls` calls, in
+     * the Chrome trace format. */
+    int (*capture)(void *state, const char *stem);
+    int (*timeline)(void *state, const char *path, size_t calls);
+
+    /* Called with 1 before the worker waits, for a request or through a pause, and with 0 after.
+     * An interpreter lets its other threads run in between. */
+    void (*waiting)(int is_waiting);
+
+    /* For `inferlap profile`, in a worker of its own in which the setting "profiling" names a
+     * folder. Writes each node's time in every run so far, as `timeline` does, one event a line. */
+    int (*profile)(void *state, const char *path);
+} ilap_adapter;
+
+__attribute__((visibility("default"))) const ilap_adapter *ilap_adapter_entry(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
