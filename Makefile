@@ -11,7 +11,7 @@ build = cmake -S . -B $(1) -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF
 	cmake --build $(1) -j $(JOBS)
 CHECKED := -DINFERLAP_TESTS=ON -DINFERLAP_WERROR=ON
 
-.PHONY: all demo setup setup-full test-builds lint format test test-full fuzz bench clean
+.PHONY: all demo setup setup-full test-builds lint format check test test-full fuzz bench clean
 .NOTPARALLEL:
 
 all:
@@ -32,17 +32,28 @@ test-builds: setup
 lint: test-builds
 	@tools/lint.sh
 
-format: setup
+format: test-builds
 	@tools/lint.sh --fix
+	@$(BUILD)/write_schema >schema/result.schema.json
+
+# Many tests wait on a pause or a timeout, so more run at once than there are cores.
+PYTEST = $(VENV)/bin/pytest -n $$((2 * $(JOBS))) --dist worksteal
+TESTS := tests/cli tests/stats tests/abi tests/tools
+
+check: test-builds
+	@tools/lint.sh --changed
+	cd $(BUILD) && ctest --output-on-failure -j $(JOBS) -E test_coverage
+	$(VENV)/bin/pytest -n $(JOBS) -m quick $(TESTS)
 
 test: lint
 	cd $(BUILD)/sanitized && ctest --output-on-failure -j $(JOBS)
-	$(VENV)/bin/pytest -n $(JOBS) tests/cli tests/stats tests/abi tests/tools
+	$(PYTEST) $(TESTS)
 
 setup-full:
 	@tools/setup.sh full
 
 test-full: test-builds setup-full
+	@tools/lint.sh --paths
 	$(VENV)/bin/pytest -n $(JOBS) --dist loadfile tests/full
 
 FUZZ_TARGETS ?= result onnx suite strings protocol proto npy npz gguf
