@@ -9,10 +9,14 @@
 #include "render/text/summary.h"
 #include "render/text/table.h"
 
+/* A wait under this share of a call is not shown apart from it. */
+#define NOTABLE_WAIT 0.02
+
 /* On a synchronous device the wait is one more reading of the clock. */
 static bool is_asynchronous(const ilap_dispatch *dispatch) {
     ILAP_EACH (point, &dispatch->points)
-        if (point->wait_ns.median.value > fmax(ILAP_US, 0.02 * point->latency_ns.median.value))
+        if (point->wait_ns.median.value >
+            fmax(ILAP_US, NOTABLE_WAIT * point->latency_ns.median.value))
             return true;
     return false;
 }

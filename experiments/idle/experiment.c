@@ -28,6 +28,11 @@
 #define USABLE_BUDGET 0.98
 /* Rounds leave what is past this share of a variant's time to bisecting. */
 #define SHARE_FOR_ROUNDS 0.6
+/* The next round may take this much longer than the last, and a load or a trial this much. */
+#define ROUND_ALLOWANCE 1.05
+#define SETUP_ALLOWANCE 1.5
+/* A launch lasts at least this many times as long as its loading and warming up. */
+#define LAUNCH_OVER_SETUP 3
 enum { FEWEST_ROUNDS = 3, USUAL_ROUNDS = 5, MOST_ROUNDS = 12, MOST_ROUNDS_GIVEN_TIME = 1000 };
 
 #define DEFAULT_PAUSES "0,10ms,50ms,200ms,500ms,1s,2s,4s"
@@ -209,7 +214,9 @@ static void decide(experiment *e, subject *s, double round_ns) {
             ? look_for_step(e, s)
             : 0;
     double paused_ns = e->plan->round_ns - TRIAL_NS * (double)e->plan->pauses_ns.count;
-    if (step) bisect(e, s, step, 1.5 * (round_ns - paused_ns) / (double)e->plan->pauses_ns.count);
+    if (step)
+        bisect(e, s, step,
+               SETUP_ALLOWANCE * (round_ns - paused_ns) / (double)e->plan->pauses_ns.count);
     s->finished = is_last || step;
     s->ran_out = !fits && s->rounds < (e->fixed_rounds ? e->fixed_rounds : USUAL_ROUNDS);
 }
@@ -227,11 +234,12 @@ static void run_launch(experiment *e, subject *s, size_t position) {
         if (!ilap_is_loaded(contender)) break;
         uint64_t began = ilap_awake_ns();
         if (!run_round(e, s)) break;
-        double round_ns = 1.05 * ilap_since_ns(began);
+        double round_ns = ROUND_ALLOWANCE * ilap_since_ns(began);
         decide(e, s, round_ns);
-        bool has_paid = ilap_since_ns(s->launch_began) >= 3 * setup_ns &&
-                        spent_ns(s) + 1.5 * setup_ns + round_ns <= e->allowance_ns;
-        if (e->rounds_per_launch ? rounds == e->rounds_per_launch : has_paid) break;
+        bool is_time_to_relaunch =
+            ilap_since_ns(s->launch_began) >= LAUNCH_OVER_SETUP * setup_ns &&
+            spent_ns(s) + SETUP_ALLOWANCE * setup_ns + round_ns <= e->allowance_ns;
+        if (e->rounds_per_launch ? rounds == e->rounds_per_launch : is_time_to_relaunch) break;
     }
     ilap_end_launch(contender);
     s->spent_ns = spent_ns(s);

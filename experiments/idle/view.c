@@ -10,6 +10,9 @@
 #include "render/text/summary.h"
 #include "render/text/table.h"
 
+/* A penalty that is surely above this is mentioned, even with no step. */
+#define NOTABLE_PENALTY 1.05
+
 enum { BAR_CELLS = 20 };
 
 static const char *phrase_bar(ilap_arena *arena, double share) {
@@ -134,7 +137,8 @@ static void say_no_cliff(ilap_page *page, const ilap_idle *idle) {
         double high = point->penalty.ratio.high;
         bound = fmax(bound, isnan(high) ? INFINITY : high);
         longest_ns = point->pause_ns;
-        if (point->penalty.ratio.low > (worst ? worst->penalty.ratio.low : 1.05)) worst = point;
+        if (point->penalty.ratio.low > (worst ? worst->penalty.ratio.low : NOTABLE_PENALTY))
+            worst = point;
     }
     ilap_say(page, ILAP_PLAIN, "no step was found up to %s",
              ilap_format_pause(page->text.arena, longest_ns));

@@ -11,6 +11,9 @@
 #include "render/text/summary.h"
 #include "render/text/table.h"
 
+/* An overlap is mentioned from this share of its phase on. */
+#define NOTABLE_OVERLAP 0.01
+
 enum { WATERFALL_CELLS = 28 };
 /* A phase repeats if it occurs more often than this in a call, on average. */
 #define ONCE 1.005
@@ -39,7 +42,7 @@ static const char *phrase_remarks(ilap_arena *arena, const ilap_variant_result *
         ILAP_PUSH(arena, &remarks,
                   ilap_format(arena, "in %.3g%% of calls", floor(1000 * present) / 10));
     if (phase->other_thread) ILAP_PUSH(arena, &remarks, "other thread");
-    if (phase->overlap_ns > 0.01 * phase->mean_ns)
+    if (phase->overlap_ns > NOTABLE_OVERLAP * phase->mean_ns)
         ILAP_PUSH(
             arena, &remarks,
             ilap_format(arena, "%s overlaps", ilap_phrase_duration(arena, phase->overlap_ns)));

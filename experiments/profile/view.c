@@ -12,6 +12,9 @@
 #include "render/text/summary.h"
 #include "render/text/table.h"
 
+/* A new operator is named as a cause if it surely takes this share of a call. */
+#define NOTABLE_SHARE 0.005
+
 /* Rows shown without --verbose. */
 enum { MOST_OPERATORS = 12, MOST_NODES = 8 };
 
@@ -183,8 +186,9 @@ static void say_causes(ilap_page *page, const ilap_variant_result *variant) {
     ILAP_EACH (change, changes) {
         bool is_sure =
             change->change.verdict == ILAP_FASTER || change->change.verdict == ILAP_SLOWER;
-        bool is_new = !change->baseline_operators.items &&
-                      change->change.change_ns.low > 0.005 * variant->latency_ns.median.value;
+        bool is_new =
+            !change->baseline_operators.items &&
+            change->change.change_ns.low > NOTABLE_SHARE * variant->latency_ns.median.value;
         if ((is_sure && causes.count < 3) || (is_new && causes.count < 4))
             ILAP_PUSH(arena, &causes, phrase_cause(arena, change));
     }

@@ -13,6 +13,10 @@
 #include "core/platform/files.h"
 #include "core/platform/system.h"
 
+/* Cores of one kind differ a little in speed. One below this share of the fastest is a slow kind.
+ */
+#define FAST_CORE_SHARE 0.82
+
 static const char *read_in(ilap_arena *arena, const char *folder, const char *name) {
     return ilap_read_text(arena, ilap_format(arena, "%s/%s", folder, name));
 }
@@ -82,7 +86,7 @@ static void read_cores(ilap_arena *arena, const char *root, ilap_machine *machin
         const char *governor = read_in(arena, folder, "cpufreq/scaling_governor");
         if (governor && !machine->governor) machine->governor = ilap_trim(arena, governor);
     }
-    ILAP_EACH (speed, &speeds) machine->allowed_cores += *speed >= 0.82 * fastest;
+    ILAP_EACH (speed, &speeds) machine->allowed_cores += *speed >= FAST_CORE_SHARE * fastest;
     machine->mixed_cores = machine->allowed_cores < speeds.count;
 }
 

@@ -52,7 +52,8 @@ static double noise_of(ilap_arena *arena, const ilap_curve *curve) {
         for (size_t i = 1; i < point->log_penalties.count; i++)
             ILAP_PUSH(arena, &gaps,
                       fabs(point->log_penalties.items[i] - point->log_penalties.items[i - 1]));
-    return gaps.count ? ilap_median(gaps.items, gaps.count) * 1.4826 / M_SQRT2 : INFINITY;
+    return gaps.count ? ilap_median(gaps.items, gaps.count) * ILAP_MAD_TO_STDDEV / M_SQRT2
+                      : INFINITY;
 }
 
 /* On a slope, the trials before any place do rank below those after it, and noise supplies a jump.
@@ -65,7 +66,7 @@ static bool stands_out(const ilap_curve *curve, size_t step, const double *value
     for (size_t i = step; i < curve->count && right < NEAREST_TRIALS; i++)
         right += curve->items[i].log_penalties.count;
     double rise = ilap_median(values + before, right) - ilap_median(values + before - left, left);
-    return rise - 3 * 1.25 * noise * sqrt(1 / (double)left + 1 / (double)right) >=
+    return rise - 3 * ILAP_MEDIAN_ERROR * noise * sqrt(1 / (double)left + 1 / (double)right) >=
            log(ILAP_SMALLEST_STEP) / 2;
 }
 

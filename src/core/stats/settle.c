@@ -13,14 +13,14 @@ static double noise_of(const double *times_ns, size_t count) {
     for (size_t i = 1; i < count; i++) steps[i - 1] = log(times_ns[i] / times_ns[i - 1]);
     double trend = ilap_median(steps, count - 1);
     for (size_t i = 0; i + 1 < count; i++) steps[i] = fabs(steps[i] - trend);
-    double noise = ilap_median(steps, count - 1) * 1.4826 / M_SQRT2;
+    double noise = ilap_median(steps, count - 1) * ILAP_MAD_TO_STDDEV / M_SQRT2;
     ilap_arena_free(&arena);
     return noise;
 }
 
 /* Two standard errors of the difference between two medians of `window` calls. */
 static double tolerance(double noise, size_t window) {
-    return fmax(0.02, 2 * 1.25 * noise * sqrt(2 / (double)window));
+    return fmax(0.02, 2 * ILAP_MEDIAN_ERROR * noise * sqrt(2 / (double)window));
 }
 
 bool ilap_has_settled(const double *times_ns, size_t count) {

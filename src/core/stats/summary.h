@@ -6,6 +6,11 @@
 
 #include "core/base/arena.h"
 
+/* For normal noise: the standard deviation over the median absolute deviation, and the standard
+ * error of a median over that of a mean. */
+#define ILAP_MAD_TO_STDDEV 1.4826
+#define ILAP_MEDIAN_ERROR 1.25
+
 void ilap_sort(double *values, size_t count);
 /* Interpolates linearly between order statistics, as NumPy does by default. */
 double ilap_quantile_of_sorted(const double *sorted, size_t count, double probability);

@@ -5,6 +5,9 @@
 #include "core/base/text.h"
 #include "render/text/phrases.h"
 
+/* A ratio of medians this far outside the speedup's interval is explained. */
+#define DISAGREEMENT 1.02
+
 ilap_style ilap_style_of_verdict(ilap_verdict verdict) {
     static const ilap_style styles[] = {[ILAP_UNCLEAR] = ILAP_CAUTION,
                                         [ILAP_SAME] = ILAP_BOLD,
@@ -123,7 +126,8 @@ static void say_disagreement(ilap_page *page, const ilap_result *result,
                              const ilap_variant_result *variant) {
     const ilap_variant_result *baseline = ilap_find_variant(result, variant->speedup.baseline);
     double ratio = baseline->latency_ns.median.value / variant->latency_ns.median.value;
-    if (!(ratio > 1.02 * variant->speedup.ratio.high || 1.02 * ratio < variant->speedup.ratio.low))
+    if (!(ratio > DISAGREEMENT * variant->speedup.ratio.high ||
+          DISAGREEMENT * ratio < variant->speedup.ratio.low))
         return;
     ILAP_SAY_LINE(
         page, ILAP_DIM,
