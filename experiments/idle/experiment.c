@@ -287,16 +287,16 @@ static const char *schedule(ilap_runner *runner, const ilap_job *job) {
 static void analyse(ilap_result *result, const ilap_runner *runner, const ilap_job *job) {
     size_t pauses = ((const idle_plan *)job->own)->pauses_ns.count;
     ilap_add_idle_figures(result);
+    (void)runner;
+    if (ilap_stopped_by(result, "samples")) {
+        ilap_warn(result, "cut_short",
+                  "a variant reached the limit on samples, in which tokens count too, before it "
+                  "had made all its trials. Use smaller calls, or fewer pauses.");
+        return;
+    }
     ILAP_EACH (variant, &result->variants) {
         size_t tried = ilap_idle_of(variant)->points.count;
-        if (!tried || ilap_interrupted()) continue;
-        if (ilap_stopped_by(result, "samples") &&
-            ilap_is_full(&runner->contenders.items[ILAP_INDEX(variant, &result->variants)]))
-            ilap_warn(result, "cut_short",
-                      "%s reached the limit on samples, in which tokens count too, before it had "
-                      "made all its trials. Give it smaller calls, or fewer pauses.",
-                      variant->name);
-        else if (tried < pauses)
+        if (tried && tried < pauses && !ilap_interrupted())
             ilap_warn(
                 result, "cut_short",
                 "the time ran out when %s had been tried at %zu of the %zu pauses. Raise --time.",

@@ -7,16 +7,16 @@
 #include "core/stats/summary.h"
 #include "measures/samples.h"
 
-#define TIME ILAP_IN_NS, ILAP_LESS_IS_BETTER
+#define TIME ILAP_NANOSECONDS, ILAP_LESS_IS_BETTER
 #define FIELD(member)                                                                              \
     .offset = offsetof(ilap_variant_result, member),                                               \
     .size = sizeof(((ilap_variant_result *)0)->member)
 
 const ilap_measure ilap_measures[] = {
     {"median", TIME, ILAP_CALLS, ilap_estimate_median, FIELD(latency_ns.median),
-     .shown_in = ILAP_IN_EVERY_VIEW},
+     .shown_in = ILAP_EVERY_VIEW},
     {"tokens_per_second", ILAP_PER_SECOND, ILAP_MORE_IS_BETTER, ILAP_CALLS,
-     ilap_estimate_token_rate, FIELD(tokens_per_second), "tokens/s", ILAP_IN_ANSWERS},
+     ilap_estimate_token_rate, FIELD(tokens_per_second), "tokens/s", ILAP_ANSWERS_TABLE},
     {"cold_load", TIME, ILAP_COLD_LOADS, ilap_estimate_median, FIELD(cold_load_ns), "cold load"},
     {"cold_first", TIME, ILAP_COLD_FIRST_CALLS, ilap_estimate_median, FIELD(cold_first_call_ns),
      "cold first"},
@@ -28,20 +28,20 @@ const ilap_measure ilap_measures[] = {
     {"p90", TIME, ILAP_CALLS, ilap_estimate_quantile, 0.9, FIELD(latency_ns.p90)},
     {"p99", TIME, ILAP_CALLS, ilap_estimate_quantile, 0.99, FIELD(latency_ns.p99)},
     {"max", TIME, ILAP_CALLS, ilap_estimate_quantile, 1, FIELD(latency_ns.max)},
-    {"memory", ILAP_IN_BYTES, ILAP_LESS_IS_BETTER, ILAP_PEAK_MEMORY, ilap_estimate_whole_median,
+    {"memory", ILAP_BYTES, ILAP_LESS_IS_BETTER, ILAP_PEAK_MEMORY, ilap_estimate_whole_median,
      FIELD(peak_rss_bytes)},
-    {"calls", ILAP_IN_ITEMS, ILAP_MORE_IS_BETTER, ILAP_CALLS, ilap_estimate_count,
+    {"calls", ILAP_ITEMS, ILAP_MORE_IS_BETTER, ILAP_CALLS, ilap_estimate_count,
      FIELD(latency_ns.count)},
     {"first_token", TIME, ILAP_FIRST_TOKENS, ilap_estimate_median, FIELD(first_token_ns.median),
-     "first token", ILAP_IN_TOKENS},
+     "first token", ILAP_TOKENS_TABLE},
     {"token", TIME, ILAP_LATER_TOKENS, ilap_estimate_median, FIELD(token_ns.median),
-     "each later token", ILAP_IN_TOKENS},
+     "each later token", ILAP_TOKENS_TABLE},
     {"token.p90", TIME, ILAP_LATER_TOKENS, ilap_estimate_quantile, 0.9, FIELD(token_ns.p90), "p90",
-     ILAP_IN_TOKENS},
+     ILAP_TOKENS_TABLE},
     {"token.p99", TIME, ILAP_LATER_TOKENS, ilap_estimate_quantile, 0.99, FIELD(token_ns.p99), "p99",
-     ILAP_IN_TOKENS},
+     ILAP_TOKENS_TABLE},
     {"token.max", TIME, ILAP_LATER_TOKENS, ilap_estimate_quantile, 1, FIELD(token_ns.max), "max",
-     ILAP_IN_TOKENS},
+     ILAP_TOKENS_TABLE},
     {0},
 };
 

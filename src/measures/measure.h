@@ -1,10 +1,11 @@
-/* The table of measures. A new row is computed, saved, and shown in every report. */
+/* The table of measures. A new row is computed and saved by every experiment, and `run` shows it.
+ */
 #pragma once
 
 #include "measures/estimators.h"
 #include "result/variant.h"
 
-typedef enum ilap_unit { ILAP_IN_NS, ILAP_IN_BYTES, ILAP_IN_ITEMS, ILAP_PER_SECOND } ilap_unit;
+typedef enum ilap_unit { ILAP_NANOSECONDS, ILAP_BYTES, ILAP_ITEMS, ILAP_PER_SECOND } ilap_unit;
 
 /* The values that a measure is estimated from: one for each call or token, or one for each launch.
  */
@@ -22,10 +23,10 @@ typedef enum ilap_observed {
 
 /* The table that has its column. Every view shows the median in a way of its own. */
 typedef enum ilap_shown_in {
-    ILAP_IN_DETAILS,
-    ILAP_IN_TOKENS,
-    ILAP_IN_ANSWERS,
-    ILAP_IN_EVERY_VIEW
+    ILAP_DETAILS_TABLE,
+    ILAP_TOKENS_TABLE,
+    ILAP_ANSWERS_TABLE,
+    ILAP_EVERY_VIEW
 } ilap_shown_in;
 
 typedef struct ilap_measure {

@@ -180,8 +180,8 @@ static void check_fixed_runs(ilap_result *result, const ilap_variant_result *var
 }
 
 /* Their names and shapes, which is all that pairing them takes. */
-static ilap_tensors outline_of(ilap_arena *arena, const ilap_tensor_records *records,
-                               double *values) {
+static ilap_tensors shapes_of(ilap_arena *arena, const ilap_tensor_records *records,
+                              double *values) {
     ilap_tensors tensors = {0};
     ILAP_EACH (record, records) {
         ilap_tensor tensor = {.name = record->name};
@@ -201,10 +201,9 @@ static bool check_work(ilap_result *result, const ilap_variant_result *variant,
                        const ilap_variant_result *baseline, bool of_inputs) {
     ilap_arena arena = {0};
     double values = 0, their_values = 0;
-    ilap_tensors own =
-                     outline_of(&arena, of_inputs ? &variant->inputs : &variant->outputs, &values),
-                 theirs = outline_of(&arena, of_inputs ? &baseline->inputs : &baseline->outputs,
-                                     &their_values);
+    ilap_tensors own = shapes_of(&arena, of_inputs ? &variant->inputs : &variant->outputs, &values),
+                 theirs = shapes_of(&arena, of_inputs ? &baseline->inputs : &baseline->outputs,
+                                    &their_values);
     const ilap_tensor **counterparts = ilap_pair_tensors(&arena, &theirs, &own);
     bool reshaped = false;
     for (size_t i = 0; i < theirs.count; i++)

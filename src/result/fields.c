@@ -201,7 +201,11 @@ static void tidy(ilap_arena *arena, ilap_slot slot, bool detach) {
     if (is_dropped || !ilap_is_present(slot)) {
         if (is_dropped || kind == ILAP_FORM_NUMBER) ilap_clear(slot.form, slot.at);
     } else if (kind == ILAP_FORM_TEXT || kind == ILAP_FORM_VALUE) {
-        *(const char **)slot.at = ilap_valid_utf8(arena, *(const char **)slot.at);
+        /* A suite is tidied after every job, so text that is already valid must cost no memory. */
+        ilap_arena scratch = {0};
+        const char **text = (const char **)slot.at, *valid = ilap_valid_utf8(&scratch, *text);
+        if (detach || !ilap_equal(valid, *text)) *text = ilap_strdup(arena, valid);
+        ilap_arena_free(&scratch);
     } else if (kind == ILAP_FORM_RECORD) {
         ilap_own *own =
             slot.form == &ilap_variant_form ? &((ilap_variant_result *)slot.at)->own : NULL;

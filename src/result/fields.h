@@ -14,7 +14,7 @@ ilap_result *ilap_begin_result(ilap_arena *arena, const char *experiment, const 
 
 /* Gives a variant room for its experiment's fields. */
 void ilap_make_own(const ilap_result *result, ilap_own *own);
-/* A later one may move it. */
+/* The pointer is valid until the next variant is added. */
 ilap_variant_result *ilap_add_variant(ilap_result *result, const char *name);
 
 /* Makes a result what it would be if it were saved and read back, so that its reports are the same

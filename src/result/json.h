@@ -1,4 +1,4 @@
-/* Jansson, which only the files that read or write JSON use. */
+/* Helpers for Jansson, for the code that reads or writes JSON. */
 #pragma once
 
 #include <jansson.h>

@@ -127,7 +127,7 @@ typedef struct ilap_result_kind {
     /* These may be NULL. The points are what `diff` and the gate compare, beside the latency. */
     const ilap_form *variant_form; /* of each variant's `own` */
     ilap_points (*list_points)(ilap_arena *arena, const ilap_variant_result *variant);
-    bool has_only_points; /* its latency is just that of one of them */
+    bool has_only_points; /* its latency repeats one of the points, so `diff` skips it */
 } ilap_result_kind;
 
 typedef struct ilap_result {

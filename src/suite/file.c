@@ -182,6 +182,8 @@ static ilap_suite_job copy_job(ilap_arena *arena, const ilap_suite_job *job) {
 
 static bool add_job(const reader *r, const ilap_suite_job *from) {
     ilap_suite_job job = copy_job(r->arena, from);
+    /* As its result will hold it, or that result would not be found again. */
+    job.name = ilap_valid_utf8(r->arena, job.name);
     size_t kept = 0;
     ILAP_EACH (given, r->overrides) ilap_replace(r->arena, &job.settings, given);
     ILAP_EACH (given, &job.settings) {

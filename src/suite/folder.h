@@ -17,11 +17,11 @@ bool ilap_claim_suite_folder(const char *folder, ilap_error *error);
 
 /* NULL if there is none that can be read. */
 ilap_result *ilap_load_job(ilap_arena *arena, const char *folder, const char *name);
-/* A finished result that this replaces is first moved to jobs/earlier/. */
+/* A finished result that this replaces is first copied to jobs/earlier/, if that can be done. */
 bool ilap_save_job(const char *folder, const char *name, const ilap_result *result,
                    ilap_error *error);
 
-/* A later one may move it. */
+/* The pointer is valid until the next entry is added. */
 ilap_job_entry *ilap_add_job_entry(ilap_result *suite, const char *name, const char *experiment,
                                    const char *status);
 /* Gives one of a suite's entries the status of a result, and a copy of its figures. */

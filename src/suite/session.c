@@ -46,6 +46,15 @@ static bool select_shard(const ilap_session *session, bool *selected, ilap_error
 /* A task inherits the environment of the run that submitted it, whose choice of jobs is not its
  * own. */
 static bool select_task(const ilap_session *session, bool *selected, ilap_error *error) {
+    const ilap_assignment *task = ilap_lookup(session->settings, &ilap_task_setting);
+    ILAP_EACH (given, session->settings) {
+        bool conflicts = given->setting == &ilap_only_setting ||
+                         given->setting == &ilap_shard_setting ||
+                         (given->setting == &ilap_slurm_setting && given->number != 0);
+        if (conflicts && given->source >= task->source)
+            return ILAP_FAIL(error, "%s runs one job here, so it cannot go with %s", task->origin,
+                             given->origin);
+    }
     ILAP_EACH (job, &session->suite.jobs)
         if (ilap_equal(job->name, session->task))
             return selected[ILAP_INDEX(job, &session->suite.jobs)] = true;

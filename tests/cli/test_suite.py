@@ -245,6 +245,9 @@ def test_a_task_is_one_exact_job_whatever_it_inherits(tool):
     for _ in range(2):
         assert started(tool("suite", suite, "--task=b", env=inherited)) == ["b"]
     assert [path.name for path in (tool.folder / "s-results").iterdir()] == ["jobs"]
+    for flag in ("--only=a", "--shard=1/2", "--slurm"):
+        assert "cannot go with" in tool.refuses("suite", suite, "--task=b", flag)
+        assert "cannot go with" in tool.refuses("suite", suite, flag, env={"INFERLAP_TASK": "b"})
     assert "no job named 'c'" in tool.refuses("suite", suite, "--task=c")
 
 
@@ -260,3 +263,12 @@ def test_the_index_shows_a_dispatch_job_without_its_samples(llama):
     llama("suite", suite)
     page = (llama.folder / "s-results/index.html").read_text()
     assert "each node" in page and "nan steps" not in page
+
+
+def test_a_job_whose_name_is_not_utf8_is_found_again(tool):
+    models.identity(tool.folder / "m.onnx").rename(tool.folder / "\udce9.onnx")
+    suite = tool.write("s.yaml", COUNTS + "jobs: {a: {matrix: {model: [{model: $M}]}}}")
+    tool.env["M"] = "\udce9.onnx"
+    assert len(started(tool("suite", suite))) == 1
+    assert started(tool("suite", suite)) == []
+    assert list(statuses(tool("report", "s-results")).values()) == ["ok"]

@@ -7,7 +7,19 @@
 #include "core/base/text.h"
 #include "measuring/protocol/protocol.h"
 #include "measuring/runner/log.h"
+#include "result/fields.h"
 #include "result/json.h"
+
+TEST(tidying_mends_text_and_takes_no_memory_the_second_time) {
+    ilap_result *result = ilap_new_result(arena, "suite");
+    result->command = "inferlap suite";
+    result->name = "caf\xE9";
+    ilap_tidy_result(result);
+    assert_string_equal(result->name, "caf\xEF\xBF\xBD");
+    size_t bytes = arena->bytes;
+    ilap_tidy_result(result);
+    assert_int_equal(arena->bytes, bytes);
+}
 
 TEST(a_message_reads_back_and_no_part_of_one_does) {
     int32_t values[] = {1, -2, 3, -4, 5, -6};
@@ -86,6 +98,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_message_reads_back_and_no_part_of_one_does),
         cmocka_unit_test(any_json_reads_back_exactly),
+        cmocka_unit_test(tidying_mends_text_and_takes_no_memory_the_second_time),
         cmocka_unit_test(a_log_keeps_its_end_however_it_arrives)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -25,8 +25,8 @@ typedef struct ilap_experiment {
     /* All the rest may be NULL. */
     const ilap_setting_group *settings;
     const char *own_operands; /* for the help, if they are not models; there may then be none */
-    /* The first may rewrite the arguments, before there is a plan; the second follows the plan.
-     * Both may keep what they settle in the job's `own`. */
+    /* `adjust` may rewrite the arguments before there is a plan, and `plan` is called once there is
+     * one. Both may keep what they settle in the job's `own`. */
     bool (*adjust)(ilap_arena *arena, ilap_arguments *arguments, ilap_job *job, ilap_error *error);
     bool (*plan)(ilap_arena *arena, ilap_job *job, ilap_error *error);
     /* Before any worker starts. */
@@ -47,6 +47,6 @@ void ilap_add_experiment(const ilap_experiment *experiment);
 /* NULL, with a hint at the name that was meant, if there is none of this name. */
 const ilap_experiment *ilap_find_experiment(ilap_arena *arena, const char *name, ilap_error *error);
 
-/* The kinds of command that it is of. */
+/* Its ILAP_IN_ bits, which decide the settings that it takes. */
 unsigned ilap_kinds_of(const ilap_experiment *experiment);
 bool ilap_experiment_takes(const ilap_experiment *experiment, const ilap_setting *setting);

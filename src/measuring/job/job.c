@@ -16,7 +16,7 @@
 #include "measuring/runner/capture.h"
 #include "measuring/runner/outputs.h"
 #include "measuring/runner/steady.h"
-#include "measuring/runner/trial.h"
+#include "measuring/runner/trial_load.h"
 #include "plan/backend.h"
 #include "plan/command_settings.h"
 #include "plan/plan.h"
@@ -67,7 +67,7 @@ static ilap_result *measure(ilap_arena *arena, const ilap_job *job, ilap_runner 
     const ilap_experiment *experiment = job->experiment;
     runner->budget = job->budget;
     if (experiment->set_up) experiment->set_up(runner, job);
-    ilap_run_trials(runner);
+    ilap_run_trial_loads(runner);
     const char *stopped_by =
         experiment->schedule ? experiment->schedule(runner, job) : ilap_measure_steadily(runner);
     ilap_sampling sampling = ilap_runner_finish(runner, stopped_by);

@@ -24,7 +24,7 @@ static bool request_calls(ilap_contender *contender, ilap_arena *arena,
 }
 
 /* Calls that met a suspension are made again, after re-warming; `was_suspended` then stays set.
- * With `one_will_do`, only one is. */
+ * With `one_will_do`, a single call is made in their place. */
 static bool time_calls(ilap_contender *contender, ilap_arena *arena, ilap_block_request request,
                        bool one_will_do, ilap_reply *reply) {
     enum { MOST_TRIES = 20 };

@@ -4,8 +4,8 @@
 
 #include "measuring/runner/contender.h"
 
-/* Times calls and records nothing. The reply is put in `arena`. Where the worker was stopped
- * meanwhile, it has one later call instead, and says so. */
+/* Times calls and records nothing. The reply is put in `arena`. If the worker was suspended
+ * meanwhile, the reply has one fresh call instead, and `was_suspended` is set. */
 bool ilap_time_calls(ilap_contender *contender, ilap_arena *arena, size_t calls, ilap_reply *reply);
 
 /* How many of these calls to ask for at once, so that Ctrl-C or the budget's end loses little. */

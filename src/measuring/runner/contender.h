@@ -24,8 +24,9 @@ typedef struct ilap_instance {
     ilap_worker worker;
     bool has_called;
     size_t workload;
-    /* The worker's calls up to the last timed one, and those and its peak after the first round. */
-    size_t calls, early_calls;
+    size_t calls; /* that the worker has made, up to the last timed one */
+    /* Its calls and its peak memory as the first round ended, to tell a leak by. */
+    size_t early_calls;
     double early_rss_bytes;
 } ilap_instance;
 
@@ -93,5 +94,5 @@ bool ilap_await_times(ilap_contender *contender, ilap_arena *arena, const char *
 
 /* Records the failure, unless Ctrl-C caused it. Always false. */
 bool ilap_fail_contender(ilap_contender *contender, const ilap_error *error);
-/* For lifecycle.c; all others end a launch there. */
+/* Only for lifecycle.c. Other code calls ilap_end_launch(), which checks the result first. */
 void ilap_close_contender(ilap_contender *contender);

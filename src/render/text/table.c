@@ -21,12 +21,12 @@ static void add_measures(ilap_table *t, const ilap_variant_result *variant, ilap
         const char *heading = measure->heading ? measure->heading : measure->name;
         ilap_estimate figure = ilap_figure_of(variant, measure);
         switch (measure->unit) {
-        case ILAP_IN_NS: ilap_add_time(t, heading, figure.value); break;
-        case ILAP_IN_ITEMS: add_count(t, heading, figure.value); break;
+        case ILAP_NANOSECONDS: ilap_add_time(t, heading, figure.value); break;
+        case ILAP_ITEMS: add_count(t, heading, figure.value); break;
         case ILAP_PER_SECOND:
             ilap_add_text(t, heading, ilap_phrase_rate(t->arena, figure), ILAP_BOLD);
             break;
-        case ILAP_IN_BYTES:
+        case ILAP_BYTES:
             ilap_add_figure(t, heading,
                             isfinite(figure.value) ? ilap_format_size(t->arena, figure.value)
                                                    : NULL);
@@ -101,7 +101,7 @@ static void add_answer(ilap_table *t, const ilap_result *result,
                               .right = true});
     ilap_add_text(t, "95% interval", has_rate ? NULL : ilap_phrase_time_interval(t->arena, median),
                   ILAP_PLAIN);
-    add_measures(t, variant, ILAP_IN_ANSWERS);
+    add_measures(t, variant, ILAP_ANSWERS_TABLE);
     ilap_add_speedup(t, "speedup", &variant->speedup, ilap_is_a_baseline(result, variant));
     add_output(t, variant);
 }
@@ -115,7 +115,7 @@ static void add_details(ilap_table *t, const ilap_result *result,
     add_count(t, "threads", hide_threads ? 0 : ilap_effective(&variant->settings, "threads"));
     add_count(t, "nodes", counts[0]);
     add_count(t, "layers", counts[1]);
-    add_measures(t, variant, ILAP_IN_DETAILS);
+    add_measures(t, variant, ILAP_DETAILS_TABLE);
 }
 
 /* Only the answers have a row for a variant with no figures. */
@@ -123,14 +123,14 @@ static void say_table(ilap_page *page, const ilap_result *result, ilap_shown_in 
     ilap_table t = {.arena = page->text.arena};
     ILAP_EACH (variant, &result->variants) {
         const ilap_times *times =
-            table == ILAP_IN_TOKENS ? &variant->first_token_ns : &variant->latency_ns;
-        if (table != ILAP_IN_ANSWERS && isnan(times->count)) continue;
+            table == ILAP_TOKENS_TABLE ? &variant->first_token_ns : &variant->latency_ns;
+        if (table != ILAP_ANSWERS_TABLE && isnan(times->count)) continue;
         ilap_add_text(&t, "", variant->name, ILAP_PLAIN);
         if (!ilap_variant_is_ok(variant))
             ilap_add_failure(&t, variant);
-        else if (table == ILAP_IN_ANSWERS)
+        else if (table == ILAP_ANSWERS_TABLE)
             add_answer(&t, result, variant);
-        else if (table == ILAP_IN_DETAILS)
+        else if (table == ILAP_DETAILS_TABLE)
             add_details(&t, result, variant);
         else
             add_measures(&t, variant, table);
@@ -141,14 +141,14 @@ static void say_table(ilap_page *page, const ilap_result *result, ilap_shown_in 
 }
 
 void ilap_say_answers(ilap_page *page, const ilap_result *result) {
-    say_table(page, result, ILAP_IN_ANSWERS);
+    say_table(page, result, ILAP_ANSWERS_TABLE);
 }
 
 /* A terminal is read from its last line, and a page from its first. */
 void ilap_say_measures(ilap_page *page, const ilap_result *result, bool verbose) {
     (void)verbose;
     if (page->markup) ilap_say_answers(page, result);
-    say_table(page, result, ILAP_IN_DETAILS);
-    say_table(page, result, ILAP_IN_TOKENS);
+    say_table(page, result, ILAP_DETAILS_TABLE);
+    say_table(page, result, ILAP_TOKENS_TABLE);
     if (!page->markup) ilap_say_answers(page, result);
 }

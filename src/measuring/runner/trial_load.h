@@ -7,4 +7,4 @@
 #include "measuring/runner/runner.h"
 
 /* Tries each variant that needs it. The default budget does not count this time. */
-void ilap_run_trials(ilap_runner *runner);
+void ilap_run_trial_loads(ilap_runner *runner);

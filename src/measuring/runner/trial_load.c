@@ -1,4 +1,4 @@
-#include "measuring/runner/trial.h"
+#include "measuring/runner/trial_load.h"
 
 #include "core/base/text.h"
 #include "core/platform/signals.h"
@@ -32,7 +32,7 @@ static void try_variant(ilap_contender *contender) {
     if (!ilap_equal(cache, "private")) load_once(contender, contender->mode, &launch);
 }
 
-void ilap_run_trials(ilap_runner *runner) {
+void ilap_run_trial_loads(ilap_runner *runner) {
     double start_ns = ilap_runner_elapsed_ns(runner);
     ILAP_EACH (contender, &runner->contenders) {
         if (contender->twin_of || !(contender->feed->variant->traits & ILAP_COMPILES_ON_LOAD) ||
