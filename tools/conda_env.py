@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -42,3 +43,6 @@ if __name__ == "__main__":
     parser.add_argument("specs", nargs="+")
     arguments = parser.parse_args()
     install(arguments.prefix.resolve(), arguments.specs)
+    # py-rattler's threads can still call into Python while it shuts down, which crashes it, and
+    # they cannot be stopped or joined. Everything is written by now, so skip the shutdown.
+    os._exit(0)

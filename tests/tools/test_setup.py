@@ -18,10 +18,26 @@ def test_the_demo_works_with_no_hub(tmp_path):
     assert json.loads(saved.read_text())["variants"][1]["speedup"]["baseline"] == "encoder"
 
 
+def install_with_no_conda(folder, spec):
+    # py-rattler crashes Python's shutdown now and then. Here that happens every time.
+    (folder / "sitecustomize.py").write_text("import atexit, os\natexit.register(os._exit, 139)\n")
+    command = [sys.executable, ROOT / "tools/conda_env.py", folder / "env", spec]
+    environment = os.environ | {"PATH": str(folder), "PYTHONPATH": str(folder)}
+    return subprocess.run(command, env=environment, capture_output=True, text=True)
+
+
 def test_conda_packages_install_with_no_conda(tmp_path):
-    command = [sys.executable, ROOT / "tools/conda_env.py", tmp_path / "env", "libzlib 1.* *_*"]
-    subprocess.run(command, env=os.environ | {"PATH": str(tmp_path)}, check=True)
+    done = install_with_no_conda(tmp_path, "libzlib 1.* *_*")
+    assert done.returncode == 0, done.stderr
     assert list((tmp_path / "env" / "lib").glob("libz.*"))
+    assert (tmp_path / "env" / "installed-specs.txt").read_text() == "libzlib 1.* *_*"
+
+
+def test_a_package_that_cannot_be_installed_fails_the_setup(tmp_path):
+    done = install_with_no_conda(tmp_path, "libzlib 999.*")
+    assert done.returncode != 0
+    assert "libzlib 999" in done.stderr
+    assert not (tmp_path / "env" / "installed-specs.txt").exists()
 
 
 def test_that_route_reads_every_spec_that_the_setup_uses():
