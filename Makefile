@@ -42,7 +42,7 @@ TESTS := tests/cli tests/stats tests/abi tests/tools
 
 check: test-builds
 	@tools/lint.sh --changed
-	cd $(BUILD) && ctest --output-on-failure -j $(JOBS) -E test_coverage
+	cd $(BUILD) && ctest --output-on-failure -j $(JOBS) -E coverage
 	$(VENV)/bin/pytest -n $(JOBS) -m quick $(TESTS)
 
 test: lint

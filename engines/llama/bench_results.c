@@ -5,8 +5,7 @@
 
 #include "core/base/text.h"
 #include "engines/llama/tests.h"
-#include "measures/measure.h"
-#include "measures/samples.h"
+#include "measures/figures.h"
 #include "plan/names.h"
 #include "result/fields.h"
 #include "result/json.h"
@@ -116,8 +115,8 @@ static bool add_row(ilap_result *result, const json_t *rows, const json_t *row) 
         ILAP_PUSH(arena, &block->samples_ns, json_number_value(sample));
     }
     if (!launch->blocks.count || !is_row(row)) return false;
-    ilap_series series = ilap_read_series(arena, variant);
-    ilap_add_measures(arena, variant, &series, ILAP_CONFIDENCE);
+    ilap_fill_fields(&(ilap_subject){variant, .own = ilap_observations_of(arena, variant),
+                                     .own_level = ILAP_CONFIDENCE});
     return true;
 }
 

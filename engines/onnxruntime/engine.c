@@ -74,10 +74,20 @@ static bool library_mentions(const char *path, const char *text) {
     return found;
 }
 
+static void warn_of_idle_options(ilap_result *result, const ilap_variant *variant) {
+    ILAP_EACH (given, &variant->settings)
+        if (given->setting == &ilap_provider_option_setting &&
+            !asks_for_provider(&variant->settings))
+            ilap_warn(result, "unused_setting",
+                      "%s runs on the CPU, which takes no provider option such as '%s'.",
+                      variant->name, given->key);
+}
+
 /* ONNX Runtime takes any key in silence. Those under "ep." may be read by a provider's library. */
 static void warn_of_unknown_options(ilap_result *result, const ilap_variant *variant,
                                     const ilap_variant_result *measured) {
     (void)measured;
+    warn_of_idle_options(result, variant);
     ILAP_EACH (given, &variant->settings)
         if (given->setting == &ilap_session_option_setting &&
             !ilap_starts_with(given->key, "ep.") &&

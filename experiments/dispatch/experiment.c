@@ -20,8 +20,8 @@ static const ilap_setting ops_setting = ILAP_SETTING(
 static const ilap_setting *const setting_list[] = {
     &ops_setting,
     ILAP_LISTED("size", "N", "the side of the matrices", .default_text = "8",
-                ILAP_BETWEEN(ILAP_VALUE_INTEGER, 1, 8192), .traits = ILAP_PER_VARIANT | ILAP_SWEEPS,
-                .engine = &ilap_ggml),
+                ILAP_BETWEEN(ILAP_VALUE_INTEGER, 1, 8192),
+                .traits = ILAP_PER_VARIANT | ILAP_SWEEPS | ILAP_SETS_WORK, .engine = &ilap_ggml),
     NULL};
 static const ilap_setting_group settings_group = {"Dispatch", ILAP_SECTION_EXPERIMENTS,
                                                   setting_list};

@@ -60,9 +60,9 @@ static void add_answer(ilap_table *t, const ilap_result *result,
                   ILAP_PLAIN);
     ilap_add_text(t, "", ilap_dispatch_of(variant)->fits == ILAP_NO ? "no line fits" : NULL,
                   ILAP_CAUTION);
-    ilap_add_speedup(
-        t, isnan(steps) ? "speedup" : ilap_format(t->arena, "speedup at %.0f steps", steps),
-        &variant->speedup, ilap_is_a_baseline(result, variant));
+    ilap_add_like_speedup(
+        t, isnan(steps) ? "speedup" : ilap_format(t->arena, "speedup at %.0f steps", steps), result,
+        variant);
 }
 
 static void say_tables(ilap_page *page, const ilap_result *result, bool verbose) {

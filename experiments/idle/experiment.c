@@ -11,6 +11,7 @@
 #include "core/stats/cliff.h"
 #include "experiments/idle/figures.h"
 #include "experiments/idle/view.h"
+#include "measures/samples.h"
 #include "measuring/job/experiment.h"
 #include "measuring/runner/calls.h"
 #include "measuring/runner/lifecycle.h"
@@ -301,6 +302,12 @@ static void analyse(ilap_result *result, const ilap_runner *runner, const ilap_j
                 result, "cut_short",
                 "the time ran out when %s had been tried at %zu of the %zu pauses. Raise --time.",
                 variant->name, tried, pauses);
+        size_t made = 0, asked = fixed_rounds(&job->plan.settings) * pauses;
+        ILAP_EACH_BLOCK (trial, variant) made += !trial->bisects;
+        if (tried >= pauses && made < asked && !ilap_interrupted())
+            ilap_warn(result, "cut_short",
+                      "the time ran out when %s had made %zu of its %zu trials. Raise --time.",
+                      variant->name, made, asked);
     }
 }
 

@@ -145,8 +145,8 @@ ilap_points ilap_list_pauses(ilap_arena *arena, const ilap_variant_result *varia
 static void compare_at_each_pause(const ilap_result *result, const ilap_variant_result *variant,
                                   const ilap_variant_result *baseline) {
     ilap_arena *arena = result->arena;
-    double level =
-        ilap_level_for_each(variant->speedup.level, ilap_list_pauses(arena, variant).count);
+    double level = ilap_level_for_each(ilap_like_speedup(variant).level,
+                                       ilap_list_pauses(arena, variant).count);
     ILAP_EACH (point, &ilap_idle_of(variant)->points) {
         ilap_series theirs = read_pause(arena, baseline, point->pause_ns, false),
                     own = read_pause(arena, variant, point->pause_ns, false);
@@ -158,7 +158,7 @@ static void compare_at_each_pause(const ilap_result *result, const ilap_variant_
 void ilap_add_idle_figures(ilap_result *result) {
     ILAP_EACH (variant, &result->variants) {
         if (!ilap_variant_is_ok(variant)) continue;
-        const ilap_variant_result *baseline = ilap_find_variant(result, variant->speedup.baseline);
+        const ilap_variant_result *baseline = ilap_find_baseline(result, variant);
         add_curve(result->arena, variant);
         if (baseline) compare_at_each_pause(result, variant, baseline);
     }

@@ -104,9 +104,10 @@ static void add_speedup(ilap_table *t, const char *pause, const ilap_speedup *sp
 
 static void say_comparison(ilap_page *page, const ilap_variant_result *variant) {
     ilap_table t = {.arena = page->text.arena};
-    ilap_say_title(page,
-                   ilap_format(t.arena, "%s against %s", variant->name, variant->speedup.baseline));
-    add_speedup(&t, "warm", &variant->speedup);
+    ilap_say_title(
+        page, ilap_format(t.arena, "%s against %s", variant->name, ilap_baseline_name(variant)));
+    ilap_speedup warm = ilap_like_speedup(variant);
+    add_speedup(&t, "warm", &warm);
     ILAP_EACH (point, &ilap_idle_of(variant)->points)
         if (point->speedup.baseline)
             add_speedup(&t, ilap_format_pause(t.arena, point->pause_ns), &point->speedup);
@@ -159,7 +160,7 @@ static void say_tables(ilap_page *page, const ilap_result *result, bool verbose)
     ILAP_EACH (variant, &result->variants)
         say_curve(page, variant, largest_penalty(result), verbose);
     ILAP_EACH (variant, &result->variants)
-        if (variant->speedup.baseline) say_comparison(page, variant);
+        if (ilap_baseline_name(variant)) say_comparison(page, variant);
 }
 
 static void say_summary(ilap_page *page, const ilap_result *result) {

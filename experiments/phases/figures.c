@@ -161,7 +161,7 @@ static void add_changes(ilap_arena *arena, const ilap_result *result,
         if (!find_row(own, &r->id) && r->id.kind != ILAP_MARK)
             ILAP_PUSH(arena, &pairs, {r, &r->series, &own->zeros});
     if (!related) return;
-    double level = ilap_level_for_each(variant->speedup.level, pairs.count);
+    double level = ilap_level_for_each(ilap_like_speedup(variant).level, pairs.count);
     ILAP_EACH (p, &pairs)
         ILAP_PUSH(result->arena, &ilap_phases_of(variant)->phase_changes,
                   {p->named->id, ilap_describe_change(result, baseline, p->theirs, p->own, level)});
@@ -172,7 +172,7 @@ void ilap_add_phase_figures(ilap_result *result) {
         if (!ilap_variant_is_ok(variant)) continue;
         ilap_arena arena = {0};
         breakdown own = read_breakdown(&arena, variant);
-        const ilap_variant_result *baseline = ilap_find_variant(result, variant->speedup.baseline);
+        const ilap_variant_result *baseline = ilap_find_baseline(result, variant);
         add_rows(result->arena, ilap_phases_of(variant), &own, &(ilap_strings){0});
         if (baseline) add_changes(&arena, result, variant, &own, baseline);
 

@@ -115,7 +115,7 @@ static void say_changes(ilap_page *page, const ilap_variant_result *variant) {
     }
     if (!t.grid.count) return;
     ilap_say_title(page, ilap_format(t.arena, "%s against %s, averaged over all calls",
-                                     variant->name, variant->speedup.baseline));
+                                     variant->name, ilap_baseline_name(variant)));
     ilap_say_grid(page, &t.grid);
 }
 

@@ -106,8 +106,9 @@ static void add_changes(const ilap_result *result, const ilap_variant_result *va
     ILAP_EACH (row, &rows) {
         ilap_series before = series_of_group(arena, baseline, row->name),
                     after = series_of_group(arena, variant, row->name);
-        row->change = ilap_describe_change(result, baseline, &before, &after,
-                                           ilap_level_for_each(variant->speedup.level, rows.count));
+        row->change =
+            ilap_describe_change(result, baseline, &before, &after,
+                                 ilap_level_for_each(ilap_like_speedup(variant).level, rows.count));
         sum_ns += row->change.change_ns.value;
     }
     const size_t *order = ILAP_RANK(arena, &rows, change.change_ns.value);
@@ -137,7 +138,7 @@ void ilap_add_profile(ilap_result *result, const ilap_variant_result *variant,
     profile->overhead = ilap_series_speedup(&profiled, &plain, ILAP_CONFIDENCE);
     add_nodes(arena, profile, totals);
     add_operators(arena, profile);
-    const ilap_variant_result *baseline = ilap_find_variant(result, variant->speedup.baseline);
+    const ilap_variant_result *baseline = ilap_find_baseline(result, variant);
     if (baseline && isfinite(ilap_profile_of(baseline)->call_ns))
         add_changes(result, variant, baseline);
     if (profile->overhead.value > TOLERABLE_OVERHEAD)

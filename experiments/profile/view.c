@@ -148,8 +148,8 @@ static void say_changes(ilap_page *page, const ilap_variant_result *variant, siz
         ilap_add_text(&t, "made of", phrase_members(t.arena, change), ILAP_DIM);
         ilap_end_row(&t);
     }
-    ilap_say_title(page,
-                   ilap_format(t.arena, "%s against %s", variant->name, variant->speedup.baseline));
+    ilap_say_title(
+        page, ilap_format(t.arena, "%s against %s", variant->name, ilap_baseline_name(variant)));
     ilap_say_grid(page, &t.grid);
     if (changes->count <= most) return;
     ILAP_SAY_LINE(page, ILAP_DIM, "and %zu more, together %s", changes->count - most,

@@ -5,10 +5,12 @@
 #include "render/text/table.h"
 #include "render/text/view.h"
 
-/* The other experiments have further figures, which need all the launches. */
+/* The other experiments have further figures, which need all the launches. So do other measures,
+ * and a gate must not pass on a dozen calls. */
 static void set_up(ilap_runner *runner, const ilap_job *job) {
     runner->may_stop_early = !ilap_lookup(&job->plan.settings, &ilap_precision_setting) &&
-                             !runner->budget.fixed_launches;
+                             !runner->budget.fixed_launches && !job->asked.measures.count &&
+                             !ilap_has_gate(&job->asked);
 }
 
 static const ilap_view view = {

@@ -147,7 +147,8 @@ typedef struct ilap_adapter {
     /* Loads the runtime itself, so that the load time is the model's alone. */
     int (*start)(const ilap_host *host);
 
-    /* The inputs of every run. They stay valid until `close` returns. */
+    /* The inputs of every run. They stay valid until `close` returns. After one launch's `check`
+     * their values change in place for a few more runs, which show whether answers are cached. */
     int (*bind)(void *state, const ilap_tensor *inputs, size_t count);
 
     /* Waits until the device has finished all the work given to it. */
@@ -159,7 +160,8 @@ typedef struct ilap_adapter {
     /* Reports placement and effective settings to the host. */
     int (*describe)(void *state);
 
-    /* Passes each output of the latest run to the host. */
+    /* Passes each output of the latest run to the host: after the first run, and after some later
+     * ones. For an output that it cannot pass, it warns with the code "unchecked_output". */
     int (*read_outputs)(void *state);
 
     /* For `inferlap devices`, which calls it after `start` and opens no model. */

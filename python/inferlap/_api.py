@@ -33,7 +33,7 @@ class VariantError(Error):
 
 
 class GateError(Error, AssertionError):
-    """The gate found a slowdown, or could not decide."""
+    """The gate failed, or could not decide."""
 
 
 def variant(model: Path, **settings: object) -> str:

@@ -24,6 +24,19 @@ class Speedup(Estimate, total=False):
     level: float
 
 
+class Change(Estimate, total=False):
+    baseline: str
+    verdict: Literal["better", "worse", "same", "unclear"]
+    launches: int
+    level: float
+
+
+class Measure(Estimate, total=False):
+    unit: str
+    asked: bool
+    change: Change
+
+
 class Latency(TypedDict, total=False):
     median: float
     low: float
@@ -49,6 +62,8 @@ class Variant(TypedDict, total=False):
     latency_ns: Latency
     speedup: Speedup
     tokens_per_second: Estimate
+    measures: dict[str, Measure]
+    sweep: dict[str, Any]
     model: dict[str, Any]
     runtime: dict[str, Any]
     settings: dict[str, dict[str, Any]]
@@ -56,6 +71,7 @@ class Variant(TypedDict, total=False):
     inputs: list[dict[str, Any]]
     outputs: list[dict[str, Any]]
     output: dict[str, Any]
+    drift: dict[str, Any]
     placement: list[dict[str, Any]]
     launches: list[dict[str, Any]]
     idle: dict[str, Any]

@@ -1,5 +1,6 @@
 #include "catalog/catalog.h"
 
+#include "measures/asked.h"
 #include "measuring/job/devices.h"
 #include "measuring/job/experiment.h"
 #include "plan/command_settings.h"
@@ -46,6 +47,6 @@ void ilap_register_all(void) {
     ilap_add_settings(&ilap_sampling_settings);
     ilap_add_settings(&ilap_suite_settings);
     ilap_add_settings(&ilap_devices_settings);
-    ilap_add_settings(&ilap_gate_settings);
+    ilap_add_settings(&ilap_asked_settings);
     ilap_add_settings(&ilap_report_settings);
 }

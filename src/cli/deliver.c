@@ -7,6 +7,7 @@
 #include "core/platform/signals.h"
 #include "formats/identify.h"
 #include "plan/command_settings.h"
+#include "plan/unused.h"
 #include "render/html/html.h"
 #include "render/text/csv.h"
 #include "render/text/markdown.h"
@@ -50,8 +51,7 @@ static const char *canonical(ilap_arena *arena, const char *path) {
                           ilap_path_name(path));
 }
 
-static bool check_path(const ilap_arguments *arguments, const char *flag, const char *path,
-                       ilap_error *error) {
+static bool check_path(const char *flag, const char *path, ilap_error *error) {
     if (ilap_equal(path, "-")) return true;
     bool is_model = holds_a_model(path);
     ILAP_EACH (kind, &ilap_file_formats)
@@ -60,11 +60,35 @@ static bool check_path(const ilap_arguments *arguments, const char *flag, const 
         ilap_error_set(error, "%s %s would write over a model or other binary file", flag, path);
         return ILAP_HINT(error, "%s takes a path of its own, or - for stdout.", flag);
     }
-    ILAP_EACH (variant, &arguments->variants)
-        if (ilap_same_file(variant->model, path))
-            return ILAP_FAIL(error, "%s %s would write over a file that this command reads", flag,
-                             path);
     return ilap_check_writable(path, error) || ILAP_CONTEXT(error, "%s", flag);
+}
+
+bool ilap_check_not_read(ilap_arena *arena, const ilap_assignments *settings,
+                         const ilap_strings *files_read, ilap_error *error) {
+    for (const format *f = formats; f < formats + ILAP_COUNT(formats); f++) {
+        const char *path = ilap_text_of(settings, f->setting);
+        if (!path || ilap_equal(path, "-") || !ilap_is_file(path)) continue;
+        ILAP_EACH (file, files_read)
+            if (ilap_same_file(*file, path))
+                return ILAP_FAIL(error, "%s %s would write over a file that this command reads",
+                                 ilap_flag_of(arena, f->setting), path);
+    }
+    return true;
+}
+
+/* Those that the command line shows. An operand may be stdin, or a suite's folder. */
+static ilap_strings list_files_read(ilap_arena *arena, const ilap_arguments *arguments) {
+    ilap_strings paths = {0};
+    ilap_list_named_files(arena, &arguments->settings, &paths);
+    ILAP_EACH (variant, &arguments->variants) {
+        const char *operand = variant->model;
+        ilap_strings jobs = ilap_glob(arena, operand, "jobs/*.json");
+        ilap_list_named_files(arena, &variant->own, &paths);
+        ILAP_PUSH(arena, &paths, ilap_equal(operand, "-") ? "/dev/stdin" : operand);
+        ILAP_PUSH(arena, &paths, ilap_path_join(arena, operand, "suite.json"));
+        ILAP_EACH (job, &jobs) ILAP_PUSH(arena, &paths, *job);
+    }
+    return paths;
 }
 
 bool ilap_check_destinations(ilap_arena *arena, const ilap_arguments *arguments,
@@ -72,7 +96,7 @@ bool ilap_check_destinations(ilap_arena *arena, const ilap_arguments *arguments,
     for (const format *f = formats; f < formats + ILAP_COUNT(formats); f++) {
         const char *path = ilap_text_of(&arguments->settings, f->setting),
                    *flag = ilap_flag_of(arena, f->setting);
-        if (path && !check_path(arguments, flag, path, error)) return false;
+        if (path && !check_path(flag, path, error)) return false;
         for (const format *earlier = formats; path && earlier < f && !ilap_equal(path, "/dev/null");
              earlier++) {
             const char *other = ilap_text_of(&arguments->settings, earlier->setting);
@@ -82,7 +106,26 @@ bool ilap_check_destinations(ilap_arena *arena, const ilap_arguments *arguments,
                                  ilap_equal(path, "-") ? "stdout" : path);
         }
     }
-    return true;
+    ilap_strings files_read = list_files_read(arena, arguments);
+    return ilap_check_not_read(arena, &arguments->settings, &files_read, error);
+}
+
+/* A saved result does not gain the warnings of the command that shows it. */
+static void say_replaced(ilap_page *page, const ilap_assignments *settings,
+                         const ilap_result *result) {
+    ilap_strings sentences = {0};
+    ilap_list_replaced(page->text.arena, settings, &sentences);
+    ILAP_EACH (sentence, &sentences) {
+        bool is_said = false;
+        ILAP_EACH (warning, &result->warnings) is_said |= ilap_equal(warning->message, *sentence);
+        if (!is_said) ilap_say_warning(page, *sentence);
+    }
+}
+
+/* Whether Ctrl-C left nothing that is worth the file that is there. */
+static bool should_keep(const char *path, const ilap_result *result) {
+    return path && ilap_interrupted() && !ilap_has_findings(result) && !ilap_equal(path, "-") &&
+           ilap_is_file(path);
 }
 
 static bool save(const char *path, const char *suffix, const ilap_buffer *text, ilap_error *error) {
@@ -97,11 +140,18 @@ bool ilap_deliver(ilap_arena *arena, const ilap_assignments *settings, ilap_resu
     ilap_page table = ilap_page_for(arena, STDOUT_FILENO, settings),
               problems = ilap_page_for(arena, STDERR_FILENO, settings);
     ilap_report_problems(&problems, result);
+    say_replaced(&problems, settings, result);
     size_t said = problems.text.size;
     bool wants_table = true;
     ilap_error error;
     for (const format *f = formats; f < formats + ILAP_COUNT(formats); f++) {
         const char *path = ilap_text_of(settings, f->setting);
+        if (should_keep(path, result)) {
+            ilap_say_warning(
+                &problems,
+                ilap_format(arena, "nothing was measured, so %s is left as it was.", path));
+            continue;
+        }
         ilap_arena own = {0};
         ilap_buffer text = {.arena = &own};
         if (path) f->write(&text, result);
@@ -123,6 +173,7 @@ bool ilap_deliver(ilap_arena *arena, const ilap_assignments *settings, ilap_resu
 static ilap_exit_code exit_code_of(const ilap_result *result) {
     const char *outcome = ilap_outcome_of(result);
     if (ilap_equal(outcome, "interrupted")) return ILAP_EXIT_INTERRUPTED;
+    if (ilap_equal(outcome, "unchecked")) return ILAP_EXIT_USAGE;
     if (ilap_equal(outcome, "failed")) return ILAP_EXIT_FAILED;
     if (ilap_equal(outcome, "slower")) return ILAP_EXIT_SLOWER;
     return ilap_equal(outcome, "undecided") ? ILAP_EXIT_UNDECIDED : ILAP_EXIT_OK;

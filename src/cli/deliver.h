@@ -8,6 +8,9 @@
 /* Before measuring: whether every output path can be written, and without harm to a file that the
  * arguments name. */
 bool ilap_check_destinations(ilap_arena *arena, const ilap_arguments *arguments, ilap_error *error);
+/* Refuses a report's path that is one of these files, under any name. */
+bool ilap_check_not_read(ilap_arena *arena, const ilap_assignments *settings,
+                         const ilap_strings *files_read, ilap_error *error);
 
 /* Saves the files first, then prints the table unless a report takes its place. False if any of it
  * could not be written, which it has then said. */

@@ -1,10 +1,6 @@
-#include <math.h>
-
+#include "measures/diff.h"
 #include "cli/deliver.h"
 #include "cli/invocation.h"
-#include "measures/diff.h"
-#include "measures/gate.h"
-#include "plan/command_settings.h"
 #include "result/fields.h"
 #include "result/load.h"
 
@@ -19,11 +15,11 @@ static ilap_result *compare_files(const ilap_invocation *invocation, const char 
     diff->settings = ilap_describe_settings(arena, settings, &(ilap_strings){0}, false);
     diff->old.path = old_path;
     diff->new.path = new_path;
-    if (!ilap_compare_results(diff, older, newer, error)) {
+    ilap_asked asked = ilap_read_asked(arena, settings);
+    if (!ilap_compare_results(diff, older, newer, &asked, error)) {
         ilap_error_context(error, "cannot compare %s with %s", old_path, new_path);
         return NULL;
     }
-    ilap_add_gate(diff, ilap_number_of(settings, &ilap_fail_slower_setting, NAN));
     return diff;
 }
 

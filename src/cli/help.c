@@ -27,6 +27,8 @@ static const char examples[] =
     "  inferlap idle model.gguf --pause 0-2s+250ms\n"
     "  inferlap profile model.onnx model_int8.onnx --html why.html\n"
     "  inferlap main.onnx branch.onnx --fail-slower 5% --markdown comment.md\n"
+    "  inferlap main.onnx branch.onnx --limit p99=+20% --limit memory=+10% --limit output=close\n"
+    "  inferlap model.py --sweep param.batch=1,4 --measure p99,load\n"
     "  inferlap phases model.py --wrap exec=_launch --device-profile p150\n"
     "  inferlap dispatch --device CPU,CUDA0 --capture traces\n"
     "  inferlap suite nightly.yaml --slurm\n"
@@ -36,7 +38,7 @@ static const char environment_note[] =
     "Any flag can come from the environment too, as INFERLAP_THREADS does for --threads.";
 
 static const char exit_codes[] =
-    "  0 measured, and any gate passed    1 the gate found a slowdown     2 bad usage or input\n"
+    "  0 measured, and any gate passed    1 the gate failed               2 bad usage or input\n"
     "  3 a variant failed                 4 the gate could not decide   130 interrupted";
 
 static void say_text(ilap_page *page, const char *text) {

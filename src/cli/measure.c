@@ -14,6 +14,10 @@ ilap_exit_code ilap_command_measure(ilap_invocation *invocation) {
         !ilap_prepare_job(arena, &invocation->arguments, &job, &error) ||
         !ilap_check_capture(arena, &job.plan.settings, &error))
         return ilap_refuse(arena, settings, &error);
+    ilap_strings files_read = {0};
+    ilap_list_files_read(arena, &job, &files_read);
+    if (!ilap_check_not_read(arena, settings, &files_read, &error))
+        return ilap_refuse(arena, settings, &error);
     ilap_progress_bar bar;
     ilap_observer observer = ilap_observe(&bar, settings);
     if (job.notice) ilap_show_notice(&bar, job.notice);

@@ -1,8 +1,6 @@
-#include <math.h>
-
 #include "cli/deliver.h"
 #include "cli/invocation.h"
-#include "measures/gate.h"
+#include "measures/revisit.h"
 #include "plan/command_settings.h"
 #include "render/text/view.h"
 #include "result/load.h"
@@ -22,8 +20,13 @@ static bool check_content(const ilap_result *result, const char *path, ilap_erro
 
 static bool check_flags(const ilap_result *result, const ilap_assignments *settings,
                         ilap_error *error) {
-    if (ilap_lookup(settings, &ilap_fail_slower_setting) && result->jobs.items)
-        return ILAP_FAIL(error, "--fail-slower: each job of a suite has its own gate");
+    for (const ilap_setting *const *setting = ilap_asked_settings.list; *setting; setting++)
+        if (ilap_lookup(settings, *setting) && !result->variants.items &&
+            (!result->comparisons.count || *setting != &ilap_fail_slower_setting))
+            return ILAP_FAIL(error, "%s: %s", ilap_lookup(settings, *setting)->origin,
+                             result->jobs.items ? "each job of a suite has its own gate and "
+                                                  "measures; its result is in the jobs folder"
+                                                : "this result holds no calls");
     return !ilap_lookup(settings, &ilap_trace_setting) || result->variants.items ||
            ILAP_FAIL(error, "--trace: this result holds no calls");
 }
@@ -58,10 +61,10 @@ ilap_exit_code ilap_command_report(ilap_invocation *invocation) {
     ilap_result *result = ilap_check_destinations(invocation->arena, &invocation->arguments, &error)
                               ? read_result(invocation, &error)
                               : NULL;
-    double limit = ilap_number_of(settings, &ilap_fail_slower_setting, NAN);
+    ilap_asked asked = ilap_read_asked(invocation->arena, settings);
     if (result && !check_flags(result, settings, &error)) result = NULL;
-    if (result) ilap_add_gate(result, limit);
-    if (!result || !isnan(limit) || result->jobs.items)
+    if (result) ilap_revisit(result, &asked);
+    if (!result || ilap_has_gate(&asked) || result->jobs.items)
         return ilap_finish(invocation->arena, settings, result, &error);
     return ilap_deliver(invocation->arena, settings, result) ? ILAP_EXIT_OK : ILAP_EXIT_USAGE;
 }

@@ -37,6 +37,17 @@ static bool run(ilap_session *session, ilap_error *error) {
     return true;
 }
 
+/* The reports' paths are from where the command was typed, and the session has left there. */
+static bool check_reports(const ilap_session *session, const char *start, ilap_error *error) {
+    ilap_assignments reports = {0};
+    ILAP_EACH (given, session->settings) {
+        ilap_assignment moved = *given;
+        if (*moved.text != '/') moved.text = ilap_path_join(session->arena, start, moved.text);
+        ILAP_PUSH(session->arena, &reports, moved);
+    }
+    return ilap_check_not_read(session->arena, &reports, &session->files_read, error);
+}
+
 ilap_exit_code ilap_command_suite(ilap_invocation *invocation) {
     const ilap_arguments *arguments = &invocation->arguments;
     const char *start = ilap_path_resolve(invocation->arena, ".");
@@ -52,7 +63,7 @@ ilap_exit_code ilap_command_suite(ilap_invocation *invocation) {
                ilap_check_destinations(session.arena, arguments, &error) &&
                ilap_open_session(&session, arguments->variants.items[0].model,
                                  invocation->command_line, &error) &&
-               run(&session, &error);
+               check_reports(&session, start, &error) && run(&session, &error);
     /* The reports' paths are from where the command was typed. */
     if (chdir(start) != 0 && ran)
         ran = ILAP_FAIL(&error, "cannot go back to %s: %s", start, strerror(errno));

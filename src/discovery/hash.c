@@ -24,11 +24,15 @@ static const char *in_hex(ilap_arena *arena, const unsigned char *digest, unsign
     return ilap_buffer_text(&hex);
 }
 
-const char *ilap_hash_text(ilap_arena *arena, const char *text) {
+const char *ilap_hash_bytes(ilap_arena *arena, const void *bytes, size_t count) {
     unsigned char digest[EVP_MAX_MD_SIZE];
     unsigned size = 0;
-    if (!EVP_Digest(text, strlen(text), digest, &size, EVP_sha256(), NULL)) ilap_out_of_memory();
+    if (!EVP_Digest(bytes, count, digest, &size, EVP_sha256(), NULL)) ilap_out_of_memory();
     return in_hex(arena, digest, size);
+}
+
+const char *ilap_hash_text(ilap_arena *arena, const char *text) {
+    return ilap_hash_bytes(arena, text, strlen(text));
 }
 
 static ilap_arena *memory;

@@ -11,3 +11,4 @@ const char *ilap_hash_file(ilap_arena *arena, const char *path, ilap_error *erro
 void ilap_remember_hashes(ilap_arena *arena);
 
 const char *ilap_hash_text(ilap_arena *arena, const char *text);
+const char *ilap_hash_bytes(ilap_arena *arena, const void *bytes, size_t count);

@@ -43,6 +43,7 @@ typedef struct ilap_feed {
     ILAP_LIST(ilap_input) inputs;
     ILAP_LIST(ilap_dim_choice) dims;
     int64_t sequence_length, past_length; /* 0 where the model has no such thing */
+    ilap_strings leftovers;               /* the arrays of --inputs that it has no input for */
     ilap_tensors expected;                /* outputs, under the model's own names for them */
 } ilap_feed;
 

@@ -115,6 +115,8 @@ static bool take_from_set(ilap_arena *arena, ilap_file_cache *cache, ilap_feed *
             ILAP_PUSH(arena, &unserved, input->port->name);
         }
     }
+    for (size_t i = 0; i < set.count; i++)
+        if (!used[i]) ILAP_PUSH(arena, &feed->leftovers, set.items[i].name);
     return check_leftovers(arena, setting, feed, &set, used, &unserved, error);
 }
 

@@ -10,59 +10,126 @@
 
 static ilap_estimate plain(double value) { return (ilap_estimate){value, NAN, NAN}; }
 
-ilap_estimate ilap_estimate_median(const ilap_evidence *evidence) {
-    double median = ilap_quantile_of_sorted(evidence->sorted.items, evidence->sorted.count, 0.5);
-    ilap_estimate typical = ilap_with_value(evidence->typical, median);
-    return (ilap_estimate){median, floor(typical.low * (1 + ROUNDING_ERROR)),
+static double quantile_of(const ilap_numbers *sorted, double probability) {
+    return ilap_quantile_of_sorted(sorted->items, sorted->count, probability);
+}
+
+static ilap_estimate median_within(const ilap_numbers *sorted, ilap_estimate typical) {
+    typical = ilap_with_value(typical, quantile_of(sorted, 0.5));
+    return (ilap_estimate){typical.value, floor(typical.low * (1 + ROUNDING_ERROR)),
                            ceil(typical.high * (1 - ROUNDING_ERROR))};
 }
 
-ilap_estimate ilap_estimate_whole_median(const ilap_evidence *evidence) {
-    return plain(round(ilap_estimate_median(evidence).value));
+static ilap_estimate estimate_median(const ilap_question *q) {
+    return median_within(&q->own->pool.sorted, ilap_series_latency(&q->own->series, q->level));
 }
 
-ilap_estimate ilap_estimate_mean(const ilap_evidence *evidence) {
-    return plain(ilap_mean(evidence->sorted.items, evidence->sorted.count));
+static ilap_estimate compare_medians(const ilap_question *q) {
+    if (q->paired)
+        return ilap_invert(ilap_series_speedup(&q->baseline->series, &q->own->series, q->level));
+    return ilap_with_value(ilap_series_ratio_apart(&q->own->series, &q->baseline->series, q->level),
+                           quantile_of(&q->own->pool.sorted, 0.5) /
+                               quantile_of(&q->baseline->pool.sorted, 0.5));
 }
 
-ilap_estimate ilap_estimate_stddev(const ilap_evidence *evidence) {
-    return plain(evidence->sorted.count > 1
-                     ? ilap_stddev(evidence->sorted.items, evidence->sorted.count)
-                     : NAN);
+static ilap_estimate estimate_whole_median(const ilap_question *q) {
+    ilap_estimate median = estimate_median(q);
+    return ilap_with_value(median, round(median.value));
 }
 
-static double quantile(const ilap_numbers *sorted, double probability) {
-    bool is_supported =
-        probability == 0 || probability == 1 || ilap_supports_quantile(sorted->count, probability);
-    return is_supported ? ilap_quantile_of_sorted(sorted->items, sorted->count, probability) : NAN;
+/* As for any lone launch, the interval then leaves out the spread between launches. */
+static ilap_estimate exact_if_alone(ilap_estimate estimate) {
+    return ilap_has_interval(estimate)
+               ? estimate
+               : (ilap_estimate){estimate.value, estimate.value, estimate.value};
 }
 
-ilap_estimate ilap_estimate_quantile(const ilap_evidence *evidence) {
-    return plain(quantile(&evidence->sorted, evidence->probability));
+static ilap_estimate estimate_size(const ilap_question *q) {
+    return exact_if_alone(estimate_whole_median(q));
 }
 
-ilap_estimate ilap_estimate_count(const ilap_evidence *evidence) {
-    return plain((double)evidence->sorted.count);
+static ilap_estimate compare_sizes(const ilap_question *q) {
+    return exact_if_alone(compare_medians(q));
 }
 
-ilap_estimate ilap_estimate_token_rate(const ilap_evidence *evidence) {
-    ilap_estimate call_ns = ilap_estimate_median(evidence);
-    double scale = evidence->tokens > 0 ? evidence->tokens * ILAP_S : NAN;
+static ilap_estimate estimate_mean(const ilap_question *q) {
+    return ilap_pool_mean(&q->own->pool, q->level);
+}
+
+/* The stretches of a lone launch do not line up with another variant's launches. */
+static bool has_paired_groups(const ilap_question *q) {
+    return q->paired && (q->own->launches == 1) == (q->baseline->launches == 1);
+}
+
+static ilap_estimate compare_means(const ilap_question *q) {
+    return ilap_pool_mean_ratio(&q->own->pool, &q->baseline->pool, has_paired_groups(q), q->level);
+}
+
+static ilap_estimate estimate_quantile(const ilap_question *q) {
+    return ilap_pool_quantile(&q->own->pool, q->probability, q->level);
+}
+
+static ilap_estimate compare_quantiles(const ilap_question *q) {
+    return ilap_pool_quantile_ratio(&q->own->pool, &q->baseline->pool, q->probability,
+                                    has_paired_groups(q), q->level);
+}
+
+static ilap_estimate scaled(ilap_estimate estimate, double factor) {
+    return (ilap_estimate){estimate.value * factor, estimate.low * factor, estimate.high * factor};
+}
+
+static ilap_estimate estimate_token_rate(const ilap_question *q) {
+    ilap_estimate call_ns = estimate_median(q);
+    double scale = q->own->tokens > 0 ? q->own->tokens * ILAP_S : NAN;
     return call_ns.low > 0
                ? (ilap_estimate){scale / call_ns.value, scale / call_ns.high, scale / call_ns.low}
                : plain(scale / call_ns.value);
 }
 
+static ilap_estimate compare_token_rates(const ilap_question *q) {
+    return scaled(ilap_invert(compare_medians(q)), q->own->tokens / q->baseline->tokens);
+}
+
+static double stddev_of(const ilap_numbers *values) {
+    return values->count > 1 ? ilap_stddev(values->items, values->count) : NAN;
+}
+
+static ilap_estimate estimate_stddev(const ilap_question *q) {
+    return plain(stddev_of(&q->own->pool.sorted));
+}
+
+static ilap_estimate estimate_extreme(const ilap_question *q) {
+    return plain(quantile_of(&q->own->pool.sorted, q->probability));
+}
+
+static ilap_estimate estimate_count(const ilap_question *q) {
+    return plain((double)q->own->pool.sorted.count);
+}
+
+const ilap_statistic ilap_median_statistic = {estimate_median, compare_medians};
+const ilap_statistic ilap_whole_median_statistic = {estimate_whole_median, compare_medians};
+const ilap_statistic ilap_size_statistic = {estimate_size, compare_sizes};
+const ilap_statistic ilap_mean_statistic = {estimate_mean, compare_means};
+const ilap_statistic ilap_quantile_statistic = {estimate_quantile, compare_quantiles};
+const ilap_statistic ilap_token_rate_statistic = {estimate_token_rate, compare_token_rates};
+const ilap_statistic ilap_stddev_statistic = {estimate_stddev};
+const ilap_statistic ilap_extreme_statistic = {estimate_extreme};
+const ilap_statistic ilap_count_statistic = {estimate_count};
+
+static double tail_of(const ilap_numbers *sorted, double probability) {
+    return ilap_supports_quantile(sorted->count, probability) ? quantile_of(sorted, probability)
+                                                              : NAN;
+}
+
 ilap_times ilap_describe_times(ilap_numbers *times_ns, ilap_estimate typical) {
     if (!times_ns->count) return *(ilap_times *)ilap_clear(&ilap_times_form, &(ilap_times){0});
     ilap_sort(times_ns->items, times_ns->count);
-    ilap_evidence evidence = {*times_ns, typical};
-    return (ilap_times){ilap_estimate_median(&evidence),
-                        ilap_estimate_mean(&evidence).value,
-                        ilap_estimate_stddev(&evidence).value,
-                        quantile(times_ns, 0),
-                        quantile(times_ns, 1),
-                        quantile(times_ns, 0.9),
-                        quantile(times_ns, 0.99),
+    return (ilap_times){median_within(times_ns, typical),
+                        ilap_mean(times_ns->items, times_ns->count),
+                        stddev_of(times_ns),
+                        quantile_of(times_ns, 0),
+                        quantile_of(times_ns, 1),
+                        tail_of(times_ns, 0.9),
+                        tail_of(times_ns, 0.99),
                         (double)times_ns->count};
 }

@@ -1,28 +1,30 @@
-/* The ways in which a figure comes from what was observed. */
+/* The ways in which a figure, and its change, come from what was observed. */
 #pragma once
 
-#include "core/stats/series.h"
+#include "measures/evidence.h"
 #include "result/figures.h"
 
-typedef struct ilap_evidence {
-    ilap_numbers sorted;   /* at least one value */
-    ilap_estimate typical; /* over launches, for its interval; NaN where there is none */
-    double tokens;         /* in one call; or 0 */
-    double probability;    /* for a quantile */
-} ilap_evidence;
+/* Each evidence has at least one value. */
+typedef struct ilap_question {
+    const ilap_evidence *own, *baseline;
+    bool paired;        /* their launches were measured together */
+    double probability; /* for a quantile */
+    double level;       /* of the interval */
+} ilap_question;
 
-/* Gives NaN where the evidence is too little. */
-typedef ilap_estimate ilap_estimator(const ilap_evidence *evidence);
+typedef struct ilap_statistic {
+    ilap_estimate (*estimate)(const ilap_question *question);
+    /* Its figure over the baseline's. NULL for a statistic that only describes. */
+    ilap_estimate (*compare)(const ilap_question *question);
+} ilap_statistic;
 
-/* The median has the interval of `typical`, widened if it falls outside. */
-ilap_estimate ilap_estimate_median(const ilap_evidence *evidence);
-ilap_estimate ilap_estimate_whole_median(const ilap_evidence *evidence);
-ilap_estimate ilap_estimate_mean(const ilap_evidence *evidence);
-ilap_estimate ilap_estimate_stddev(const ilap_evidence *evidence);
-/* At a probability of 0 and 1, the least and the greatest. */
-ilap_estimate ilap_estimate_quantile(const ilap_evidence *evidence);
-ilap_estimate ilap_estimate_count(const ilap_evidence *evidence);
-ilap_estimate ilap_estimate_token_rate(const ilap_evidence *evidence);
+/* A quantile of too few values has one bound only; see core/stats/pool.h. The extreme is the least
+ * value at a probability of 0, and the greatest at 1. The size is for what one launch shows nearly
+ * as well as many. */
+extern const ilap_statistic ilap_median_statistic, ilap_whole_median_statistic, ilap_size_statistic,
+    ilap_mean_statistic, ilap_quantile_statistic, ilap_token_rate_statistic, ilap_stddev_statistic,
+    ilap_extreme_statistic, ilap_count_statistic;
 
-/* All that a result holds of a set of times, which this sorts. Absent for none. */
+/* All that a result holds of a set of times, which this sorts. Absent for none. The median gets the
+ * interval of `typical`, widened if it falls outside. */
 ilap_times ilap_describe_times(ilap_numbers *times_ns, ilap_estimate typical);

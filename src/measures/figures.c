@@ -1,12 +1,14 @@
 #include "measures/figures.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/base/text.h"
-#include "core/stats/stopping.h"
+#include "core/base/units.h"
 #include "core/stats/summary.h"
-#include "measures/measure.h"
-#include "measures/samples.h"
+
+/* A suggested --time has this much to spare. */
+#define TIME_TO_SPARE 1.2
 
 typedef struct {
     ilap_variant_result *variant;
@@ -57,11 +59,6 @@ ilap_change ilap_describe_change(const ilap_result *result,
     return (ilap_change){round(before_ns), round(typical_ns(variant)), change, verdict};
 }
 
-static double level_for(const ilap_result *result, double confidence) {
-    bool stopped = ilap_stopped_by(result, "precision");
-    return stopped ? ilap_level_after_stopping(confidence) : confidence;
-}
-
 static ilap_speedup compare(const ilap_result *result, const entry *baseline, const entry *other,
                             double level) {
     return ilap_describe_speedup(result, baseline->variant->name, &baseline->series, &other->series,
@@ -76,7 +73,7 @@ static const entry *fastest_except(const entries *peers, const entry *excepted) 
 }
 
 static void compare_peers(ilap_result *result, const entries *peers) {
-    double level = level_for(result, ilap_confidence_among(peers->count));
+    double level = ilap_level_in(result, ilap_confidence_among(peers->count));
     ILAP_EACH (peer, peers) {
         if (peer == peers->items) continue;
         peer->variant->speedup = compare(result, peers->items, peer, level);
@@ -89,17 +86,14 @@ static void compare_peers(ilap_result *result, const entries *peers) {
         {fastest->variant->name, compare(result, fastest_except(peers, fastest), fastest, level)});
 }
 
-void ilap_add_figures(ilap_result *result) {
+void ilap_add_speedups(ilap_result *result, const ilap_subjects *subjects) {
     ilap_arena arena = {0};
     entries sound = {0};
     ilap_strings tests = {0};
-    ILAP_EACH (variant, &result->variants) {
-        if (!ilap_variant_is_ok(variant)) continue;
-        entry added = {variant, ilap_read_series(&arena, variant), 1};
-        ilap_add_measures(result->arena, variant, &added.series,
-                          level_for(result, ILAP_CONFIDENCE));
-        ILAP_PUSH(&arena, &sound, added);
-        ilap_push_unique(&arena, &tests, variant->test);
+    ILAP_EACH (subject, subjects) {
+        ILAP_PUSH(&arena, &sound,
+                  {subject->variant, ilap_evidence_of(subject->own, ILAP_CALLS)->series, 1});
+        ilap_push_unique(&arena, &tests, subject->variant->test);
     }
     ILAP_EACH (test, &tests) {
         entries peers = {0};
@@ -108,4 +102,76 @@ void ilap_add_figures(ilap_result *result) {
         compare_peers(result, &peers);
     }
     ilap_arena_free(&arena);
+}
+
+void ilap_fill_fields(const ilap_subject *subject) {
+    ilap_variant_result *variant = subject->variant;
+    ilap_subject alone = *subject;
+    alone.theirs = NULL;
+    /* A result holds more of the tokens' times than has a column. */
+    ilap_numbers first = ilap_evidence_of(subject->own, ILAP_FIRST_TOKENS)->pool.sorted,
+                 later = ilap_evidence_of(subject->own, ILAP_LATER_TOKENS)->pool.sorted;
+    variant->first_token_ns = ilap_describe_times(&first, ILAP_NO_ESTIMATE);
+    variant->token_ns = ilap_describe_times(&later, ILAP_NO_ESTIMATE);
+    for (const ilap_measure *measure = ilap_measures; measure->name; measure++) {
+        ilap_estimate figure = ilap_count_values(&alone, measure) >= ilap_values_needed(measure)
+                                   ? ilap_take_figure(&alone, measure).estimate
+                                   : ILAP_NO_ESTIMATE;
+        /* A field that is a plain number takes the value alone, which comes first. */
+        memcpy((char *)variant + measure->offset, &figure, measure->size);
+    }
+}
+
+static void warn_of_few_values(ilap_result *result, const ilap_subject *subject,
+                               const ilap_measure *measure, size_t count) {
+    ilap_arena *arena = result->arena;
+    double needed = (double)ilap_values_needed(measure),
+           needed_s =
+               ceil(TIME_TO_SPARE * needed / (double)count * result->sampling.elapsed_ns / ILAP_S);
+    bool is_fixed = ilap_effective(&result->settings, "runs") > 0 ||
+                    ilap_effective(&result->settings, "launches") > 0;
+    const char *remedy =
+        isnan(needed_s) ? ilap_format(arena, "Measure again with --measure %s.", measure->name)
+        : is_fixed ? ilap_format(arena, "Raise --runs or --launches; it would take about %.0f s.",
+                                 needed_s)
+                   : ilap_format(arena, "--time %.0fs would allow that.", needed_s);
+    ilap_warn(result, "too_few_calls", "%s needs %.0f %s, and %s has %zu. %s", measure->name,
+              needed, measure->observed == ILAP_LATER_TOKENS ? "tokens" : "calls",
+              subject->variant->name, count, remedy);
+}
+
+static void add_measure(ilap_result *result, const ilap_subject *subject,
+                        const ilap_measure *measure, bool is_asked, ilap_figures *figures) {
+    ilap_subject held = *subject;
+    size_t needed = ilap_values_needed(measure),
+           count = ilap_evidence_of(subject->own, measure->observed)->pool.sorted.count;
+    if (count && count < needed && is_asked) warn_of_few_values(result, subject, measure, count);
+    if (ilap_count_values(subject, measure) < needed) held.theirs = NULL;
+    ilap_figure figure = ilap_take_figure(&held, measure),
+                *known = ilap_find_figure(figures, measure->name);
+    if (count < needed || !isfinite(figure.estimate.value)) return;
+    figure.asked = is_asked;
+    if (known)
+        known->asked |= is_asked;
+    else
+        ILAP_PUSH(result->arena, figures, figure);
+}
+
+void ilap_add_measures(ilap_result *result, const ilap_subject *subject, const ilap_asked *asked,
+                       ilap_figures *figures) {
+    for (const ilap_measure *measure = ilap_measures; measure->name; measure++)
+        if (measure->statistic->compare || !measure->size)
+            add_measure(result, subject, measure, false, figures);
+    ILAP_EACH (measure, &asked->measures) add_measure(result, subject, measure, true, figures);
+}
+
+void ilap_warn_of_missing_measures(ilap_result *result, const ilap_subjects *subjects,
+                                   const ilap_asked *asked) {
+    ILAP_EACH (measure, &asked->measures) {
+        bool any = false;
+        ILAP_EACH (subject, subjects)
+            any |= !isnan(ilap_take_figure(subject, measure).estimate.value);
+        if (!any && (subjects->count || !result->variants.count))
+            ilap_warn(result, "unused_setting", "no variant has the measure %s.", measure->name);
+    }
 }

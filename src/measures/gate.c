@@ -2,43 +2,240 @@
 
 #include <math.h>
 
+#include "core/base/text.h"
+#include "result/fields.h"
 #include "result/read.h"
 
-/* `speedup` is absent for what could not be compared. */
-static void add_check(ilap_result *result, const char *name, const char *measure,
-                      const ilap_speedup *speedup) {
-    ilap_gate *gate = &result->gate;
-    double limit = 1 + gate->limit_percent / 100;
-    ilap_estimate ratio = speedup->ratio;
-    /* One launch cannot see the spread between launches, so the gate allows for it. */
-    double spread = speedup->launches > 1 ? 1 : 1 + ILAP_LAUNCH_SPREAD;
-    ilap_estimate slowdown = {1 / ratio.value, 1 / ratio.high / spread, spread / ratio.low};
-    ilap_gate_verdict verdict = slowdown.low > limit     ? ILAP_GATE_FAIL
-                                : slowdown.high <= limit ? ILAP_GATE_PASS
-                                                         : ILAP_GATE_UNDECIDED;
-    if (!ilap_has_interval(slowdown)) slowdown.low = slowdown.high = NAN;
-    ILAP_PUSH(result->arena, &gate->checks,
-              {name, measure, slowdown, speedup->baseline && spread > 1, verdict});
-    if (verdict != ILAP_GATE_PASS && gate->verdict != ILAP_GATE_FAIL) gate->verdict = verdict;
+static ilap_gate_check begin_check(const char *name, const char *measure,
+                                   ilap_gate_verdict verdict) {
+    ilap_gate_check check;
+    ilap_clear(&ilap_gate_check_form, &check);
+    check.name = name;
+    check.measure = measure;
+    check.verdict = verdict;
+    return check;
 }
 
-static void check_variant(ilap_result *result, const ilap_variant_result *variant) {
-    if (variant->speedup.baseline || !ilap_variant_is_ok(variant))
-        add_check(result, variant->name, "latency", &variant->speedup);
+/* One launch cannot see the spread between launches, so the gate allows for it. */
+static ilap_estimate with_spread(ilap_estimate estimate, double launches) {
+    double spread = launches > 1 ? 1 : 1 + ILAP_LAUNCH_SPREAD;
+    return (ilap_estimate){estimate.value, estimate.low / spread, estimate.high * spread};
+}
+
+static ilap_gate_verdict judge(ilap_estimate figure, double most) {
+    return figure.low > most     ? ILAP_GATE_FAIL
+           : figure.high <= most ? ILAP_GATE_PASS
+                                 : ILAP_GATE_UNDECIDED;
+}
+
+static void doubt_if_unlike(ilap_gate_check *check, bool different_work) {
+    if (!different_work || check->verdict != ILAP_GATE_PASS) return;
+    check->verdict = ILAP_GATE_UNDECIDED;
+    check->detail = "the two did different work";
+}
+
+ilap_gate_check ilap_check_limit(const ilap_subject *subject, const ilap_limit *limit) {
+    const ilap_measure *measure = &limit->measure;
+    ilap_figure figure = ilap_take_figure(subject, measure);
+    bool is_relative = limit->kind == ILAP_RELATIVE;
+    double launches = is_relative
+                          ? figure.change.launches
+                          : (double)ilap_evidence_of(subject->own, measure->observed)->launches;
+    ilap_gate_check check = begin_check(NULL, measure->name, ILAP_GATE_UNCHECKED);
+    check.limit = limit->text;
+    check.bound = limit->bound;
+    check.unit = is_relative ? "ratio" : figure.unit;
+    check.baseline = is_relative ? figure.change.baseline : NULL;
+    check.figure = with_spread(is_relative ? figure.change.ratio : figure.estimate, launches);
+    if (isnan(check.figure.value)) return check;
+    check.one_launch = launches == 1;
+    check.verdict = measure->direction == ILAP_LESS_IS_BETTER
+                        ? judge(check.figure, limit->bound)
+                        : judge(ilap_invert(check.figure), 1 / limit->bound);
+    doubt_if_unlike(&check, is_relative && subject->different_work);
+    /* Only its bound means anything. */
+    if (ilap_count_values(subject, measure) < ilap_values_needed(measure) &&
+        !ilap_has_interval(check.figure))
+        check.figure.value = NAN;
+    return check;
+}
+
+/* A result holds its outputs' hashes and not their values, so two can only be shown to be equal. */
+static void check_saved_outputs(const ilap_subject *subject, ilap_gate_check *check) {
+    const ilap_variant_result *own = subject->variant, *theirs = subject->baseline;
+    if (!theirs || !own->outputs.count || !theirs->outputs.count || !own->outputs.items->sha256 ||
+        !theirs->outputs.items->sha256)
+        return;
+    bool same = own->outputs.count == theirs->outputs.count;
+    for (size_t i = 0; same && i < own->outputs.count; i++)
+        same = ilap_equal(own->outputs.items[i].sha256, theirs->outputs.items[i].sha256);
+    bool is_whole = !own->has_unread_outputs && !theirs->has_unread_outputs &&
+                    (!own->drift.against || theirs->drift.against);
+    check->baseline = subject->baseline_name;
+    check->verdict = same && is_whole ? ILAP_GATE_PASS : ILAP_GATE_UNDECIDED;
+    check->detail = !same      ? "not identical; only one run of both can tell how near"
+                    : is_whole ? "identical"
+                               : "identical only in part";
+}
+
+static ilap_gate_check check_output(const ilap_subject *subject, const ilap_limit *limit) {
+    const ilap_variant_result *variant = subject->variant;
+    const ilap_output_check *output =
+        subject->paired && subject->baseline ? &variant->output : &variant->expect;
+    ilap_gate_check check = begin_check(NULL, "output", ILAP_GATE_UNCHECKED);
+    check.limit = limit->text;
+    if (!subject->paired) check_saved_outputs(subject, &check);
+    if (!output->against || check.verdict == ILAP_GATE_PASS) return check;
+    bool is_partial = output->verdict == ILAP_UNCHECKED || output->unchecked.count ||
+                      (subject->baseline &&
+                       (variant->has_unread_outputs || subject->baseline->has_unread_outputs));
+    bool is_worse = output->verdict != ILAP_UNCHECKED && output->verdict > limit->likeness;
+    check.baseline = output->against;
+    check.verdict = is_worse ? ILAP_GATE_FAIL : is_partial ? ILAP_GATE_UNDECIDED : ILAP_GATE_PASS;
+    check.detail = is_partial && !is_worse ? "some outputs could not be checked"
+                                           : ilap_likeness_names[output->verdict];
+    if (output->verdict == ILAP_UNCHECKED && output->compared == 0) {
+        check.verdict = ILAP_GATE_UNCHECKED;
+        check.detail = "its outputs cannot be read";
+    }
+    return check;
+}
+
+static void add_check(ilap_result *result, ilap_gate_check check) {
+    static const int gravity[] = {[ILAP_GATE_PASS] = 0,
+                                  [ILAP_GATE_UNDECIDED] = 1,
+                                  [ILAP_GATE_FAIL] = 2,
+                                  [ILAP_GATE_UNCHECKED] = 3};
+    ilap_gate *gate = &result->gate;
+    ILAP_PUSH(result->arena, &gate->checks, check);
+    if (gravity[check.verdict] > gravity[gate->verdict]) gate->verdict = check.verdict;
+}
+
+/* `speedup` is absent for what could not be compared. With no `limit`, it is for --fail-slower. */
+static void add_speedup_check(ilap_result *result, const char *name, const char *measure,
+                              const ilap_speedup *speedup, const ilap_limit *limit,
+                              bool different_work) {
+    ilap_estimate slowdown = with_spread(ilap_invert(speedup->ratio), speedup->launches);
+    double bound = limit ? limit->bound : 1 + result->gate.limit_percent / 100;
+    ilap_gate_check check = begin_check(name, measure, judge(slowdown, bound));
+    if (!ilap_has_interval(slowdown)) slowdown.low = slowdown.high = NAN;
+    check.one_launch = speedup->baseline && !(speedup->launches > 1);
+    *(limit ? &check.figure : &check.slowdown) = slowdown;
+    if (limit) {
+        check.limit = limit->text;
+        check.bound = bound;
+        check.unit = "ratio";
+        check.baseline = speedup->baseline;
+    }
+    doubt_if_unlike(&check, different_work);
+    add_check(result, check);
+}
+
+/* An experiment's points, such as the time after each pause, are medians too. */
+static void check_points(ilap_result *result, const ilap_variant_result *variant,
+                         const ilap_limit *limit) {
     ilap_points points = ilap_points_of(result->arena, result, variant);
     ILAP_EACH (point, &points)
         if (point->speedup && point->speedup->baseline)
-            add_check(result, variant->name, ilap_format(result->arena, "latency %s", point->name),
-                      point->speedup);
+            add_speedup_check(result, variant->name,
+                              ilap_format(result->arena, "latency %s", point->name), point->speedup,
+                              limit, false);
 }
 
-void ilap_add_gate(ilap_result *result, double limit_percent) {
-    if (isnan(limit_percent)) return;
-    ilap_forget_saved(result, "gate");
-    result->gate = (ilap_gate){limit_percent, ILAP_GATE_PASS};
-    ILAP_EACH (variant, &result->variants) check_variant(result, variant);
+static void add_unchecked(ilap_result *result, ilap_gate_check check, const char *detail) {
+    check.verdict = ILAP_GATE_UNCHECKED;
+    if (!check.detail) check.detail = detail;
+    add_check(result, check);
+}
+
+#define NO_PEER "there is nothing to compare it with"
+
+/* A mean is too unsteady to have to clear the limit, so it is a check only where it fails. */
+static void check_mean(ilap_result *result, const char *name, const ilap_figures *figures) {
+    const ilap_figure *mean = ilap_find_figure(figures, "mean");
+    if (!mean || !mean->change.baseline) return;
+    ilap_gate_check check = begin_check(name, "mean", ILAP_GATE_FAIL);
+    check.slowdown = with_spread(mean->change.ratio, mean->change.launches);
+    check.one_launch = mean->change.launches == 1;
+    if (check.slowdown.low > 1 + result->gate.limit_percent / 100) add_check(result, check);
+}
+
+static void check_slowdowns(ilap_result *result, const ilap_subjects *subjects) {
+    ILAP_EACH (variant, &result->variants) {
+        ilap_speedup speedup = ilap_like_speedup(variant);
+        if (speedup.baseline || !ilap_variant_is_ok(variant))
+            add_speedup_check(result, variant->name, "latency", &speedup, NULL, false);
+        check_points(result, variant, NULL);
+    }
     ILAP_EACH (row, &result->comparisons)
         if (row->status != ILAP_ADDED && !row->ungated)
-            add_check(result, row->name, row->measure, &row->speedup);
-    if (!result->gate.checks.count) result->gate.verdict = ILAP_GATE_UNDECIDED;
+            add_speedup_check(result, row->name, row->measure, &row->speedup, NULL,
+                              row->different_work);
+    ILAP_EACH (variant, &result->variants) check_mean(result, variant->name, &variant->measures);
+    ILAP_EACH (row, &result->comparisons) check_mean(result, row->name, &row->measures);
+    ILAP_EACH (subject, subjects)
+        if (subject->is_alone)
+            add_unchecked(result, begin_check(subject->variant->name, "latency", 0), NO_PEER);
+}
+
+/* A relative limit on the median holds all that --fail-slower does, and any limit misses what a
+ * diff could not compare. */
+static void check_other_rows(ilap_result *result, const ilap_limit *limit) {
+    bool holds_points = limit->kind == ILAP_RELATIVE && ilap_equal(limit->measure.name, "median");
+    ILAP_EACH (variant, &result->variants)
+        if (holds_points) check_points(result, variant, limit);
+    ILAP_EACH (row, &result->comparisons) {
+        bool is_point = !ilap_equal(row->measure, "latency");
+        if (row->status == ILAP_ADDED || row->ungated) continue;
+        if (is_point && holds_points)
+            add_speedup_check(result, row->name, row->measure, &row->speedup, limit,
+                              row->different_work);
+        if (is_point || row->status == ILAP_COMPARED ||
+            (row->status == ILAP_FAILED_BEFORE && limit->kind == ILAP_ABSOLUTE))
+            continue;
+        ilap_gate_check check = begin_check(row->name, limit->measure.name, ILAP_GATE_UNDECIDED);
+        check.limit = limit->text;
+        check.detail = "it could not be compared";
+        add_check(result, check);
+    }
+}
+
+static void check_limit(ilap_result *result, const ilap_subjects *subjects,
+                        const ilap_limit *limit) {
+    size_t before = result->gate.checks.count;
+    ILAP_EACH (subject, subjects) {
+        bool is_output = limit->kind == ILAP_OF_OUTPUT;
+        ilap_gate_check check = (is_output ? check_output : ilap_check_limit)(subject, limit);
+        check.name = subject->variant->name;
+        /* A baseline has no change, and a prompt no later tokens: neither escapes a limit. */
+        bool has_measure =
+            is_output || !isnan(ilap_take_figure(subject, &limit->measure).estimate.value);
+        if (check.verdict != ILAP_GATE_UNCHECKED)
+            add_check(result, check);
+        else if (has_measure && subject->is_alone)
+            add_unchecked(result, check, NO_PEER);
+        else if (has_measure && subject->baseline)
+            add_unchecked(result, check,
+                          is_output ? "there are no outputs to compare" : "its baseline has none");
+    }
+    check_other_rows(result, limit);
+    if (result->gate.checks.count > before) return;
+    ilap_gate_check check = begin_check("", limit->measure.name, ILAP_GATE_UNDECIDED);
+    check.limit = limit->text;
+    check.detail = "no variant has it";
+    if (subjects->count >= result->variants.count) check.verdict = ILAP_GATE_UNCHECKED;
+    add_check(result, check);
+}
+
+void ilap_add_gate(ilap_result *result, const ilap_subjects *subjects, const ilap_asked *asked) {
+    if (!ilap_has_gate(asked)) return;
+    ilap_forget_saved(result, "gate");
+    ilap_gate *gate = &result->gate;
+    *gate = (ilap_gate){asked->fail_slower_percent, ILAP_GATE_PASS};
+    if (!isnan(gate->limit_percent)) check_slowdowns(result, subjects);
+    if (!isnan(gate->limit_percent) && !gate->checks.count)
+        add_unchecked(result, begin_check("", "latency", 0), "there is no comparison here");
+    ILAP_EACH (limit, &asked->limits) check_limit(result, subjects, limit);
+    if (subjects->count < result->variants.count && gate->verdict != ILAP_GATE_FAIL)
+        gate->verdict = ILAP_GATE_UNDECIDED;
 }

@@ -3,102 +3,116 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/base/suggest.h"
 #include "core/base/text.h"
+#include "core/base/units.h"
 #include "core/stats/summary.h"
-#include "measures/samples.h"
+
+/* A rarer tail needs more calls than a result may hold. */
+#define RAREST_PERCENT 0.001
 
 #define TIME ILAP_NANOSECONDS, ILAP_LESS_IS_BETTER
 #define FIELD(member)                                                                              \
     .offset = offsetof(ilap_variant_result, member),                                               \
     .size = sizeof(((ilap_variant_result *)0)->member)
 
+const char *const ilap_unit_names[] = {"ns", "bytes", "count", "per_second"};
+
 const ilap_measure ilap_measures[] = {
-    {"median", TIME, ILAP_CALLS, ilap_estimate_median, FIELD(latency_ns.median),
+    {"median", TIME, ILAP_CALLS, &ilap_median_statistic, FIELD(latency_ns.median),
      .shown_in = ILAP_EVERY_VIEW},
     {"tokens_per_second", ILAP_PER_SECOND, ILAP_MORE_IS_BETTER, ILAP_CALLS,
-     ilap_estimate_token_rate, FIELD(tokens_per_second), "tokens/s", ILAP_ANSWERS_TABLE},
-    {"cold_load", TIME, ILAP_COLD_LOADS, ilap_estimate_median, FIELD(cold_load_ns), "cold load"},
-    {"cold_first", TIME, ILAP_COLD_FIRST_CALLS, ilap_estimate_median, FIELD(cold_first_call_ns),
+     &ilap_token_rate_statistic, FIELD(tokens_per_second), "tokens/s", ILAP_ANSWERS_TABLE},
+    {"cold_load", TIME, ILAP_COLD_LOADS, &ilap_extreme_statistic, FIELD(cold_load_ns), "cold load"},
+    {"cold_first", TIME, ILAP_COLD_FIRST_CALLS, &ilap_extreme_statistic, FIELD(cold_first_call_ns),
      "cold first"},
-    {"load", TIME, ILAP_LOADS, ilap_estimate_whole_median, FIELD(load_ns)},
-    {"first", TIME, ILAP_FIRST_CALLS, ilap_estimate_whole_median, FIELD(first_call_ns)},
-    {"mean", TIME, ILAP_CALLS, ilap_estimate_mean, FIELD(latency_ns.mean)},
-    {"stddev", TIME, ILAP_CALLS, ilap_estimate_stddev, FIELD(latency_ns.stddev)},
-    {"min", TIME, ILAP_CALLS, ilap_estimate_quantile, 0, FIELD(latency_ns.min)},
-    {"p90", TIME, ILAP_CALLS, ilap_estimate_quantile, 0.9, FIELD(latency_ns.p90)},
-    {"p99", TIME, ILAP_CALLS, ilap_estimate_quantile, 0.99, FIELD(latency_ns.p99)},
-    {"max", TIME, ILAP_CALLS, ilap_estimate_quantile, 1, FIELD(latency_ns.max)},
-    {"memory", ILAP_BYTES, ILAP_LESS_IS_BETTER, ILAP_PEAK_MEMORY, ilap_estimate_whole_median,
+    {"load", TIME, ILAP_LOADS, &ilap_whole_median_statistic, FIELD(load_ns)},
+    {"first", TIME, ILAP_FIRST_CALLS, &ilap_whole_median_statistic, FIELD(first_call_ns)},
+    {"mean", TIME, ILAP_CALLS, &ilap_mean_statistic, FIELD(latency_ns.mean)},
+    {"stddev", TIME, ILAP_CALLS, &ilap_stddev_statistic, FIELD(latency_ns.stddev)},
+    {"min", TIME, ILAP_CALLS, &ilap_extreme_statistic, 0, FIELD(latency_ns.min)},
+    {"p90", TIME, ILAP_CALLS, &ilap_quantile_statistic, 0.9, FIELD(latency_ns.p90)},
+    {"p99", TIME, ILAP_CALLS, &ilap_quantile_statistic, 0.99, FIELD(latency_ns.p99)},
+    {"max", TIME, ILAP_CALLS, &ilap_extreme_statistic, 1, FIELD(latency_ns.max)},
+    {"memory", ILAP_BYTES, ILAP_LESS_IS_BETTER, ILAP_PEAK_MEMORY, &ilap_size_statistic,
      FIELD(peak_rss_bytes)},
-    {"calls", ILAP_ITEMS, ILAP_MORE_IS_BETTER, ILAP_CALLS, ilap_estimate_count,
+    {"calls", ILAP_ITEMS, ILAP_MORE_IS_BETTER, ILAP_CALLS, &ilap_count_statistic,
      FIELD(latency_ns.count)},
-    {"first_token", TIME, ILAP_FIRST_TOKENS, ilap_estimate_median, FIELD(first_token_ns.median),
+    {"first_token", TIME, ILAP_FIRST_TOKENS, &ilap_median_statistic, FIELD(first_token_ns.median),
      "first token", ILAP_TOKENS_TABLE},
-    {"token", TIME, ILAP_LATER_TOKENS, ilap_estimate_median, FIELD(token_ns.median),
+    {"token", TIME, ILAP_LATER_TOKENS, &ilap_median_statistic, FIELD(token_ns.median),
      "each later token", ILAP_TOKENS_TABLE},
-    {"token.p90", TIME, ILAP_LATER_TOKENS, ilap_estimate_quantile, 0.9, FIELD(token_ns.p90), "p90",
-     ILAP_TOKENS_TABLE},
-    {"token.p99", TIME, ILAP_LATER_TOKENS, ilap_estimate_quantile, 0.99, FIELD(token_ns.p99), "p99",
-     ILAP_TOKENS_TABLE},
-    {"token.max", TIME, ILAP_LATER_TOKENS, ilap_estimate_quantile, 1, FIELD(token_ns.max), "max",
+    {"token.p90", TIME, ILAP_LATER_TOKENS, &ilap_quantile_statistic, 0.9, FIELD(token_ns.p90),
+     "p90", ILAP_TOKENS_TABLE},
+    {"token.p99", TIME, ILAP_LATER_TOKENS, &ilap_quantile_statistic, 0.99, FIELD(token_ns.p99),
+     "p99", ILAP_TOKENS_TABLE},
+    {"token.max", TIME, ILAP_LATER_TOKENS, &ilap_extreme_statistic, 1, FIELD(token_ns.max), "max",
      ILAP_TOKENS_TABLE},
     {0},
 };
 
-static void add_if_measured(ilap_arena *arena, ilap_numbers *list, double value) {
-    if (value > 0) ILAP_PUSH(arena, list, value);
+static const ilap_measure *find_row(const char *name) {
+    for (const ilap_measure *row = ilap_measures; row->name; row++)
+        if (row->statistic->compare && ilap_equal(row->name, name)) return row;
+    return NULL;
 }
 
-static void gather(ilap_arena *arena, const ilap_variant_result *variant, ilap_numbers *observed) {
-    observed[ILAP_CALLS] = ilap_read_samples(arena, variant);
-    ILAP_EACH_BLOCK (block, variant)
-        ILAP_EACH (call, &block->token_ns)
-            ILAP_EACH (token_ns, call)
-                ILAP_PUSH(
-                    arena,
-                    &observed[token_ns == call->items ? ILAP_FIRST_TOKENS : ILAP_LATER_TOKENS],
-                    *token_ns);
-    ILAP_EACH (launch, &variant->launches) {
-        add_if_measured(arena, &observed[ILAP_LOADS], launch->load_ns);
-        add_if_measured(arena, &observed[ILAP_FIRST_CALLS], launch->first_call_ns);
-        add_if_measured(arena, &observed[ILAP_PEAK_MEMORY], launch->peak_rss_bytes);
-    }
-    add_if_measured(arena, &observed[ILAP_COLD_LOADS], variant->cold_load_ns);
-    add_if_measured(arena, &observed[ILAP_COLD_FIRST_CALLS], variant->cold_first_call_ns);
-    for (size_t i = 0; i < ILAP_OBSERVED_KINDS; i++)
-        if (observed[i].count) ilap_sort(observed[i].items, observed[i].count);
+/* "median", "mean" or "pN". */
+static bool choose_statistic(const char *word, ilap_measure *measure) {
+    double percent = 50;
+    ilap_error ignored;
+    bool is_percentile = word[0] == 'p' && !word[1 + strspn(word + 1, "0123456789.")] &&
+                         ilap_parse_real(word + 1, &percent, &ignored);
+    measure->probability = percent / 100;
+    measure->statistic = ilap_equal(word, "mean") ? &ilap_mean_statistic
+                         : percent == 50          ? &ilap_median_statistic
+                                                  : &ilap_quantile_statistic;
+    return is_percentile || ilap_equal(word, "mean") || ilap_equal(word, "median");
 }
 
-void ilap_add_measures(ilap_arena *arena, ilap_variant_result *variant, const ilap_series *series,
-                       double level) {
-    static const char *const unit_names[] = {"ns", "bytes", "count", "per_second"};
-    ilap_arena scratch = {0};
-    ilap_numbers observed[ILAP_OBSERVED_KINDS] = {0};
-    ilap_estimate typical_call = ilap_series_latency(series, level);
-    gather(&scratch, variant, observed);
-    /* A result holds more of the tokens' times than has a column. */
-    variant->first_token_ns = ilap_describe_times(&observed[ILAP_FIRST_TOKENS], ILAP_NO_ESTIMATE);
-    variant->token_ns = ilap_describe_times(&observed[ILAP_LATER_TOKENS], ILAP_NO_ESTIMATE);
-    for (const ilap_measure *measure = ilap_measures; measure->name; measure++) {
-        ilap_evidence evidence = {observed[measure->observed],
-                                  measure->observed == ILAP_CALLS ? typical_call : ILAP_NO_ESTIMATE,
-                                  variant->tokens, measure->probability};
-        ilap_estimate figure =
-            evidence.sorted.count ? measure->estimator(&evidence) : ILAP_NO_ESTIMATE;
-        /* A field that is a plain number takes the value alone, which comes first. */
-        if (measure->size)
-            memcpy((char *)variant + measure->offset, &figure, measure->size);
-        else if (isfinite(figure.value))
-            ILAP_PUSH(arena, &variant->measures,
-                      {measure->name, figure, unit_names[measure->unit]});
+static bool refuse_name(ilap_arena *arena, const char *name, ilap_error *error) {
+    ilap_strings names = {0};
+    for (const ilap_measure *row = ilap_measures; row->name; row++)
+        if (row->statistic->compare) ILAP_PUSH(arena, &names, row->name);
+    ilap_error_set(error, "there is no measure named '%s'", name);
+    return ilap_hint_names(error, name, &names, "It takes any percentile, such as p95, and");
+}
+
+bool ilap_find_measure(ilap_arena *arena, const char *name, ilap_measure *measure,
+                       ilap_error *error) {
+    name = ilap_replace_char(arena, ilap_lowercase(arena, ilap_trim(arena, name)), '-', '_');
+    const ilap_measure *row = find_row(name);
+    if (row) {
+        *measure = *row;
+        return true;
     }
-    ilap_arena_free(&scratch);
+    size_t length = strcspn(name, ".");
+    const ilap_measure *of = find_row(ilap_strndup(arena, name, length));
+    bool is_of_tokens = of && name[length] &&
+                        (of->observed == ILAP_FIRST_TOKENS || of->observed == ILAP_LATER_TOKENS);
+    *measure = (ilap_measure){name, TIME, is_of_tokens ? of->observed : ILAP_CALLS};
+    if (!choose_statistic(is_of_tokens ? name + length + 1 : name, measure))
+        return refuse_name(arena, name, error);
+    if (fabs(100 * measure->probability - 50) <= 50 - RAREST_PERCENT / 2) return true;
+    ilap_error_set(error, "'%s' is no percentile from p%g to p%g", name, RAREST_PERCENT,
+                   100 - RAREST_PERCENT);
+    return ILAP_HINT(error, "Write one such as p99.9 with its point.");
+}
+
+size_t ilap_values_needed(const ilap_measure *measure) {
+    return measure->statistic == &ilap_quantile_statistic
+               ? ilap_count_for_quantile(fmax(measure->probability, 1 - measure->probability))
+               : 1;
+}
+
+bool ilap_needs_tokens(const ilap_measure *measure) {
+    return measure->statistic == &ilap_token_rate_statistic ||
+           measure->observed == ILAP_FIRST_TOKENS || measure->observed == ILAP_LATER_TOKENS;
 }
 
 ilap_estimate ilap_figure_of(const ilap_variant_result *variant, const ilap_measure *measure) {
     ilap_estimate figure = ILAP_NO_ESTIMATE;
+    const ilap_figure *saved = ilap_find_figure(&variant->measures, measure->name);
     memcpy(&figure, (const char *)variant + measure->offset, measure->size);
-    ILAP_EACH (known, &variant->measures)
-        if (!measure->size && ilap_equal(known->name, measure->name)) figure = known->estimate;
-    return figure;
+    return saved && !measure->size ? saved->estimate : figure;
 }

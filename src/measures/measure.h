@@ -1,25 +1,13 @@
 /* The table of measures. A new row is computed and saved by every experiment, and `run` shows it.
- */
+ * One whose statistic can be compared also serves --measure, --limit and `diff`. */
 #pragma once
 
 #include "measures/estimators.h"
 #include "result/variant.h"
 
 typedef enum ilap_unit { ILAP_NANOSECONDS, ILAP_BYTES, ILAP_ITEMS, ILAP_PER_SECOND } ilap_unit;
-
-/* The values that a measure is estimated from: one for each call or token, or one for each launch.
- */
-typedef enum ilap_observed {
-    ILAP_CALLS,
-    ILAP_FIRST_TOKENS,
-    ILAP_LATER_TOKENS,
-    ILAP_LOADS,
-    ILAP_FIRST_CALLS,
-    ILAP_PEAK_MEMORY,
-    ILAP_COLD_LOADS,
-    ILAP_COLD_FIRST_CALLS,
-    ILAP_OBSERVED_KINDS
-} ilap_observed;
+/* As a result spells them. */
+extern const char *const ilap_unit_names[];
 
 /* The table that has its column. Every view shows the median in a way of its own. */
 typedef enum ilap_shown_in {
@@ -34,10 +22,9 @@ typedef struct ilap_measure {
     ilap_unit unit;
     enum { ILAP_LESS_IS_BETTER, ILAP_MORE_IS_BETTER } direction;
     ilap_observed observed;
-    ilap_estimator *estimator;
+    const ilap_statistic *statistic;
     double probability;
-    /* Its field in a variant. With none, its figure goes under `measures`. */
-    size_t offset, size;
+    size_t offset, size; /* of its own field in a variant, if it has one */
     const char *heading; /* if that is not its name */
     ilap_shown_in shown_in;
 } ilap_measure;
@@ -45,9 +32,14 @@ typedef struct ilap_measure {
 /* In the order of their columns. An empty row ends it. */
 extern const ilap_measure ilap_measures[];
 
-/* Gives a variant the figure of every measure that it has values for. `level` is that of the
- * intervals. */
-void ilap_add_measures(ilap_arena *arena, ilap_variant_result *variant, const ilap_series *series,
-                       double level);
-/* NaN where it has none. */
+/* One that can be compared: a row of the table, or a statistic such as "p95" or "token.mean". */
+bool ilap_find_measure(ilap_arena *arena, const char *name, ilap_measure *measure,
+                       ilap_error *error);
+
+/* The fewest values from which it has a figure. */
+size_t ilap_values_needed(const ilap_measure *measure);
+/* Whether only a language model has it. */
+bool ilap_needs_tokens(const ilap_measure *measure);
+
+/* From the measure's own field, or else from `measures`. NaN where it has none. */
 ilap_estimate ilap_figure_of(const ilap_variant_result *variant, const ilap_measure *measure);

@@ -2,10 +2,13 @@
 
 #include <math.h>
 
+#include "core/base/text.h"
 #include "core/base/units.h"
 #include "core/platform/cpuset.h"
 #include "core/stats/stopping.h"
 #include "measures/samples.h"
+#include "measures/stories.h"
+#include "measures/work.h"
 
 /* Other work that keeps less than this much of a CPU busy is the usual background. */
 #define LEAST_OTHER_LOAD 0.25
@@ -19,6 +22,11 @@
  */
 #define RUN_OVERHEAD 1.1
 #define TIME_TO_SPARE 1.2
+/* A call that is this short, and this many times shorter than a long first call, may be a lookup.
+ */
+#define LOOKUP_NS (10 * ILAP_US)
+#define CACHED_GAIN 1000
+#define LEAST_CACHED_NS (5 * ILAP_MS)
 
 static double count_cpus(const char *list) {
     ilap_cpuset cpus;
@@ -179,52 +187,36 @@ static void check_fixed_runs(ilap_result *result, const ilap_variant_result *var
             variant->name, made, runs * launches);
 }
 
-/* Their names and shapes, which is all that pairing them takes. */
-static ilap_tensors shapes_of(ilap_arena *arena, const ilap_tensor_records *records,
-                              double *values) {
-    ilap_tensors tensors = {0};
-    ILAP_EACH (record, records) {
-        ilap_tensor tensor = {.name = record->name};
-        double count = 1;
-        ILAP_EACH (size, &record->shape) {
-            tensor.shape[tensor.rank++] = (int64_t)*size;
-            count *= *size;
-        }
-        *values += count;
-        ILAP_PUSH(arena, &tensors, tensor);
-    }
-    return tensors;
-}
-
-/* True if it warned. */
-static bool check_work(ilap_result *result, const ilap_variant_result *variant,
-                       const ilap_variant_result *baseline, bool of_inputs) {
-    ilap_arena arena = {0};
-    double values = 0, their_values = 0;
-    ilap_tensors own = shapes_of(&arena, of_inputs ? &variant->inputs : &variant->outputs, &values),
-                 theirs = shapes_of(&arena, of_inputs ? &baseline->inputs : &baseline->outputs,
-                                    &their_values);
-    const ilap_tensor **counterparts = ilap_pair_tensors(&arena, &theirs, &own);
-    bool reshaped = false;
-    for (size_t i = 0; i < theirs.count; i++)
-        reshaped |= counterparts[i] && !ilap_same_shape(&theirs.items[i], counterparts[i]);
-    ilap_arena_free(&arena);
-    if (!own.count || !theirs.count || !(reshaped || (!of_inputs && own.count != theirs.count)))
-        return false;
-    ilap_warn(result, "different_work",
-              "%s and %s do different amounts of work: their %s differ in %s, and hold %.0f and "
-              "%.0f values.%s",
-              variant->name, baseline->name, of_inputs ? "inputs" : "outputs",
-              reshaped ? "shape" : "number", values, their_values,
-              of_inputs ? " Unless that is the point, match them with --dim or --shape." : "");
-    return true;
+/* For a target whose inputs are its own, so that the runner cannot try new ones. */
+static void check_repeats(ilap_result *result, const ilap_variant_result *variant) {
+    double median_ns = variant->latency_ns.median.value;
+    if (!variant->model.target || median_ns > LOOKUP_NS ||
+        !(variant->first_call_ns > fmax(CACHED_GAIN * median_ns, LEAST_CACHED_NS)))
+        return;
+    ILAP_EACH (warning, &result->warnings)
+        if (ilap_equal(warning->code, "cached_input") &&
+            ilap_starts_with(warning->message, ilap_format(result->arena, "%s: ", variant->name)))
+            return;
+    ilap_warn(
+        result, "cached_input",
+        "%s takes %s for its first call and %s for the others, as if it kept the answer. If it "
+        "does, clear that cache in reset().",
+        variant->name, ilap_format_duration(result->arena, variant->first_call_ns),
+        ilap_format_duration(result->arena, median_ns));
 }
 
 static void check_fairness(ilap_result *result, const ilap_variant_result *variant) {
-    const ilap_variant_result *baseline = ilap_find_variant(result, variant->speedup.baseline);
+    const ilap_variant_result *baseline = ilap_find_baseline(result, variant);
     const ilap_output_check *check = &variant->output;
-    if (baseline && !check_work(result, variant, baseline, true))
-        check_work(result, variant, baseline, false);
+    if (baseline) ilap_check_work(result, variant, variant->name, baseline, baseline->name);
+    if (variant->drift.against && !variant->model.draws_random)
+        ilap_warn(result, "output_drifts",
+                  "%s gives other outputs in later calls than in its first: %s. If it keeps state, "
+                  "its work may change too.",
+                  variant->name, variant->drift.detail);
+    if (!ilap_is_a_baseline(result, variant))
+        ilap_warn_of_stories(result, variant->name, &variant->measures);
+    check_repeats(result, variant);
     if (baseline && variant->model.draws_random &&
         !(check->against && check->verdict == ILAP_MATCH))
         ilap_warn(result, "random_outputs",

@@ -1,16 +1,13 @@
 #include "plan/check.h"
 
-#include <stdlib.h>
-
 #include "core/base/text.h"
 #include "plan/command_settings.h"
 #include "plan/variant_settings.h"
 
-static bool has_pair(const ilap_plan *plan) {
-    ILAP_EACH (variant, &plan->variants)
-        for (const ilap_variant *earlier = plan->variants.items; earlier < variant; earlier++)
-            if (ilap_equal(earlier->test, variant->test)) return true;
-    return false;
+bool ilap_is_alone_in_test(const ilap_plan *plan, const ilap_variant *variant) {
+    ILAP_EACH (other, &plan->variants)
+        if (other != variant && ilap_equal(other->test, variant->test)) return false;
+    return true;
 }
 
 bool ilap_is_used(const ilap_plan *plan, const ilap_assignment *given, ilap_error *error) {
@@ -25,12 +22,6 @@ bool ilap_is_used(const ilap_plan *plan, const ilap_assignment *given, ilap_erro
         ilap_error_set(error, "%s compares a variant with the first, and there is only one",
                        given->origin);
         return ILAP_HINT(error, "To check it against saved outputs, use --expect.");
-    }
-    if (given->setting == &ilap_fail_slower_setting && !has_pair(plan)) {
-        ilap_error_set(error,
-                       "%s compares a variant with the first of its test, and there is no second",
-                       given->origin);
-        return ILAP_HINT(error, "To gate against a saved result, use 'inferlap diff OLD NEW'.");
     }
     if (applies) return has_device;
     ilap_error_set(error, "%s does not apply to any of these models", given->origin);
@@ -54,14 +45,6 @@ static bool check_flags_are_used(const ilap_plan *plan, ilap_error *error) {
     return has_target || !device ||
            ILAP_FAIL(error, "%s: only a Python or C target can run on %s",
                      ilap_lookup(&plan->settings, &ilap_device_setting)->origin, device->name);
-}
-
-bool ilap_check_gate(ilap_plan *plan, ilap_error *error) {
-    const ilap_assignment *gate = ilap_lookup(&plan->settings, &ilap_fail_slower_setting);
-    if (!gate || ilap_is_used(plan, gate, error)) return true;
-    if (!gate->is_optional) return false;
-    ilap_unset(&plan->settings, &ilap_fail_slower_setting, NULL);
-    return true;
 }
 
 bool ilap_check_plan(ilap_arena *arena, const ilap_plan *plan, ilap_error *error) {

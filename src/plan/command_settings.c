@@ -25,8 +25,8 @@ const ilap_setting_group ilap_capture_settings = {"Capture", ILAP_SECTION_SAMPLI
 
 const ilap_setting ilap_time_setting =
     ILAP_SETTING("time", "TIME",
-                 "the budget for the whole command (default: 9s a variant, up to 30s for a slow "
-                 "one, and 90s for idle)",
+                 "the budget for the whole command, or for each job of a suite (default: 9s a "
+                 "variant, up to 30s for a slow one, and 90s for idle)",
                  ILAP_BETWEEN(ILAP_VALUE_DURATION, ILAP_MS, LONGEST_NS));
 const ilap_setting ilap_precision_setting =
     ILAP_SETTING("precision", "PERCENT",
@@ -65,16 +65,6 @@ static const ilap_setting *const sampling_settings_list[] = {
     &ilap_runs_setting,      NULL};
 const ilap_setting_group ilap_sampling_settings = {"Sampling", ILAP_SECTION_SAMPLING,
                                                    sampling_settings_list};
-
-const ilap_setting ilap_fail_slower_setting =
-    ILAP_SETTING("fail_slower", "PERCENT",
-                 "exit 1 if a variant is surely slower than its baseline by more than this, and 4 "
-                 "if that cannot be ruled out",
-                 ILAP_BETWEEN(ILAP_VALUE_PERCENT, 0, 1e6),
-                 .commands = ILAP_IN_EXPERIMENTS | ILAP_IN_REPORT | ILAP_IN_DIFF);
-
-static const ilap_setting *const gate_settings_list[] = {&ilap_fail_slower_setting, NULL};
-const ilap_setting_group ilap_gate_settings = {"Gate", ILAP_SECTION_REPORTS, gate_settings_list};
 
 const ilap_setting ilap_json_setting =
     ILAP_SETTING("json", "PATH", "save the whole result", REPORT);

@@ -79,8 +79,8 @@ static bool read_device_profile(ilap_arena *arena, const ilap_assignment *given,
     ILAP_EACH (entry, &root.children)
         if (!(ilap_equal(ilap_replace_char(arena, entry->key, '-', '_'), "env_prefix")
                   ? read_prefix(arena, entry, prefix, error)
-                  : read_entry(arena, entry, given->source == ILAP_FROM_VARIANT, &seen, settings,
-                               error)))
+                  : read_entry(arena, entry, given->source == ILAP_FROM_VARIANT || given->is_swept,
+                               &seen, settings, error)))
             return false;
     return true;
 }

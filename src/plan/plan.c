@@ -9,6 +9,7 @@
 #include "plan/check.h"
 #include "plan/layers.h"
 #include "plan/names.h"
+#include "plan/unused.h"
 #include "plan/variant_settings.h"
 
 static ilap_model *open_model(ilap_arena *arena, const ilap_plan *plan,
@@ -88,7 +89,9 @@ static bool expand(ilap_arena *arena, ilap_plan *plan, const ilap_variant *base,
         ilap_variant variant = {.model = base->model,
                                 .backend = base->backend,
                                 .test = test->name,
+                                .standing = base->standing,
                                 .tokens = test->tokens};
+        ILAP_EACH (chosen, &base->swept) ILAP_PUSH(arena, &variant.swept, *chosen);
         size_t stride = total;
         ILAP_EACH (given, merged) {
             ilap_assignment chosen = *given;
@@ -104,25 +107,61 @@ static bool expand(ilap_arena *arena, ilap_plan *plan, const ilap_variant *base,
     return true;
 }
 
-static bool add_variants(ilap_arena *arena, ilap_plan *plan, const ilap_variant_argument *argument,
-                         ilap_error *error) {
+/* `base` has the argument's number, and `profile` is the variant's own, or NULL. */
+static bool add_with_profile(ilap_arena *arena, ilap_plan *plan,
+                             const ilap_variant_argument *argument, ilap_variant base,
+                             const ilap_assignment *profile, ilap_error *error) {
     ilap_assignments merged = {0}, shared = plan->settings;
-    const ilap_assignment *profile = ilap_lookup(&argument->own, &ilap_device_profile_setting);
     if (profile && !ilap_layer_settings(arena, &plan->settings, profile, &shared, error))
         return false;
-    ilap_model *model = open_model(arena, plan, argument, error);
+    ilap_model *model = base.model = open_model(arena, plan, argument, error);
     if (!model) return false;
-    const ilap_engine *engine =
+    const ilap_engine *engine = base.backend.engine =
         argument->engine ? argument->engine : ilap_engine_for(model->format);
-    ilap_variant base = {.model = model, .backend.engine = engine};
     ilap_tests tests = {0};
     if (!merge_settings(arena, &shared, &argument->own, &base, &merged, error) ||
         (engine->list_tests && !engine->list_tests(arena, model, &merged, &tests, error)))
         return false;
+    if (base.swept.count) ilap_replace(arena, &merged, profile);
     if (!tests.count) ILAP_PUSH(arena, &tests, {0});
     ILAP_EACH (test, &tests)
         if (!expand(arena, plan, &base, &merged, test, error)) return false;
     return true;
+}
+
+/* A profile gives other settings, so a sweep over profiles is expanded before theirs. */
+static bool add_variants(ilap_arena *arena, ilap_plan *plan, const ilap_variant_argument *argument,
+                         size_t number, ilap_error *error) {
+    const ilap_assignment *own = ilap_lookup(&argument->own, &ilap_device_profile_setting),
+                          *profiles =
+                              own ? own
+                                  : ilap_lookup(&plan->settings, &ilap_device_profile_setting);
+    ilap_variant base = {.standing.argument = number};
+    if (!profiles || profiles->sweep.count == 1)
+        return add_with_profile(arena, plan, argument, base, own, error);
+    for (size_t i = 0; i < profiles->sweep.count; i++) {
+        ilap_assignment chosen = *profiles;
+        ilap_choose(&chosen, i);
+        base.swept = (ilap_assignments){&chosen, 1, 0};
+        if (!add_with_profile(arena, plan, argument, base, &chosen, error)) return false;
+    }
+    return true;
+}
+
+static void find_points(ilap_arena *arena, ilap_plan *plan) {
+    ilap_assignments swept = {0};
+    ILAP_EACH (variant, &plan->variants)
+        ILAP_EACH (chosen, &variant->swept) ilap_replace(arena, &swept, chosen);
+    ILAP_EACH (variant, &plan->variants) {
+        variant->standing.test = variant->test;
+        ILAP_EACH (any, &swept) {
+            const ilap_assignment *own =
+                ilap_lookup_key(&variant->settings, any->setting, any->key);
+            if (own)
+                ILAP_PUSH(arena, &variant->standing.point,
+                          ilap_format(arena, "%s=%s", ilap_path_of_setting(arena, own), own->text));
+        }
+    }
 }
 
 static bool resolve_cpus(ilap_arena *arena, const ilap_machine *machine, ilap_variant *variant,
@@ -158,7 +197,8 @@ bool ilap_make_plan(ilap_arena *arena, const ilap_arguments *arguments, ilap_pla
     *plan = (ilap_plan){.settings = arguments->settings};
     ilap_read_machine(arena, "", &plan->machine);
     ILAP_EACH (argument, &arguments->variants)
-        if (!add_variants(arena, plan, argument, error)) return false;
+        if (!add_variants(arena, plan, argument, ILAP_INDEX(argument, &arguments->variants), error))
+            return false;
     if (!ilap_check_plan(arena, plan, error)) return false;
     ILAP_EACH (variant, &plan->variants)
         if (!resolve_cpus(arena, &plan->machine, variant, error) ||
@@ -166,5 +206,7 @@ bool ilap_make_plan(ilap_arena *arena, const ilap_arguments *arguments, ilap_pla
             return false;
     if (!ilap_find_backends(arena, plan, error)) return false;
     ilap_name_variants(arena, plan->variants.items, plan->variants.count);
-    return ilap_check_gate(plan, error);
+    find_points(arena, plan);
+    ilap_list_unused(arena, plan, &plan->unused);
+    return true;
 }

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "core/base/arena.h"
+#include "core/base/error.h"
 
 typedef enum ilap_value_type {
     ILAP_VALUE_TEXT,
@@ -33,6 +33,8 @@ enum {
     ILAP_NAMES_DEVICE = 1 << 11,      /* after a fallback, its effective value is what ran */
     ILAP_HELD_TO_FIRST = 1 << 12,     /* later workers get the value that the first one reported */
     ILAP_FIRST_WORKER_ONLY = 1 << 13, /* a switch that is off in later workers */
+    ILAP_SETS_WORK = 1 << 14,         /* two values of it are two amounts of work */
+    ILAP_NAMES_ANOTHER = 1 << 15,     /* its key is another setting, which it sweeps */
 };
 
 /* Kinds of command. */
@@ -57,6 +59,8 @@ typedef struct ilap_setting {
     const char *choices;      /* "a|b|c"; for a boolean, one more word that it takes */
     double least, most;       /* for numbers */
     const char *(*respell)(const char *typed); /* gives a value its usual spelling */
+    /* Refuses a value that its type alone would take. `key` is NULL unless it is keyed. */
+    bool (*check)(ilap_arena *arena, const char *key, const char *text, ilap_error *error);
     ilap_value_type type;
     unsigned traits;
     /* The kinds of command that take it. With none, the experiments do, and `devices` too if it is

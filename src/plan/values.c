@@ -9,6 +9,7 @@
 #include "core/base/suggest.h"
 #include "core/base/text.h"
 #include "core/base/units.h"
+#include "core/platform/files.h"
 #include "core/tensor/tensor.h"
 #include "plan/ranges.h"
 
@@ -93,28 +94,41 @@ void ilap_choose(ilap_assignment *assignment, size_t index) {
 }
 
 /* Whether giving it again adds values. A plain switch is simply switched again. */
-static bool accumulates(const ilap_assignment *assignment) {
-    const ilap_setting *setting = assignment->setting;
-    return (setting->traits & (ILAP_SWEEPS | ILAP_REPEATS)) && !assignment->key &&
-           setting->placeholder && assignment->source != ILAP_FROM_DEFAULT;
+static bool accumulates(const ilap_assignment *old, const ilap_assignment *added) {
+    const ilap_setting *setting = added->setting;
+    return (old->is_swept && added->is_swept) ||
+           ((setting->traits & (ILAP_SWEEPS | ILAP_REPEATS)) && !added->key &&
+            setting->placeholder);
+}
+
+/* `old` is for the same setting and key, from the same source. */
+static void give_again(ilap_arena *arena, const ilap_assignment *old, ilap_assignment *added) {
+    const char *before = ilap_join(arena, &old->sweep, ",");
+    ilap_strings values = {0};
+    if (accumulates(old, added)) {
+        ILAP_EACH (value, &old->sweep) ILAP_PUSH(arena, &values, *value);
+        ILAP_EACH (value, &added->sweep) ILAP_PUSH(arena, &values, *value);
+        added->sweep = values;
+    } else if ((added->setting->traits & ILAP_JOINS) && !old->is_swept && !added->is_swept) {
+        added->text = ilap_format(arena, "%s,%s", old->text, added->text);
+        ILAP_PUSH(arena, &values, added->text);
+        added->sweep = values;
+    } else if (!ilap_equal(before, ilap_join(arena, &added->sweep, ","))) {
+        added->replaced =
+            old->replaced ? ilap_format(arena, "%s' or '%s", old->replaced, before) : before;
+    }
+    if (!added->replaced) added->replaced = old->replaced;
 }
 
 void ilap_override(ilap_arena *arena, ilap_assignments *list, const ilap_assignment *assignment) {
     ilap_assignment added = *assignment;
-    bool joins = added.setting->traits & ILAP_JOINS;
     size_t kept = 0;
     ILAP_EACH (old, list) {
         bool same = old->setting == added.setting && ilap_equal(old->key, added.key);
-        if (same && old->source == added.source && accumulates(&added)) {
-            added.sweep = (ilap_strings){0};
-            ILAP_EACH (value, &old->sweep) ILAP_PUSH(arena, &added.sweep, *value);
-            ILAP_EACH (value, &assignment->sweep) ILAP_PUSH(arena, &added.sweep, *value);
-        }
-        if (same && old->source == added.source && joins)
-            added.text = ilap_format(arena, "%s,%s", old->text, added.text);
+        if (same && old->source == added.source && added.source != ILAP_FROM_DEFAULT)
+            give_again(arena, old, &added);
         if (!same) list->items[kept++] = *old;
     }
-    if (joins && added.sweep.items) added.sweep.items[0] = added.text;
     list->count = kept;
     ILAP_PUSH(arena, list, added);
 }
@@ -142,6 +156,74 @@ static bool has_grouped_digits(const char *text) {
            (digits && *text != '0' && isalpha((unsigned char)rest[digits + (rest[digits] == ' ')]));
 }
 
+/* At commas, but for those after a backslash. */
+static ilap_strings split_alternatives(ilap_arena *arena, const char *text) {
+    ilap_strings pieces = ilap_split(arena, text, ','), values = {0};
+    ILAP_EACH (piece, &pieces) {
+        const char **last = values.count ? &values.items[values.count - 1] : NULL;
+        if (last && ilap_ends_with(*last, "\\"))
+            *last = ilap_format(arena, "%.*s,%s", (int)strlen(*last) - 1, *last, *piece);
+        else
+            ILAP_PUSH(arena, &values, *piece);
+    }
+    return values;
+}
+
+/* Turns an assignment of --sweep into one of the setting that its key names. */
+static bool find_swept(ilap_arena *arena, ilap_assignment *added, ilap_error *error) {
+    const char *path = added->key + strspn(added->key, "-"), *dot = strchr(path, '.'),
+               *name = ilap_replace_char(arena, ilap_strndup(arena, path, strcspn(path, ".")), '-',
+                                         '_');
+    const ilap_setting *found = NULL;
+    ilap_strings names = {0};
+    ILAP_EACH_SETTING (setting) {
+        if (setting->traits & ILAP_NAMES_ANOTHER) continue;
+        if (ilap_equal(name, setting->name) || ilap_equal(name, setting->alias)) found = setting;
+        if (setting->traits & ILAP_PER_VARIANT) ILAP_PUSH(arena, &names, setting->name);
+    }
+    if (!found) {
+        const char *nearest = ilap_suggest(name, &names);
+        ilap_error_set(error, "%s: there is no setting named '%s'", added->origin, name);
+        return nearest ? ILAP_HINT(error, "Did you mean '%s'?", nearest)
+                       : ILAP_HINT(error, "For a target's parameter, write param.%s.", path);
+    }
+    if (!(found->traits & ILAP_PER_VARIANT)) {
+        ilap_error_set(error, "%s: %s is for the whole command, so variants cannot differ in it",
+                       added->origin, ilap_flag_of(arena, found));
+        return ILAP_HINT(error, "A suite's matrix makes a job for each value.");
+    }
+    bool is_keyed = found->traits & ILAP_KEYED;
+    if (is_keyed ? !dot || !dot[1] : dot != NULL)
+        return ILAP_FAIL(error, "%s: write %s%s=A,B", added->origin, found->name,
+                         is_keyed ? ".KEY" : "");
+    *added = (ilap_assignment){.setting = found,
+                               .source = added->source,
+                               .origin = ilap_format(arena, "%s %s", added->origin, found->name),
+                               .key = dot ? dot + 1 : NULL,
+                               .is_swept = true};
+    return true;
+}
+
+static bool list_alternatives(ilap_arena *arena, ilap_assignment *added, const char *text,
+                              ilap_error *error) {
+    const ilap_setting *setting = added->setting;
+    if (!(setting->traits & ILAP_SWEEPS) && !added->is_swept) {
+        ILAP_PUSH(arena, &added->sweep, text);
+        return true;
+    }
+    /* Text has no units, so "1,5x" is surely two values there. */
+    if ((setting->type != ILAP_VALUE_TEXT || !added->is_swept) && has_grouped_digits(text)) {
+        ilap_error_set(error, "%s: '%s' could be one number or a sweep", added->origin, text);
+        return ILAP_HINT(error, "Write a number with no commas, and a point for decimals.");
+    }
+    if (setting->type == ILAP_VALUE_INTEGER)
+        return ilap_expand_integers(arena, text, &added->sweep, error) ||
+               ILAP_CONTEXT(error, "%s", added->origin);
+    added->sweep = split_alternatives(arena, text);
+    ILAP_EACH (value, &added->sweep) *value = ilap_trim(arena, *value);
+    return true;
+}
+
 bool ilap_assign(ilap_arena *arena, ilap_assignments *list, const ilap_setting *setting,
                  ilap_source source, const char *origin, const char *text, ilap_error *error) {
     ilap_assignment added = {.setting = setting, .source = source, .origin = origin};
@@ -151,19 +233,16 @@ bool ilap_assign(ilap_arena *arena, ilap_assignments *list, const ilap_setting *
             return ILAP_FAIL(error, "%s takes %s, not '%s'", origin, setting->placeholder, text);
         text = ilap_pair_value(text);
     }
-    if ((setting->traits & ILAP_SWEEPS) && has_grouped_digits(text)) {
-        ilap_error_set(error, "%s: '%s' could be one number or a sweep", origin, text);
-        return ILAP_HINT(error, "Write a number with no commas, and a point for decimals.");
-    }
-    if (!(setting->traits & ILAP_SWEEPS))
-        ILAP_PUSH(arena, &added.sweep, text);
-    else if (setting->type != ILAP_VALUE_INTEGER)
-        added.sweep = ilap_split(arena, text, ',');
-    else if (!ilap_expand_integers(arena, text, &added.sweep, error))
-        return ILAP_CONTEXT(error, "%s", origin);
+    if (((setting->traits & ILAP_NAMES_ANOTHER) && !find_swept(arena, &added, error)) ||
+        !list_alternatives(arena, &added, text, error))
+        return false;
+    setting = added.setting;
+    origin = added.origin;
 
     ILAP_EACH (value, &added.sweep) {
-        if (check(arena, setting, value, error)) continue;
+        if (check(arena, setting, value, error) &&
+            (!setting->check || setting->check(arena, added.key, *value, error)))
+            continue;
         if (added.key && strchr(*value, '='))
             ilap_error_hint(error, "Give %s once for each name.", origin);
         return ILAP_CONTEXT(error, "%s%s%s", origin, added.key ? " " : "",
@@ -183,7 +262,23 @@ bool ilap_assign(ilap_arena *arena, ilap_assignments *list, const ilap_setting *
                      origin, MOST_VALUES_IN_ALL);
 }
 
+const char *ilap_path_of_setting(ilap_arena *arena, const ilap_assignment *given) {
+    const char *name = given->setting->name;
+    return given->key ? ilap_format(arena, "%s.%s", name, given->key) : name;
+}
+
 void ilap_add_flag_words(ilap_arena *arena, const ilap_assignment *given, ilap_strings *words) {
+    if (given->is_swept) {
+        ilap_strings escaped = {0};
+        ILAP_EACH (value, &given->sweep) {
+            ilap_strings pieces = ilap_split(arena, *value, ',');
+            ILAP_PUSH(arena, &escaped, ilap_join(arena, &pieces, "\\,"));
+        }
+        ILAP_PUSH(arena, words,
+                  ilap_format(arena, "--sweep=%s=%s", ilap_path_of_setting(arena, given),
+                              ilap_join(arena, &escaped, ",")));
+        return;
+    }
     const char *joined = ilap_join(arena, &given->sweep, ",");
     ilap_strings values =
         given->setting->traits & ILAP_REPEATS ? given->sweep : (ilap_strings){&joined, 1, 0};
@@ -229,6 +324,19 @@ ilap_strings ilap_values_of(ilap_arena *arena, const ilap_assignments *list,
                       given->key ? ilap_format(arena, "%s=%s", given->key, given->text)
                                  : given->text);
     return values;
+}
+
+void ilap_list_named_files(ilap_arena *arena, const ilap_assignments *settings,
+                           ilap_strings *paths) {
+    ILAP_EACH (given, settings) {
+        unsigned traits = given->setting->traits;
+        /* Reports are for the whole command. A key's value may name a file, as a variable's may. */
+        bool is_read = (traits & ILAP_PER_VARIANT) &&
+                       (traits & (ILAP_IS_PATH | ILAP_MAY_BE_PATH | ILAP_KEYED));
+        ILAP_EACH (value, &given->sweep)
+            if (is_read && ilap_is_file(*value))
+                ILAP_PUSH(arena, paths, ilap_path_absolute(arena, *value));
+    }
 }
 
 bool ilap_set_default(ilap_arena *arena, ilap_assignments *settings, const ilap_setting *setting,

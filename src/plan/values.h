@@ -22,8 +22,10 @@ typedef struct ilap_assignment {
     const char *origin; /* for messages: "--threads", "INFERLAP_THREADS", "p.yaml:3: threads" */
     const char *key;    /* of a keyed setting; otherwise NULL */
     const char *text;
-    ilap_strings sweep; /* the alternatives; one, when it does not sweep */
-    double number;      /* of a number, or a boolean */
+    ilap_strings sweep;   /* the alternatives; one, when it does not sweep */
+    double number;        /* of a number, or a boolean */
+    bool is_swept;        /* by --sweep */
+    const char *replaced; /* the value that the same source gave it before; or NULL */
 } ilap_assignment;
 typedef ILAP_LIST(ilap_assignment) ilap_assignments;
 
@@ -55,8 +57,15 @@ bool ilap_is_on(const ilap_assignments *list, const ilap_setting *setting);
 ilap_strings ilap_values_of(ilap_arena *arena, const ilap_assignments *list,
                             const ilap_setting *setting);
 
+/* As --sweep names it: "threads", "param.batch". */
+const char *ilap_path_of_setting(ilap_arena *arena, const ilap_assignment *given);
+
 /* The flags that would give this assignment, each as one word. */
 void ilap_add_flag_words(ilap_arena *arena, const ilap_assignment *given, ilap_strings *words);
+
+/* Adds the absolute path of each file that a setting names to be read. */
+void ilap_list_named_files(ilap_arena *arena, const ilap_assignments *settings,
+                           ilap_strings *paths);
 
 /* Changes the default, and so does nothing where the user gave a value. */
 bool ilap_set_default(ilap_arena *arena, ilap_assignments *settings, const ilap_setting *setting,

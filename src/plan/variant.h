@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/platform/system.h"
+#include "plan/baselines.h"
 #include "plan/device.h"
 #include "plan/engine.h"
 
@@ -13,6 +14,7 @@ typedef struct ilap_variant {
     ilap_model *model;
     ilap_assignments settings;
     ilap_assignments swept; /* the settings that a sweep chose for it */
+    ilap_standing standing; /* its point is empty unless some variant sweeps */
     size_t tokens;          /* in one call of a language model; else 0 */
     ilap_backend backend;
     const ilap_device *device; /* may be NULL */
@@ -25,4 +27,5 @@ typedef struct ilap_plan {
     ilap_assignments settings; /* the whole command's */
     ILAP_LIST(ilap_variant) variants;
     ilap_machine machine;
+    ilap_strings unused; /* a sentence for each thing that the user gave, and that has no effect */
 } ilap_plan;

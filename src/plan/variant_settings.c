@@ -30,7 +30,14 @@ const ilap_setting ilap_device_profile_setting = ILAP_SETTING(
     "device_profile", "FILE", "a YAML file of settings, or the name of one that ships: p150",
     .traits = ILAP_PER_VARIANT | ILAP_MAY_BE_PATH);
 
+static const ilap_setting sweep_setting =
+    ILAP_SETTING("sweep", "NAME=A,B",
+                 "one variant for each value of any setting, or of a key such as param.batch or "
+                 "env.OMP_NUM_THREADS",
+                 .traits = ILAP_PER_VARIANT | ILAP_KEYED | ILAP_NAMES_ANOTHER);
+
 static const ilap_setting *const variant_settings_list[] = {&ilap_name_setting,
+                                                            &sweep_setting,
                                                             &ilap_runtime_setting,
                                                             &ilap_threads_setting,
                                                             &ilap_cpus_setting,

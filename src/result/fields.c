@@ -33,25 +33,27 @@ static const ilap_form lead_form =
     ILAP_RECORD(ilap_lead, "lead", NULL, F(ilap_lead, name, &ilap_text, ILAP_REQUIRED),
                 F(ilap_lead, speedup, &ilap_speedup_form, ILAP_REQUIRED));
 
-static const char *const gate_verdicts[] = {"pass", "fail", "undecided", NULL};
-
 static const ilap_form slowdown_form =
     ILAP_RECORD(ilap_estimate, "slowdown", "Empty where nothing could be compared.",
                 F(ilap_estimate, value, &ilap_real), F(ilap_estimate, low, &ilap_real),
                 F(ilap_estimate, high, &ilap_real));
 
-static const ilap_form check_form =
-    ILAP_RECORD(ilap_gate_check, "gate_check", "slowdown is the time over the baseline's.",
-                F(ilap_gate_check, name, &ilap_text, ILAP_REQUIRED),
-                F(ilap_gate_check, measure, &ilap_text, ILAP_REQUIRED),
-                F(ilap_gate_check, slowdown, &slowdown_form, ILAP_EVEN_EMPTY),
-                F(ilap_gate_check, one_launch, &ilap_switch),
-                F(ilap_gate_check, verdict, ILAP_ONE_OF(gate_verdicts), ILAP_REQUIRED));
+const ilap_form ilap_gate_check_form = ILAP_RECORD(
+    ilap_gate_check, "gate_check",
+    "slowdown, the time over the baseline's, is for --fail-slower, and figure for --limit.",
+    F(ilap_gate_check, name, &ilap_text, ILAP_REQUIRED),
+    F(ilap_gate_check, measure, &ilap_text, ILAP_REQUIRED),
+    F(ilap_gate_check, slowdown, &slowdown_form, ILAP_EVEN_EMPTY),
+    F(ilap_gate_check, limit, &ilap_text), F(ilap_gate_check, bound, &ilap_real),
+    F(ilap_gate_check, figure, &slowdown_form), F(ilap_gate_check, unit, &ilap_text),
+    F(ilap_gate_check, baseline, &ilap_text), F(ilap_gate_check, detail, &ilap_text),
+    F(ilap_gate_check, one_launch, &ilap_switch),
+    F(ilap_gate_check, verdict, ILAP_ONE_OF(ilap_gate_verdict_names), ILAP_REQUIRED));
 
 static const ilap_form gate_form =
-    ILAP_RECORD(ilap_gate, "gate", NULL, F(ilap_gate, limit_percent, &ilap_amount, ILAP_REQUIRED),
-                F(ilap_gate, verdict, ILAP_ONE_OF(gate_verdicts), ILAP_REQUIRED),
-                F(ilap_gate, checks, ILAP_LIST_OF(&check_form)));
+    ILAP_RECORD(ilap_gate, "gate", NULL, F(ilap_gate, limit_percent, &ilap_amount),
+                F(ilap_gate, verdict, ILAP_ONE_OF(ilap_gate_verdict_names), ILAP_REQUIRED),
+                F(ilap_gate, checks, ILAP_LIST_OF(&ilap_gate_check_form)));
 
 static const ilap_form provider_form =
     ILAP_RECORD(ilap_provider, "provider", NULL, F(ilap_provider, name, &ilap_text, ILAP_REQUIRED),
@@ -87,7 +89,9 @@ const ilap_form ilap_comparison_form = ILAP_RECORD(
     F(ilap_comparison, status, ILAP_ONE_OF(comparison_statuses), ILAP_REQUIRED),
     F(ilap_comparison, error, &ilap_text), F(ilap_comparison, ungated, &ilap_switch),
     F(ilap_comparison, unit, &ilap_text), F(ilap_comparison, old, &ilap_real),
-    F(ilap_comparison, new, &ilap_real), F(ilap_comparison, speedup, &ilap_speedup_form));
+    F(ilap_comparison, new, &ilap_real), F(ilap_comparison, speedup, &ilap_speedup_form),
+    F(ilap_comparison, different_work, &ilap_switch),
+    F(ilap_comparison, measures, &ilap_figures_form));
 
 static const ilap_form inner_result = {ILAP_FORM_RESULT, sizeof(ilap_result *)};
 

@@ -4,7 +4,7 @@
 #include "core/platform/system.h"
 #include "result/result.h"
 
-extern const ilap_form ilap_result_form, ilap_comparison_form, ilap_job_form;
+extern const ilap_form ilap_result_form, ilap_comparison_form, ilap_gate_check_form, ilap_job_form;
 
 /* A result that has only its format and its experiment. */
 ilap_result *ilap_new_result(ilap_arena *arena, const char *experiment);

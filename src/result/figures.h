@@ -16,6 +16,30 @@ typedef struct ilap_speedup {
     double level, launches;
 } ilap_speedup;
 
+/* A figure over its baseline's. */
+typedef struct ilap_figure_change {
+    ilap_estimate ratio;
+    const char *baseline; /* NULL where there is none */
+    double from;          /* the baseline's figure */
+    ilap_verdict verdict; /* faster is better, whatever the measure */
+    double level, launches;
+} ilap_figure_change;
+
+/* A measure's value for one variant. */
+typedef struct ilap_figure {
+    const char *name;
+    ilap_estimate estimate;
+    const char *unit;
+    bool asked; /* by --measure or --limit */
+    ilap_figure_change change;
+} ilap_figure;
+typedef ILAP_LIST(ilap_figure) ilap_figures;
+
+extern const char *const ilap_change_verdict_names[];
+
+/* NULL if there is none of this name. */
+ilap_figure *ilap_find_figure(const ilap_figures *figures, const char *name);
+
 /* How one part of a call, a phase or an operator, changed from the baseline's. */
 typedef struct ilap_change {
     double baseline_ns, ns;
@@ -35,4 +59,4 @@ typedef struct ilap_change {
     ILAP_FIELD_AS("low", type, member.low, &ilap_real),                                            \
         ILAP_FIELD_AS("high", type, member.high, &ilap_real)
 
-extern const ilap_form ilap_estimate_form, ilap_times_form, ilap_speedup_form;
+extern const ilap_form ilap_estimate_form, ilap_times_form, ilap_speedup_form, ilap_figures_form;

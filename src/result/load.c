@@ -76,6 +76,8 @@ static bool check_references(const ilap_result *result, ilap_error *error) {
             return ILAP_FAIL(error, "'%s' has neither latency_ns nor an error", name);
         if (baseline && !ilap_find_variant(result, baseline))
             return ILAP_FAIL(error, "the baseline '%s' is missing", baseline);
+        if (ilap_baseline_name(variant) && !ilap_find_baseline(result, variant))
+            return ILAP_FAIL(error, "the baseline '%s' is missing", ilap_baseline_name(variant));
     }
     ILAP_EACH (job, &result->jobs) {
         if (job->result && (job->result->jobs.items || !job->result->variants.items))

@@ -5,6 +5,8 @@
 
 #include "core/base/text.h"
 
+const char *const ilap_gate_verdict_names[] = {"pass", "fail", "undecided", "unchecked", NULL};
+
 ilap_result_kind_list ilap_result_kinds;
 
 void ilap_add_result_kind(const ilap_result_kind *kind) {
@@ -34,10 +36,41 @@ ilap_variant_result *ilap_find_variant(const ilap_result *result, const char *na
     return NULL;
 }
 
+ilap_variant_result *ilap_find_baseline(const ilap_result *result,
+                                        const ilap_variant_result *variant) {
+    return ilap_find_variant(result, ilap_baseline_name(variant));
+}
+
 bool ilap_is_a_baseline(const ilap_result *result, const ilap_variant_result *variant) {
     ILAP_EACH (other, &result->variants)
-        if (ilap_equal(other->speedup.baseline, variant->name)) return true;
+        if (ilap_equal(ilap_baseline_name(other), variant->name)) return true;
     return false;
+}
+
+bool ilap_has_several_baselines(const ilap_result *result) {
+    ILAP_EACH (variant, &result->variants)
+        if (!ilap_equal(ilap_baseline_name(variant), variant->speedup.baseline) &&
+            variant->speedup.baseline)
+            return true;
+    return false;
+}
+
+ilap_named_figures ilap_list_figures(ilap_arena *arena, const ilap_result *result) {
+    ilap_named_figures all = {0};
+    ILAP_EACH (variant, &result->variants)
+        ILAP_PUSH(arena, &all, {variant->name, &variant->measures});
+    ILAP_EACH (row, &result->comparisons)
+        if (row->measures.count) ILAP_PUSH(arena, &all, {row->name, &row->measures});
+    return all;
+}
+
+ilap_strings ilap_list_asked_measures(ilap_arena *arena, const ilap_result *result) {
+    ilap_named_figures all = ilap_list_figures(arena, result);
+    ilap_strings names = {0};
+    ILAP_EACH (own, &all)
+        ILAP_EACH (figure, own->figures)
+            if (figure->asked) ilap_push_unique(arena, &names, figure->name);
+    return names;
 }
 
 double ilap_margin_of(const ilap_result *result) {
@@ -59,8 +92,18 @@ bool ilap_is_finished(const char *status) {
            ilap_equal(status, "undecided");
 }
 
+bool ilap_has_findings(const ilap_result *result) {
+    ILAP_EACH (variant, &result->variants)
+        if (variant->launches.count) return true;
+    ILAP_EACH (job, &result->jobs)
+        if (job->result && ilap_is_finished(job->status)) return true;
+    return result->comparisons.count;
+}
+
 static const char *outcome_of_jobs(const ilap_result *suite) {
     const char *outcome = "ok";
+    ILAP_EACH (job, &suite->jobs)
+        if (ilap_equal(job->status, "unchecked")) return job->status;
     ILAP_EACH (job, &suite->jobs) {
         const char *status = job->status;
         if (ilap_equal(status, "skipped") || ilap_equal(status, "ok")) continue;
@@ -78,6 +121,7 @@ const char *ilap_outcome_of(const ilap_result *result) {
             return "failed";
     ILAP_EACH (row, &result->comparisons)
         if (row->status == ILAP_FAILED_NOW) return "failed";
+    if (result->gate.verdict == ILAP_GATE_UNCHECKED) return "unchecked";
     if (result->gate.verdict == ILAP_GATE_FAIL) return "slower";
     return result->gate.verdict == ILAP_GATE_UNDECIDED ? "undecided" : "ok";
 }

@@ -42,18 +42,26 @@ typedef struct ilap_lead {
 typedef enum ilap_gate_verdict {
     ILAP_GATE_PASS,
     ILAP_GATE_FAIL,
-    ILAP_GATE_UNDECIDED
+    ILAP_GATE_UNDECIDED,
+    ILAP_GATE_UNCHECKED /* there was nothing to hold against the limit */
 } ilap_gate_verdict;
+
+extern const char *const ilap_gate_verdict_names[];
 
 typedef struct ilap_gate_check {
     const char *name, *measure;
     ilap_estimate slowdown;
     bool one_launch;
     ilap_gate_verdict verdict;
+    /* These are for --limit, which has no `slowdown`. A figure may have one bound only. */
+    const char *limit, *baseline, *unit;
+    double bound;
+    ilap_estimate figure;
+    const char *detail; /* what was found, where that is no number */
 } ilap_gate_check;
 
 typedef struct ilap_gate {
-    double limit_percent; /* NaN where there is no gate */
+    double limit_percent; /* of --fail-slower; NaN without it */
     ilap_gate_verdict verdict;
     ILAP_LIST(ilap_gate_check) checks;
 } ilap_gate;
@@ -93,6 +101,8 @@ typedef struct ilap_comparison {
     const char *unit;
     double old, new;
     ilap_speedup speedup;
+    bool different_work;
+    ilap_figures measures; /* of the new variant, in its latency's row */
 } ilap_comparison;
 
 /* One job in a suite's result. */
@@ -169,7 +179,22 @@ void ilap_warn(ilap_result *result, const char *code, const char *format, ...) I
 
 /* NULL if there is none of this name. */
 ilap_variant_result *ilap_find_variant(const ilap_result *result, const char *name);
+/* The one that it is held against; NULL if there is none. */
+ilap_variant_result *ilap_find_baseline(const ilap_result *result,
+                                        const ilap_variant_result *variant);
 bool ilap_is_a_baseline(const ilap_result *result, const ilap_variant_result *variant);
+/* True for a sweep over several models, where each point has a baseline of its own. */
+bool ilap_has_several_baselines(const ilap_result *result);
+
+/* The measures of each variant, or of each row of a diff that has them. */
+typedef ILAP_LIST(struct {
+    const char *name;
+    const ilap_figures *figures;
+}) ilap_named_figures;
+ilap_named_figures ilap_list_figures(ilap_arena *arena, const ilap_result *result);
+/* The names of those that --measure or --limit asked for. */
+ilap_strings ilap_list_asked_measures(ilap_arena *arena, const ilap_result *result);
+
 /* The largest difference that counts as the same, as a fraction. */
 double ilap_margin_of(const ilap_result *result);
 bool ilap_stopped_by(const ilap_result *result, const char *reason);
@@ -178,7 +203,11 @@ bool ilap_stopped_by(const ilap_result *result, const char *reason);
 ilap_points ilap_points_of(ilap_arena *arena, const ilap_result *result,
                            const ilap_variant_result *variant);
 
-/* What a result comes to, in one word: "interrupted", "failed", "slower", "undecided" or "ok". */
+/* False for one that Ctrl-C left with nothing. */
+bool ilap_has_findings(const ilap_result *result);
+
+/* What a result comes to, in one word: "interrupted", "unchecked", "failed", "slower", "undecided"
+ * or "ok". */
 const char *ilap_outcome_of(const ilap_result *result);
 
 /* Whether a job with this status was measured to its end, whatever its gate said. */

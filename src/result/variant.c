@@ -39,7 +39,8 @@ static const ilap_form tensor_form = ILAP_RECORD(
     F(ilap_tensor_record, shape, ILAP_LIST_OF(&ilap_amount), ILAP_REQUIRED),
     F(ilap_tensor_record, origin, &ilap_text), F(ilap_tensor_record, given, &ilap_text),
     F(ilap_tensor_record, detail, &ilap_text), F(ilap_tensor_record, min, &exact_number),
-    F(ilap_tensor_record, max, &exact_number), F(ilap_tensor_record, nans, &ilap_positive));
+    F(ilap_tensor_record, max, &exact_number), F(ilap_tensor_record, nans, &ilap_positive),
+    F(ilap_tensor_record, sha256, &ilap_text));
 
 static const ilap_form dim_form = ILAP_RECORD(
     ilap_dim_record, "dim", NULL, F(ilap_dim_record, name, &ilap_text, ILAP_REQUIRED),
@@ -60,10 +61,9 @@ static const ilap_form capture_form =
     ILAP_RECORD(ilap_capture, "capture", NULL, F(ilap_capture, kind, &ilap_text, ILAP_REQUIRED),
                 F(ilap_capture, path, &ilap_text));
 
-static const ilap_form figure_form =
-    ILAP_RECORD(ilap_figure, "figure", "Of a measure that has no field of its own.",
-                ILAP_FIELD_AS("value", ilap_figure, estimate.value, &ilap_real, ILAP_REQUIRED),
-                ILAP_INTERVAL_FIELDS(ilap_figure, estimate), F(ilap_figure, unit, &ilap_text));
+static const ilap_form sweep_form =
+    ILAP_RECORD(ilap_sweep_record, "sweep", NULL, F(ilap_sweep_record, argument, &ilap_amount),
+                F(ilap_sweep_record, point, &ilap_texts));
 
 static const char *const statuses[] = {"ok", "failed", NULL};
 static const ilap_form own_form = {ILAP_FORM_OWN, sizeof(ilap_own)};
@@ -76,22 +76,37 @@ const ilap_form ilap_variant_form = ILAP_RECORD(
     "A model with settings. One that is ok has latency_ns, and one that failed has error.",
     V(name, &ilap_text, ILAP_REQUIRED), V(status, ILAP_ONE_OF(statuses), ILAP_REQUIRED),
     V(error, &ilap_text), V(hint, &ilap_text), V(log, &ilap_texts), V(test, &ilap_text),
-    V(tokens, &ilap_positive), V(model, &model_form), V(runtime, &runtime_form, ILAP_EVEN_EMPTY),
+    V(tokens, &ilap_positive), V(sweep, &sweep_form), V(model, &model_form),
+    V(runtime, &runtime_form, ILAP_EVEN_EMPTY),
     V(notes, ILAP_MAP_OF(ilap_note, offsetof(ilap_note, text), &ilap_text)),
     V(settings, &ilap_settings_form), V(placement, ILAP_LIST_OF(&placement_form)),
     V(cold_load_ns, &ilap_amount), V(cold_first_call_ns, &ilap_amount), V(fallback, &fallback_form),
     V(inputs, ILAP_LIST_OF(&tensor_form)), V(dims, ILAP_LIST_OF(&dim_form)),
-    V(outputs, ILAP_LIST_OF(&tensor_form)), V(output, &check_form), V(expect, &check_form),
+    V(outputs, ILAP_LIST_OF(&tensor_form)), V(has_unread_outputs, &ilap_switch),
+    V(output, &check_form), V(expect, &check_form), V(drift, &check_form),
     V(captures, ILAP_LIST_OF(&capture_form)), V(capture_error, &ilap_text),
     V(profile_error, &ilap_text), V(load_ns, &ilap_amount), V(first_call_ns, &ilap_amount),
     V(peak_rss_bytes, &ilap_amount), V(latency_ns, &ilap_times_form),
     V(speedup, &ilap_speedup_form), V(tokens_per_second, &ilap_estimate_form),
     V(first_token_ns, &ilap_times_form), V(token_ns, &ilap_times_form),
-    V(measures, ILAP_MAP_OF(ilap_figure, 0, &figure_form)), V(own, &own_form),
+    V(measures, &ilap_figures_form), V(own, &own_form),
     V(launches, ILAP_LIST_OF(&ilap_launch_form), ILAP_IS_SAMPLES));
 
 bool ilap_variant_is_ok(const ilap_variant_result *variant) {
     return variant->status == ILAP_VARIANT_OK;
+}
+
+ilap_speedup ilap_like_speedup(const ilap_variant_result *variant) {
+    const ilap_figure *median = ilap_find_figure(&variant->measures, "median");
+    if (!median || ilap_equal(median->change.baseline, variant->speedup.baseline))
+        return variant->speedup;
+    const ilap_figure_change *change = &median->change;
+    return (ilap_speedup){change->baseline, ilap_invert(change->ratio), change->verdict,
+                          change->level, change->launches};
+}
+
+const char *ilap_baseline_name(const ilap_variant_result *variant) {
+    return ilap_like_speedup(variant).baseline;
 }
 
 const char *ilap_find_note(const ilap_notes *notes, const char *name) {

@@ -40,6 +40,7 @@ typedef struct ilap_tensor_record {
     const char *origin, *given, *detail;
     ilap_value min, max; /* a double could not hold every integer */
     double nans;
+    const char *sha256; /* of an output's bytes */
 } ilap_tensor_record;
 typedef ILAP_LIST(ilap_tensor_record) ilap_tensor_records;
 
@@ -66,12 +67,11 @@ typedef struct ilap_capture {
 } ilap_capture;
 typedef ILAP_LIST(ilap_capture) ilap_captures;
 
-/* The figure of a measure that has no field of its own. */
-typedef struct ilap_figure {
-    const char *name;
-    ilap_estimate estimate;
-    const char *unit;
-} ilap_figure;
+/* Its place in a sweep, as ilap_standing has it. */
+typedef struct ilap_sweep_record {
+    double argument;
+    ilap_strings point;
+} ilap_sweep_record;
 
 typedef struct ilap_variant_result {
     const char *name;
@@ -80,6 +80,7 @@ typedef struct ilap_variant_result {
     ilap_strings log;
     const char *test;
     double tokens;
+    ilap_sweep_record sweep;
     ilap_model_record model;
     ilap_runtime_record runtime;
     ilap_notes notes;
@@ -87,15 +88,16 @@ typedef struct ilap_variant_result {
     ilap_placements placement;
     ilap_fallback fallback;
     ilap_tensor_records inputs, outputs;
+    bool has_unread_outputs;
     ILAP_LIST(ilap_dim_record) dims;
-    ilap_output_check output, expect;
+    ilap_output_check output, expect, drift;
     ilap_captures captures;
     const char *capture_error, *profile_error;
     double cold_load_ns, cold_first_call_ns, load_ns, first_call_ns, peak_rss_bytes;
     ilap_times latency_ns, first_token_ns, token_ns;
     ilap_speedup speedup;
     ilap_estimate tokens_per_second;
-    ILAP_LIST(ilap_figure) measures;
+    ilap_figures measures;
     ilap_own own; /* its experiment's */
     ilap_launches launches;
 } ilap_variant_result;
@@ -103,6 +105,11 @@ typedef struct ilap_variant_result {
 extern const ilap_form ilap_variant_form;
 
 bool ilap_variant_is_ok(const ilap_variant_result *variant);
+/* Its speedup against the variant that it is held against, which in a sweep over several models is
+ * not always `speedup.baseline`. */
+ilap_speedup ilap_like_speedup(const ilap_variant_result *variant);
+/* The name of that variant; NULL if there is none. */
+const char *ilap_baseline_name(const ilap_variant_result *variant);
 /* NULL if there is none of this name. */
 const char *ilap_find_note(const ilap_notes *notes, const char *name);
 /* The size of the workload that its latency is of; NaN where it has only one. */

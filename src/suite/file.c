@@ -334,6 +334,7 @@ bool ilap_read_suite(ilap_arena *arena, const char *path, const ilap_assignments
         !read_settings(&r, ilap_tree_child(&root, "defaults"), default_keys, ILAP_FROM_FLAG, true,
                        &defaults))
         return false;
+    suite->defaults = defaults;
     const ilap_tree *jobs = ilap_tree_child(&root, "jobs");
     if (!jobs) return ILAP_FAIL(error, "%s has no 'jobs'", path);
     if (!expect(&r, jobs, jobs->children.count, "a list of jobs, or a map from names to jobs"))

@@ -20,6 +20,7 @@ typedef struct ilap_suite_job {
 
 typedef struct ilap_suite {
     const char *name;
+    ilap_assignments defaults;
     ILAP_LIST(ilap_suite_job) jobs;
 } ilap_suite;
 

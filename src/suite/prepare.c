@@ -29,8 +29,9 @@ static bool is_named(const ilap_job *job, const ilap_assignment *given) {
 /* A default that has no bearing on the job is no part of it. */
 static bool bears(const ilap_job *job, const ilap_assignment *given) {
     ilap_error ignored;
+    bool is_kept = ilap_lookup_key(&job->plan.settings, given->setting, given->key) != NULL;
     return !given->is_optional ||
-           (ilap_is_used(&job->plan, given, &ignored) && is_named(job, given));
+           (is_kept && ilap_is_used(&job->plan, given, &ignored) && is_named(job, given));
 }
 
 static const char *phrase_command(ilap_arena *arena, const ilap_suite_job *from,
@@ -45,12 +46,21 @@ static const char *phrase_command(ilap_arena *arena, const ilap_suite_job *from,
     return ilap_quote_words(arena, &words);
 }
 
+const char *ilap_name_default(ilap_arena *arena, const ilap_assignment *given) {
+    return given->key ? ilap_format(arena, "%s %s", given->origin, given->key) : given->origin;
+}
+
 void ilap_note_defaults_used(ilap_arena *arena, const ilap_suite_job *from, const ilap_job *job,
-                             ilap_strings *origins) {
-    ILAP_EACH (given, &from->settings)
-        if (given->key && is_named(job, given))
-            ilap_push_unique(arena, origins,
-                             ilap_format(arena, "%s %s", given->origin, given->key));
+                             ilap_defaults_used *used) {
+    ILAP_EACH (given, &from->settings) {
+        ilap_arena scratch = {0};
+        const char *name = ilap_name_default(&scratch, given);
+        if (is_named(job, given) && !ilap_contains(&used->named, name))
+            ILAP_PUSH(arena, &used->named, ilap_strdup(arena, name));
+        if (bears(job, given) && !ilap_contains(&used->bearing, name))
+            ILAP_PUSH(arena, &used->bearing, ilap_strdup(arena, name));
+        ilap_arena_free(&scratch);
+    }
 }
 
 bool ilap_prepare_suite_job(ilap_arena *arena, const ilap_suite_job *from, const char *scratch,
@@ -92,14 +102,15 @@ static void add_setting(facts *f, const char *owner, const ilap_assignment *give
     ilap_strings words = {0};
     if (given->source == ILAP_FROM_DEFAULT || !ilap_is_for_jobs(given->setting)) return;
     /* A profile counts by the values that it gives, and not by its comments. */
-    if (given->setting == &ilap_device_profile_setting) return;
+    if (given->setting == &ilap_device_profile_setting && !given->is_swept) return;
     ilap_add_flag_words(f->arena, given, &words);
     const char *line = ilap_format(f->arena, "%s %s", owner, ilap_join(f->arena, &words, " "));
     add(f, line);
     if (given->setting->traits & (ILAP_IS_PATH | ILAP_MAY_BE_PATH))
-        add_content(f, line, given->text,
-                    given->setting == &ilap_inputs_setting ||
-                        given->setting == &ilap_expect_setting);
+        ILAP_EACH (path, &given->sweep)
+            add_content(f, line, *path,
+                        given->setting == &ilap_inputs_setting ||
+                            given->setting == &ilap_expect_setting);
 }
 
 static int alphabetically(const void *left, const void *right) {

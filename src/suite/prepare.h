@@ -11,6 +11,14 @@ bool ilap_prepare_suite_job(ilap_arena *arena, const ilap_suite_job *from, const
 /* A hash of what a job's result depends on: its settings, models, runtimes and input files. */
 const char *ilap_fingerprint(ilap_arena *arena, const ilap_suite_job *from, const ilap_job *job);
 
-/* Adds "ORIGIN KEY" for each of the job's keyed settings that names something in its models. */
+/* Which settings some job has a use for, each by the name that ilap_name_default() gives it. */
+typedef struct ilap_defaults_used {
+    ilap_strings named;   /* it has no key, or its key is in one of the job's models */
+    ilap_strings bearing; /* and it changes what the job does */
+} ilap_defaults_used;
+
+/* "ORIGIN", or "ORIGIN KEY". */
+const char *ilap_name_default(ilap_arena *arena, const ilap_assignment *given);
+
 void ilap_note_defaults_used(ilap_arena *arena, const ilap_suite_job *from, const ilap_job *job,
-                             ilap_strings *origins);
+                             ilap_defaults_used *used);

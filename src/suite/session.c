@@ -15,6 +15,7 @@
 #include "plan/keys.h"
 #include "result/fields.h"
 #include "result/load.h"
+#include "suite/defaults.h"
 #include "suite/folder.h"
 #include "suite/prepare.h"
 #include "suite/settings.h"
@@ -25,8 +26,11 @@ static void take_overrides(ilap_session *session) {
         if (given->source != ILAP_FROM_FLAG || !ilap_is_for_jobs(given->setting)) continue;
         ilap_assignment own = *given;
         own.is_optional = true;
-        if (ilap_names_path(own.setting, own.text, own.text))
-            own.sweep.items[0] = own.text = ilap_path_absolute(session->arena, own.text);
+        ILAP_EACH (value, &own.sweep) {
+            if (!ilap_names_path(own.setting, *value, *value)) continue;
+            *value = ilap_path_absolute(session->arena, *value);
+            own.text = own.sweep.items[0];
+        }
         ILAP_PUSH(session->arena, &session->overrides, own);
     }
 }
@@ -93,7 +97,12 @@ static bool check_job(ilap_session *session, size_t index, bool is_selected, ila
     bool is_ready = (is_selected || saved) &&
                     ilap_prepare_suite_job(&arena, from, session->scratch, &job, error);
     if (is_ready) {
-        ilap_note_defaults_used(session->arena, from, &job, &session->keys_used);
+        ilap_note_defaults_used(session->arena, from, &job, &session->used);
+        ilap_strings files = {0};
+        ilap_list_files_read(&arena, &job, &files);
+        ILAP_EACH (file, &files)
+            if (!ilap_contains(&session->files_read, *file))
+                ILAP_PUSH(session->arena, &session->files_read, ilap_strdup(session->arena, *file));
         entry->fingerprint = ilap_strdup(session->arena, ilap_fingerprint(&arena, from, &job));
         bool is_current = saved && ilap_equal(saved->job.fingerprint, entry->fingerprint);
         bool is_finished = is_current && ilap_is_finished(ilap_outcome_of(saved));
@@ -115,19 +124,9 @@ static bool check_job(ilap_session *session, size_t index, bool is_selected, ila
     return is_ready || !is_selected;
 }
 
-/* A default may name what only some jobs' models have, but a name that none has is a slip. */
-static bool check_keys_used(const ilap_session *session, ilap_error *error) {
-    if (session->task || ilap_lookup(session->settings, &ilap_only_setting) ||
-        ilap_lookup(session->settings, &ilap_shard_setting))
-        return true;
-    ILAP_EACH (job, &session->suite.jobs)
-        ILAP_EACH (given, &job->settings)
-            if (given->key &&
-                !ilap_contains(&session->keys_used,
-                               ilap_format(session->arena, "%s %s", given->origin, given->key)))
-                return ILAP_FAIL(error, "%s: no model of any job has a '%s'", given->origin,
-                                 given->key);
-    return true;
+static bool has_all_jobs(const ilap_session *session) {
+    return !ilap_lookup(session->settings, &ilap_only_setting) &&
+           !ilap_lookup(session->settings, &ilap_shard_setting);
 }
 
 static bool check_owner(const ilap_session *session, ilap_error *error) {
@@ -172,7 +171,9 @@ bool ilap_open_session(ilap_session *session, const char *path, const char *comm
     for (size_t i = 0; sound && i < session->suite.jobs.count; i++)
         sound = check_job(session, i, selected[i], error);
     ilap_remember_hashes(NULL);
-    return sound && check_keys_used(session, error);
+    return sound && (session->task ||
+                     ilap_check_defaults(&session->suite, &session->overrides, &session->used,
+                                         has_all_jobs(session), session->result, error));
 }
 
 bool ilap_job_has_ended(ilap_session *session, size_t job, ilap_error *error) {
@@ -200,7 +201,11 @@ static bool run_job(ilap_session *session, size_t index, ilap_error *error) {
     }
     ilap_remove_tree(scratch);
     bool saved = true;
-    if (result) {
+    if (result && ilap_interrupted() && !ilap_has_findings(result) &&
+        ilap_is_file(
+            ilap_path_join(&arena, session->folder, ilap_job_file(&arena, from->name, ".json")))) {
+        entry->status = "interrupted";
+    } else if (result) {
         result->job = (ilap_job_mark){from->name, fingerprint};
         saved = ilap_save_job(session->folder, from->name, result, error);
         ilap_record_job(session->result, entry, result);

@@ -1,7 +1,7 @@
 /* One run of `inferlap suite`. */
 #pragma once
 
-#include "suite/file.h"
+#include "suite/prepare.h"
 
 typedef struct ilap_session {
     ilap_arena *arena;
@@ -12,9 +12,10 @@ typedef struct ilap_session {
     ilap_suite suite;
     ilap_result *result; /* its `jobs` are in the suite's order */
     ILAP_LIST(size_t) to_do;
-    ilap_strings keys_used;
-    const char *task; /* the one job of a Slurm task; otherwise NULL */
-    bool has_index;   /* it writes the index, and so has the folder to itself */
+    ilap_defaults_used used;
+    ilap_strings files_read; /* by its jobs */
+    const char *task;        /* the one job of a Slurm task; otherwise NULL */
+    bool has_index;          /* it writes the index, and so has the folder to itself */
     ilap_observer observer;
     void (*notice)(void *context, const char *text); /* gets the observer's context */
 } ilap_session;

@@ -7,7 +7,7 @@
 #include "core/base/text.h"
 #include "core/base/words.h"
 #include "measures/diff.h"
-#include "measures/gate.h"
+#include "measures/revisit.h"
 #include "plan/layers.h"
 #include "plan/ranges.h"
 #include "plan/variant_settings.h"
@@ -105,11 +105,17 @@ void fuzz_result(ilap_arena *arena, ilap_bytes data, ilap_error *error) {
     ilap_result *diff = ilap_begin_result(arena, "diff", "inferlap diff", NULL);
     diff->old.path = "old";
     diff->new.path = "new";
-    if (ilap_compare_results(diff, result, result, error)) {
-        ilap_add_gate(diff, 5);
+    ilap_assignments settings = {0};
+    static const char *const limits[] = {"median=+5%", "p90=1ms", "memory=+5%", "output=match"};
+    for (size_t i = 0; i < ILAP_COUNT(limits); i++)
+        REQUIRE(ilap_assign(arena, &settings, &ilap_limit_setting, ILAP_FROM_FLAG, "", limits[i],
+                            error));
+    ilap_asked asked = ilap_read_asked(arena, &settings);
+    asked.fail_slower_percent = 5;
+    if (ilap_compare_results(diff, result, result, &asked, error)) {
         ilap_tidy_result(diff);
         show(arena, diff);
     }
-    if (data.size % 2 && !result->jobs.items) ilap_add_gate(result, 5);
+    if (data.size % 2 && !result->jobs.items) ilap_revisit(result, &asked);
     if (can_be_shown(result)) show(arena, result);
 }

@@ -6,13 +6,12 @@ import atexit
 import contextlib
 import ctypes
 import faulthandler
-import inspect
 import os
 import signal
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from types import TracebackType
 from typing import Any
 
@@ -20,6 +19,7 @@ from . import errors, script, tensors
 from .context import Context
 from .errors import RefusalError
 from .host import Host
+from .unfinished import check_finished
 
 
 def _has_cuda_driver() -> bool:
@@ -67,6 +67,8 @@ class Target:
         self._pid = os.getpid()
         self._thread_failure: BaseException | None = None
         self._may_interrupt = True
+        self._returns_future = False
+        self._has_warned_of_outputs = False
 
     def serve(self) -> int:
         faulthandler.enable()
@@ -160,14 +162,21 @@ class Target:
 
         return synchronize if len(steps) > 1 else next(iter(steps), None)
 
+    def _check_finished(self, returned: object) -> None:
+        self._returns_future |= check_finished(returned)
+
+    def _look_at_once(self) -> None:
+        """A future may have finished only while its call was being reported."""
+        reset, synchronize = self.resetter(), self.synchronizer()
+        if reset:
+            reset()
+        returned = self._call()
+        if synchronize:
+            synchronize()
+        check_finished(returned)
+
     def describe(self, returned: object) -> None:
-        is_pending = type(returned).__name__ == "Future" and not returned.done()  # type: ignore[attr-defined]
-        is_lazy = isinstance(returned, (map, filter)) or inspect.isasyncgen(returned)
-        if is_pending or is_lazy or inspect.isawaitable(returned) or inspect.isgenerator(returned):
-            raise RefusalError(
-                f"the call returned a {type(returned).__name__}, so its work was never done",
-                "Run it to its end within the call, with list() or an event loop.",
-            )
+        self._check_finished(returned)
         outputs = [value for _, value in tensors.leaves(returned) if tensors.is_torch(value)]
         if any(output.requires_grad for output in outputs):
             self._host.tell(
@@ -202,15 +211,34 @@ class Target:
             self._host.place_on(device)
 
     def read_outputs(self, returned: object) -> None:
-        tensors.send_outputs(self._host, returned)
+        self._check_finished(returned)
+        unread = tensors.send_outputs(self._host, returned)
+        if unread and not self._has_warned_of_outputs:
+            self._has_warned_of_outputs = True
+            more = f" and {len(unread) - 1} more" if len(unread) > 1 else ""
+            self._host.tell(
+                "warn",
+                "unchecked_output",
+                f"the output check cannot read {unread[0]}{more}. "
+                "Return arrays, tensors, numbers or text, in dicts, lists or dataclasses.",
+            )
 
-    def check(self) -> None:
+    def _list_unread(self) -> Iterator[str]:
         """A misspelt name would otherwise time the defaults under the wrong label."""
         context, host = self._context, self._host
-        unread = [f"--param {key}" for key in host.pairs("param") if key not in context.params_read]
-        unread += [
-            f"--input {key}" for key in host.pairs("input") if key not in context.inputs.read
-        ]
+        yield from (
+            f"--param {key}" for key in host.pairs("param") if key not in context.params_read
+        )
+        for name in context.inputs:
+            flag = next((flag for flag in ("input", "shape") if name in host.pairs(flag)), None)
+            if name not in context.inputs.read and (flag or host.was_given("inputs")):
+                yield f"--{flag} {name}" if flag else f"'{name}' of --inputs"
+
+    def check(self) -> None:
+        context, host = self._context, self._host
+        if self._returns_future:
+            self._look_at_once()
+        unread = list(self._list_unread())
         for doubt in context.doubts():
             host.tell("warn", *doubt)
         if self._thread_failure:

@@ -32,8 +32,9 @@ def to_array(tensor: Tensor) -> Any:
             "Install it there, or name another interpreter with --python.",
         ) from None
     kind, shape = _TYPES[tensor.type - 1], tensor.shape[: tensor.rank]
-    array = numpy.empty(tensor.size_bytes, "uint8")
-    ctypes.memmove(array.ctypes.data, tensor.data, tensor.size_bytes)
+    # No copy: the worker changes the values in place, to see whether answers are cached.
+    memory = (ctypes.c_char * tensor.size_bytes).from_address(tensor.data or 0)
+    array = numpy.frombuffer(memory, "uint8") if tensor.size_bytes else numpy.empty(0, "uint8")
     if kind == "str":
         texts = array.tobytes().decode("utf-8", "surrogateescape").split("\0")[:-1]
         return numpy.array(texts, dtype=object).reshape(shape)
@@ -63,7 +64,7 @@ def _as_numbers(value: Any) -> tuple[list[int], list[Any]] | None:
 
 
 def leaves(value: Any, name: str = "", depth: int = 0) -> Iterator[tuple[str, Any]]:
-    """The arrays, tensors and plain values in a result, named by their keys and positions."""
+    """What a result's containers hold, named by keys and positions. One too deep comes whole."""
     items: Any = None
     if isinstance(value, Mapping):
         # OpenVINO's results are keyed by port.
@@ -75,9 +76,9 @@ def leaves(value: Any, name: str = "", depth: int = 0) -> Iterator[tuple[str, An
     elif isinstance(value, (tuple, list)) and _as_numbers(value) is None:
         name = name or "output"
         items = enumerate(value)
-    if items is None:
+    if items is None or depth == _DEEPEST:
         yield name or "output", value
-    elif depth < _DEEPEST:
+    else:
         for key, item in items:
             yield from leaves(item, f"{name}.{key}" if name else str(key), depth + 1)
 
@@ -109,6 +110,8 @@ def _flatten(value: Any) -> tuple[str, Any, bytes] | None:
         return _from_torch(value)
     if isinstance(value, str):
         return "str", (), encode(value) + b"\0"
+    if isinstance(value, (bytes, bytearray)):
+        return "uint8", (len(value),), bytes(value)
     listed = None if hasattr(value, "__array__") else _as_numbers(value)
     if listed:
         shape, items = listed
@@ -122,10 +125,23 @@ def _flatten(value: Any) -> tuple[str, Any, bytes] | None:
     return None
 
 
-def send_outputs(host: Host, returned: object) -> None:
-    for name, value in itertools.islice(leaves(returned), _MOST_OUTPUTS):
+def _why_unread(value: Any) -> str:
+    if isinstance(value, (Mapping, tuple, list)):
+        return f"nested more than {_DEEPEST} deep"
+    if isinstance(value, Iterator):
+        return f"{type(value).__name__}, an iterator, whose work may not have been done"
+    return type(value).__name__
+
+
+def send_outputs(host: Host, returned: object) -> list[str]:
+    """Returns the names of those that it cannot read, each with the reason."""
+    found = (leaf for leaf in leaves(returned) if leaf[1] is not None)
+    unread = []
+    for name, value in itertools.islice(found, _MOST_OUTPUTS):
         flat = _flatten(value)
         if flat is None or len(flat[1]) > MAX_RANK:
+            reason = f"more than {MAX_RANK} dimensions" if flat else _why_unread(value)
+            unread.append(f"'{name}' ({reason})")
             continue
         kind, shape, data = flat
         tensor = Tensor(encode(name), _TYPES.index(kind) + 1, len(shape), tuple(shape))
@@ -134,3 +150,6 @@ def send_outputs(host: Host, returned: object) -> None:
             len(data),
         )
         host.table.output(tensor)
+    return (
+        [f"the outputs after the first {_MOST_OUTPUTS}", *unread] if next(found, None) else unread
+    )

@@ -24,6 +24,19 @@ double ilap_student_critical(double confidence, size_t freedom) {
     return sqrt((double)freedom) * tan((low + high) / 2);
 }
 
+double ilap_normal_critical(double confidence) {
+    double low = 0, high = 10;
+    for (int step = 0; step < 40; step++) {
+        double middle = (low + high) / 2;
+        *(erf(middle * M_SQRT1_2) < confidence ? &low : &high) = middle;
+    }
+    return (low + high) / 2;
+}
+
+ilap_estimate ilap_invert(ilap_estimate ratio) {
+    return (ilap_estimate){1 / ratio.value, 1 / ratio.high, 1 / ratio.low};
+}
+
 bool ilap_has_interval(ilap_estimate estimate) {
     return isfinite(estimate.low) && isfinite(estimate.high);
 }

@@ -7,6 +7,8 @@
 
 /* The t for which P(|T| <= t) is `confidence`, in (0, 1), with at least one degree of freedom. */
 double ilap_student_critical(double confidence, size_t freedom);
+/* The same for a normal distribution. */
+double ilap_normal_critical(double confidence);
 
 #define ILAP_CONFIDENCE 0.95
 
@@ -18,6 +20,8 @@ typedef struct ilap_estimate {
 #define ILAP_NO_ESTIMATE ((ilap_estimate){NAN, NAN, NAN})
 
 bool ilap_has_interval(ilap_estimate estimate);
+/* The ratio the other way up. */
+ilap_estimate ilap_invert(ilap_estimate ratio);
 
 /* The mean of independent values, with Student's interval. No values give NaN. */
 ilap_estimate ilap_mean_estimate(const double *values, size_t count, double confidence);

@@ -89,6 +89,16 @@ ilap_estimate ilap_series_speedup(const ilap_series *baseline, const ilap_series
     return ilap_estimate_exp(logarithm);
 }
 
+ilap_estimate ilap_series_ratio_apart(const ilap_series *top, const ilap_series *bottom,
+                                      double confidence) {
+    ilap_arena arena = {0};
+    ilap_numbers a = ilap_log_latencies(&arena, top), b = ilap_log_latencies(&arena, bottom);
+    ilap_estimate logarithm =
+        ilap_difference_estimate(a.items, a.count, b.items, b.count, confidence);
+    ilap_arena_free(&arena);
+    return ilap_estimate_exp(logarithm);
+}
+
 ilap_estimate ilap_series_difference(const ilap_series *baseline, const ilap_series *variant,
                                      double confidence) {
     ilap_arena arena = {0};

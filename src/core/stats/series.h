@@ -28,6 +28,9 @@ ilap_numbers ilap_log_latencies(ilap_arena *arena, const ilap_series *series);
 
 ilap_estimate ilap_series_speedup(const ilap_series *baseline, const ilap_series *variant,
                                   double confidence);
+/* The time of `top` over that of `bottom`, for launches that are not paired: Welch's interval. */
+ilap_estimate ilap_series_ratio_apart(const ilap_series *top, const ilap_series *bottom,
+                                      double confidence);
 /* The variant's time less the baseline's, for times that may be 0. */
 ilap_estimate ilap_series_difference(const ilap_series *baseline, const ilap_series *variant,
                                      double confidence);

@@ -40,8 +40,12 @@ double ilap_stddev(const double *values, size_t count) {
     return sqrt(squares / (double)(count - 1));
 }
 
+size_t ilap_count_for_quantile(double probability) {
+    return (size_t)ceil(log(0.05) / log(probability));
+}
+
 bool ilap_supports_quantile(size_t count, double probability) {
-    return pow(probability, (double)count) <= 0.05;
+    return count >= ilap_count_for_quantile(probability);
 }
 
 typedef struct {

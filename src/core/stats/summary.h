@@ -22,6 +22,8 @@ double ilap_stddev(const double *values, size_t count);
 /* Whether the largest of `count` samples lies above the true quantile with 95% probability: 29
  * samples for p90, 299 for p99. With fewer, the figure says little about the tail. */
 bool ilap_supports_quantile(size_t count, double probability);
+/* The least such count, for a probability strictly between 0 and 1. */
+size_t ilap_count_for_quantile(double probability);
 
 /* The indexes of a list's items by the size of one member, the largest first. Ties keep their
  * order. */

@@ -13,7 +13,8 @@
 /* Fewer values than this have no spread to speak of. */
 enum { FEWEST_TO_CENTRE = 8 };
 
-const char *const ilap_likeness_names[] = {"match", "close", "differs", "incomparable", NULL};
+const char *const ilap_likeness_names[] = {"match",        "close",     "differs",
+                                           "incomparable", "unchecked", NULL};
 
 const ilap_tensor **ilap_pair_tensors(ilap_arena *arena, const ilap_tensors *references,
                                       const ilap_tensors *others) {

@@ -8,7 +8,8 @@ typedef enum ilap_likeness {
     ILAP_MATCH,
     ILAP_CLOSE,
     ILAP_DIFFERS,
-    ILAP_INCOMPARABLE
+    ILAP_INCOMPARABLE,
+    ILAP_UNCHECKED /* of a set of outputs: those that can be read match, and some cannot be */
 } ilap_likeness;
 
 extern const char *const ilap_likeness_names[];

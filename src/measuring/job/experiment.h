@@ -14,6 +14,7 @@ typedef struct ilap_job {
     ilap_plan plan;
     ilap_feed *feeds;
     ilap_budget budget;
+    ilap_asked asked;
     const char *notice; /* to show before it starts; may be NULL */
     void *own;          /* the experiment's */
 } ilap_job;

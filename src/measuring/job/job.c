@@ -1,7 +1,6 @@
 #include "measuring/job/job.h"
 
 #include <errno.h>
-#include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -9,10 +8,12 @@
 #include "core/platform/suspend.h"
 #include "formats/model.h"
 #include "inputs/prepare.h"
+#include "inputs/unused.h"
 #include "measures/figures.h"
 #include "measures/gate.h"
 #include "measures/warnings.h"
 #include "measuring/job/observations.h"
+#include "measuring/job/questions.h"
 #include "measuring/runner/capture.h"
 #include "measuring/runner/outputs.h"
 #include "measuring/runner/steady.h"
@@ -27,13 +28,19 @@ bool ilap_prepare_job(ilap_arena *arena, ilap_arguments *arguments, ilap_job *jo
                       ilap_error *error) {
     const ilap_experiment *experiment = job->experiment;
     if (experiment->adjust && !experiment->adjust(arena, arguments, job, error)) return false;
-    if (!ilap_make_plan(arena, arguments, &job->plan, error)) return false;
+    if (!ilap_make_plan(arena, arguments, &job->plan, error) ||
+        !ilap_settle_questions(arena, job, error))
+        return false;
     job->budget = ilap_make_budget(&job->plan.settings, job->plan.variants.count);
     if (!ilap_check_budget(&job->budget, error)) return false;
     job->feeds = ilap_make_feeds(arena, &job->plan, error);
     if (!job->feeds || (experiment->plan && !experiment->plan(arena, job, error)) ||
         !ilap_prepare_backends(arena, &job->plan, job->scratch, error))
         return false;
+    ilap_list_unused_inputs(arena, job->feeds, job->plan.variants.count, &job->plan.unused);
+    ILAP_EACH (measure, &job->asked.measures)
+        if (ilap_values_needed(measure) > 1 && measure->observed != ILAP_LATER_TOKENS)
+            job->budget.tail_calls = ILAP_MAX(job->budget.tail_calls, ilap_values_needed(measure));
     job->start_ns = ilap_awake_ns();
     ILAP_EACH (variant, &job->plan.variants)
         if (!ilap_hash_model(arena, variant->model, error)) return false;
@@ -50,15 +57,25 @@ static ilap_result *conclude(ilap_arena *arena, const ilap_job *job, const ilap_
     result->settings = ilap_describe_settings(arena, settings, &(ilap_strings){0}, false);
     result->sampling = sampling;
     ILAP_START_LIST(arena, &result->warnings);
+    ILAP_EACH (sentence, &job->plan.unused) ilap_warn(result, "unused_setting", "%s", *sentence);
     ILAP_EACH (contender, &runner->contenders)
-        if (!contender->twin_of) ilap_add_observations(result, contender->feed, contender->record);
+        if (!contender->twin_of)
+            ilap_add_observations(result, &job->plan, contender->feed, contender->record);
     ilap_tidy_result(result);
 
-    ilap_add_figures(result);
+    ilap_arena scratch = {0};
+    ilap_subjects subjects = ilap_list_subjects(&scratch, result);
+    ILAP_EACH (subject, &subjects) {
+        ilap_fill_fields(subject);
+        ilap_add_measures(result, subject, &job->asked, &subject->variant->measures);
+    }
+    ilap_add_speedups(result, &subjects);
+    ilap_warn_of_missing_measures(result, &subjects, &job->asked);
     if (experiment->analyse) experiment->analyse(result, runner, job);
 
     ilap_add_warnings(result, !experiment->schedule);
-    ilap_add_gate(result, ilap_number_of(settings, &ilap_fail_slower_setting, NAN));
+    ilap_add_gate(result, &subjects, &job->asked);
+    ilap_arena_free(&scratch);
     ilap_tidy_result(result);
     return result;
 }
@@ -66,6 +83,7 @@ static ilap_result *conclude(ilap_arena *arena, const ilap_job *job, const ilap_
 static ilap_result *measure(ilap_arena *arena, const ilap_job *job, ilap_runner *runner) {
     const ilap_experiment *experiment = job->experiment;
     runner->budget = job->budget;
+    runner->asked = &job->asked;
     if (experiment->set_up) experiment->set_up(runner, job);
     ilap_run_trial_loads(runner);
     const char *stopped_by =
@@ -89,4 +107,15 @@ ilap_result *ilap_run_job(ilap_arena *arena, const ilap_job *job, ilap_observer 
     ilap_result *result = is_open ? measure(arena, job, &runner) : NULL;
     ilap_remove_tree(scratch);
     return result;
+}
+
+void ilap_list_files_read(ilap_arena *arena, const ilap_job *job, ilap_strings *paths) {
+    ilap_list_named_files(arena, &job->plan.settings, paths);
+    ILAP_EACH (variant, &job->plan.variants) {
+        ilap_list_named_files(arena, &variant->settings, paths);
+        if (variant->model->file.path)
+            ILAP_PUSH(arena, paths, ilap_path_absolute(arena, variant->model->file.path));
+        ILAP_EACH (file, &variant->model->data_files)
+            ILAP_PUSH(arena, paths, ilap_path_absolute(arena, file->path));
+    }
 }

@@ -12,3 +12,6 @@ bool ilap_prepare_job(ilap_arena *arena, ilap_arguments *arguments, ilap_job *jo
 /* The result, with its figures and warnings; NULL if measuring could not start. */
 ilap_result *ilap_run_job(ilap_arena *arena, const ilap_job *job, ilap_observer observer,
                           ilap_error *error);
+
+/* Adds the path of every file that a prepared job reads, and that the user may have written. */
+void ilap_list_files_read(ilap_arena *arena, const ilap_job *job, ilap_strings *paths);

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 
 #include "core/base/text.h"
+#include "discovery/hash.h"
+#include "plan/check.h"
 #include "result/fields.h"
 #include "result/json.h"
 
@@ -33,11 +35,14 @@ static bool has_own_field(const ilap_facts *facts, const char *note) {
            ilap_equal(note, "fallback_reason") || ilap_equal(note, "placement_unit");
 }
 
-static void add_facts(ilap_result *result, ilap_variant_result *variant, const ilap_facts *facts) {
+/* What the output check leaves out is worth a warning only where there is such a check. */
+static void add_facts(ilap_result *result, ilap_variant_result *variant, const ilap_facts *facts,
+                      bool is_compared) {
     ILAP_EACH (fact, facts) {
         if (fact->kind == ILAP_FACT_RUNTIME) variant->runtime.name = fact->key;
         if (fact->kind == ILAP_FACT_RUNTIME && *fact->value) variant->runtime.version = fact->value;
-        if (fact->kind == ILAP_FACT_WARNING)
+        if (fact->kind == ILAP_FACT_WARNING &&
+            (is_compared || !ilap_equal(fact->key, "unchecked_output")))
             ilap_warn(result, fact->key, "%s: %s", variant->name, fact->value);
         if (fact->kind == ILAP_FACT_NOTE && !has_own_field(facts, fact->key) &&
             !ilap_find_note(&variant->notes, fact->key))
@@ -98,11 +103,12 @@ static void add_tensors(ilap_result *result, ilap_variant_result *variant, const
     ILAP_EACH (output, outputs) {
         ilap_tensor_record record = describe_tensor(arena, output);
         record.nans = (double)ilap_count_nans(output);
+        record.sha256 = ilap_hash_bytes(arena, output->data, output->size_bytes);
         ILAP_PUSH(arena, &variant->outputs, record);
     }
 }
 
-void ilap_add_observations(ilap_result *result, const ilap_feed *feed,
+void ilap_add_observations(ilap_result *result, const ilap_plan *plan, const ilap_feed *feed,
                            const ilap_variant_record *record) {
     const ilap_variant *planned = feed->variant;
     const ilap_backend *backend = &planned->backend;
@@ -113,11 +119,17 @@ void ilap_add_observations(ilap_result *result, const ilap_feed *feed,
     variant->log = record->log;
     variant->test = planned->test;
     variant->tokens = (double)planned->tokens;
+    bool has_sweep = false;
+    ILAP_EACH (other, &plan->variants) has_sweep |= other->swept.count > 0;
+    if (has_sweep)
+        variant->sweep =
+            (ilap_sweep_record){(double)planned->standing.argument, planned->standing.point};
     if (planned->model->format) variant->model = describe_model(planned->model);
     variant->runtime = (ilap_runtime_record){.library = backend->library.path,
                                              .sha256 = backend->library.sha256,
                                              .build_sha256 = backend->build_sha256};
-    add_facts(result, variant, &record->facts);
+    add_facts(result, variant, &record->facts,
+              !ilap_is_alone_in_test(plan, planned) || record->against_expected.against);
     ilap_strings effective = list_effective(result->arena, planned, record);
     variant->settings = ilap_describe_settings(result->arena, &planned->settings, &effective, true);
     add_placement(variant, record);
@@ -127,6 +139,8 @@ void ilap_add_observations(ilap_result *result, const ilap_feed *feed,
     if (record->against_expected.against)
         variant->output = variant->expect = record->against_expected;
     if (record->against_baseline.against) variant->output = record->against_baseline;
+    if (record->drift.against) variant->drift = record->drift;
+    variant->has_unread_outputs = record->has_unread_outputs;
     if (record->cold_load_ns > 0) variant->cold_load_ns = record->cold_load_ns;
     if (record->cold_first_call_ns > 0) variant->cold_first_call_ns = record->cold_first_call_ns;
     variant->captures = record->captures;

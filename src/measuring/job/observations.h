@@ -5,5 +5,5 @@
 #include "measuring/runner/recording.h"
 #include "result/result.h"
 
-void ilap_add_observations(ilap_result *result, const ilap_feed *feed,
+void ilap_add_observations(ilap_result *result, const ilap_plan *plan, const ilap_feed *feed,
                            const ilap_variant_record *record);

@@ -12,7 +12,7 @@
 typedef enum ilap_message_type {
     ILAP_MSG_OPEN = 1, /* an ilap_worker_role, adapter, model, {name, value}... -> DONE {load_ns} */
     ILAP_MSG_PROBE,    /* the same, with no model -> FACT..., DONE */
-    ILAP_MSG_INPUT,    /* tensor -> DONE; they come before OPEN */
+    ILAP_MSG_INPUT,    /* tensor -> DONE; after OPEN, it gives an input new values */
     ILAP_MSG_BIND,     /* -> DONE */
     ILAP_MSG_TIME,     /* an ilap_block_request's numbers -> TOKENS, SUBMITS, TOTALS, EVENTS, DONE
                           {sample_ns...} */

@@ -16,6 +16,8 @@
  * most this many calls, to settle there again. */
 #define REWARM_NS (18 * ILAP_MS)
 #define MOST_REWARM_CALLS 4
+/* A tail needs many calls more than it needs short turns. */
+#define TIMED_PER_REWARM_CALL 5
 /* Setting up and closing a launch, over setting it up alone. */
 #define WITH_CLOSING 1.25
 /* Launches count alike, so even one that was slow to load times calls for this share of its time.
@@ -78,6 +80,9 @@ size_t ilap_block_calls(const ilap_budget *budget, double call_ns, size_t round)
     }
     /* Time two calls in a turn, so that the untimed warm-up call is at most a third of it. */
     double fewest = call_ns > 2 * BLOCK_NS && call_ns < ILAP_SLOW_CALL_NS ? 2 : 1;
+    if (budget->tail_calls)
+        fewest =
+            fmax(fewest, TIMED_PER_REWARM_CALL * (double)ilap_rewarm_calls(budget, call_ns, true));
     return (size_t)fmin(fmax(BLOCK_NS / call_ns, fewest), MOST_BLOCK_CALLS);
 }
 

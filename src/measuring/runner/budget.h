@@ -22,6 +22,7 @@ typedef struct ilap_budget {
     double budget_ns; /* no launch starts that would end after this, once there are enough */
     double limit_ns;  /* how far a slow model may go past the budget to get enough */
     size_t fixed_launches, fixed_runs; /* 0 when not fixed */
+    size_t tail_calls;                 /* that the rarest tail that was asked for needs; or 0 */
     long fixed_warmup;                 /* negative when not fixed */
 } ilap_budget;
 

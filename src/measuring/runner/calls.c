@@ -51,6 +51,8 @@ static bool time_calls(ilap_contender *contender, ilap_arena *arena, ilap_block_
         }
     }
     reply->was_suspended = tries > 1;
+    ILAP_EACH (time_ns, &reply->numbers)
+        contender->slowest_ns = fmax(contender->slowest_ns, *time_ns);
     contender->call_ns = ilap_median(reply->numbers.items,
                                      request.pause_after ? request.pause_after : request.calls);
     return true;

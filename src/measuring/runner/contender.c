@@ -9,6 +9,9 @@
 #include "core/platform/suspend.h"
 #include "plan/command_settings.h"
 
+#define LEAST_PATIENCE_NS (5 * ILAP_S)
+#define PATIENCE_IN_CALLS 20
+
 bool ilap_is_loaded(const ilap_contender *contender) {
     return contender->instance.worker.process.pid != 0;
 }
@@ -32,7 +35,7 @@ void ilap_add_facts(ilap_contender *contender, const ilap_facts *facts) {
 }
 
 void ilap_note_memory(ilap_contender *contender) {
-    if (!ilap_is_loaded(contender)) return;
+    if (!ilap_is_loaded(contender) || contender->instance.memory_is_final) return;
     ilap_launch *launch = ilap_current_launch(contender);
     launch->peak_rss_bytes =
         fmax(launch->peak_rss_bytes, ilap_peak_rss_bytes(contender->instance.worker.process.pid));
@@ -80,20 +83,28 @@ bool ilap_fail_contender(ilap_contender *contender, const ilap_error *error) {
     ilap_variant_record *record = contender->record;
     ilap_error ignored;
     close_worker(contender, &ignored);
-    if (ilap_interrupted()) return false;
+    if (ilap_interrupted() || contender->instance.may_fail) return false;
     record->error = ilap_trim(contender->arena, error->message);
     record->hint = ilap_strdup(contender->arena, error->hint);
     record->log = ilap_log_lines(contender->arena, &contender->instance.worker.log);
     return false;
 }
 
+/* A call that is truly this slow is not lost: it is made again, alone and with the full timeout. */
+static double patience_in_turns_ns(const ilap_contender *contender) {
+    return contender->instance.may_hang_in_turns
+               ? LEAST_PATIENCE_NS + PATIENCE_IN_CALLS * contender->slowest_ns
+               : INFINITY;
+}
+
 bool ilap_await_times(ilap_contender *contender, ilap_arena *arena, const char *doing, size_t times,
                       double pause_ns, ilap_reply *reply) {
-    double limit_ns = timeout_ns(contender);
+    double limit_ns = timeout_ns(contender),
+           patience_ns = times ? fmin(limit_ns, patience_in_turns_ns(contender)) : limit_ns;
     ilap_error error;
     uint64_t start = ilap_awake_ns();
-    bool answered = ilap_worker_await(&contender->instance.worker, arena, doing, limit_ns, pause_ns,
-                                      reply, &error);
+    bool answered = ilap_worker_await(&contender->instance.worker, arena, doing, patience_ns,
+                                      pause_ns, reply, &error);
     ilap_add_facts(contender, &reply->facts);
     if (answered && reply->numbers.count != times)
         answered = ILAP_FAIL(&error, "the worker's answer had the wrong size while %s", doing);
@@ -105,5 +116,13 @@ bool ilap_await_times(ilap_contender *contender, ilap_arena *arena, const char *
                                  ilap_format_duration(arena, limit_ns));
     if (answered) return true;
     contender->lost_ns += ilap_since_ns(start);
+    ilap_instance *instance = &contender->instance;
+    if (reply->timed_out && patience_ns < limit_ns && !instance->may_fail)
+        contender->hung_in_turns = instance->may_fail = true;
+    if (times && instance->takes_turns && (!*error.hint || reply->timed_out))
+        ilap_error_hint(&error,
+                        "%sIt had been stopped for the others' turns. If that can trip its timers, "
+                        "use --exclusive.",
+                        reply->timed_out ? "If it really takes that long, raise --timeout. " : "");
     return ilap_fail_contender(contender, &error);
 }

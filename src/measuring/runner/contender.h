@@ -23,6 +23,10 @@ typedef struct ilap_instance {
     ilap_launch_options options;
     ilap_worker worker;
     bool has_called;
+    bool takes_turns;       /* it is stopped between its blocks */
+    bool may_hang_in_turns; /* so a long silence ends the turns, and not the variant */
+    bool memory_is_final;   /* its timing is over */
+    bool may_fail;          /* from here on, a failure only closes the worker */
     size_t workload;
     size_t calls; /* that the worker has made, up to the last timed one */
     /* Its calls and its peak memory as the first round ended, to tell a leak by. */
@@ -57,7 +61,13 @@ typedef struct ilap_contender {
 
     bool is_described; /* its facts and placement are recorded */
     bool has_outputs, hangs_on_close;
-    double call_ns; /* the latest estimate of one call, of the workload in use */
+    double call_ns;    /* the latest estimate of one call, of the workload in use */
+    double slowest_ns; /* of all its calls */
+    double reading_ns; /* spent on the outputs of later calls */
+    bool has_tried_new_inputs;
+    /* For turns.c: one call's time before its first turn, in each launch; NaN where unknown. */
+    ilap_numbers alone_ns;
+    bool hung_in_turns, is_cleared;
     ilap_slow_start_seen slow_start;
     double peak_rss_bytes; /* 0 until it has been loaded */
     double lost_ns;        /* spent waiting for a worker that had hung or was about to fail */

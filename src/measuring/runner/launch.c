@@ -5,9 +5,11 @@
 
 #include "core/platform/signals.h"
 #include "measuring/runner/calls.h"
+#include "measuring/runner/drift.h"
 #include "measuring/runner/lifecycle.h"
 #include "measuring/runner/pace.h"
 #include "measuring/runner/resources.h"
+#include "plan/command_settings.h"
 
 typedef struct {
     ilap_runner *runner;
@@ -39,9 +41,31 @@ static bool sounds_busy(const char *error) {
     return false;
 }
 
+/* An engine that runs on the calling CPU alone has no device and no timers. A twin's launches could
+ * not be dropped again, and workloads take turns even alone. */
+static bool may_be_disturbed(const launch *l, const ilap_contender *contender) {
+    return l->contenders.count > 1 &&
+           !(contender->feed->variant->traits & ILAP_STARTS_NO_THREADS) &&
+           l->runner->contenders.count == l->runner->plan->variants.count &&
+           !contender->workloads.count;
+}
+
+/* Slow calls are warmed up only in the first launch, whose time then stands for the later ones. */
+static void note_time_alone(const launch *l, ilap_contender *contender) {
+    enum { FEWEST_CALLS = 3 };
+    const ilap_launch *current = ilap_current_launch(contender);
+    ilap_numbers *alone = &contender->alone_ns;
+    bool is_slow = contender->call_ns >= ILAP_SLOW_CALL_NS,
+         is_known =
+             !current->warmup_cut_short && current->warmup_calls >= (is_slow ? 1 : FEWEST_CALLS);
+    double before_ns = alone->count ? alone->items[alone->count - 1] : NAN;
+    ILAP_PUSH(l->runner->arena, alone, is_known ? contender->call_ns : is_slow ? before_ns : NAN);
+}
+
 static void warm(launch *l, ilap_contender *contender) {
     ilap_runner_announce(l->runner, "warming up", contender);
-    ilap_make_ready(contender, &l->runner->budget);
+    if (ilap_make_ready(contender, &l->runner->budget) && may_be_disturbed(l, contender))
+        note_time_alone(l, contender);
 }
 
 static bool begin_load(const launch *l, size_t position) {
@@ -101,23 +125,30 @@ static size_t *shuffled(launch *l, size_t count) {
     return order;
 }
 
-/* One block of each of its workloads. */
-static void take_turn(launch *l, ilap_contender *member, size_t round, double allowed_ns) {
+/* One block of each of its workloads.
+ *
+ * If every turn made the same number of calls, one that is slow every so many calls could always
+ * fall among the untimed ones. So a `longer` turn makes one more. */
+static void take_turn(launch *l, ilap_contender *member, size_t round, bool longer,
+                      double allowed_ns) {
     const ilap_budget *budget = &l->runner->budget;
     size_t count = count_workloads(member), *order = shuffled(l, count);
     for (size_t i = 0; i < count && ilap_is_loaded(member) && !ilap_interrupted(); i++) {
         ilap_choose_workload(member, order[i]);
-        ilap_time_steady_block(
-            member, member->twin_of ? 1 : ilap_block_calls(budget, member->call_ns, round),
-            rewarm_calls(budget, member, member->instance.worker.is_stopped),
-            allowed_ns / (double)count);
+        size_t timed = member->twin_of ? 1 : ilap_block_calls(budget, member->call_ns, round),
+               untimed = rewarm_calls(budget, member, member->instance.worker.is_stopped);
+        if (longer && untimed && !member->twin_of) ++*(budget->fixed_runs ? &untimed : &timed);
+        ilap_time_steady_block(member, timed, untimed, allowed_ns / (double)count);
     }
+    if (!ilap_interrupted()) ilap_watch_outputs(member, false);
 }
 
 static void run_round(launch *l, const ilap_group *members, size_t round, double allowed_ns) {
+    enum { LONGER_EVERY = 4 };
     const size_t *order = shuffled(l, members->count);
+    bool longer = ilap_random_below(&l->runner->random, LONGER_EVERY) == 0;
     for (size_t i = 0; i < members->count; i++) {
-        take_turn(l, members->items[order[i]], round, allowed_ns / (double)members->count);
+        take_turn(l, members->items[order[i]], round, longer, allowed_ns / (double)members->count);
         if (members->count > 1) ilap_worker_stop(&members->items[order[i]]->instance.worker);
     }
     /* What it gains from here on may be a leak. */
@@ -125,9 +156,9 @@ static void run_round(launch *l, const ilap_group *members, size_t round, double
         ILAP_EACH (member, members) ilap_note_memory(*member);
 }
 
-static bool any_is_full(const ilap_group *members) {
+static bool any_must_stop(const ilap_group *members) {
     ILAP_EACH (member, members)
-        if (ilap_is_full(*member)) return true;
+        if (ilap_is_full(*member) || (*member)->hung_in_turns) return true;
     return false;
 }
 
@@ -139,6 +170,12 @@ static void time_group(launch *l, size_t first, size_t count, double setup_ns) {
         if (ilap_is_loaded(l->contenders.items[i]))
             ILAP_PUSH(&l->arena, &members, l->contenders.items[i]);
     if (!members.count) return;
+    ILAP_EACH (member, &members) {
+        ilap_instance *instance = &(*member)->instance;
+        instance->takes_turns = !runner->exclusive && may_be_disturbed(l, *member);
+        instance->may_hang_in_turns =
+            instance->takes_turns && !ilap_lookup(&runner->plan->settings, &ilap_exclusive_setting);
+    }
 
     ilap_runner_announce(runner, "timing", members.count == 1 ? members.items[0] : NULL);
     ilap_group_cost cost = {.launches_done = runner->launches,
@@ -152,7 +189,7 @@ static void time_group(launch *l, size_t first, size_t count, double setup_ns) {
         setup_ns + (double)(runner->budget.fixed_runs ? plan.fewest : 2) * cost.round_ns;
     double began_ns = now_ns(l);
     size_t rounds = 0;
-    for (; !ilap_interrupted() && !any_is_full(&members) &&
+    for (; !ilap_interrupted() && !any_must_stop(&members) &&
            ilap_wants_round(&plan, ilap_judge_pace(runner, &members), rounds, now_ns(l) - began_ns,
                             cost.round_ns);
          rounds++)

@@ -4,6 +4,8 @@
 
 #include "core/platform/signals.h"
 #include "measuring/runner/calls.h"
+#include "measuring/runner/drift.h"
+#include "measuring/runner/new_inputs.h"
 #include "measuring/runner/placement.h"
 #include "measuring/runner/start.h"
 #include "measuring/runner/warmup.h"
@@ -98,6 +100,8 @@ static bool make_first_call(ilap_contender *contender) {
     if (contender->has_outputs || contender->instance.options.mode == ILAP_MODE_TRIAL) return true;
     if (!ask(contender, ILAP_MSG_OUTPUTS, "reading the outputs", &reply)) return false;
     contender->record->outputs = reply.tensors;
+    contender->record->has_unread_outputs =
+        ilap_find_fact(&reply.facts, ILAP_FACT_WARNING, "unchecked_output") != NULL;
     contender->has_outputs = true;
     return true;
 }
@@ -137,13 +141,18 @@ static void read_timeline(ilap_contender *twin) {
     unlink(path);
 }
 
-void ilap_end_launch(ilap_contender *contender) {
+static void check(ilap_contender *contender) {
     ilap_reply reply;
+    ilap_note_memory(contender);
+    contender->instance.memory_is_final = true;
+    ilap_watch_outputs(contender, true);
+    if (ilap_is_loaded(contender) && ask(contender, ILAP_MSG_CHECK, "checking the result", &reply))
+        ilap_try_new_inputs(contender);
+}
+
+void ilap_end_launch(ilap_contender *contender) {
     bool was_timed = ilap_is_loaded(contender) && !ilap_interrupted() &&
                      ilap_current_launch(contender)->blocks.count;
-    if (was_timed && contender->twin_of)
-        read_timeline(contender);
-    else if (was_timed)
-        ask(contender, ILAP_MSG_CHECK, "checking the result", &reply);
+    if (was_timed) (contender->twin_of ? read_timeline : check)(contender);
     ilap_close_contender(contender);
 }

@@ -1,8 +1,9 @@
 /* The steps of every timed worker's life, in every experiment:
  *
- *     load, bind, first call, describe, read outputs, warm up, TIMING, check, close
+ *     load, bind, first call, describe, read outputs, warm up, TIMING, read outputs, check,
+ *     try new inputs, close
  *
- * A twin writes its timeline in place of the check. A trial load and a capture are not timed, and
+ * A twin writes its timeline in place of the checks. A trial load and a capture are not timed, and
  * not checked.
  *
  * A function that returns false has recorded the variant's failure, or met Ctrl-C, and has closed

@@ -5,9 +5,12 @@
 #include "core/base/text.h"
 #include "core/stats/stopping.h"
 #include "core/stats/summary.h"
+#include "measuring/runner/goals.h"
 
 /* Processes of one model differ by about this much at the least, which no round averages out. */
 #define LEAST_LAUNCH_SPREAD 0.01
+/* Launches are long until a tail has this many times the calls that it needs. */
+#define AMPLE_FOR_TAIL 4
 
 /* Over this launch and the two before it, so that a round costs the same however long the run. */
 static double recent_log_speedup(const ilap_series *a, const ilap_series *b, size_t launch,
@@ -31,6 +34,7 @@ static const ilap_contender *first_peer(const ilap_group *members, const ilap_co
 }
 
 ilap_pace ilap_judge_pace(const ilap_runner *runner, const ilap_group *members) {
+    if (ilap_share_of_needed_calls(runner) < AMPLE_FOR_TAIL) return ILAP_PACE_NOISY;
     ILAP_EACH (member, members) {
         const ilap_contender *peer = first_peer(members, *member);
         if (peer == *member || (*member)->twin_of) continue;

@@ -18,7 +18,12 @@ typedef struct ilap_variant_record {
     ilap_placements placement;
     ilap_fallback fallback;
     double cold_load_ns, cold_first_call_ns; /* with an empty compile cache; 0 without one */
-    ilap_tensors outputs;
+    ilap_tensors outputs;                    /* of the first call */
+    bool has_unread_outputs;                 /* its adapter could not hand them all over */
+    ilap_tensors drifted; /* those of the later call that was furthest from the first */
+    ilap_output_check drift;
+    size_t drifts_seen,
+        drifts_checked; /* the second is of it and its baseline, at the last check */
     ilap_output_check against_baseline, against_expected;
     ilap_launches launches;
     ilap_series series;

@@ -15,6 +15,7 @@ typedef struct ilap_reply {
     size_t calls_made;
     ilap_strings event_names;
     ILAP_LIST(ilap_events) events; /* for each timed call, if phases were asked for */
+    bool timed_out;
     bool was_suspended; /* something stopped the worker meanwhile, so its times mean nothing */
 } ilap_reply;
 

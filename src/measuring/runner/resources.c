@@ -88,7 +88,9 @@ size_t ilap_loads_at_once(const ilap_runner *runner, int shared_cpu) {
     size_t done = runner->launches;
     bool is_due = done % SEQUENTIAL_EVERY == 0 &&
                   ilap_runner_elapsed_ns(runner) + runner->sequence_ns <= runner->budget.budget_ns;
-    if (done < 2 || is_due || runner->budget.fixed_launches || runner->exclusive) return 1;
+    bool is_asked = ilap_is_asked(runner->asked, "load") || ilap_is_asked(runner->asked, "first");
+    if (done < 2 || is_due || is_asked || runner->budget.fixed_launches || runner->exclusive)
+        return 1;
     ILAP_EACH (contender, &runner->contenders)
         if (!contender->record->error && !can_load_in_company(contender, shared_cpu)) return 1;
     double cores = fmin((double)machine->allowed_cores,

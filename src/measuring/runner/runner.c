@@ -99,6 +99,16 @@ void ilap_runner_add_twins(ilap_runner *runner) {
     runner->start_order = ILAP_NEW(runner->arena, size_t, 2 * count);
 }
 
+size_t *ilap_find_baselines(ilap_arena *arena, const ilap_runner *runner, bool as_planned) {
+    size_t count = runner->plan->variants.count;
+    ilap_standing *all = ILAP_NEW(arena, ilap_standing, count);
+    for (size_t i = 0; i < count; i++) {
+        all[i] = runner->plan->variants.items[i].standing;
+        all[i].has_failed = !as_planned && runner->contenders.items[i].record->error;
+    }
+    return ilap_choose_baselines(arena, all, count);
+}
+
 ilap_sampling ilap_runner_finish(ilap_runner *runner, const char *stopped_by) {
     size_t launches = 0;
     ILAP_EACH (contender, &runner->contenders) {

@@ -1,6 +1,7 @@
 /* What every experiment shares: the contenders, the clock, and the machine's other load. */
 #pragma once
 
+#include "measures/asked.h"
 #include "measuring/runner/budget.h"
 #include "measuring/runner/contender.h"
 #include "result/result.h"
@@ -24,6 +25,7 @@ typedef ILAP_LIST(ilap_contender *) ilap_group;
 typedef struct ilap_runner {
     ilap_arena *arena;
     const ilap_plan *plan;
+    const ilap_asked *asked;
     ILAP_LIST(ilap_contender) contenders;
     size_t launches;           /* that have ended */
     bool exclusive;            /* one variant is loaded at a time */
@@ -41,14 +43,18 @@ typedef struct ilap_runner {
     double foreign_ns;      /* the machine's busy time, less our own */
 } ilap_runner;
 
-/* The caller then sets the budget, which counts from `start_ns`. The runner must stay at one
- * address. */
+/* The caller then sets `asked`, and the budget, which counts from `start_ns`. The runner must stay
+ * at one address. */
 bool ilap_runner_open(ilap_runner *runner, ilap_arena *arena, const ilap_plan *plan,
                       const ilap_feed *feeds, const char *scratch, uint64_t start_ns,
                       ilap_observer observer, ilap_error *error);
 
 /* Right after opening: gives each contender a twin, after them all. */
 void ilap_runner_add_twins(ilap_runner *runner);
+
+/* For each of the plan's variants, the index of its baseline, or its own. `as_planned` overlooks
+ * that some have failed. */
+size_t *ilap_find_baselines(ilap_arena *arena, const ilap_runner *runner, bool as_planned);
 
 /* Ends any launch that is still under way, and says how the run went. */
 ilap_sampling ilap_runner_finish(ilap_runner *runner, const char *stopped_by);

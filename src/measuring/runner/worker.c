@@ -146,6 +146,7 @@ bool ilap_worker_await(ilap_worker *worker, ilap_arena *arena, const char *doing
         if (ilap_interrupted()) return ILAP_FAIL(error, "interrupted while %s", doing);
         if (silent_ns > timeout_ns + pause_ns + ILAP_HEARTBEAT_NS) {
             read_log(worker);
+            reply->timed_out = true;
             ilap_error_set(error, "timed out after %s while %s",
                            ilap_format_duration(&worker->arena, timeout_ns), doing);
             return ILAP_HINT(error, "If it really takes that long, raise --timeout.");

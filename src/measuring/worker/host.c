@@ -18,6 +18,7 @@ typedef struct {
 static ILAP_LIST(setting) settings;
 static ilap_worker_role role;
 static ilap_tensors inputs;
+static bool has_lent_inputs;
 static ilap_error failure;
 
 static bool read_all(void *into, size_t size) {
@@ -114,7 +115,10 @@ const ilap_tensors *ilap_host_add_input(ilap_arena *arena, ilap_message_reader *
     return &inputs;
 }
 
+bool ilap_host_has_lent_inputs(void) { return has_lent_inputs; }
+
 static const ilap_tensor *get_input(size_t index) {
+    has_lent_inputs = true;
     return index < inputs.count ? &inputs.items[index] : NULL;
 }
 

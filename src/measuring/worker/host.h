@@ -25,3 +25,6 @@ void ilap_host_send(ilap_message_type type, const uint64_t *numbers, size_t coun
 
 /* Sends what the adapter last passed to `fail`, or else that `step` failed. */
 void ilap_host_send_failure(const char *step);
+
+/* Whether the adapter has called `input`. */
+bool ilap_host_has_lent_inputs(void);

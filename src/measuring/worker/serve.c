@@ -73,6 +73,22 @@ static void take_input(worker *w, ilap_message_reader *request) {
     answer(true, NULL, NULL, 0);
 }
 
+/* The adapter keeps its pointers, and finds new values there. */
+static void change_input(worker *w, ilap_message_reader *request) {
+    ilap_tensor changed = ilap_take_tensor(&w->request, request);
+    ILAP_EACH (input, &w->inputs)
+        if (strcmp(input->name, changed.name) == 0 && input->size_bytes == changed.size_bytes)
+            memcpy(input->data, changed.data, changed.size_bytes);
+    answer(true, NULL, NULL, 0);
+}
+
+static void check(const worker *w) {
+    if (w->inputs.count && !w->adapter.bind && !ilap_host_has_lent_inputs())
+        ilap_worker_host.warn("unused_setting",
+                              "the target has no bind, and never asked for its inputs.");
+    answer(!w->adapter.check || w->adapter.check(w->state) == 0, "checking the result", NULL, 0);
+}
+
 static void bind_inputs(worker *w) {
     answer(!w->adapter.bind || w->adapter.bind(w->state, w->inputs.items, w->inputs.count) == 0,
            "binding the inputs", NULL, 0);
@@ -127,8 +143,8 @@ bool ilap_serve(void) {
     for (ilap_message_reader request; receive(&w, &type, &request); ilap_arena_free(&w.request)) {
         if ((type == ILAP_MSG_OPEN || type == ILAP_MSG_PROBE) && !w.is_open)
             load(&w, type, &request);
-        else if (type == ILAP_MSG_INPUT && !w.is_open)
-            take_input(&w, &request);
+        else if (type == ILAP_MSG_INPUT)
+            (w.is_open ? change_input : take_input)(&w, &request);
         else if (type == ILAP_MSG_ALIVE)
             answer(true, NULL, NULL, 0);
         else if (type == ILAP_MSG_BIND && w.is_open)
@@ -138,7 +154,7 @@ bool ilap_serve(void) {
         else if (type == ILAP_MSG_DESCRIBE && w.is_open)
             call_optional(&w, w.adapter.describe, "describing the model");
         else if (type == ILAP_MSG_CHECK && w.is_open)
-            call_optional(&w, w.adapter.check, "checking the result");
+            check(&w);
         else if (type == ILAP_MSG_CAPTURE && w.is_open)
             capture(&w, &request);
         else if (type == ILAP_MSG_PROFILE && w.is_open)

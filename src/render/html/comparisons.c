@@ -14,7 +14,7 @@ static const char *class_of(ilap_verdict verdict) {
 
 typedef struct {
     const char *label;
-    const ilap_speedup *speedup; /* absent for a baseline */
+    ilap_speedup speedup; /* absent for a baseline */
 } speedup_row;
 typedef ILAP_LIST(speedup_row) speedup_rows;
 
@@ -23,19 +23,20 @@ static speedup_rows list_speedups(ilap_arena *arena, const ilap_result *result) 
     ILAP_EACH (row, &result->comparisons)
         if (row->speedup.baseline)
             ILAP_PUSH(arena, &rows,
-                      {ilap_format(arena, "%s, %s", row->name, row->measure), &row->speedup});
+                      {ilap_format(arena, "%s, %s", row->name, row->measure), row->speedup});
     ILAP_EACH (variant, &result->variants)
-        if (variant->speedup.baseline || ilap_is_a_baseline(result, variant))
-            ILAP_PUSH(arena, &rows, {ilap_phrase_label(arena, variant), &variant->speedup});
+        if (ilap_baseline_name(variant) || ilap_is_a_baseline(result, variant))
+            ILAP_PUSH(arena, &rows,
+                      {ilap_phrase_label(arena, variant), ilap_like_speedup(variant)});
     return rows;
 }
 
 void ilap_plot_speedups(ilap_buffer *out, const ilap_result *result, const char *title) {
     speedup_rows rows = list_speedups(out->arena, result);
     double margin = ilap_margin_of(result);
-    ilap_chart chart = {out, {ILAP_AXIS_RATIO, "speedup: the baseline's time over this one's"}};
+    ilap_chart chart = {out, {ILAP_AXIS_RATIO, "speedup: the baseline's median over this one's"}};
     ILAP_EACH (row, &rows) {
-        ilap_estimate ratio = row->speedup->ratio;
+        ilap_estimate ratio = row->speedup.ratio;
         /* A very wide interval runs off the edge, and leaves the others their room. */
         ilap_axis_cover(&chart.x, fmax(ratio.low, ratio.value / 3));
         ilap_axis_cover(&chart.x, fmin(ratio.high, ratio.value * 3));
@@ -50,7 +51,7 @@ void ilap_plot_speedups(ilap_buffer *out, const ilap_result *result, const char 
                                  "together; the band is the %g%% that counts as the same.",
                                  100 * margin));
     ILAP_EACH (row, &rows) {
-        const ilap_speedup *speedup = row->speedup;
+        const ilap_speedup *speedup = &row->speedup;
         ilap_open_row(&chart, row->label, 0, 30);
         ilap_draw_band(&chart, "band", 1 / (1 + margin), 1 + margin);
         ilap_draw_rule(&chart, "edge", 1);
@@ -88,7 +89,7 @@ void ilap_plot_changes(ilap_buffer *out, const ilap_variant_result *variant, con
         &chart, ilap_format(out->arena, "What changed, by %s", part),
         ilap_format(out->arena,
                     "%s against %s. Left of the line saves time, and grey is small or unclear.%s",
-                    variant->name, variant->speedup.baseline, cut));
+                    variant->name, ilap_baseline_name(variant), cut));
     for (size_t i = 0; i < shown; i++) {
         const ilap_change *change = &changes->items[order[i]].change;
         ilap_open_row(&chart, changes->items[order[i]].label, 0, 26);

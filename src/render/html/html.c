@@ -4,6 +4,7 @@
 #include "render/html/comparisons.h"
 #include "render/html/samples.h"
 #include "render/html/style.h"
+#include "render/html/tails.h"
 #include "render/text/escape.h"
 #include "render/text/heading.h"
 #include "render/text/phrases.h"
@@ -29,6 +30,7 @@ static void add_plots(ilap_buffer *out, const ilap_result *result) {
     const ilap_view *view = ilap_view_of(result);
     if (view->plots) view->plots(out, result);
     ilap_plot_speedups(out, result, view->speedup_title ? view->speedup_title : "Speedup");
+    if (!view->without_histogram) ilap_plot_tails(out, result);
 }
 
 static void add_sample_plots(ilap_buffer *out, const ilap_result *result) {
@@ -82,7 +84,7 @@ static void say_job(ilap_page *page, const ilap_job_entry *job, bool with_link) 
         ilap_buffer_printf(out, "<details%s><summary>Plots and figures</summary>\n",
                            ilap_equal(job->status, "ok") ? "" : " open");
         add_plots(out, result);
-        ilap_view_of(result)->tables(page, result, false);
+        ilap_say_tables(page, result, false);
         ilap_report_problems(page, result);
         ilap_say_heading(page, result, false);
         ilap_buffer_printf(out, "<pre>%s</pre></details>\n",
@@ -111,7 +113,7 @@ static void write_page(ilap_buffer *out, const ilap_result *result, bool with_li
     add_sample_plots(&page.text, result);
     ilap_buffer_printf(&page.text, "<section><h2>The %s</h2>\n",
                        result->jobs.items ? "jobs" : "figures");
-    ilap_view_of(result)->tables(&page, result, false);
+    ilap_say_tables(&page, result, false);
     ilap_buffer_puts(&page.text, "</section>\n");
     ILAP_EACH (job, &result->jobs) say_job(&page, job, with_links);
     if (problems.text.size)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/base/text.h"
+#include "render/text/measures.h"
 #include "render/text/phrases.h"
 #include "render/text/summary.h"
 #include "render/text/view.h"
@@ -99,15 +100,19 @@ static void say_summary(ilap_page *page, const ilap_result *result) {
                      phrase_value(page->text.arena, row, row->old),
                      phrase_value(page->text.arena, row, row->new));
         else if (speedup->baseline)
-            ilap_say(page, ilap_style_of_verdict(speedup->verdict), "%s than before",
+            ilap_say(page, ilap_style_of_verdict(speedup->verdict), "%s than before in the median",
                      ilap_phrase_change(page->text.arena, speedup->ratio.value));
         else
             ilap_say(page, ILAP_CAUTION, "%s", phrase_status(page->text.arena, row));
+        if (row->different_work && speedup->baseline)
+            ilap_say(page, ILAP_CAUTION, ", but for different work");
         ILAP_SAY_LINE(page, ILAP_PLAIN, ".");
     }
-    if (!same && !unclear) return;
-    ILAP_SAY_LINE(page, ILAP_PLAIN, "%s: %zu the same, %zu unclear.",
-                  others ? "Of the rest" : "No sure change", same, unclear);
+    if (same || unclear)
+        ILAP_SAY_LINE(page, ILAP_PLAIN, "%s: %zu the same, %zu unclear.",
+                      others ? "Of the rest" : "No sure change in the median", same, unclear);
+    ILAP_EACH (row, &result->comparisons)
+        if (row->speedup.baseline) ilap_say_other_stories(page, row->name, &row->measures);
 }
 
 static const ilap_view view = {

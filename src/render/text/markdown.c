@@ -23,7 +23,7 @@ void ilap_report_markdown(ilap_buffer *out, const ilap_result *result) {
     ilap_buffer_puts(&page.text, "\n\n");
     ilap_say_verdict(&page, result);
     ilap_end_line(&page);
-    ilap_view_of(result)->tables(&page, result, false);
+    ilap_say_tables(&page, result, false);
     ilap_end_line(&page);
     ilap_report_problems(&page, result);
     ilap_end_line(&page);

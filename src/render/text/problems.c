@@ -18,6 +18,10 @@ void ilap_say_error(ilap_page *page, const char *message, const char *hint) {
     say_hint(page, hint);
 }
 
+void ilap_say_warning(ilap_page *page, const char *message) {
+    say_labelled(page, ILAP_CAUTION, "warning", message);
+}
+
 /* A sweep can earn the same warning for every variant. */
 static void say_warnings(ilap_page *page, const ilap_result *result) {
     enum { MOST_ALIKE = 4 };
@@ -29,14 +33,13 @@ static void say_warnings(ilap_page *page, const ilap_result *result) {
         size_t i = 0;
         while (i < kinds.count && !ilap_equal(kinds.items[i].code, warning->code)) i++;
         if (i == kinds.count) ILAP_PUSH(page->text.arena, &kinds, {warning->code});
-        if (kinds.items[i].count++ < MOST_ALIKE)
-            say_labelled(page, ILAP_CAUTION, "warning", warning->message);
+        if (kinds.items[i].count++ < MOST_ALIKE) ilap_say_warning(page, warning->message);
     }
     ILAP_EACH (kind, &kinds)
         if (kind->count > MOST_ALIKE)
-            say_labelled(page, ILAP_CAUTION, "warning",
-                         ilap_format(page->text.arena, "--json has %zu more of the kind '%s'.",
-                                     kind->count - MOST_ALIKE, kind->code));
+            ilap_say_warning(page,
+                             ilap_format(page->text.arena, "--json has %zu more of the kind '%s'.",
+                                         kind->count - MOST_ALIKE, kind->code));
 }
 
 void ilap_report_problems(ilap_page *page, const ilap_result *result) {

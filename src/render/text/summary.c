@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/base/text.h"
+#include "render/text/measures.h"
 #include "render/text/phrases.h"
 
 /* A ratio of medians this far outside the speedup's interval is explained. */
@@ -18,7 +19,8 @@ ilap_style ilap_style_of_verdict(ilap_verdict verdict) {
 
 ilap_style ilap_style_of_output(const ilap_output_check *output) {
     if (output->verdict == ILAP_DIFFERS) return ILAP_BAD;
-    return output->verdict == ILAP_INCOMPARABLE ? ILAP_CAUTION : ILAP_PLAIN;
+    return output->verdict == ILAP_INCOMPARABLE || output->verdict == ILAP_UNCHECKED ? ILAP_CAUTION
+                                                                                     : ILAP_PLAIN;
 }
 
 static const char *label(ilap_arena *arena, const ilap_result *result, const char *name) {
@@ -32,6 +34,12 @@ void ilap_say_output(ilap_page *page, const ilap_variant_result *variant) {
         ilap_phrase_output_figures(page->text.arena, output, "cosine", "largest error");
     if (!output->against) return;
     double compared = output->compared, unchecked = (double)output->unchecked.count;
+    if (output->verdict == ILAP_UNCHECKED) {
+        ilap_say(page, ILAP_PLAIN, ", but ");
+        ilap_say(page, style, "the outputs could %s",
+                 compared > 0 ? "be checked only in part" : "not be checked");
+        return;
+    }
     if (unchecked > 0 && compared > 0)
         ilap_say(page, ILAP_CAUTION, "; only %.0f of %.0f outputs could be checked", compared,
                  compared + unchecked);
@@ -106,9 +114,16 @@ static void say_lead(ilap_page *page, const ilap_result *result, const ilap_lead
     end_sentence(page);
 }
 
+/* Across the points of a sweep over several models, the fastest would be of unlike things. */
+static void say_leads(ilap_page *page, const ilap_result *result) {
+    if (ilap_has_several_baselines(result)) return;
+    ILAP_EACH (lead, &result->leads) say_lead(page, result, lead);
+}
+
 static void say_latency(ilap_page *page, const ilap_result *result,
                         const ilap_variant_result *variant) {
-    ilap_say(page, ILAP_PLAIN, "%s takes ", label(page->text.arena, result, variant->name));
+    ilap_say(page, ILAP_PLAIN, "In the median, %s takes ",
+             label(page->text.arena, result, variant->name));
     ilap_say(page, ILAP_BOLD, "%s",
              ilap_phrase_duration(page->text.arena, variant->latency_ns.median.value));
     double steps = ilap_timed_steps(variant);
@@ -124,11 +139,10 @@ static void say_latency(ilap_page *page, const ilap_result *result,
 /* The speedup pairs calls made together, while a median pools them all. */
 static void say_disagreement(ilap_page *page, const ilap_result *result,
                              const ilap_variant_result *variant) {
-    const ilap_variant_result *baseline = ilap_find_variant(result, variant->speedup.baseline);
+    const ilap_variant_result *baseline = ilap_find_baseline(result, variant);
+    ilap_estimate speedup = ilap_like_speedup(variant).ratio;
     double ratio = baseline->latency_ns.median.value / variant->latency_ns.median.value;
-    if (!(ratio > DISAGREEMENT * variant->speedup.ratio.high ||
-          DISAGREEMENT * ratio < variant->speedup.ratio.low))
-        return;
+    if (!(ratio > DISAGREEMENT * speedup.high || DISAGREEMENT * ratio < speedup.low)) return;
     ILAP_SAY_LINE(
         page, ILAP_DIM,
         "The medians alone give %.2f, since the machine's speed varied; the speedup compares "
@@ -141,17 +155,21 @@ static bool say_briefly(ilap_page *page, const ilap_result *result) {
     enum { MOST_SENTENCES = 4 };
     size_t counts[ILAP_SLOWER + 1] = {0}, total = 0, differing = 0;
     ILAP_EACH (variant, &result->variants) {
-        counts[variant->speedup.verdict] += variant->speedup.baseline != NULL;
-        total += variant->speedup.baseline != NULL;
+        ilap_speedup speedup = ilap_like_speedup(variant);
+        counts[speedup.verdict] += speedup.baseline != NULL;
+        total += speedup.baseline != NULL;
         differing += variant->output.verdict == ILAP_DIFFERS;
     }
     if (!page->markup || total <= MOST_SENTENCES) return false;
-    ILAP_EACH (lead, &result->leads) say_lead(page, result, lead);
+    say_leads(page, result);
     ilap_say(page, ILAP_PLAIN,
-             "Against the baseline, %zu faster, %zu slower, %zu the same and %zu unclear",
+             "Against the baseline's median, %zu faster, %zu slower, %zu the same and %zu unclear",
              counts[ILAP_FASTER], counts[ILAP_SLOWER], counts[ILAP_SAME], counts[ILAP_UNCLEAR]);
     if (differing) ilap_say(page, ILAP_BAD, "; the outputs of %zu differ", differing);
     end_sentence(page);
+    ILAP_EACH (variant, &result->variants)
+        if (ilap_baseline_name(variant))
+            ilap_say_other_stories(page, variant->name, &variant->measures);
     return true;
 }
 
@@ -159,68 +177,29 @@ void ilap_say_summary(ilap_page *page, const ilap_result *result) {
     bool unclear = false;
     if (say_briefly(page, result)) return;
     ILAP_EACH (variant, &result->variants) {
-        const ilap_speedup *speedup = &variant->speedup;
-        if (speedup->baseline) {
+        ilap_speedup speedup = ilap_like_speedup(variant);
+        if (speedup.baseline) {
             /* The verdict stays last on a terminal, and first on a page. */
             if (!page->markup) say_disagreement(page, result, variant);
-            say_comparison(page, result, variant->name, speedup);
+            ilap_say(page, ILAP_PLAIN, "In the median, ");
+            say_comparison(page, result, variant->name, &speedup);
             ilap_say_output(page, variant);
             end_sentence(page);
+            ilap_say_other_stories(page, NULL, &variant->measures);
             if (page->markup) say_disagreement(page, result, variant);
-            unclear |= speedup->verdict == ILAP_UNCLEAR;
+            unclear |= speedup.verdict == ILAP_UNCLEAR;
         } else if (ilap_variant_is_ok(variant) && !ilap_is_a_baseline(result, variant)) {
             say_latency(page, result, variant);
+            ilap_say_other_stories(page, NULL, &variant->measures);
+        } else if (variant->output.against && variant->output.verdict != ILAP_MATCH) {
+            ilap_say(page, ILAP_PLAIN, "%s is the same model as %s", variant->name,
+                     variant->output.against);
+            ilap_say_output(page, variant);
+            end_sentence(page);
         }
     }
-    ILAP_EACH (lead, &result->leads) say_lead(page, result, lead);
+    say_leads(page, result);
     if (unclear && ilap_stopped_by(result, "time") && result->sampling.launches > 1)
         ILAP_SAY_LINE(page, ILAP_DIM, "hint: --time %.0fs would about halve the interval.",
                       ceil(4 * result->sampling.elapsed_ns / 1e9));
-}
-
-static void say_check(ilap_page *page, const ilap_gate_check *check) {
-    ilap_arena *arena = page->text.arena;
-    ilap_estimate slowdown = check->slowdown;
-    ilap_say(page, ILAP_PLAIN, "  %s, %s: ", check->name, check->measure);
-    const char *least = ilap_phrase_change(arena, 1 / slowdown.low),
-               *most = ilap_phrase_change(arena, 1 / slowdown.high);
-    if (ilap_has_interval(slowdown))
-        ilap_say(page, ILAP_PLAIN, "%s%s.",
-                 ilap_equal(least, most) ? least
-                                         : ilap_format(arena, "between %s and %s", least, most),
-                 check->one_launch ? ", allowing for the spread that one launch cannot see" : "");
-    else
-        ilap_say(page, ILAP_PLAIN,
-                 isnan(slowdown.value) ? "it could not be compared."
-                                       : "there are too few calls for an interval.");
-    ilap_end_line(page);
-}
-
-void ilap_say_gate(ilap_page *page, const ilap_result *result) {
-    const ilap_gate *gate = &result->gate;
-    double limit = gate->limit_percent;
-    if (isnan(limit)) return;
-    if (gate->verdict == ILAP_GATE_PASS) {
-        ilap_say(page, ILAP_GOOD, "The gate passed");
-        ilap_say(page, ILAP_PLAIN, ": a slowdown above %g%% is ruled out.", limit);
-    } else if (gate->verdict == ILAP_GATE_FAIL) {
-        ilap_say(page, ILAP_BAD, "The gate failed");
-        ilap_say(page, ILAP_PLAIN, ": there is a slowdown above %g%%.", limit);
-    } else if (ilap_equal(ilap_outcome_of(result), "failed")) {
-        ilap_say(page, ILAP_BAD, "The gate did not pass");
-        ILAP_SAY_LINE(page, ILAP_PLAIN, ": a variant failed.");
-        return;
-    } else if (!gate->checks.items) {
-        ilap_say(page, ILAP_CAUTION, "The gate could not decide");
-        ilap_say(page, ILAP_PLAIN,
-                 ": there is no comparison here. 'inferlap diff' compares two results.");
-    } else {
-        ilap_say(page, ILAP_CAUTION, "The gate could not decide");
-        ilap_say(page, ILAP_PLAIN, ": a slowdown above %g%% is neither shown nor ruled out.",
-                 limit);
-    }
-    ilap_end_line(page);
-    ILAP_EACH (check, &gate->checks)
-        if (check->verdict != ILAP_GATE_PASS && check->verdict == gate->verdict)
-            say_check(page, check);
 }

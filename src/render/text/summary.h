@@ -11,6 +11,3 @@ void ilap_say_output(ilap_page *page, const ilap_variant_result *variant);
 
 ilap_style ilap_style_of_verdict(ilap_verdict verdict);
 ilap_style ilap_style_of_output(const ilap_output_check *output);
-
-/* The outcome of --fail-slower, with each check that did not pass. Nothing without a gate. */
-void ilap_say_gate(ilap_page *page, const ilap_result *result);

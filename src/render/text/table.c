@@ -48,9 +48,18 @@ void ilap_add_speedup(ilap_table *t, const char *heading, const ilap_speedup *sp
                   ilap_style_of_verdict(speedup->verdict));
 }
 
+void ilap_add_like_speedup(ilap_table *t, const char *heading, const ilap_result *result,
+                           const ilap_variant_result *variant) {
+    ilap_speedup speedup = ilap_like_speedup(variant);
+    ilap_add_speedup(t, heading, &speedup,
+                     !speedup.baseline && ilap_is_a_baseline(result, variant));
+    ilap_add_text(t, "against", ilap_has_several_baselines(result) ? speedup.baseline : NULL,
+                  ILAP_DIM);
+}
+
 void ilap_add_change(ilap_table *t, const ilap_variant_result *variant, const ilap_change *change) {
     bool is_small = change->verdict == ILAP_SAME;
-    ilap_add_time(t, variant->speedup.baseline,
+    ilap_add_time(t, ilap_baseline_name(variant),
                   change->baseline_ns != 0 ? change->baseline_ns : NAN);
     ilap_add_time(t, variant->name, change->ns != 0 ? change->ns : NAN);
     ilap_add_text(t, "change", ilap_phrase_time(t->arena, change->change_ns, true), ILAP_PLAIN);
@@ -71,7 +80,9 @@ static void add_output(ilap_table *t, const ilap_variant_result *variant) {
                *figures = ilap_phrase_output_figures(t->arena, output, "cos", "max error");
     double compared = output->compared, unchecked = (double)output->unchecked.count;
     bool matches = ilap_equal(text, "match"), partial = unchecked > 0 && compared > 0;
-    if (matches && variant->expect.against)
+    if (output->verdict == ILAP_UNCHECKED)
+        text = compared > 0 ? "checked only in part" : "unchecked";
+    else if (matches && variant->expect.against)
         text = "as expected";
     else if (figures)
         text = ilap_format(t->arena, "%s, %s", text,
@@ -102,7 +113,7 @@ static void add_answer(ilap_table *t, const ilap_result *result,
     ilap_add_text(t, "95% interval", has_rate ? NULL : ilap_phrase_time_interval(t->arena, median),
                   ILAP_PLAIN);
     add_measures(t, variant, ILAP_ANSWERS_TABLE);
-    ilap_add_speedup(t, "speedup", &variant->speedup, ilap_is_a_baseline(result, variant));
+    ilap_add_like_speedup(t, "speedup", result, variant);
     add_output(t, variant);
 }
 

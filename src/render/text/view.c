@@ -1,9 +1,10 @@
 #include "render/text/view.h"
 
 #include "render/text/captures.h"
+#include "render/text/gate.h"
 #include "render/text/heading.h"
+#include "render/text/measures.h"
 #include "render/text/phrases.h"
-#include "render/text/summary.h"
 
 const ilap_view *ilap_view_of(const ilap_result *result) {
     return result->kind ? result->kind->view : NULL;
@@ -30,11 +31,16 @@ void ilap_say_verdict(ilap_page *page, const ilap_result *result) {
     if (ilap_view_of(result)->summary) ilap_view_of(result)->summary(page, result);
 }
 
+void ilap_say_tables(ilap_page *page, const ilap_result *result, bool verbose) {
+    ilap_view_of(result)->tables(page, result, verbose);
+    ilap_say_asked_measures(page, result);
+}
+
 void ilap_report_terminal(ilap_page *page, const ilap_result *result, bool verbose) {
     const ilap_view *view = ilap_view_of(result);
     ilap_page ending = {.text.arena = page->text.arena, .color = page->color};
     if (result->variants.items) ilap_say_heading(page, result, verbose);
-    view->tables(page, result, verbose);
+    ilap_say_tables(page, result, verbose);
     if (view->summary) view->summary(&ending, result);
     ilap_say_gate(&ending, result);
     if (ending.text.size) ilap_buffer_printf(&page->text, "\n%s", ending.text.data);

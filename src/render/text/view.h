@@ -47,4 +47,6 @@ const ilap_view *ilap_view_of(const ilap_result *result);
 const char *ilap_phrase_title(ilap_arena *arena, const ilap_result *result);
 /* The gate, the summary and the failures: what someone who reads no further must know. */
 void ilap_say_verdict(ilap_page *page, const ilap_result *result);
+/* The view's tables, and that of the measures which were asked for. */
+void ilap_say_tables(ilap_page *page, const ilap_result *result, bool verbose);
 void ilap_report_terminal(ilap_page *page, const ilap_result *result, bool verbose);

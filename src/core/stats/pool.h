@@ -1,0 +1,26 @@
+/* The mean and the quantiles of all calls, with intervals that see the launches.
+ *
+ * Every call counts in the figure, however slow. But the calls of one launch share its luck, so the
+ * interval comes from how much the launches disagree. docs/method.md has the formulas. */
+#pragma once
+
+#include "core/stats/series.h"
+
+typedef struct ilap_pool {
+    ilap_series groups;  /* the values of each launch, sorted; some may be empty */
+    ilap_numbers sorted; /* all of them */
+} ilap_pool;
+
+/* Sorts the groups in place. The values must be positive. */
+ilap_pool ilap_make_pool(ilap_arena *arena, ilap_series groups);
+
+/* These take pools with at least one value, and give no interval with fewer than two groups. In
+ * `paired` pools, groups of equal index were measured together. */
+ilap_estimate ilap_pool_mean(const ilap_pool *pool, double confidence);
+ilap_estimate ilap_pool_mean_ratio(const ilap_pool *top, const ilap_pool *bottom, bool paired,
+                                   double confidence);
+
+/* With too few values to bound it on the outer side, that bound is 0 or infinite. */
+ilap_estimate ilap_pool_quantile(const ilap_pool *pool, double probability, double confidence);
+ilap_estimate ilap_pool_quantile_ratio(const ilap_pool *top, const ilap_pool *bottom,
+                                       double probability, bool paired, double confidence);

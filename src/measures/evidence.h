@@ -1,0 +1,37 @@
+/* What was observed of a variant, in the forms that estimators take. */
+#pragma once
+
+#include "core/stats/pool.h"
+#include "result/launch.h"
+
+/* The values that a measure is estimated from: one for each call or token, or one for each launch.
+ */
+typedef enum ilap_observed {
+    ILAP_CALLS,
+    ILAP_FIRST_TOKENS,
+    ILAP_LATER_TOKENS,
+    ILAP_LOADS,
+    ILAP_FIRST_CALLS,
+    ILAP_PEAK_MEMORY,
+    ILAP_COLD_LOADS,
+    ILAP_COLD_FIRST_CALLS,
+    ILAP_OBSERVED_KINDS
+} ilap_observed;
+
+typedef struct ilap_evidence {
+    ilap_pool pool;     /* by launch; a lone launch is cut into stretches of rounds */
+    ilap_series series; /* the median of each block */
+    size_t launches;    /* that have any value */
+    double tokens;      /* in one call; or 0 */
+} ilap_evidence;
+
+/* Start one with its first five members. Each kind is gathered once, when it is first needed. */
+typedef struct ilap_observations {
+    ilap_arena *arena;
+    const ilap_launches *launches;
+    double tokens, cold_load_ns, cold_first_call_ns;
+    const ilap_evidence *gathered[ILAP_OBSERVED_KINDS];
+} ilap_observations;
+
+/* Its pool is empty if there is none of this kind. */
+const ilap_evidence *ilap_evidence_of(ilap_observations *observations, ilap_observed kind);

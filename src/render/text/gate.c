@@ -1,0 +1,134 @@
+#include "render/text/gate.h"
+
+#include <math.h>
+
+#include "core/base/text.h"
+#include "measures/precision.h"
+#include "render/text/measures.h"
+#include "render/text/phrases.h"
+
+#define ONE_LAUNCH "allowing for the spread that one launch cannot see"
+
+static const ilap_style styles[] = {[ILAP_GATE_PASS] = ILAP_GOOD,
+                                    [ILAP_GATE_FAIL] = ILAP_BAD,
+                                    [ILAP_GATE_UNDECIDED] = ILAP_CAUTION,
+                                    [ILAP_GATE_UNCHECKED] = ILAP_BAD};
+
+static const char *phrase_limit(ilap_arena *arena, const ilap_gate_check *check) {
+    return ilap_format(arena, "%s=%s", check->measure, check->limit);
+}
+
+static void say_limits(ilap_page *page, const ilap_result *result) {
+    ilap_table t = {.arena = page->text.arena};
+    bool names_baseline = ilap_has_several_baselines(result);
+    ILAP_EACH (check, &result->gate.checks) {
+        if (!check->limit) continue;
+        const char *figure = ilap_phrase_figure(t.arena, check->figure, check->unit),
+                   *remark = !figure                      ? NULL
+                             : check->detail              ? check->detail
+                             : isnan(check->figure.value) ? "from too few calls for more"
+                             : check->one_launch          ? ONE_LAUNCH
+                                                          : NULL;
+        ilap_add_text(&t, "limit", phrase_limit(t.arena, check), ILAP_PLAIN);
+        ilap_add_text(&t, "", check->name, ILAP_PLAIN);
+        ilap_add_text(&t, "figure",
+                      figure          ? figure
+                      : check->detail ? check->detail
+                                      : "too few calls",
+                      ILAP_PLAIN);
+        ilap_add_text(&t, "", ilap_gate_verdict_names[check->verdict], styles[check->verdict]);
+        ilap_add_text(&t, "against", names_baseline ? check->baseline : NULL, ILAP_DIM);
+        ilap_add_text(&t, "", remark, ILAP_DIM);
+        ilap_end_row(&t);
+    }
+    if (!t.grid.count) return;
+    ilap_end_line(page);
+    ilap_say_grid(page, &t.grid);
+    ilap_end_line(page);
+}
+
+static void say_slowdown(ilap_page *page, const ilap_gate_check *check) {
+    ilap_arena *arena = page->text.arena;
+    ilap_estimate slowdown = check->slowdown;
+    ilap_say(page, ILAP_PLAIN, "  %s%s%s: ", check->name, *check->name ? ", " : "", check->measure);
+    const char *least = ilap_phrase_change(arena, 1 / slowdown.low),
+               *most = ilap_phrase_change(arena, 1 / slowdown.high);
+    if (check->detail)
+        ilap_say(page, ILAP_PLAIN, "%s.", check->detail);
+    else if (ilap_has_interval(slowdown))
+        ilap_say(page, ILAP_PLAIN, "%s%s.",
+                 ilap_equal(least, most) ? least
+                                         : ilap_format(arena, "between %s and %s", least, most),
+                 check->one_launch ? ", " ONE_LAUNCH : "");
+    else
+        ilap_say(page, ILAP_PLAIN,
+                 isnan(slowdown.value) ? "it could not be compared."
+                                       : "there are too few calls for an interval.");
+    ilap_end_line(page);
+}
+
+/* The checks that gave the gate its verdict, in words. */
+static const char *phrase_findings(ilap_arena *arena, const ilap_gate *gate) {
+    static const char *const of_slowdown[][2] = {
+        [ILAP_GATE_PASS] = {"a slowdown above", " is ruled out in the median"},
+        [ILAP_GATE_FAIL] = {"there is a slowdown above", ""},
+        [ILAP_GATE_UNDECIDED] = {"a slowdown above", " is neither shown nor ruled out"},
+        [ILAP_GATE_UNCHECKED] = {"nothing can be held against --fail-slower", ""}};
+    ilap_strings limits = {0}, findings = {0};
+    bool has_slowdown = false;
+    ILAP_EACH (check, &gate->checks) {
+        if (check->verdict != gate->verdict) continue;
+        has_slowdown |= !check->limit;
+        if (check->limit) ilap_push_unique(arena, &limits, phrase_limit(arena, check));
+    }
+    if (has_slowdown)
+        ILAP_PUSH(arena, &findings,
+                  ilap_format(arena, "%s %g%%%s", of_slowdown[gate->verdict][0],
+                              gate->limit_percent, of_slowdown[gate->verdict][1]));
+    const char *list = ilap_join(arena, &limits, ", ");
+    if (limits.count)
+        ILAP_PUSH(arena, &findings,
+                  gate->verdict == ILAP_GATE_PASS ? "every limit holds"
+                  : gate->verdict == ILAP_GATE_FAIL
+                      ? ilap_format(arena, "%s %s broken", list, limits.count == 1 ? "is" : "are")
+                  : gate->verdict == ILAP_GATE_UNDECIDED
+                      ? ilap_format(arena, "%s may or may not hold", list)
+                      : ilap_format(arena, "nothing can be held against %s", list));
+    return findings.count ? ilap_join(arena, &findings, ", and ") : "there is no comparison here";
+}
+
+static void hint_at_time(ilap_page *page, const ilap_result *result) {
+    double widest = 0;
+    ILAP_EACH (check, &result->gate.checks)
+        if (check->verdict == ILAP_GATE_UNDECIDED && !check->detail &&
+            ilap_has_interval(check->figure))
+            widest = fmax(widest, ilap_width_for_limit(check->figure, check->bound));
+    ilap_hint_more_time(page, result, widest, "decide it");
+}
+
+static void say_outcome(ilap_page *page, const ilap_result *result) {
+    static const char *const outcomes[] = {[ILAP_GATE_PASS] = "passed",
+                                           [ILAP_GATE_FAIL] = "failed",
+                                           [ILAP_GATE_UNDECIDED] = "could not decide",
+                                           [ILAP_GATE_UNCHECKED] = "cannot be applied"};
+    const ilap_gate *gate = &result->gate;
+    if (gate->verdict != ILAP_GATE_FAIL && ilap_equal(ilap_outcome_of(result), "failed")) {
+        ilap_say(page, ILAP_BAD, "The gate did not pass");
+        ILAP_SAY_LINE(page, ILAP_PLAIN, ": a variant failed.");
+        return;
+    }
+    ilap_say(page, styles[gate->verdict], "The gate %s", outcomes[gate->verdict]);
+    ILAP_SAY_LINE(page, ILAP_PLAIN, ": %s.", phrase_findings(page->text.arena, gate));
+    ILAP_EACH (check, &gate->checks)
+        if (!check->limit && check->verdict != ILAP_GATE_PASS && check->verdict == gate->verdict)
+            say_slowdown(page, check);
+    if (gate->verdict == ILAP_GATE_UNDECIDED) hint_at_time(page, result);
+}
+
+/* A terminal is read from its last line, and a page from its first. */
+void ilap_say_gate(ilap_page *page, const ilap_result *result) {
+    if (isnan(result->gate.limit_percent) && !result->gate.checks.count) return;
+    if (page->markup) say_outcome(page, result);
+    say_limits(page, result);
+    if (!page->markup) say_outcome(page, result);
+}
