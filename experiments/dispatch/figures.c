@@ -75,6 +75,15 @@ static ilap_dispatch_point describe_point(ilap_arena *arena, point *p) {
         NAN};
 }
 
+/* No cost is below 0. An interval that reaches there keeps half of its width, so that a cost too
+ * small to see still has a bound. */
+static ilap_estimate cost_of(const double *units_ns, size_t count, double value_ns) {
+    ilap_estimate cost =
+        ilap_with_value(ilap_mean_estimate(units_ns, count, ILAP_CONFIDENCE), value_ns);
+    if (!(cost.low < 0)) return cost;
+    return (ilap_estimate){value_ns, 0, fmax(cost.high, (cost.high - cost.low) / 2)};
+}
+
 /* The line goes through the medians that are shown, which a few slow launches do not move. Its
  * intervals are over one line for each launch. */
 static void add_fit(ilap_arena *arena, ilap_dispatch *dispatch, const points *all) {
@@ -93,17 +102,16 @@ static void add_fit(ilap_arena *arena, ilap_dispatch *dispatch, const points *al
         ilap_line line = ilap_fit_line(nodes, times_ns, typical_ns, count);
         slopes[unit] = line.slope;
         intercepts[unit] = line.intercept;
+        line = ilap_fit_costs(nodes, times_ns, typical_ns, count);
         for (size_t i = 0; i < count; i++)
             misses[i * units + unit] =
                 (times_ns[i] - line.intercept - line.slope * nodes[i]) / typical_ns[i];
     }
     for (size_t i = 0; i < count; i++)
         times_ns[i] = dispatch->points.items[i].latency_ns.median.value;
-    ilap_line line = ilap_fit_line(nodes, times_ns, times_ns, count);
-    dispatch->per_node_ns =
-        ilap_with_value(ilap_mean_estimate(slopes, units, ILAP_CONFIDENCE), line.slope);
-    dispatch->per_graph_ns =
-        ilap_with_value(ilap_mean_estimate(intercepts, units, ILAP_CONFIDENCE), line.intercept);
+    ilap_line line = ilap_fit_costs(nodes, times_ns, times_ns, count);
+    dispatch->per_node_ns = cost_of(slopes, units, line.slope);
+    dispatch->per_graph_ns = cost_of(intercepts, units, line.intercept);
     bool fits = true;
     for (size_t i = 0; i < count; i++) {
         ilap_estimate miss = ilap_mean_estimate(misses + i * units, units, ILAP_CONFIDENCE);

@@ -43,6 +43,15 @@ static void say_points(ilap_page *page, const ilap_variant_result *variant) {
     ilap_say_grid(page, &t.grid);
 }
 
+/* An older result may hold a cost, or a bound, below 0. */
+static const char *phrase_cost(ilap_arena *arena, ilap_estimate cost_ns) {
+    if (cost_ns.low < 0) cost_ns.low = 0;
+    if (!(cost_ns.value <= 0)) return ilap_phrase_time(arena, cost_ns, false);
+    return cost_ns.high > 0
+               ? ilap_format(arena, "under %s", ilap_format_duration(arena, cost_ns.high))
+               : "too little to see";
+}
+
 static void add_answer(ilap_table *t, const ilap_result *result,
                        const ilap_variant_result *variant) {
     const char *shared;
@@ -52,11 +61,9 @@ static void add_answer(ilap_table *t, const ilap_result *result,
     ilap_add_text(t, "runtime", one_runtime ? NULL : ilap_phrase_runtime(t->arena, variant),
                   ILAP_PLAIN);
     ilap_add_text(t, "ran on", ilap_phrase_placement(t->arena, variant), ILAP_PLAIN);
-    ilap_add_text(t, "each node",
-                  ilap_phrase_time(t->arena, ilap_dispatch_of(variant)->per_node_ns, false),
+    ilap_add_text(t, "each node", phrase_cost(t->arena, ilap_dispatch_of(variant)->per_node_ns),
                   ILAP_BOLD);
-    ilap_add_text(t, "each graph",
-                  ilap_phrase_time(t->arena, ilap_dispatch_of(variant)->per_graph_ns, false),
+    ilap_add_text(t, "each graph", phrase_cost(t->arena, ilap_dispatch_of(variant)->per_graph_ns),
                   ILAP_PLAIN);
     ilap_add_text(t, "", ilap_dispatch_of(variant)->fits == ILAP_NO ? "no line fits" : NULL,
                   ILAP_CAUTION);
@@ -88,8 +95,7 @@ static void say_summary(ilap_page *page, const ilap_result *result) {
     ILAP_EACH (variant, &result->variants) {
         if (isnan(ilap_dispatch_of(variant)->per_node_ns.value)) continue;
         ilap_say(page, ILAP_PLAIN, "On %s a node costs ", variant->name);
-        ilap_say(page, ILAP_BOLD, "%s",
-                 ilap_phrase_time(arena, ilap_dispatch_of(variant)->per_node_ns, false));
+        ilap_say(page, ILAP_BOLD, "%s", phrase_cost(arena, ilap_dispatch_of(variant)->per_node_ns));
         ILAP_SAY_LINE(page, ILAP_PLAIN,
                       ilap_dispatch_of(variant)->fits == ILAP_NO ? " on average, but no line fits."
                                                                  : ".");

@@ -21,9 +21,15 @@ static const ilap_form phase_form =
                 F(ilap_phase, start_ns, &ilap_amount, ILAP_REQUIRED),
                 F(ilap_phase, end_ns, &ilap_amount, ILAP_REQUIRED));
 
+typedef struct {
+    ilap_change change;
+} bare_change;
+static const ilap_form mean_form =
+    ILAP_RECORD(bare_change, "mean_change", NULL, ILAP_CHANGE_FIELDS(bare_change));
+
 static const ilap_form change_form =
     ILAP_RECORD(ilap_phase_change, "phase_change", NULL, ILAP_PHASE_ID_FIELDS(ilap_phase_change),
-                ILAP_CHANGE_FIELDS(ilap_phase_change));
+                ILAP_CHANGE_FIELDS(ilap_phase_change), F(ilap_phase_change, mean, &mean_form));
 
 const ilap_form ilap_phases_fields =
     ILAP_RECORD(ilap_phases, NULL, NULL, F(ilap_phases, phases, ILAP_LIST_OF(&phase_form)),
@@ -35,11 +41,13 @@ typedef struct {
     double count, overlap_ns, start_ns, end_ns;
     bool on_other_thread;
     ilap_series series; /* its typical time a call, in each block */
+    ilap_series sums;   /* all of its time, in each block */
 } row;
 
 typedef struct {
     ILAP_LIST(row) rows;
-    ilap_series zeros; /* a series of the same shape, for a row that it lacks */
+    ilap_series zeros;  /* a series of the same shape, for a row that it lacks */
+    ilap_series counts; /* the calls of each block */
     double total_ns, calls;
 } breakdown;
 
@@ -49,11 +57,14 @@ static bool is_same_path(const ilap_strings *a, const ilap_strings *b) {
     return same;
 }
 
+bool ilap_is_same_phase(const ilap_phase_id *a, const ilap_phase_id *b) {
+    return a->kind == b->kind && ilap_equal(a->name, b->name) && ilap_equal(a->since, b->since) &&
+           is_same_path(&a->within, &b->within);
+}
+
 static row *find_row(const breakdown *b, const ilap_phase_id *id) {
     ILAP_EACH (r, &b->rows)
-        if (r->id.kind == id->kind && ilap_equal(r->id.name, id->name) &&
-            ilap_equal(r->id.since, id->since) && is_same_path(&r->id.within, &id->within))
-            return r;
+        if (ilap_is_same_phase(&r->id, id)) return r;
     return NULL;
 }
 
@@ -68,6 +79,8 @@ static void add_entry(ilap_arena *arena, row *r, const ilap_block_phase *entry, 
     r->count += entry->count;
     r->on_other_thread |= entry->other_thread;
     size_t present = r->ns.count - before;
+    for (size_t i = before; i < r->ns.count; i++)
+        r->sums.items[launch].items[round] += r->ns.items[i];
     if (present)
         r->series.items[launch].items[round] = ilap_median(r->ns.items + before, present) *
                                                (double)present / (double)entry->samples_ns.count;
@@ -89,18 +102,20 @@ static int by_time(const void *left, const void *right) {
 }
 
 static breakdown read_breakdown(ilap_arena *arena, const ilap_variant_result *variant) {
-    breakdown b = {.zeros = zeros_like(arena, variant)};
+    breakdown b = {.zeros = zeros_like(arena, variant), .counts = zeros_like(arena, variant)};
     ILAP_EACH (launch, &variant->launches)
         ILAP_EACH (block, &launch->blocks) {
             ILAP_EACH (sample, &block->samples_ns) b.total_ns += *sample;
-            b.calls += (double)block->samples_ns.count;
+            size_t number = ILAP_INDEX(launch, &variant->launches),
+                   round = ILAP_INDEX(block, &launch->blocks);
+            b.calls += b.counts.items[number].items[round] = (double)block->samples_ns.count;
             ILAP_EACH (entry, &block->phases) {
                 if (!find_row(&b, &entry->id))
                     ILAP_PUSH(arena, &b.rows,
-                              {.id = entry->id, .series = zeros_like(arena, variant)});
-                add_entry(arena, find_row(&b, &entry->id), entry,
-                          ILAP_INDEX(launch, &variant->launches),
-                          ILAP_INDEX(block, &launch->blocks));
+                              {.id = entry->id,
+                               .series = zeros_like(arena, variant),
+                               .sums = zeros_like(arena, variant)});
+                add_entry(arena, find_row(&b, &entry->id), entry, number, round);
             }
         }
     ILAP_EACH (r, &b.rows) {
@@ -140,9 +155,30 @@ static void add_rows(ilap_arena *arena, ilap_phases *own, const breakdown *b,
 }
 
 typedef struct {
-    const row *named;
-    const ilap_series *theirs, *own;
+    const row *theirs, *own; /* either may be NULL */
 } pair;
+
+/* Its mean time a call in each launch, or in each stretch of a lone launch. A block is too short to
+ * hold a rare, slow call. */
+static ilap_series means_of(ilap_arena *arena, const breakdown *b, const row *r) {
+    enum { STRETCHES = 5 };
+    ilap_series means = {0};
+    ILAP_EACH (counts, &b->counts) {
+        const double *sums_ns =
+            (r ? r->sums : b->zeros).items[ILAP_INDEX(counts, &b->counts)].items;
+        size_t parts = ILAP_MIN(counts->count, b->counts.count == 1 ? STRETCHES : 1);
+        ilap_numbers own = {0};
+        for (size_t part = 0; part < parts; part++) {
+            size_t first = counts->count * part / parts,
+                   length = counts->count * (part + 1) / parts - first;
+            ILAP_PUSH(arena, &own,
+                      ilap_mean(sums_ns + first, length) /
+                          ilap_mean(counts->items + first, length));
+        }
+        ILAP_PUSH(arena, &means, own);
+    }
+    return means;
+}
 
 /* Variants with no phase in common, such as a model and its export, have nothing to compare. */
 static void add_changes(ilap_arena *arena, const ilap_result *result,
@@ -154,17 +190,22 @@ static void add_changes(ilap_arena *arena, const ilap_result *result,
     ILAP_EACH (phase, &ilap_phases_of(variant)->phases) {
         const row *r = find_row(own, &phase->id), *other = find_row(&theirs, &phase->id);
         related |= other && r->id.kind == ILAP_SPAN && !ilap_equal(r->id.name, "synchronize");
-        if (other || r->id.kind != ILAP_MARK)
-            ILAP_PUSH(arena, &pairs, {r, other ? &other->series : &theirs.zeros, &r->series});
+        if (other || r->id.kind != ILAP_MARK) ILAP_PUSH(arena, &pairs, {other, r});
     }
     ILAP_EACH (r, &theirs.rows)
-        if (!find_row(own, &r->id) && r->id.kind != ILAP_MARK)
-            ILAP_PUSH(arena, &pairs, {r, &r->series, &own->zeros});
+        if (!find_row(own, &r->id) && r->id.kind != ILAP_MARK) ILAP_PUSH(arena, &pairs, {r, NULL});
     if (!related) return;
     double level = ilap_level_for_each(ilap_like_speedup(variant).level, pairs.count);
-    ILAP_EACH (p, &pairs)
-        ILAP_PUSH(result->arena, &ilap_phases_of(variant)->phase_changes,
-                  {p->named->id, ilap_describe_change(result, baseline, p->theirs, p->own, level)});
+    ILAP_EACH (p, &pairs) {
+        ilap_series before = means_of(arena, &theirs, p->theirs),
+                    after = means_of(arena, own, p->own);
+        ILAP_PUSH(
+            result->arena, &ilap_phases_of(variant)->phase_changes,
+            {(p->own ? p->own : p->theirs)->id,
+             ilap_describe_change(result, baseline, p->theirs ? &p->theirs->series : &theirs.zeros,
+                                  p->own ? &p->own->series : &own->zeros, level),
+             ilap_describe_change(result, baseline, &before, &after, level)});
+    }
 }
 
 void ilap_add_phase_figures(ilap_result *result) {

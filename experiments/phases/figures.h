@@ -12,7 +12,8 @@ typedef struct ilap_phase {
 
 typedef struct ilap_phase_change {
     ilap_phase_id id;
-    ilap_change change;
+    ilap_change change; /* in the median */
+    ilap_change mean;
 } ilap_phase_change;
 
 typedef struct ilap_phases {
@@ -25,6 +26,8 @@ extern const ilap_form ilap_phases_fields;
 static inline ilap_phases *ilap_phases_of(const ilap_variant_result *variant) {
     return variant->own.record;
 }
+
+bool ilap_is_same_phase(const ilap_phase_id *a, const ilap_phase_id *b);
 
 /* Adds each variant's phases, and how they changed from its baseline's. */
 void ilap_add_phase_figures(ilap_result *result);

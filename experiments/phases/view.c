@@ -4,9 +4,9 @@
 
 #include "core/base/text.h"
 #include "core/base/units.h"
+#include "experiments/phases/changes.h"
 #include "experiments/phases/figures.h"
 #include "render/html/chart.h"
-#include "render/html/comparisons.h"
 #include "render/text/phrases.h"
 #include "render/text/summary.h"
 #include "render/text/table.h"
@@ -17,15 +17,6 @@
 enum { WATERFALL_CELLS = 28 };
 /* A phase repeats if it occurs more often than this in a call, on average. */
 #define ONCE 1.005
-
-static const char *phrase_name(ilap_arena *arena, const ilap_phase_id *id) {
-    return ilap_format(arena, "%*s%s%s", 2 * (int)id->within.count, "",
-                       id->kind == ILAP_MARK ? "◆ " : "", id->name);
-}
-
-static ilap_style style_of(const ilap_phase_id *id) {
-    return id->kind == ILAP_GAP ? ILAP_DIM : ILAP_PLAIN;
-}
 
 static const char *phrase_remarks(ilap_arena *arena, const ilap_variant_result *variant,
                                   const ilap_phase *phase) {
@@ -68,14 +59,14 @@ static const char *phrase_bar(ilap_arena *arena, const ilap_phase *phase, double
 
 static void add_row(ilap_table *t, const ilap_variant_result *variant, const ilap_phase *phase,
                     double scale_ns) {
-    ilap_add_text(t, "", phrase_name(t->arena, &phase->id), style_of(&phase->id));
+    ilap_add_text(t, "", ilap_phrase_phase(t->arena, &phase->id), ilap_style_of_phase(&phase->id));
     ilap_add_time(t, "median", phase->median_ns);
     ilap_add_time(t, "min", phase->min_ns);
     ilap_add_time(t, "p90", phase->p90_ns);
     ilap_add_figure(t, "share", ilap_phrase_share(t->arena, phase->share));
     ilap_add_cell(t, "",
                   (ilap_cell){.text = phrase_bar(t->arena, phase, scale_ns),
-                              .style = style_of(&phase->id),
+                              .style = ilap_style_of_phase(&phase->id),
                               .is_drawing = true});
     ilap_add_text(t, "", phrase_remarks(t->arena, variant, phase), ILAP_DIM);
     ilap_end_row(t);
@@ -99,55 +90,6 @@ static void say_phases(ilap_page *page, const ilap_variant_result *variant, doub
     }
 }
 
-static void say_changes(ilap_page *page, const ilap_variant_result *variant) {
-    ilap_table t = {.arena = page->text.arena};
-    ILAP_EACH (change, &ilap_phases_of(variant)->phase_changes) {
-        /* One that only the baseline has comes last, away from the phase that it lies within. */
-        const ilap_strings *within = &change->id.within;
-        const char *outer =
-            change->change.ns == 0 && within->count ? within->items[within->count - 1] : NULL;
-        ilap_add_text(&t, "",
-                      outer ? ilap_format(t.arena, "%s, in %s", change->id.name, outer)
-                            : phrase_name(t.arena, &change->id),
-                      style_of(&change->id));
-        ilap_add_change(&t, variant, &change->change);
-        ilap_end_row(&t);
-    }
-    if (!t.grid.count) return;
-    ilap_say_title(page, ilap_format(t.arena, "%s against %s, averaged over all calls",
-                                     variant->name, ilap_baseline_name(variant)));
-    ilap_say_grid(page, &t.grid);
-}
-
-static const char *phrase_place(ilap_arena *arena, const ilap_phase_change *phase) {
-    const char *name = phase->id.name;
-    return phase->id.kind == ILAP_GAP ? ilap_format(arena, "the gap '%s'", name) : name;
-}
-
-static void say_cause(ilap_page *page, const ilap_variant_result *variant) {
-    const ilap_phase_change *largest = NULL;
-    ILAP_EACH (change, &ilap_phases_of(variant)->phase_changes) {
-        bool is_sure =
-            change->change.verdict == ILAP_FASTER || change->change.verdict == ILAP_SLOWER;
-        /* An inner phase that has nearly all of its parent's change is the better answer. */
-        double weight = change->id.within.items ? 1.1 : 1;
-        if (is_sure && change->id.kind != ILAP_MARK &&
-            (!largest ||
-             weight * fabs(change->change.change_ns.value) > fabs(largest->change.change_ns.value)))
-            largest = change;
-    }
-    ilap_say(page, ILAP_PLAIN, "%s: ", variant->name);
-    if (largest) {
-        ilap_say(page, ILAP_PLAIN, "the largest change is in ");
-        ilap_say(page, ILAP_BOLD, "%s", phrase_place(page->text.arena, largest));
-        ilap_say(page, ILAP_PLAIN, ", %s.",
-                 ilap_phrase_time(page->text.arena, largest->change.change_ns, true));
-    } else {
-        ilap_say(page, ILAP_PLAIN, "no phase has clearly changed.");
-    }
-    ilap_end_line(page);
-}
-
 static void say_largest(ilap_page *page, const ilap_variant_result *variant) {
     const ilap_phase *largest = NULL;
     double gaps = 0;
@@ -168,7 +110,10 @@ static void say_largest(ilap_page *page, const ilap_variant_result *variant) {
 static void say_summary(ilap_page *page, const ilap_result *result) {
     ilap_say_summary(page, result);
     ILAP_EACH (variant, &result->variants)
-        (ilap_phases_of(variant)->phase_changes.items ? say_cause : say_largest)(page, variant);
+        if (ilap_phases_of(variant)->phase_changes.items)
+            ilap_say_changed_phase(page, result, variant);
+        else
+            say_largest(page, variant);
 }
 
 static void say_tables(ilap_page *page, const ilap_result *result, bool verbose) {
@@ -179,7 +124,7 @@ static void say_tables(ilap_page *page, const ilap_result *result, bool verbose)
     (void)verbose;
     ILAP_EACH (variant, &result->variants)
         if (ilap_variant_is_ok(variant)) say_phases(page, variant, scale_ns);
-    ILAP_EACH (variant, &result->variants) say_changes(page, variant);
+    ILAP_EACH (variant, &result->variants) ilap_say_phase_changes(page, variant);
     ilap_say_answers(page, result);
 }
 
@@ -226,17 +171,7 @@ static void plot_waterfall(ilap_buffer *out, const ilap_result *result) {
 }
 
 static void add_plots(ilap_buffer *out, const ilap_result *result) {
-    ILAP_EACH (variant, &result->variants) {
-        ilap_labelled_changes changes = {0};
-        ILAP_EACH (row, &ilap_phases_of(variant)->phase_changes) {
-            const char *within = ilap_phrase_list(out->arena, &row->id.within, " › ");
-            ILAP_PUSH(
-                out->arena, &changes,
-                {within ? ilap_format(out->arena, "%s › %s", within, row->id.name) : row->id.name,
-                 row->change});
-        }
-        ilap_plot_changes(out, variant, "phase", &changes);
-    }
+    ILAP_EACH (variant, &result->variants) ilap_plot_phase_changes(out, variant);
     plot_waterfall(out, result);
 }
 

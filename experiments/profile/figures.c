@@ -141,9 +141,10 @@ void ilap_add_profile(ilap_result *result, const ilap_variant_result *variant,
     const ilap_variant_result *baseline = ilap_find_baseline(result, variant);
     if (baseline && isfinite(ilap_profile_of(baseline)->call_ns))
         add_changes(result, variant, baseline);
-    if (profile->overhead.value > TOLERABLE_OVERHEAD)
-        ilap_warn(
-            result, "profiler_overhead",
-            "the profiler made %s %.1fx as slow, so its small nodes look larger than they are.",
-            variant->name, profile->overhead.value);
+    if (profile->overhead.value > TOLERABLE_OVERHEAD && profile->overhead.low > 1)
+        ilap_warn(result, "profiler_overhead",
+                  "the profiler made %s between %.1fx and %.1fx as slow, so its small nodes look "
+                  "larger than they are.",
+                  variant->name, floor(10 * profile->overhead.low) / 10,
+                  ceil(10 * profile->overhead.high) / 10);
 }

@@ -39,7 +39,8 @@ static void plot_shares(ilap_buffer *out, const ilap_result *result) {
         }
         if (others_ns > 0)
             plot_share(&chart, "other operators", "level", others_ns, profile->call_ns);
-        plot_share(&chart, "in no node", "level", profile->unaccounted_ns, profile->call_ns);
+        if (profile->unaccounted_ns >= 0)
+            plot_share(&chart, "in no node", "level", profile->unaccounted_ns, profile->call_ns);
     }
     ilap_close_rows(&chart);
 }

@@ -54,7 +54,8 @@ static void say_operators(ilap_page *page, const ilap_profile *profile, size_t m
     if (profile->operators.count > most)
         add_total(&t, ilap_format(t.arena, "%zu more", profile->operators.count - most), others_ns,
                   call_ns, ILAP_DIM);
-    add_total(&t, "in no node", profile->unaccounted_ns, call_ns, ILAP_DIM);
+    add_total(&t, profile->unaccounted_ns < 0 ? "less the overlap" : "in no node",
+              fabs(profile->unaccounted_ns), call_ns, ILAP_DIM);
     add_total(&t, "a profiled call", call_ns, call_ns, ILAP_BOLD);
     ilap_say_grid(page, &t.grid);
 }
@@ -178,10 +179,28 @@ static const char *phrase_cause(ilap_arena *arena, const ilap_operator_change *c
                        ilap_format_duration(arena, after_ns));
 }
 
+/* Parts can account only for a difference that is there, and not for more than all of it. */
+static void say_account(ilap_page *page, const ilap_variant_result *variant) {
+    ilap_arena *arena = page->text.arena;
+    const ilap_operator_account *account = &ilap_operators_of(variant)->operator_account;
+    ilap_verdict verdict = ilap_like_speedup(variant).verdict;
+    double share = account->operators_ns / account->difference_ns;
+    if (verdict != ILAP_FASTER && verdict != ILAP_SLOWER) return;
+    ILAP_SAY_LINE(
+        page, ILAP_PLAIN,
+        share >= 0 && share <= 1
+            ? "Operators account for %s of the %s; the remainder, %s, is time in no node, "
+              "the profiler's own, and noise."
+            : "Under the profiler the operators change by %s, and without it a call by "
+              "%s; the %s between them is time in no node, the profiler's own, and noise.",
+        phrase_signed(arena, account->operators_ns), phrase_signed(arena, account->difference_ns),
+        phrase_signed(arena, account->remainder_ns));
+}
+
 static void say_causes(ilap_page *page, const ilap_variant_result *variant) {
     ilap_arena *arena = page->text.arena;
     const ilap_operator_changes *changes = &ilap_operators_of(variant)->operator_changes;
-    const ilap_operator_account *account = &ilap_operators_of(variant)->operator_account;
+    ilap_speedup speedup = ilap_like_speedup(variant);
     ilap_strings causes = {0};
     ILAP_EACH (change, changes) {
         bool is_sure =
@@ -197,17 +216,13 @@ static void say_causes(ilap_page *page, const ilap_variant_result *variant) {
         ilap_say(page, ILAP_BOLD, "%s", ilap_join(arena, &causes, "; "));
     else
         ilap_say(page, ILAP_PLAIN, "no operator's change is sure");
-    if (!causes.count && changes->count)
-        ilap_say(page, ILAP_PLAIN, " from %.0f launch%s; the largest is in %s",
-                 variant->speedup.launches, variant->speedup.launches == 1 ? "" : "es",
-                 changes->items[0].name);
+    if (!causes.count)
+        ilap_say(page, ILAP_PLAIN, " from %.0f launch%s", speedup.launches,
+                 speedup.launches == 1 ? "" : "es");
+    if (!causes.count && changes->count && speedup.verdict != ILAP_SAME)
+        ilap_say(page, ILAP_PLAIN, "; the largest is in %s", changes->items[0].name);
     ILAP_SAY_LINE(page, ILAP_PLAIN, ".");
-    ILAP_SAY_LINE(page, ILAP_PLAIN,
-                  "Operators account for %s of the %s; the remainder, %s, is time in no node, the "
-                  "profiler's own, and noise.",
-                  phrase_signed(arena, account->operators_ns),
-                  phrase_signed(arena, account->difference_ns),
-                  phrase_signed(arena, account->remainder_ns));
+    say_account(page, variant);
 }
 
 static void say_summary(ilap_page *page, const ilap_result *result) {

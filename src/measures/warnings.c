@@ -22,6 +22,9 @@
  */
 #define RUN_OVERHEAD 1.1
 #define TIME_TO_SPARE 1.2
+/* A run has overrun its --time at this factor, and this much more. */
+#define OVERRUN 1.25
+#define OVERRUN_NS (500 * ILAP_MS)
 /* A call that is this short, and this many times shorter than a long first call, may be a lookup.
  */
 #define LOOKUP_NS (10 * ILAP_US)
@@ -170,6 +173,23 @@ static void check_launches(ilap_arena *arena, ilap_result *result) {
                   "intervals. --no-exclusive keeps them all loaded.");
 }
 
+static void check_overrun(ilap_result *result) {
+    const ilap_recorded_setting *given = ilap_find_setting(&result->settings, "time");
+    double budget_ns = result->sampling.budget_ns, elapsed_ns = result->sampling.elapsed_ns;
+    bool has_lengths = false;
+    if (!given->name || given->source == ILAP_FROM_DEFAULT || result->sampling.launches != 1 ||
+        !(elapsed_ns > OVERRUN * budget_ns + OVERRUN_NS))
+        return;
+    ILAP_EACH (variant, &result->variants)
+        ILAP_EACH (launch, &variant->launches) has_lengths |= launch->other_blocks.count > 0;
+    ilap_warn(
+        result, "over_time",
+        "--time is %s, and this took %s: every variant has to load, warm up and time a call%s.",
+        ilap_format_duration(result->arena, budget_ns),
+        ilap_format_duration(result->arena, elapsed_ns),
+        has_lengths ? " at each length. Narrow --ops to save time" : "");
+}
+
 static void check_fixed_runs(ilap_result *result, const ilap_variant_result *variant) {
     double runs = ilap_effective(&result->settings, "runs");
     double made = variant->latency_ns.count;
@@ -257,5 +277,6 @@ void ilap_add_warnings(ilap_result *result, bool is_steady) {
         if (is_steady) check_fixed_runs(result, variant);
     }
     if (any_ok) check_launches(&arena, result);
+    if (any_ok) check_overrun(result);
     ilap_arena_free(&arena);
 }

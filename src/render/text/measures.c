@@ -104,8 +104,8 @@ static void add_row(ilap_table *t, const char *name, const ilap_figure *figure,
     ilap_add_text(t, "", name, ILAP_PLAIN);
     ilap_add_text(t, "old", is_diff ? phrase_value(t->arena, change->from, figure->unit) : NULL,
                   ILAP_PLAIN);
-    ilap_add_text(t, "95% interval", ilap_phrase_figure(t->arena, figure->estimate, figure->unit),
-                  ILAP_PLAIN);
+    ilap_add_text(t, is_diff ? "new" : "figure",
+                  ilap_phrase_figure(t->arena, figure->estimate, figure->unit), ILAP_PLAIN);
     ilap_add_text(t, "change",
                   change->baseline ? ilap_phrase_figure(t->arena, change->ratio, "ratio") : NULL,
                   ILAP_PLAIN);
