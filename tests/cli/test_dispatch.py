@@ -51,10 +51,13 @@ def test_the_default_sweep_and_its_fit(llama):
     nodes, weights = [p["nodes"] for p in points], 1 / np.mean(lines, axis=0)
     medians = np.array([p["latency_ns"]["median"] for p in points])
     line = np.polyfit(nodes, medians, 1, w=1 / medians)
+    if line[1] < 0:
+        line = np.sum(nodes / medians) / np.sum((nodes / medians) ** 2), 0
     lines = np.transpose([np.polyfit(nodes, times, 1, w=weights) for times in lines])
     for key, value, values in zip(("per_node_ns", "per_graph_ns"), line, lines, strict=True):
         low, high = stats.ttest_1samp(values, 0).confidence_interval()
-        expected = [value, min(low, value), max(high, value)]
+        low, high = min(low, value), max(high, value)
+        expected = [value, max(low, 0), max(high, (high - low) / 2)]
         assert list(cpu["dispatch"][key].values()) == pytest.approx(expected, rel=1e-6, abs=1e-3)
 
 

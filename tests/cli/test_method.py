@@ -72,6 +72,10 @@ def test_one_call_gives_no_interval(tool):
     assert "too few calls" in outcome.out
 
 
+def block_ends(launch):
+    return [block["calls_before"] + len(block["samples_ns"]) for block in launch["blocks"]]
+
+
 def test_workers_are_fresh_shuffled_and_rewarmed(tool):
     pair = [tool.puppet(name, journal="journal", call_us=2000) for name in "ab"]
     outcome = tool(*pair, "--launches", "6", "--seed", "1", *FIXED)
@@ -81,23 +85,28 @@ def test_workers_are_fresh_shuffled_and_rewarmed(tool):
     assert [x["start_position"] for x in outcome.variants[0]["launches"]] == [
         "ab".index(name) for _, name in opened[::2]
     ]
-    # After the first call and the warm-up, a turn is 4 re-warming calls and 3 timed. Two turns in a
-    # row show that the order of a round changed.
+    # After the first call and the warm-up, a turn is 4 re-warming calls, or now and then 5, and 3
+    # timed. Two turns in a row show that the order of a round changed.
     calls = [pid for pid, _, event in tool.journal() if event == "call"]
-    assert calls.count(calls[0]) == 2 + 5 * 7
+    for variant in outcome.variants:
+        ends = [block_ends(launch) for launch in variant["launches"]]
+        assert {b - a for own in ends for a, b in itertools.pairwise([2, *own])} == {7, 8}
+    assert calls.count(calls[0]) == ends[0][-1]
     assert {len(list(run)) for _, run in itertools.groupby(calls)} >= {7, 14}
 
 
 def test_a_waiting_worker_is_stopped(tool):
     spinner = tool.puppet("spinner", journal="journal", spin=1, call_us=3000)
-    tool(spinner, tool.puppet("other", journal="journal", call_us=3000), "--launches", "2", *FIXED)
+    other = tool.puppet("other", journal="journal", call_us=3000)
+    launches = iter(tool(spinner, other, "--launches", "2", *FIXED).variants[1]["launches"])
     events = [event for _, name, event in tool.journal() if name == "other" or event == "spin"]
     assert "spin" in events
-    # One warm-up call, then blocks of 7: the spinner may show only between those.
-    made = 0
+    # One warm-up call, then the blocks: the spinner may show only between those.
+    made, ends = 0, []
     for event in events:
+        ends = block_ends(next(launches)) if event == "open" else ends
         made = 0 if event == "open" else made + (event == "call")
-        assert event != "spin" or made in (0, 2, 9, 16, 23, 30, 37)
+        assert event != "spin" or made in (0, 2, *ends)
 
 
 def test_warm_up_is_found_from_the_data_and_precision_stops_the_run(tool):

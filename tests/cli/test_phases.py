@@ -208,7 +208,7 @@ def test_the_phase_that_made_the_difference_is_named(phases):
     run, read = outcome.variants[1]["phase_changes"]
     assert (run["verdict"], read["verdict"]) == ("same", "slower")
     assert read["change_ns"] == {"value": 200_000, "low": 200_000, "high": 200_000}
-    assert "slow: the largest change is in read, +200 µs [200, 200]." in outcome.out
+    assert "slow: in the median, the largest change is in read, +200 µs [200, 200]." in outcome.out
 
 
 @pytest.mark.parametrize(

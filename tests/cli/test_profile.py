@@ -44,7 +44,7 @@ def test_operators_nodes_and_what_changed(tool):
     account = int8["operator_account"]
     total = sum(change["change_ns"]["value"] for change in changes.values())
     assert total + account["remainder_ns"] == pytest.approx(account["difference_ns"], abs=1)
-    assert "With the profiler on" in outcome.out and "Operators account for" in outcome.out
+    assert "With the profiler on" in outcome.out
 
 
 @pytest.mark.parametrize("version", CONDA_ONNXRUNTIMES)

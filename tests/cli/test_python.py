@@ -1,7 +1,9 @@
 """Python targets."""
 
+import hashlib
 import os
 import signal
+import struct
 import subprocess
 import sys
 from pathlib import Path
@@ -250,8 +252,9 @@ def test_doubtful_things_are_pointed_out(python):
     outcome = python.quick(python.write("t.py", source), "--wrap=u=unused", "--device=npu")
     codes = {"unused_wrap", "stray_mark", "thread_failed", "unconfirmed_device"}
     assert codes <= set(outcome.warnings) and events(python) == ["atexit"]
+    sha256 = hashlib.sha256(struct.pack("4d", 1, 2.5, 3, 4)).hexdigest()
     assert outcome.variants[0]["outputs"] == [
-        {"name": "output", "type": "float64", "shape": [2, 2]}
+        {"name": "output", "type": "float64", "shape": [2, 2], "sha256": sha256}
     ]
 
 

@@ -4,6 +4,7 @@
 #include "catalog/catalog.h"
 #include "core/base/random.h"
 #include "core/base/text.h"
+#include "core/stats/line.h"
 #include "experiments/dispatch/figures.h"
 #include "result/fields.h"
 
@@ -73,10 +74,27 @@ TEST(slow_launches_do_not_part_the_line_from_its_points) {
     assert_int_equal(result->warnings.count, 0);
 }
 
+/* Longer chains fall out of the cache, which tilts a free line below 0. */
+TEST(no_cost_is_negative) {
+    ilap_random random = {4};
+    int at_zero = 0;
+    for (int trial = 0; trial < 200; trial++) {
+        const ilap_dispatch *fit = fit_of(analyse(arena, &random, 15000, 0.3, 0));
+        assert_true(fit->per_graph_ns.value >= 0 && fit->per_graph_ns.low >= 0);
+        assert_true(fit->per_graph_ns.high > 0 && fit->per_node_ns.low >= 0);
+        at_zero += fit->per_graph_ns.value == 0;
+        ilap_arena_free(arena);
+    }
+    assert_in_range(at_zero, 10, 190);
+    double nodes[] = {1, 2, 4}, falling_ns[] = {5, 4, 3}, scale[] = {1, 1, 1};
+    ilap_line flat = ilap_fit_costs(nodes, falling_ns, scale, 3);
+    assert_true(flat.slope == 0 && flat.intercept == 4);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_intervals_hold_and_only_a_bend_is_called_one),
-        cmocka_unit_test(noise_does_not_bias_the_slope),
+        cmocka_unit_test(noise_does_not_bias_the_slope), cmocka_unit_test(no_cost_is_negative),
         cmocka_unit_test(slow_launches_do_not_part_the_line_from_its_points)};
     ilap_register_all();
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -7,7 +7,6 @@
 #include "measures/precision.h"
 #include "measures/stories.h"
 #include "render/text/phrases.h"
-#include "render/text/summary.h"
 
 /* From here on a change reads better as a factor than as a percentage. */
 #define LARGE_RATIO 2

@@ -225,3 +225,11 @@ bool ilap_phrase_is_shared(ilap_arena *arena, const ilap_result *result, ilap_ph
     }
     return true;
 }
+
+ilap_style ilap_style_of_verdict(ilap_verdict verdict) {
+    static const ilap_style styles[] = {[ILAP_UNCLEAR] = ILAP_CAUTION,
+                                        [ILAP_SAME] = ILAP_BOLD,
+                                        [ILAP_FASTER] = ILAP_GOOD,
+                                        [ILAP_SLOWER] = ILAP_BAD};
+    return styles[verdict];
+}

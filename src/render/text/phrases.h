@@ -2,6 +2,7 @@
  * say. */
 #pragma once
 
+#include "render/text/page.h"
 #include "result/result.h"
 
 const char *ilap_phrase_duration(ilap_arena *arena, double ns);
@@ -55,3 +56,5 @@ typedef const char *ilap_phrase(ilap_arena *arena, const ilap_variant_result *va
 /* Whether every variant that has this phrase has the same one, which is then put in `shared`. */
 bool ilap_phrase_is_shared(ilap_arena *arena, const ilap_result *result, ilap_phrase *phrase,
                            const char **shared);
+
+ilap_style ilap_style_of_verdict(ilap_verdict verdict);

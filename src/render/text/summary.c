@@ -9,14 +9,6 @@
 /* A ratio of medians this far outside the speedup's interval is explained. */
 #define DISAGREEMENT 1.02
 
-ilap_style ilap_style_of_verdict(ilap_verdict verdict) {
-    static const ilap_style styles[] = {[ILAP_UNCLEAR] = ILAP_CAUTION,
-                                        [ILAP_SAME] = ILAP_BOLD,
-                                        [ILAP_FASTER] = ILAP_GOOD,
-                                        [ILAP_SLOWER] = ILAP_BAD};
-    return styles[verdict];
-}
-
 ilap_style ilap_style_of_output(const ilap_output_check *output) {
     if (output->verdict == ILAP_DIFFERS) return ILAP_BAD;
     return output->verdict == ILAP_INCOMPARABLE || output->verdict == ILAP_UNCHECKED ? ILAP_CAUTION
