@@ -47,13 +47,18 @@ bool ilap_tells_another_story(const ilap_figures *figures, const ilap_figure *fi
 void ilap_warn_of_stories(ilap_result *result, const char *name, const ilap_figures *figures) {
     ilap_arena arena = {0};
     ilap_strings names = {0};
-    ILAP_EACH (figure, figures)
-        if (ilap_tells_another_story(figures, figure)) ILAP_PUSH(&arena, &names, figure->name);
+    bool any_asked = false;
+    ILAP_EACH (figure, figures) {
+        if (!ilap_tells_another_story(figures, figure)) continue;
+        ILAP_PUSH(&arena, &names, figure->name);
+        any_asked |= figure->asked;
+    }
     if (names.count)
-        ilap_warn(
-            result, "tail_differs",
-            "the median of %s does not tell the whole story. --measure %s shows the rest, and "
-            "--limit holds a run to it.",
-            name, ilap_join(&arena, &names, ","));
+        ilap_warn(result, "tail_differs", "the median of %s hides what its %s show%s.%s", name,
+                  ilap_join(&arena, &names, " and "), names.count == 1 ? "s" : "",
+                  any_asked ? ""
+                            : ilap_format(&arena,
+                                          " --measure %s gives the intervals, and --limit a gate.",
+                                          ilap_join(&arena, &names, ",")));
     ilap_arena_free(&arena);
 }

@@ -1,0 +1,20 @@
+"""A Python target of 2 ms a call, with a stall in one call of 25 and ballast if they are asked for."""
+
+import itertools
+import time
+from collections.abc import Callable
+from typing import Any
+
+
+def load(ctx: Any) -> Callable[[], float]:
+    stall_ms = float(ctx.param("stall_ms", 2))
+    ballast = b"x" * (int(ctx.param("ballast_mib", 0)) << 20)
+    calls = itertools.count(1)
+
+    def call() -> float:
+        end = time.perf_counter() + (2 if next(calls) % 25 else stall_ms) / 1000
+        while time.perf_counter() < end:
+            pass
+        return float(ballast is not None)
+
+    return call
