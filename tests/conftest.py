@@ -67,6 +67,13 @@ def python(tool):
     return tool
 
 
+@pytest.fixture
+def exact(python):
+    """The same, with the puppet's clock, which moves only when a target calls `take`."""
+    python.env["INFERLAP_ENV"] = f"LD_PRELOAD={python.build}/tests/puppet.so"
+    return python
+
+
 @pytest.fixture(scope="session")
 def hub_file():
     """Downloads a file from Hugging Face, and gives its hf: name."""

@@ -138,6 +138,20 @@ class Tool:
         return [tuple(line.split()) for line in lines]
 
 
+TARGET_PRELUDE = """
+import ctypes, itertools, random, threading, time
+
+def take(us):
+    ctypes.CDLL(None).nanosleep((ctypes.c_long * 2)(0, 1000 * us), None)
+
+"""
+
+
+def write_target(tool, source):
+    """Writes t.py, for the `exact` fixture."""
+    return tool.write("t.py", TARGET_PRELUDE + textwrap.dedent(source))
+
+
 def samples(variant):
     return [s for launch in variant["launches"] for b in launch["blocks"] for s in b["samples_ns"]]
 

@@ -24,6 +24,14 @@ def variant(name, median_ns, launches=8, spread=0.003, blocks=2, calls=5, seed=0
     return {"name": name, "status": "ok", "latency_ns": times, "launches": made, **fields}
 
 
+def with_tail(made, every, slow_ns):
+    """One call in so many takes this long instead."""
+    blocks = [block for launch in made["launches"] for block in launch["blocks"]]
+    for block in blocks:
+        block["samples_ns"][::every] = [slow_ns] * len(block["samples_ns"][::every])
+    return made
+
+
 def save(path, *variants, **fields):
     path.write_text(json.dumps({"format": 1, "experiment": "run", "variants": variants, **fields}))
     return path.name

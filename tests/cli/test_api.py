@@ -34,3 +34,11 @@ def test_failures_are_exceptions_that_keep_the_result(tmp_path):
     with pytest.raises(AssertionError, match="The gate failed"):
         inferlap.run(*slower, fail_slower="5%", **COUNTS)
     assert inferlap.run(*slower, fail_slower=5, check=False, **COUNTS).exit_code == 1
+
+
+def test_limits_and_sweeps(tmp_path):
+    puppet = Tool(BUILD, tmp_path).puppet()
+    settings = {"sweep": {"param.load_ms": [10, 30]}, "limit": {"load": ["1s", "+50%"]}}
+    with pytest.raises(inferlap.GateError, match=r"load=\+50% is broken") as failure:
+        inferlap.run(puppet, measure=["mean", "first"], **settings, **COUNTS)
+    assert failure.value.result.variants[1]["measures"]["load"]["change"]["value"] == 3

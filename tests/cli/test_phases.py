@@ -1,28 +1,16 @@
 """The puppet's clock moves only when a target calls `take`: times are exact."""
 
 import pytest
-from harness import QUICK
+from harness import QUICK, write_target
 
 pytestmark = pytest.mark.quick
 
-PRELUDE = """
-import ctypes, itertools, random, threading, time
-
-def take(us):
-    ctypes.CDLL(None).nanosleep((ctypes.c_long * 2)(0, 1000 * us), None)
-
-"""
-
 
 @pytest.fixture
-def phases(python):
-    python.env["INFERLAP_ENV"] = f"LD_PRELOAD={python.build}/tests/puppet.so"
-
+def phases(exact):
     def run(source, *arguments, variants=("t.py",), counts=QUICK, **options):
-        python.write("t.py", source)
-        path = python.folder / "t.py"
-        path.write_text(PRELUDE + path.read_text())
-        return python("phases", *variants, *arguments, *counts, **options)
+        write_target(exact, source)
+        return exact("phases", *variants, *arguments, *counts, **options)
 
     return run
 
@@ -238,3 +226,35 @@ def test_onnx_runtime_has_phases_only_here(tool, encoder):
     [variant] = tool("phases", encoder, *QUICK).variants
     assert [r["name"] for r in variant["phases"] if r["kind"] == "span"] == ["run"]
     assert "phases" not in tool.quick(encoder).variants[0]["launches"][0]["blocks"][0]
+
+
+STALLING = """
+    def load(ctx):
+        calls, stall_us = itertools.count(1), int(ctx.param("stall_us", 100))
+        def call():
+            with ctx.phase("steady"):
+                take(1000)
+            with ctx.phase("work"):
+                take(100 if next(calls) % 10 else stall_us)
+        return call
+"""
+
+
+def test_a_phase_that_stalls_changes_in_the_mean(phases):
+    variants = ("t.py", "t.py --name new --param stall_us=17100")
+    outcome = phases(
+        STALLING, variants=variants, counts=("--launches=3", "--warmup=0", "--runs=200")
+    )
+    work = {change["name"]: change for change in outcome.variants[1]["phase_changes"]}["work"]
+    assert (work["verdict"], work["mean"]["verdict"]) == ("same", "slower")
+    assert work["mean"]["change_ns"]["value"] == 1700e3
+    assert "in the mean, the largest change is in work" in outcome.out
+    assert "new against t, in the median" in outcome.out and "no phase has" not in outcome.out
+
+
+def test_a_share_that_rose_is_named_though_nothing_is_sure(phases):
+    variants = ("t.py", "t.py --name new --param stall_us=17100")
+    outcome = phases(
+        STALLING, variants=variants, counts=("--launches=1", "--warmup=0", "--runs=10")
+    )
+    assert "the share of work rose from 9.1% to 64.3%" in outcome.out

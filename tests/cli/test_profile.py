@@ -1,9 +1,11 @@
 """`inferlap profile`."""
 
+import json
+
 import models
 import numpy as np
 import pytest
-from harness import CONDA_ONNXRUNTIMES, QUICK
+from harness import CONDA_ONNXRUNTIMES, QUICK, ROOT
 from models import node, port
 from onnx import helper
 
@@ -45,6 +47,8 @@ def test_operators_nodes_and_what_changed(tool):
     total = sum(change["change_ns"]["value"] for change in changes.values())
     assert total + account["remainder_ns"] == pytest.approx(account["difference_ns"], abs=1)
     assert "With the profiler on" in outcome.out
+    is_sure = any(v["profile"]["overhead"].get("low", 0) > 1 for v in outcome.variants)
+    assert is_sure or "profiler_overhead" not in outcome.warnings
 
 
 @pytest.mark.parametrize("version", CONDA_ONNXRUNTIMES)
@@ -80,3 +84,24 @@ def test_llama_cpp(llama):
 
 def test_a_target_is_sent_to_phases(tool):
     assert "inferlap phases" in tool.refuses("profile", tool.puppet())
+
+
+@pytest.mark.parametrize(
+    ("verdict", "operators_ns", "said"),
+    [
+        ("slower", 150e3, "Operators account for +150 µs of the +178 µs"),
+        ("slower", 1720e3, "Under the profiler the operators change by +1.72 ms"),
+        ("unclear", 1720e3, None),
+    ],
+)
+def test_operators_account_only_for_a_difference_that_is_there(tool, verdict, operators_ns, said):
+    result = json.loads((ROOT / "tests/formats/1/profile.json").read_text())
+    changed = result["variants"][1]
+    changed["speedup"]["verdict"] = verdict
+    changed["operator_account"] |= {
+        "difference_ns": 178e3,
+        "operators_ns": operators_ns,
+        "remainder_ns": 178e3 - operators_ns,
+    }
+    out = tool.raw("report", tool.write("r.json", json.dumps(result))).out
+    assert ("Operators account" in out) == (operators_ns < 178e3) and (not said or said in out)

@@ -38,7 +38,8 @@ JOURNALLED = """
                 raise SystemExit(0)
             if self.calls == 3 and self.fault == "hang":
                 log("hang")
-                time.sleep(1000)
+                while True:  # Python misses a signal that comes just before one long sleep.
+                    time.sleep(0.1)
         def divide(self):
             return 1 / 0
 
@@ -64,7 +65,7 @@ def test_an_exception_shows_the_users_traceback_and_still_closes(python):
     assert "return 1 / 0" in outcome.err and events(python)[-1] == "close"
 
 
-@pytest.mark.parametrize(("fault", "said"), [("exit", "SystemExit"), ("hang", "time.sleep(1000)")])
+@pytest.mark.parametrize(("fault", "said"), [("exit", "SystemExit"), ("hang", "time.sleep(0.1)")])
 def test_an_exit_or_a_timeout_still_closes(python, fault, said):
     target = python.write("t.py", JOURNALLED)
     outcome = python.quick(target, "--param", f"fault={fault}", "--timeout", "5s", code=3)

@@ -57,6 +57,13 @@ def test_a_page_fits_and_needs_nothing_else(plain_tool, browser, sample):
     inspect(browser, plain_tool.folder / "page.html", sample.stem, PLOTS.get(sample.stem, set()))
 
 
+def test_tails_and_limits(plain_tool, browser):
+    old, new = (results.variant(name, 1e6, calls=100) for name in ("main", results.HOSTILE))
+    saved = results.save(plain_tool.folder / "r.json", old, results.with_tail(new, 20, 3e7))
+    plain_tool.raw("report", saved, "--limit=p99.5=+20%", "--html", "page.html", code=1)
+    inspect(browser, plain_tool.folder / "page.html", "tails", {"Tails"})
+
+
 def test_hostile_and_long_names(plain_tool, browser):
     code, *command = results.commands(plain_tool, results.HOSTILE + "x" * 150)["phases"]
     plain_tool.raw(*command, "--html", "page.html", code=code)
