@@ -1,4 +1,4 @@
-"""A Python target of 2 ms a call, with a stall in one call of 25 and ballast if they are asked for."""
+"""A Python target of 2 ms a call. It can stall in one call of 25, and hold ballast."""
 
 import itertools
 import time

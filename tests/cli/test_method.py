@@ -72,13 +72,18 @@ def test_one_call_gives_no_interval(tool):
     assert "too few calls" in outcome.out
 
 
+def numbered(tool, name):
+    """A puppet whose nth call takes 2 ms and n µs."""
+    return tool.puppet(name, journal="journal", call_us=2000, growth=1 / 2000)
+
+
 def block_ends(launch):
-    return [block["calls_before"] + len(block["samples_ns"]) for block in launch["blocks"]]
+    """The number of each block's last call, for a numbered puppet."""
+    return [round(block["samples_ns"][-1] / 1000) - 2000 for block in launch["blocks"]]
 
 
 def test_workers_are_fresh_shuffled_and_rewarmed(tool):
-    pair = [tool.puppet(name, journal="journal", call_us=2000) for name in "ab"]
-    outcome = tool(*pair, "--launches", "6", "--seed", "1", *FIXED)
+    outcome = tool(numbered(tool, "a"), numbered(tool, "b"), "--launches=6", "--seed=1", *FIXED)
     opened = [(pid, name) for pid, name, event in tool.journal() if event == "open"]
     assert len({pid for pid, _ in opened}) == 12
     assert sorted(name for _, name in opened[::2]) == list("aaabbb")
@@ -97,7 +102,7 @@ def test_workers_are_fresh_shuffled_and_rewarmed(tool):
 
 def test_a_waiting_worker_is_stopped(tool):
     spinner = tool.puppet("spinner", journal="journal", spin=1, call_us=3000)
-    other = tool.puppet("other", journal="journal", call_us=3000)
+    other = numbered(tool, "other")
     launches = iter(tool(spinner, other, "--launches", "2", *FIXED).variants[1]["launches"])
     events = [event for _, name, event in tool.journal() if name == "other" or event == "spin"]
     assert "spin" in events

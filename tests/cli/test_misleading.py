@@ -133,7 +133,7 @@ def test_a_cache_of_a_targets_own_input_is_suspected(exact):
     assert "as if it kept" in exact.quick(write_target(exact, source)).warnings["cached_input"]
 
 
-# `other` leaves a trace of each turn, which stands for a device job that ends or a timer that trips.
+# `other` leaves a trace of each turn, in place of a device job that ends or a timer that trips.
 DISTURBED = """
     import os
 

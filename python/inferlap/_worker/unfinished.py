@@ -33,7 +33,7 @@ def _is_ready(value: Any) -> bool | None:
 
 
 def _is_lazy(value: Any, is_attribute: bool) -> bool:
-    """An object may well keep an iterator for its own use, so there only an unstarted one counts."""
+    """An object may keep an iterator for its own use, so there only an unstarted one counts."""
     if inspect.isgenerator(value):
         state = inspect.getgeneratorstate(value)
         return state == inspect.GEN_CREATED or (state != inspect.GEN_CLOSED and not is_attribute)
