@@ -90,12 +90,13 @@ def test_workers_are_fresh_shuffled_and_rewarmed(tool):
     assert [x["start_position"] for x in outcome.variants[0]["launches"]] == [
         "ab".index(name) for _, name in opened[::2]
     ]
-    # After the first call and the warm-up, a turn is 4 re-warming calls, or now and then 5, and 3
-    # timed. Two turns in a row show that the order of a round changed.
+    # A turn is 4 re-warming calls, or now and then 5, and 3 timed. The first starts up to a turn
+    # late. Two turns in a row show that the order of a round changed.
     calls = [pid for pid, _, event in tool.journal() if event == "call"]
     for variant in outcome.variants:
         ends = [block_ends(launch) for launch in variant["launches"]]
-        assert {b - a for own in ends for a, b in itertools.pairwise([2, *own])} == {7, 8}
+        assert {b - a for own in ends for a, b in itertools.pairwise(own)} == {7, 8}
+        assert {own[0] for own in ends} < set(range(9, 16)) and len({own[0] for own in ends}) > 1
     assert calls.count(calls[0]) == ends[0][-1]
     assert {len(list(run)) for _, run in itertools.groupby(calls)} >= {7, 14}
 

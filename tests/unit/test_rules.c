@@ -173,6 +173,32 @@ TEST(fixed_runs_are_all_made) {
     }
 }
 
+/* Over many launches: the share of timed calls that are slow, over the true one. */
+static double slow_calls_seen(const ilap_budget *budget, double call_ns, size_t period) {
+    enum { LAUNCHES = 1000, ROUNDS = 12, WARMUP_CALLS = 13 };
+    ilap_random random = {period};
+    double timed = 0, slow = 0;
+    for (int launch = 0; launch < LAUNCHES; launch++)
+        for (size_t round = 0, made = WARMUP_CALLS; round < ROUNDS; round++) {
+            ilap_turn turn = {ilap_rewarm_calls(budget, call_ns, true),
+                              ilap_block_calls(budget, call_ns, round)};
+            turn = ilap_vary_turn(budget, turn, call_ns, round, ilap_random_unit(&random));
+            made += turn.untimed;
+            for (size_t i = 0; i < turn.timed; i++) slow += ++made % period == 0;
+            timed += (double)turn.timed;
+        }
+    return slow / timed * (double)period;
+}
+
+TEST(calls_that_are_slow_at_a_fixed_period_are_timed_in_their_true_share) {
+    const ilap_budget budgets[] = {{.fixed_warmup = -1},
+                                   {.fixed_warmup = -1, .tail_calls = 299},
+                                   {.fixed_warmup = -1, .fixed_runs = 60}};
+    for (size_t i = 0; i < ILAP_COUNT(budgets); i++)
+        for (size_t period = 2; period <= 30; period++)
+            assert_float_equal(slow_calls_seen(&budgets[i], 2.1 * ILAP_MS, period), 1, 0.2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(verdicts_follow_the_margin),
@@ -184,6 +210,7 @@ int main(void) {
         cmocka_unit_test(a_close_call_gets_one_finer_stage_and_a_plain_difference_hurries),
         cmocka_unit_test(a_given_budget_is_kept_whenever_one_launch_fits),
         cmocka_unit_test(fixed_runs_are_all_made),
+        cmocka_unit_test(calls_that_are_slow_at_a_fixed_period_are_timed_in_their_true_share),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -74,7 +74,8 @@ def check_finished(returned: object) -> bool:
                 f"{'an' if kind[0] in 'AEIOUaeiou' else 'a'} {kind}, so its work was never done",
                 "Run it to its end within the call, with list() or an event loop."
                 if ready is None
-                else "Wait for it within the call, or in the target's synchronize().",
+                else "Wait for it, with result() or block_until_ready(), within the call or in "
+                "the target's synchronize().",
             )
         items, as_attributes = ((), False) if ready else _contents(value)
         for item in list(items):

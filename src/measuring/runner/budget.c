@@ -18,6 +18,8 @@
 #define MOST_REWARM_CALLS 4
 /* A tail needs many calls more than it needs short turns. */
 #define TIMED_PER_REWARM_CALL 5
+/* The most that a launch's first turn is put off by. */
+#define LATEST_START_NS (100 * ILAP_MS)
 /* Setting up and closing a launch, over setting it up alone. */
 #define WITH_CLOSING 1.25
 /* Launches count alike, so even one that was slow to load times calls for this share of its time.
@@ -92,6 +94,23 @@ size_t ilap_rewarm_calls(const ilap_budget *budget, double call_ns, bool was_sto
     if (budget->fixed_warmup == 0 || call_ns >= (was_stopped ? ILAP_SLOW_CALL_NS : ILAP_MS))
         return 0;
     return was_stopped ? (size_t)fmin(fmax(REWARM_NS / call_ns, 1), MOST_REWARM_CALLS) : 1;
+}
+
+ilap_turn ilap_vary_turn(const ilap_budget *budget, ilap_turn usual, double call_ns, size_t round,
+                         double luck) {
+    ilap_turn turn = usual;
+    if (!usual.untimed) return turn;
+    bool longer = luck >= 0.75;
+    if (!round)
+        turn.untimed +=
+            (size_t)(luck * fmin((double)(usual.untimed + usual.timed), LATEST_START_NS / call_ns));
+    else if (budget->fixed_runs)
+        turn.untimed += longer;
+    else if (usual.timed == 1)
+        turn.timed += longer;
+    else
+        turn.timed = (size_t)lround((double)usual.timed * (0.5 + luck));
+    return turn;
 }
 
 /* What is left of the budget is shared evenly, so that none of it goes unused. */

@@ -39,6 +39,16 @@ size_t ilap_block_calls(const ilap_budget *budget, double call_ns, size_t round)
 /* Untimed calls at the start of a block. */
 size_t ilap_rewarm_calls(const ilap_budget *budget, double call_ns, bool was_stopped);
 
+typedef struct ilap_turn {
+    size_t untimed, timed; /* calls, in that order */
+} ilap_turn;
+
+/* If all turns were alike, a call that is slow at a fixed period could be timed always or never,
+ * and in every launch the same. So `luck`, from 0 to 1, stretches or shrinks a turn, and starts a
+ * launch's first one late. */
+ilap_turn ilap_vary_turn(const ilap_budget *budget, ilap_turn usual, double call_ns, size_t round,
+                         double luck);
+
 /* Variants that are loaded and about to be timed together. Times count from the command's start. */
 typedef struct ilap_group_cost {
     size_t launches_done;

@@ -125,30 +125,29 @@ static size_t *shuffled(launch *l, size_t count) {
     return order;
 }
 
-/* One block of each of its workloads.
- *
- * If every turn made the same number of calls, one that is slow every so many calls could always
- * fall among the untimed ones. So a `longer` turn makes one more. */
-static void take_turn(launch *l, ilap_contender *member, size_t round, bool longer,
+/* One block of each of its workloads. */
+static void take_turn(launch *l, ilap_contender *member, size_t round, double luck,
                       double allowed_ns) {
     const ilap_budget *budget = &l->runner->budget;
     size_t count = count_workloads(member), *order = shuffled(l, count);
     for (size_t i = 0; i < count && ilap_is_loaded(member) && !ilap_interrupted(); i++) {
         ilap_choose_workload(member, order[i]);
-        size_t timed = member->twin_of ? 1 : ilap_block_calls(budget, member->call_ns, round),
-               untimed = rewarm_calls(budget, member, member->instance.worker.is_stopped);
-        if (longer && untimed && !member->twin_of) ++*(budget->fixed_runs ? &untimed : &timed);
-        ilap_time_steady_block(member, timed, untimed, allowed_ns / (double)count);
+        ilap_turn turn = {rewarm_calls(budget, member, member->instance.worker.is_stopped),
+                          ilap_block_calls(budget, member->call_ns, round)};
+        if (member->twin_of)
+            turn.timed = 1;
+        else
+            turn = ilap_vary_turn(budget, turn, member->call_ns, round, luck);
+        ilap_time_steady_block(member, turn.timed, turn.untimed, allowed_ns / (double)count);
     }
     if (!ilap_interrupted()) ilap_watch_outputs(member, false);
 }
 
 static void run_round(launch *l, const ilap_group *members, size_t round, double allowed_ns) {
-    enum { LONGER_EVERY = 4 };
     const size_t *order = shuffled(l, members->count);
-    bool longer = ilap_random_below(&l->runner->random, LONGER_EVERY) == 0;
+    double luck = ilap_random_unit(&l->runner->random);
     for (size_t i = 0; i < members->count; i++) {
-        take_turn(l, members->items[order[i]], round, longer, allowed_ns / (double)members->count);
+        take_turn(l, members->items[order[i]], round, luck, allowed_ns / (double)members->count);
         if (members->count > 1) ilap_worker_stop(&members->items[order[i]]->instance.worker);
     }
     /* What it gains from here on may be a leak. */
