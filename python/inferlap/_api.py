@@ -63,6 +63,8 @@ def _call(
     code, said = process.returncode, err.decode(errors="replace").strip()
     result = Result(json.loads(out)) if out and code >= 0 else None
     if result is None or code not in (0, 1, 3, 4):
+        if code == 2 and result is not None:  # a gate that nothing could be held against
+            said = f"{result}\n{said}".strip()
         raise (UsageError if code == 2 else Error)(said or f"inferlap ended with {code}", result)
     result.exit_code = code
     if isinstance(save_to, (str, os.PathLike)):

@@ -30,12 +30,20 @@ def _text(value: object) -> str:
     return os.fsdecode(value) if isinstance(value, os.PathLike) else str(value)
 
 
+def _escape_commas(values: object) -> object:
+    if isinstance(values, (list, tuple)):
+        return [_text(value).replace(",", "\\,") for value in values]
+    return values
+
+
 def flags(settings: Mapping[str, object]) -> list[str]:
     """Settings as flags. A list sweeps, a mapping gives KEY=VALUE pairs, and None is left out."""
     words = []
     for name, value in settings.items():
         flag = "--" + name.replace("_", "-")
         value = getattr(value, "tolist", lambda own=value: own)()  # from NumPy
+        if name == "sweep" and isinstance(value, Mapping):
+            value = {key: _escape_commas(item) for key, item in value.items()}
         if isinstance(value, Mapping):
             words += [
                 f"{flag}={key}={_text(item)}" for key, item in value.items() if item is not None

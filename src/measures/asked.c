@@ -32,7 +32,10 @@ static bool read_amount(ilap_limit *limit, bool has_sign, ilap_error *error) {
     bool has_unit = unit == ILAP_NANOSECONDS || unit == ILAP_BYTES,
          is_bare = ilap_parse_real(text, &limit->bound, error);
     if (has_sign || (has_unit && is_bare)) {
-        ilap_error_set(error, "'%s' could be an amount or a change", text);
+        ilap_error_set(error,
+                       has_sign ? "'%s' has a sign, and a change is given as a percentage"
+                                : "'%s' could be an amount or a change",
+                       text);
         return ILAP_HINT(error,
                          "Write the amount with no sign, such as %s, or a percentage such as %s.",
                          unit == ILAP_BYTES ? "200MiB"

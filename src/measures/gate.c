@@ -28,10 +28,22 @@ static ilap_gate_verdict judge(ilap_estimate figure, double most) {
                                  : ILAP_GATE_UNDECIDED;
 }
 
-static void doubt_if_unlike(ilap_gate_check *check, bool different_work) {
-    if (!different_work || check->verdict != ILAP_GATE_PASS) return;
+/* With a `doubt`, a figure can break a limit and never clear it. */
+static void apply_doubt(ilap_gate_check *check, const char *doubt) {
+    if (!doubt || check->verdict != ILAP_GATE_PASS) return;
     check->verdict = ILAP_GATE_UNDECIDED;
-    check->detail = "the two did different work";
+    check->detail = doubt;
+}
+
+static const char *doubt_of_work(bool different_work) {
+    return different_work ? "the two did different work" : NULL;
+}
+
+/* Either may be NULL. */
+static const char *doubt_of_times(const ilap_variant_result *variant,
+                                  const ilap_variant_result *baseline) {
+    if (variant && variant->doubt) return "its time misleads";
+    return baseline && baseline->doubt ? "its baseline's time misleads" : NULL;
 }
 
 ilap_gate_check ilap_check_limit(const ilap_subject *subject, const ilap_limit *limit) {
@@ -52,7 +64,10 @@ ilap_gate_check ilap_check_limit(const ilap_subject *subject, const ilap_limit *
     check.verdict = measure->direction == ILAP_LESS_IS_BETTER
                         ? judge(check.figure, limit->bound)
                         : judge(ilap_invert(check.figure), 1 / limit->bound);
-    doubt_if_unlike(&check, is_relative && subject->different_work);
+    apply_doubt(&check, doubt_of_work(is_relative && subject->different_work));
+    if (measure->unit != ILAP_BYTES)
+        apply_doubt(&check,
+                    doubt_of_times(subject->variant, is_relative ? subject->baseline : NULL));
     /* Only its bound means anything. */
     if (ilap_count_values(subject, measure) < ilap_values_needed(measure) &&
         !ilap_has_interval(check.figure))
@@ -70,12 +85,16 @@ static void check_saved_outputs(const ilap_subject *subject, ilap_gate_check *ch
     for (size_t i = 0; same && i < own->outputs.count; i++)
         same = ilap_equal(own->outputs.items[i].sha256, theirs->outputs.items[i].sha256);
     bool is_whole = !own->has_unread_outputs && !theirs->has_unread_outputs &&
-                    (!own->drift.against || theirs->drift.against);
+                    !own->drift.against && !theirs->drift.against;
     check->baseline = subject->baseline_name;
     check->verdict = same && is_whole ? ILAP_GATE_PASS : ILAP_GATE_UNDECIDED;
     check->detail = !same      ? "not identical; only one run of both can tell how near"
                     : is_whole ? "identical"
                                : "identical only in part";
+}
+
+static bool drifts_beyond(const ilap_variant_result *variant, ilap_likeness likeness) {
+    return variant && variant->drift.against && variant->drift.verdict > likeness;
 }
 
 static ilap_gate_check check_output(const ilap_subject *subject, const ilap_limit *limit) {
@@ -94,6 +113,13 @@ static ilap_gate_check check_output(const ilap_subject *subject, const ilap_limi
     check.verdict = is_worse ? ILAP_GATE_FAIL : is_partial ? ILAP_GATE_UNDECIDED : ILAP_GATE_PASS;
     check.detail = is_partial && !is_worse ? "some outputs could not be checked"
                                            : ilap_likeness_names[output->verdict];
+    if (output == &variant->expect && !is_worse && drifts_beyond(variant, limit->likeness)) {
+        check.verdict = ILAP_GATE_FAIL;
+        check.detail = "only its first call is as expected";
+    }
+    if (drifts_beyond(variant, limit->likeness) ||
+        drifts_beyond(subject->baseline, limit->likeness))
+        apply_doubt(&check, "outputs drift, so only the first calls could be compared");
     if (output->verdict == ILAP_UNCHECKED && output->compared == 0) {
         check.verdict = ILAP_GATE_UNCHECKED;
         check.detail = "its outputs cannot be read";
@@ -104,8 +130,8 @@ static ilap_gate_check check_output(const ilap_subject *subject, const ilap_limi
 static void add_check(ilap_result *result, ilap_gate_check check) {
     static const int gravity[] = {[ILAP_GATE_PASS] = 0,
                                   [ILAP_GATE_UNDECIDED] = 1,
-                                  [ILAP_GATE_FAIL] = 2,
-                                  [ILAP_GATE_UNCHECKED] = 3};
+                                  [ILAP_GATE_UNCHECKED] = 2,
+                                  [ILAP_GATE_FAIL] = 3};
     ilap_gate *gate = &result->gate;
     ILAP_PUSH(result->arena, &gate->checks, check);
     if (gravity[check.verdict] > gravity[gate->verdict]) gate->verdict = check.verdict;
@@ -114,7 +140,7 @@ static void add_check(ilap_result *result, ilap_gate_check check) {
 /* `speedup` is absent for what could not be compared. With no `limit`, it is for --fail-slower. */
 static void add_speedup_check(ilap_result *result, const char *name, const char *measure,
                               const ilap_speedup *speedup, const ilap_limit *limit,
-                              bool different_work) {
+                              const char *doubt) {
     ilap_estimate slowdown = with_spread(ilap_invert(speedup->ratio), speedup->launches);
     double bound = limit ? limit->bound : 1 + result->gate.limit_percent / 100;
     ilap_gate_check check = begin_check(name, measure, judge(slowdown, bound));
@@ -127,7 +153,24 @@ static void add_speedup_check(ilap_result *result, const char *name, const char 
         check.unit = "ratio";
         check.baseline = speedup->baseline;
     }
-    doubt_if_unlike(&check, different_work);
+    apply_doubt(&check, doubt);
+    add_check(result, check);
+}
+
+static const char *doubt_of_variant(ilap_result *result, const ilap_variant_result *variant) {
+    return doubt_of_times(variant, ilap_find_baseline(result, variant));
+}
+
+static void add_amount_check(ilap_result *result, const char *name, const char *measure,
+                             const ilap_series *series, const ilap_limit *limit) {
+    ilap_estimate figure = with_spread(
+        ilap_series_latency(series, ilap_level_in(result, ILAP_CONFIDENCE)), (double)series->count);
+    ilap_gate_check check = begin_check(name, measure, judge(figure, limit->bound));
+    check.limit = limit->text;
+    check.bound = limit->bound;
+    check.unit = ilap_unit_names[limit->measure.unit];
+    check.figure = figure;
+    check.one_launch = series->count == 1;
     add_check(result, check);
 }
 
@@ -135,11 +178,17 @@ static void add_speedup_check(ilap_result *result, const char *name, const char 
 static void check_points(ilap_result *result, const ilap_variant_result *variant,
                          const ilap_limit *limit) {
     ilap_points points = ilap_points_of(result->arena, result, variant);
-    ILAP_EACH (point, &points)
-        if (point->speedup && point->speedup->baseline)
-            add_speedup_check(result, variant->name,
-                              ilap_format(result->arena, "latency %s", point->name), point->speedup,
-                              limit, false);
+    ILAP_EACH (point, &points) {
+        const char *measure = ilap_format(result->arena, "latency %s", point->name);
+        if (limit && limit->kind == ILAP_ABSOLUTE) {
+            /* The latency's own row stands for the point at 0. */
+            if (point->at != 0)
+                add_amount_check(result, variant->name, measure, &point->series, limit);
+        } else if (point->speedup && point->speedup->baseline) {
+            add_speedup_check(result, variant->name, measure, point->speedup, limit,
+                              doubt_of_variant(result, variant));
+        }
+    }
 }
 
 static void add_unchecked(ilap_result *result, ilap_gate_check check, const char *detail) {
@@ -160,36 +209,52 @@ static void check_mean(ilap_result *result, const char *name, const ilap_figures
     if (check.slowdown.low > 1 + result->gate.limit_percent / 100) add_check(result, check);
 }
 
+static const char *doubt_of_row(const ilap_subjects *subjects, const ilap_comparison *row) {
+    if (row->different_work) return doubt_of_work(true);
+    ILAP_EACH (subject, subjects)
+        if (ilap_equal(subject->variant->name, row->name))
+            return doubt_of_times(subject->variant, subject->baseline);
+    return NULL;
+}
+
 static void check_slowdowns(ilap_result *result, const ilap_subjects *subjects) {
     ILAP_EACH (variant, &result->variants) {
         ilap_speedup speedup = ilap_like_speedup(variant);
         if (speedup.baseline || !ilap_variant_is_ok(variant))
-            add_speedup_check(result, variant->name, "latency", &speedup, NULL, false);
+            add_speedup_check(result, variant->name, "latency", &speedup, NULL,
+                              doubt_of_variant(result, variant));
         check_points(result, variant, NULL);
     }
     ILAP_EACH (row, &result->comparisons)
         if (row->status != ILAP_ADDED && !row->ungated)
             add_speedup_check(result, row->name, row->measure, &row->speedup, NULL,
-                              row->different_work);
+                              doubt_of_row(subjects, row));
     ILAP_EACH (variant, &result->variants) check_mean(result, variant->name, &variant->measures);
     ILAP_EACH (row, &result->comparisons) check_mean(result, row->name, &row->measures);
     ILAP_EACH (subject, subjects)
         if (subject->is_alone)
-            add_unchecked(result, begin_check(subject->variant->name, "latency", 0), NO_PEER);
+            add_unchecked(result,
+                          begin_check(subject->variant->name, "latency", ILAP_GATE_UNCHECKED),
+                          NO_PEER);
 }
 
-/* A relative limit on the median holds all that --fail-slower does, and any limit misses what a
- * diff could not compare. */
-static void check_other_rows(ilap_result *result, const ilap_limit *limit) {
-    bool holds_points = limit->kind == ILAP_RELATIVE && ilap_equal(limit->measure.name, "median");
+static bool is_on_median(const ilap_limit *limit) {
+    return ilap_equal(limit->measure.name, "median") || ilap_equal(limit->measure.name, "p50");
+}
+
+/* A limit on the median holds all that --fail-slower does, and any limit misses what a diff could
+ * not compare. */
+static void check_other_rows(ilap_result *result, const ilap_subjects *subjects,
+                             const ilap_limit *limit) {
+    bool holds_points = is_on_median(limit);
     ILAP_EACH (variant, &result->variants)
         if (holds_points) check_points(result, variant, limit);
     ILAP_EACH (row, &result->comparisons) {
         bool is_point = !ilap_equal(row->measure, "latency");
         if (row->status == ILAP_ADDED || row->ungated) continue;
-        if (is_point && holds_points)
+        if (is_point && holds_points && limit->kind == ILAP_RELATIVE)
             add_speedup_check(result, row->name, row->measure, &row->speedup, limit,
-                              row->different_work);
+                              doubt_of_row(subjects, row));
         if (is_point || row->status == ILAP_COMPARED ||
             (row->status == ILAP_FAILED_BEFORE && limit->kind == ILAP_ABSOLUTE))
             continue;
@@ -200,13 +265,24 @@ static void check_other_rows(ilap_result *result, const ilap_limit *limit) {
     }
 }
 
-static void check_limit(ilap_result *result, const ilap_subjects *subjects,
-                        const ilap_limit *limit) {
+/* Says so where a limit on the calls' times leaves an experiment's points out. */
+static void note_points_left_out(ilap_result *result, const ilap_subject *subject,
+                                 const ilap_limit *limit, ilap_gate_check *check) {
+    bool is_of_calls = limit->measure.probability > 0 || ilap_equal(limit->measure.name, "mean");
+    if (check->verdict != ILAP_GATE_PASS || !is_of_calls || is_on_median(limit) ||
+        !ilap_points_of(result->arena, result, subject->variant).count)
+        return;
+    check->detail = result->kind->has_only_points ? "at one length only" : "of the warm calls only";
+}
+
+static void add_limit_checks(ilap_result *result, const ilap_subjects *subjects,
+                             const ilap_limit *limit) {
     size_t before = result->gate.checks.count;
     ILAP_EACH (subject, subjects) {
         bool is_output = limit->kind == ILAP_OF_OUTPUT;
         ilap_gate_check check = (is_output ? check_output : ilap_check_limit)(subject, limit);
         check.name = subject->variant->name;
+        note_points_left_out(result, subject, limit, &check);
         /* A baseline has no change, and a prompt no later tokens: neither escapes a limit. */
         bool has_measure =
             is_output || !isnan(ilap_take_figure(subject, &limit->measure).estimate.value);
@@ -218,13 +294,24 @@ static void check_limit(ilap_result *result, const ilap_subjects *subjects,
             add_unchecked(result, check,
                           is_output ? "there are no outputs to compare" : "its baseline has none");
     }
-    check_other_rows(result, limit);
+    check_other_rows(result, subjects, limit);
     if (result->gate.checks.count > before) return;
     ilap_gate_check check = begin_check("", limit->measure.name, ILAP_GATE_UNDECIDED);
     check.limit = limit->text;
-    check.detail = "no variant has it";
-    if (subjects->count >= result->variants.count) check.verdict = ILAP_GATE_UNCHECKED;
+    bool any_failed = subjects->count < result->variants.count;
+    check.detail = any_failed ? "a variant failed" : "no variant has it";
+    if (!any_failed) check.verdict = ILAP_GATE_UNCHECKED;
     add_check(result, check);
+}
+
+static void warn_of_newcomers(ilap_result *result, const ilap_asked *asked) {
+    bool compares = !isnan(asked->fail_slower_percent);
+    ILAP_EACH (limit, &asked->limits) compares |= limit->kind != ILAP_ABSOLUTE;
+    ILAP_EACH (row, &result->comparisons)
+        if (compares && row->status == ILAP_ADDED && ilap_equal(row->measure, "latency"))
+            ilap_warn(result, "not_gated",
+                      "%s is only in the new result, so the gate has nothing to compare it with.",
+                      row->name);
 }
 
 void ilap_add_gate(ilap_result *result, const ilap_subjects *subjects, const ilap_asked *asked) {
@@ -234,8 +321,10 @@ void ilap_add_gate(ilap_result *result, const ilap_subjects *subjects, const ila
     *gate = (ilap_gate){asked->fail_slower_percent, ILAP_GATE_PASS};
     if (!isnan(gate->limit_percent)) check_slowdowns(result, subjects);
     if (!isnan(gate->limit_percent) && !gate->checks.count)
-        add_unchecked(result, begin_check("", "latency", 0), "there is no comparison here");
-    ILAP_EACH (limit, &asked->limits) check_limit(result, subjects, limit);
+        add_unchecked(result, begin_check("", "latency", ILAP_GATE_UNCHECKED),
+                      "there is no comparison here");
+    ILAP_EACH (limit, &asked->limits) add_limit_checks(result, subjects, limit);
+    warn_of_newcomers(result, asked);
     if (subjects->count < result->variants.count && gate->verdict != ILAP_GATE_FAIL)
         gate->verdict = ILAP_GATE_UNDECIDED;
 }

@@ -5,7 +5,8 @@
 
 #include "core/base/text.h"
 
-/* A change has to be surely this far from the median's, or much further where both go one way. */
+/* A change has to be surely this far from the median's. Where both go one way, it has to be twice
+ * as large as well, or else far apart. */
 #define NOTABLE 1.1
 #define FAR_APART 1.5
 /* A mean that is this far above its median owes a fifth of its time to slow calls. */
@@ -17,11 +18,12 @@ static bool is_tail(const char *name) { return name[0] == 'p' && strtod(name + 1
 
 static bool differs_in_time(const ilap_figure_change *median, const ilap_figure_change *own) {
     double low = own->ratio.low, high = own->ratio.high;
+    if (low > FAR_APART * median->ratio.high) return true;
     if (own->verdict == ILAP_FASTER)
         return median->verdict != ILAP_FASTER && high * NOTABLE < fmin(median->ratio.low, 1);
-    if (own->verdict == ILAP_SLOWER && median->verdict != ILAP_SLOWER)
-        return low > NOTABLE * fmax(median->ratio.high, 1) || median->verdict == ILAP_FASTER;
-    return low > FAR_APART * median->ratio.high;
+    double most = fmax(median->ratio.high, 1);
+    return own->verdict == ILAP_SLOWER &&
+           (median->verdict == ILAP_FASTER || (low > NOTABLE * most && low - 1 > 2 * (most - 1)));
 }
 
 static bool differs_in_memory(const ilap_figure_change *median, const ilap_figure *figure) {
@@ -42,6 +44,14 @@ bool ilap_tells_another_story(const ilap_figures *figures, const ilap_figure *fi
     if (!figure->change.baseline) return false;
     if (ilap_equal(figure->name, "memory")) return differs_in_memory(&median->change, figure);
     return (is_mean || is_tail(figure->name)) && differs_in_time(&median->change, &figure->change);
+}
+
+bool ilap_mean_looks_worse(const ilap_figures *figures) {
+    const ilap_figure *median = ilap_find_figure(figures, "median"),
+                      *mean = ilap_find_figure(figures, "mean");
+    return median && mean && median->change.baseline && mean->change.baseline &&
+           !ilap_tells_another_story(figures, mean) &&
+           mean->change.ratio.value > SKEWED * fmax(median->change.ratio.high, 1);
 }
 
 void ilap_warn_of_stories(ilap_result *result, const char *name, const ilap_figures *figures) {

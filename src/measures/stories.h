@@ -9,3 +9,6 @@ bool ilap_tells_another_story(const ilap_figures *figures, const ilap_figure *fi
 
 /* Adds the warning `tail_differs`, if any of them does. */
 void ilap_warn_of_stories(ilap_result *result, const char *name, const ilap_figures *figures);
+
+/* Whether the mean grew far more than the median, though too few calls were slow to be sure. */
+bool ilap_mean_looks_worse(const ilap_figures *figures);

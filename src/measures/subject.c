@@ -1,6 +1,7 @@
 #include "measures/subject.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/base/text.h"
 #include "core/stats/stopping.h"
@@ -18,46 +19,76 @@ double ilap_level_in(const ilap_result *result, double confidence) {
     return stopped ? ilap_level_after_stopping(confidence) : confidence;
 }
 
-/* For a result that does not record its sweep: the settings that could have been swept, which a
- * name then shows as "NAME=VALUE", or for a switch as the name alone. */
+/* A name shows a swept setting as "NAME=VALUE", or a switch that is on as "NAME". */
+static bool is_in_a_name(ilap_arena *arena, const ilap_result *result, const char *setting) {
+    const char *dashed = ilap_replace_char(arena, setting, '_', '-');
+    ILAP_EACH (variant, &result->variants)
+        if (strstr(variant->name, setting) || strstr(variant->name, dashed)) return true;
+    return false;
+}
+
+/* For a result that does not record its sweep: the settings that look swept. */
 static ilap_strings guess_point(ilap_arena *arena, const ilap_result *result,
                                 const ilap_variant_result *variant) {
     ilap_strings point = {0};
     ILAP_EACH (own, &variant->settings) {
         const ilap_setting *setting = ilap_setting_named(own->name);
         bool varies = false;
-        if (!setting || !(setting->traits & ILAP_SWEEPS) || own->source == ILAP_FROM_VARIANT)
+        if (!setting || !(setting->traits & ILAP_SWEEPS) || own->source == ILAP_FROM_DEFAULT)
             continue;
         ILAP_EACH (other, &result->variants) {
             const ilap_recorded_setting *theirs = ilap_find_setting(&other->settings, own->name);
-            varies |= own->source != ILAP_FROM_DEFAULT && theirs->source == own->source &&
-                      ilap_equal(other->test, variant->test) &&
+            varies |= theirs->source == own->source && ilap_equal(other->test, variant->test) &&
                       !ilap_equal(theirs->requested.json, own->requested.json);
         }
-        if (varies && own->requested.json)
+        if (varies && own->requested.json && is_in_a_name(arena, result, own->name))
             ILAP_PUSH(arena, &point, ilap_format(arena, "%s=%s", own->name, own->requested.json));
     }
     return point;
 }
 
-static ilap_standing *list_standings(ilap_arena *arena, const ilap_result *result) {
+/* In a sweep each model has every point once, and the models follow one another. Anything else is
+ * taken for no sweep, so that all are held against the first. */
+static void guess_standings(ilap_arena *arena, const ilap_result *result, ilap_standing *all) {
     size_t count = result->variants.count;
-    ilap_standing *all = ILAP_NEW(arena, ilap_standing, count);
     const char **points = ILAP_NEW(arena, const char *, count);
+    bool is_sweep = true;
     for (size_t i = 0; i < count; i++) {
         const ilap_variant_result *variant = &result->variants.items[i];
-        bool is_recorded = variant->sweep.argument >= 0;
-        all[i] = (ilap_standing){variant->test, is_recorded ? (size_t)variant->sweep.argument : 0,
-                                 variant->sweep.point, !ilap_variant_is_ok(variant)};
-        if (is_recorded) continue;
         /* An experiment's own changes were saved against `speedup.baseline`, and stay so. */
-        if (!variant->own.form) all[i].point = guess_point(arena, result, variant);
-        /* Each model has each point once. */
+        all[i].point = variant->own.form ? (ilap_strings){0} : guess_point(arena, result, variant);
         points[i] = ilap_join(arena, &all[i].point, " ");
-        for (size_t earlier = 0; earlier < i; earlier++)
-            all[i].argument += ilap_equal(all[earlier].test, variant->test) &&
-                               ilap_equal(points[earlier], points[i]);
+        size_t latest = 0;
+        for (size_t earlier = 0; earlier < i; earlier++) {
+            if (!ilap_equal(all[earlier].test, variant->test)) continue;
+            all[i].argument += ilap_equal(points[earlier], points[i]);
+            latest = all[earlier].argument;
+        }
+        is_sweep &= all[i].argument >= latest;
     }
+    for (size_t i = 0; i < count; i++) {
+        size_t same_model = 0, first_model = 0;
+        for (size_t other = 0; other < count; other++) {
+            if (!ilap_equal(all[other].test, all[i].test)) continue;
+            same_model += all[other].argument == all[i].argument;
+            first_model += all[other].argument == 0;
+        }
+        is_sweep &= same_model == first_model;
+    }
+    for (size_t i = 0; !is_sweep && i < count; i++) {
+        all[i].argument = i;
+        all[i].point.count = 0;
+    }
+}
+
+static ilap_standing *list_standings(ilap_arena *arena, const ilap_result *result) {
+    ilap_standing *all = ILAP_NEW(arena, ilap_standing, result->variants.count), *next = all;
+    bool is_recorded = true;
+    ILAP_EACH (variant, &result->variants) is_recorded &= variant->sweep.argument >= 0;
+    ILAP_EACH (variant, &result->variants)
+        *next++ = (ilap_standing){variant->test, is_recorded ? (size_t)variant->sweep.argument : 0,
+                                  variant->sweep.point, !ilap_variant_is_ok(variant)};
+    if (!is_recorded) guess_standings(arena, result, all);
     return all;
 }
 

@@ -9,6 +9,7 @@
 #include "measures/samples.h"
 #include "measures/stories.h"
 #include "measures/work.h"
+#include "plan/baselines.h"
 
 /* Other work that keeps less than this much of a CPU busy is the usual background. */
 #define LEAST_OTHER_LOAD 0.25
@@ -229,6 +230,11 @@ static void check_fairness(ilap_result *result, const ilap_variant_result *varia
     const ilap_variant_result *baseline = ilap_find_baseline(result, variant);
     const ilap_output_check *check = &variant->output;
     if (baseline) ilap_check_work(result, variant, variant->name, baseline, baseline->name);
+    if (baseline && baseline->sweep.argument != variant->sweep.argument &&
+        ilap_count_disagreements(&variant->sweep.point, &baseline->sweep.point))
+        ilap_warn(result, "different_work",
+                  "%s has no counterpart at its point of the sweep, so it is held against %s.",
+                  variant->name, baseline->name);
     if (variant->drift.against && !variant->model.draws_random)
         ilap_warn(result, "output_drifts",
                   "%s gives other outputs in later calls than in its first: %s. If it keeps state, "

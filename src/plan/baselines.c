@@ -7,11 +7,10 @@
 
 #define NONE SIZE_MAX
 
-/* A setting that only one of them has is no disagreement. */
-static size_t count_disagreements(const ilap_standing *a, const ilap_standing *b) {
+size_t ilap_count_disagreements(const ilap_strings *a, const ilap_strings *b) {
     size_t count = 0;
-    ILAP_EACH (own, &a->point)
-        ILAP_EACH (other, &b->point)
+    ILAP_EACH (own, a)
+        ILAP_EACH (other, b)
             count +=
                 strncmp(*own, *other, strcspn(*own, "=") + 1) == 0 && !ilap_equal(*own, *other);
     return count;
@@ -24,7 +23,7 @@ static size_t nearest(const ilap_standing *all, size_t own, size_t argument, con
         if (all[i].argument != argument || !ilap_equal(all[i].test, all[own].test) ||
             (eligible && !eligible[i]))
             continue;
-        size_t disagreements = count_disagreements(&all[i], &all[own]);
+        size_t disagreements = ilap_count_disagreements(&all[i].point, &all[own].point);
         if (disagreements < fewest) best = i, fewest = disagreements;
     }
     return best;
@@ -40,6 +39,8 @@ static size_t first_sound(const ilap_standing *all, size_t own) {
 size_t *ilap_choose_baselines(ilap_arena *arena, const ilap_standing *all, size_t count) {
     size_t *baselines = ILAP_NEW(arena, size_t, count);
     bool *follows = ILAP_NEW(arena, bool, count), *is_followed = ILAP_NEW(arena, bool, count);
+    /* A variant follows the nearest variant of an earlier model: of the first where that is sound.
+     */
     for (size_t own = 0; own < count; own++) {
         baselines[own] = own;
         for (size_t i = 0; i < own && baselines[own] == own; i++) {
@@ -53,6 +54,8 @@ size_t *ilap_choose_baselines(ilap_arena *arena, const ilap_standing *all, size_
             is_followed[match] = true;
         }
     }
+    /* What is left is of the first model, at a point that no other has. It goes to the nearest of
+     * that model's baselines, or in a sweep of one model to the first variant. */
     for (size_t own = 0; own < count; own++) {
         if (follows[own] || is_followed[own]) continue;
         size_t match = nearest(all, own, all[own].argument, is_followed);

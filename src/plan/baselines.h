@@ -18,3 +18,6 @@ typedef struct ilap_standing {
  * That is the first model at the same point of the sweep. A variant of the first model that nothing
  * is held against, as in a sweep of one model, is held against an earlier one of that model. */
 size_t *ilap_choose_baselines(ilap_arena *arena, const ilap_standing *all, size_t count);
+
+/* The settings that two points of a sweep both have, with different values. */
+size_t ilap_count_disagreements(const ilap_strings *a, const ilap_strings *b);

@@ -9,7 +9,8 @@ void ilap_list_replaced(ilap_arena *arena, const ilap_assignments *settings,
                         ilap_strings *sentences) {
     ILAP_EACH (given, settings) {
         if (!given->replaced) continue;
-        const char *remedy = given->setting->traits & ILAP_PER_VARIANT
+        const char *remedy = given->setting->traits & ILAP_PER_VARIANT && !given->is_swept &&
+                                     !given->replaced_a_sweep
                                  ? ilap_format(arena, " To compare them, use --sweep %s=A,B.",
                                                ilap_path_of_setting(arena, given))
                                  : "";
@@ -36,6 +37,15 @@ static bool compares_outputs(const ilap_plan *plan) {
     return false;
 }
 
+static bool is_outranked_everywhere(const ilap_plan *plan, const ilap_assignment *given) {
+    ILAP_EACH (variant, &plan->variants) {
+        const ilap_assignment *own =
+            ilap_lookup_key(&variant->settings, given->setting, given->key);
+        if (!own || own->source != ILAP_FROM_VARIANT) return false;
+    }
+    return given->source == ILAP_FROM_FLAG;
+}
+
 /* NULL if it has an effect. */
 static const char *why_unused(const ilap_plan *plan, const ilap_assignment *given) {
     const ilap_setting *setting = given->setting;
@@ -45,6 +55,7 @@ static const char *why_unused(const ilap_plan *plan, const ilap_assignment *give
         return "the number of launches is fixed";
     if (setting == &ilap_memory_setting && ilap_lookup(&plan->settings, &ilap_exclusive_setting))
         return "--exclusive decides what is loaded together";
+    if (is_outranked_everywhere(plan, given)) return "every variant has a value of its own";
     return NULL;
 }
 

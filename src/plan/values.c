@@ -93,6 +93,12 @@ void ilap_choose(ilap_assignment *assignment, size_t index) {
     ilap_parse_value(assignment->setting, assignment->text, &assignment->number, &ignored);
 }
 
+void ilap_set_text(ilap_arena *arena, ilap_assignment *assignment, const char *text) {
+    assignment->text = text;
+    assignment->sweep = (ilap_strings){0};
+    ILAP_PUSH(arena, &assignment->sweep, text);
+}
+
 /* Whether giving it again adds values. A plain switch is simply switched again. */
 static bool accumulates(const ilap_assignment *old, const ilap_assignment *added) {
     const ilap_setting *setting = added->setting;
@@ -110,14 +116,29 @@ static void give_again(ilap_arena *arena, const ilap_assignment *old, ilap_assig
         ILAP_EACH (value, &added->sweep) ILAP_PUSH(arena, &values, *value);
         added->sweep = values;
     } else if ((added->setting->traits & ILAP_JOINS) && !old->is_swept && !added->is_swept) {
-        added->text = ilap_format(arena, "%s,%s", old->text, added->text);
-        ILAP_PUSH(arena, &values, added->text);
-        added->sweep = values;
+        ilap_set_text(arena, added, ilap_format(arena, "%s,%s", old->text, added->text));
     } else if (!ilap_equal(before, ilap_join(arena, &added->sweep, ","))) {
         added->replaced =
             old->replaced ? ilap_format(arena, "%s' or '%s", old->replaced, before) : before;
     }
     if (!added->replaced) added->replaced = old->replaced;
+    added->replaced_a_sweep = old->is_swept || old->replaced_a_sweep;
+}
+
+static bool is_percentage(const char *text) { return strchr(text, '%'); }
+
+/* A percentage replaces only percentages, and an amount only amounts: to add one kind of limit must
+ * not take away the other. */
+static void keep_other_kind(ilap_arena *arena, const ilap_assignment *old, ilap_assignment *added) {
+    if (!(added->setting->traits & ILAP_JOINS)) return;
+    ilap_strings olds = ilap_split(arena, old->text, ','),
+                 news = ilap_split(arena, added->text, ',');
+    ILAP_EACH (part, &olds) {
+        bool is_replaced = false;
+        ILAP_EACH (other, &news) is_replaced |= is_percentage(*other) == is_percentage(*part);
+        if (!is_replaced)
+            ilap_set_text(arena, added, ilap_format(arena, "%s,%s", added->text, *part));
+    }
 }
 
 void ilap_override(ilap_arena *arena, ilap_assignments *list, const ilap_assignment *assignment) {
@@ -127,6 +148,8 @@ void ilap_override(ilap_arena *arena, ilap_assignments *list, const ilap_assignm
         bool same = old->setting == added.setting && ilap_equal(old->key, added.key);
         if (same && old->source == added.source && added.source != ILAP_FROM_DEFAULT)
             give_again(arena, old, &added);
+        else if (same)
+            keep_other_kind(arena, old, &added);
         if (!same) list->items[kept++] = *old;
     }
     list->count = kept;
@@ -142,8 +165,11 @@ void ilap_unset(ilap_assignments *list, const ilap_setting *setting, const char 
 }
 
 void ilap_replace(ilap_arena *arena, ilap_assignments *list, const ilap_assignment *assignment) {
-    ilap_unset(list, assignment->setting, assignment->key);
-    ILAP_PUSH(arena, list, *assignment);
+    ilap_assignment added = *assignment;
+    const ilap_assignment *old = ilap_lookup_key(list, added.setting, added.key);
+    if (old) keep_other_kind(arena, old, &added);
+    ilap_unset(list, added.setting, added.key);
+    ILAP_PUSH(arena, list, added);
 }
 
 /* "32,768" could be two values, but "1,000" and "1,5GB" are surely one. */

@@ -26,6 +26,7 @@ typedef struct ilap_assignment {
     double number;        /* of a number, or a boolean */
     bool is_swept;        /* by --sweep */
     const char *replaced; /* the value that the same source gave it before; or NULL */
+    bool replaced_a_sweep;
 } ilap_assignment;
 typedef ILAP_LIST(ilap_assignment) ilap_assignments;
 
@@ -59,6 +60,9 @@ ilap_strings ilap_values_of(ilap_arena *arena, const ilap_assignments *list,
 
 /* As --sweep names it: "threads", "param.batch". */
 const char *ilap_path_of_setting(ilap_arena *arena, const ilap_assignment *given);
+
+/* Gives it this one value, which is not checked or read as a number. */
+void ilap_set_text(ilap_arena *arena, ilap_assignment *assignment, const char *text);
 
 /* The flags that would give this assignment, each as one word. */
 void ilap_add_flag_words(ilap_arena *arena, const ilap_assignment *given, ilap_strings *words);

@@ -47,6 +47,12 @@ bool ilap_is_a_baseline(const ilap_result *result, const ilap_variant_result *va
     return false;
 }
 
+bool ilap_has_warning(const ilap_result *result, const char *code) {
+    ILAP_EACH (warning, &result->warnings)
+        if (ilap_equal(warning->code, code)) return true;
+    return false;
+}
+
 bool ilap_has_several_baselines(const ilap_result *result) {
     ILAP_EACH (variant, &result->variants)
         if (!ilap_equal(ilap_baseline_name(variant), variant->speedup.baseline) &&

@@ -198,6 +198,7 @@ ilap_strings ilap_list_asked_measures(ilap_arena *arena, const ilap_result *resu
 /* The largest difference that counts as the same, as a fraction. */
 double ilap_margin_of(const ilap_result *result);
 bool ilap_stopped_by(const ilap_result *result, const char *reason);
+bool ilap_has_warning(const ilap_result *result, const char *code);
 
 /* None for an experiment that has no points. */
 ilap_points ilap_points_of(ilap_arena *arena, const ilap_result *result,

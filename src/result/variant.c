@@ -83,7 +83,7 @@ const ilap_form ilap_variant_form = ILAP_RECORD(
     V(cold_load_ns, &ilap_amount), V(cold_first_call_ns, &ilap_amount), V(fallback, &fallback_form),
     V(inputs, ILAP_LIST_OF(&tensor_form)), V(dims, ILAP_LIST_OF(&dim_form)),
     V(outputs, ILAP_LIST_OF(&tensor_form)), V(has_unread_outputs, &ilap_switch),
-    V(output, &check_form), V(expect, &check_form), V(drift, &check_form),
+    V(output, &check_form), V(expect, &check_form), V(drift, &check_form), V(doubt, &ilap_text),
     V(captures, ILAP_LIST_OF(&capture_form)), V(capture_error, &ilap_text),
     V(profile_error, &ilap_text), V(load_ns, &ilap_amount), V(first_call_ns, &ilap_amount),
     V(peak_rss_bytes, &ilap_amount), V(latency_ns, &ilap_times_form),

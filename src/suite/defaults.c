@@ -21,9 +21,11 @@ static bool check_names(const ilap_suite *suite, const ilap_defaults_used *used,
     return true;
 }
 
-static bool refuse(const ilap_assignment *given, const char *name, ilap_error *error) {
-    if (given->setting != &ilap_fail_slower_setting && given->setting != &ilap_limit_setting)
-        return ILAP_FAIL(error, "%s does not apply to any job", name);
+static bool is_gate(const ilap_assignment *given) {
+    return given->setting == &ilap_fail_slower_setting || given->setting == &ilap_limit_setting;
+}
+
+static bool refuse_gate(const char *name, ilap_error *error) {
     ilap_error_set(error, "%s would check nothing, since no job has anything to hold against it",
                    name);
     return ILAP_HINT(
@@ -31,22 +33,23 @@ static bool refuse(const ilap_assignment *given, const char *name, ilap_error *e
 }
 
 bool ilap_check_defaults(const ilap_suite *suite, const ilap_assignments *overrides,
-                         const ilap_defaults_used *used, bool has_all_jobs, ilap_result *result,
-                         ilap_error *error) {
+                         const ilap_defaults_used *used, ilap_selection selection,
+                         ilap_result *result, ilap_error *error) {
     ilap_arena *arena = result->arena;
+    bool has_all_jobs = selection == ILAP_ALL_JOBS;
     if (has_all_jobs && !check_names(suite, used, arena, error)) return false;
     ILAP_EACH (given, overrides) {
         const char *name = ilap_name_default(arena, given);
         if (ilap_contains(&used->bearing, name)) continue;
-        if (has_all_jobs) return refuse(given, name, error);
-        ilap_warn(result, "unused_setting", "%s does not apply to any of these jobs.", name);
+        if (is_gate(given) && selection != ILAP_SHARE_OF_JOBS) return refuse_gate(name, error);
+        ilap_warn(result, "unused_setting", "%s does not apply to any %s.", name,
+                  has_all_jobs ? "job" : "of these jobs");
     }
     ILAP_EACH (given, &suite->defaults) {
         const char *name = ilap_name_default(arena, given);
         if (!has_all_jobs || ilap_contains(&used->bearing, name) || is_outranked(suite, given))
             continue;
-        if (given->setting == &ilap_fail_slower_setting || given->setting == &ilap_limit_setting)
-            return refuse(given, name, error);
+        if (is_gate(given)) return refuse_gate(name, error);
         ilap_warn(result, "unused_setting", "%s does not apply to any job.", name);
     }
     return true;

@@ -3,9 +3,11 @@
 
 #include "suite/prepare.h"
 
-/* `overrides` are the command's flags. Refuses a flag, a gate or a name that fits no job, and warns
- * in `result` of any other default. Without `has_all_jobs`, one that was not prepared may take it,
- * so only flags are looked at, and only warned of. */
+typedef enum ilap_selection { ILAP_ALL_JOBS, ILAP_NAMED_JOBS, ILAP_SHARE_OF_JOBS } ilap_selection;
+
+/* `overrides` are the command's flags. Refuses a gate or a name that fits no job, and warns in
+ * `result` of any other flag or default. Where only some jobs run, another may take a default, so
+ * only flags are looked at. A share is also spared a gate that the other shares may use. */
 bool ilap_check_defaults(const ilap_suite *suite, const ilap_assignments *overrides,
-                         const ilap_defaults_used *used, bool has_all_jobs, ilap_result *result,
-                         ilap_error *error);
+                         const ilap_defaults_used *used, ilap_selection selection,
+                         ilap_result *result, ilap_error *error);

@@ -40,9 +40,16 @@ static const char *phrase_command(ilap_arena *arena, const ilap_suite_job *from,
     ILAP_PUSH(arena, &words, "inferlap");
     ILAP_PUSH(arena, &words, from->experiment->kind.name);
     ILAP_EACH (variant, &from->variants) ILAP_PUSH(arena, &words, variant->text);
-    ILAP_EACH (given, &from->settings)
-        if (ilap_experiment_takes(from->experiment, given->setting) && bears(job, given))
-            ilap_add_flag_words(arena, given, &words);
+    ILAP_EACH (given, &from->settings) {
+        if (!ilap_experiment_takes(from->experiment, given->setting) || !bears(job, given))
+            continue;
+        /* A job may have gone without some of the limits on one measure. */
+        const ilap_assignment *kept =
+            given->setting == &ilap_limit_setting
+                ? ilap_lookup_key(&job->plan.settings, given->setting, given->key)
+                : given;
+        ilap_add_flag_words(arena, kept ? kept : given, &words);
+    }
     return ilap_quote_words(arena, &words);
 }
 

@@ -124,9 +124,10 @@ static bool check_job(ilap_session *session, size_t index, bool is_selected, ila
     return is_ready || !is_selected;
 }
 
-static bool has_all_jobs(const ilap_session *session) {
-    return !ilap_lookup(session->settings, &ilap_only_setting) &&
-           !ilap_lookup(session->settings, &ilap_shard_setting);
+static ilap_selection selection_of(const ilap_session *session) {
+    return ilap_lookup(session->settings, &ilap_shard_setting)  ? ILAP_SHARE_OF_JOBS
+           : ilap_lookup(session->settings, &ilap_only_setting) ? ILAP_NAMED_JOBS
+                                                                : ILAP_ALL_JOBS;
 }
 
 static bool check_owner(const ilap_session *session, ilap_error *error) {
@@ -166,6 +167,7 @@ bool ilap_open_session(ilap_session *session, const char *path, const char *comm
     session->result = ilap_begin_result(arena, "suite", command, NULL);
     session->result->name = ilap_valid_utf8(arena, session->suite.name);
     session->result->dry_run = ilap_is_on(session->settings, &ilap_dry_run_setting);
+    session->files_read = ilap_glob(arena, session->folder, "jobs/*.json");
     sound = sound && check_owner(session, error);
     ilap_remember_hashes(arena);
     for (size_t i = 0; sound && i < session->suite.jobs.count; i++)
@@ -173,7 +175,7 @@ bool ilap_open_session(ilap_session *session, const char *path, const char *comm
     ilap_remember_hashes(NULL);
     return sound && (session->task ||
                      ilap_check_defaults(&session->suite, &session->overrides, &session->used,
-                                         has_all_jobs(session), session->result, error));
+                                         selection_of(session), session->result, error));
 }
 
 bool ilap_job_has_ended(ilap_session *session, size_t job, ilap_error *error) {

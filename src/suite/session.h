@@ -13,7 +13,7 @@ typedef struct ilap_session {
     ilap_result *result; /* its `jobs` are in the suite's order */
     ILAP_LIST(size_t) to_do;
     ilap_defaults_used used;
-    ilap_strings files_read; /* by its jobs */
+    ilap_strings files_read; /* by its jobs, and the results that they saved */
     const char *task;        /* the one job of a Slurm task; otherwise NULL */
     bool has_index;          /* it writes the index, and so has the folder to itself */
     ilap_observer observer;

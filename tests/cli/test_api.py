@@ -42,3 +42,7 @@ def test_limits_and_sweeps(tmp_path):
     with pytest.raises(inferlap.GateError, match=r"load=\+50% is broken") as failure:
         inferlap.run(puppet, measure=["mean", "first"], **settings, **COUNTS)
     assert failure.value.result.variants[1]["measures"]["load"]["change"]["value"] == 3
+    swept = inferlap.run(puppet, sweep={"env.WAY": ["a,b", "c"]}, **COUNTS).variants
+    assert [own["sweep"]["point"] for own in swept] == [["env.WAY=a,b"], ["env.WAY=c"]]
+    with pytest.raises(inferlap.UsageError, match="no outputs to compare"):
+        inferlap.run(puppet, puppet, limit={"output": "match"}, **COUNTS)

@@ -124,7 +124,7 @@ def test_every_limit_that_is_given_counts(tool, limits, code):
     ("flag", "said"),
     [
         ("--limit=p99=50", "could be an amount or a change"),
-        ("--limit=p99=+5ms", "could be an amount or a change"),
+        ("--limit=p99=+5ms", "a change is given as a percentage"),
         ("--limit=median=1,5%", "could be one number or two"),
         ("--limit=median=-100%", "nothing can fall"),
         ("--limit=memory=5ms", "memory"),
@@ -225,3 +225,52 @@ def test_limits_in_a_suite(tool):
     assert (slower["status"], lone["status"]) == ("slower", "ok")
     assert [check["limit"] for check in lone["result"]["gate"]["checks"]] == ["1ms"]
     assert "this job goes without it" in lone["result"]["warnings"][0]["message"]
+
+
+def test_a_percentage_does_not_take_away_an_amount_from_a_weaker_source(tool):
+    both = (tool.puppet(), tool.puppet("new"))
+    tool.write("p.yaml", "limit: {median: [1us, -50%]}")
+    outcome = tool(*both, "--device-profile=p.yaml", "--limit=median=+5%", *FEW, code=1)
+    assert {c["limit"] for c in outcome.result["gate"]["checks"]} == {"+5%", "1us"}
+    jobs = {"pair": {"variants": both}, "lone": {"variants": both[0], "limit": {"median": "1us"}}}
+    tool.write("s.yaml", json.dumps({"jobs": jobs}))
+    outcome = tool("suite", "s.yaml", "--limit=median=+5%", *FEW, code=1)
+    assert [job["status"] for job in outcome.result["jobs"]] == ["ok", "slower"]
+    assert "its limit on median is broken" in outcome.out
+    assert "%" not in outcome.result["jobs"][1]["result"]["command"]
+
+
+def test_a_broken_limit_outranks_one_that_checks_nothing(tool):
+    saved = save(tool.folder / "r.json", variant("old", 1000), variant("new", 2000))
+    outcome = tool("report", saved, "--fail-slower=5%", "--limit=token=5ms", code=1)
+    assert "there is a slowdown above 5%" in outcome.out and "no variant has it" in outcome.out
+
+
+@pytest.mark.parametrize(("usual_us", "slow_us"), [(2100, 3000), (200, 1900)])
+def test_a_tail_is_named_where_the_median_went_the_same_way(exact, usual_us, slow_us):
+    flags = f"--param us={usual_us} --param slow_us={slow_us} --param every=5"
+    assert "p90" in exact(*pair(exact, flags), *MANY).warnings["tail_differs"]
+
+
+def test_a_mean_that_one_stall_doubled_is_mentioned(tool):
+    new = variant("new", 1000)
+    new["launches"][0]["blocks"][0]["samples_ns"][0] = 81_000
+    old = save(tool.folder / "old.json", variant("old", 1000))
+    outcome = tool("diff", old, save(tool.folder / "new.json", new))
+    assert "its mean read 2.00 µs against 1.00 µs, which may be chance" in outcome.out
+    assert "tail_differs" not in outcome.warnings
+
+
+def test_a_limit_on_the_median_holds_after_each_pause(tool):
+    cold = tool.puppet("cold", cliff_ms=150, cliff_us=9000)
+    idle = ("--pause=0,1s", "--launches=5")
+    outcome = tool("idle", cold, *idle, "--limit=median=5ms", "--limit=mean=5ms", code=1)
+    assert "median=5ms (latency after 1 s) is broken" in outcome.out
+    assert "of the warm calls only" in outcome.out
+    tool("idle", tool.puppet(), cold, *idle, "--limit=p50=+50%", code=1)
+
+
+def test_diff_names_a_variant_that_it_cannot_gate(tool):
+    old = save(tool.folder / "old.json", variant("a", 1000))
+    new = save(tool.folder / "new.json", variant("a", 1000), variant("b", 9000))
+    assert "b is only in" in tool("diff", old, new, "--limit=median=+5%").warnings["not_gated"]

@@ -1,5 +1,6 @@
 """Targets whose plain timing would be a false verdict."""
 
+import numpy as np
 import pytest
 from harness import QUICK, write_target
 
@@ -76,6 +77,29 @@ def test_diff_can_show_only_that_outputs_are_identical(python):
     python("diff", "1.json", "2.json", "--limit=output=close", code=4)
 
 
+def test_first_calls_that_match_do_not_pass_where_outputs_drift(python):
+    target = returning(python, "[1.0, 2.0 if n == 0 else 50.0 * sign]")
+    limit = ("--limit=output=match", *COUNTS)
+    outcome = python(target, f"{target} --param sign=-1", *limit, code=4)
+    assert "match in the first call, but drift later" in outcome.out
+    np.savez(python.folder / "first.npz", output=np.array([1.0, 2.0]))
+    assert "only its first call" in python(target, "--expect=first.npz", *limit, code=1).out
+
+
+def test_a_baselines_slight_drift_hides_no_large_one(python):
+    target = returning(python, "[1.0, 2.0 if n == 0 else 2.02 if sign > 0 else -9.0]")
+    python(target, f"{target} --param sign=-1", "--limit=output=close", *COUNTS, code=1)
+
+
+@pytest.mark.parametrize(
+    "expression", ["Answer(sign)", "numpy.ma.array([1.0, 2.0], mask=[sign > 0, False])"]
+)
+def test_attributes_of_a_dictionary_and_masks_are_outputs(python, expression):
+    setup = "import numpy\nclass Answer(dict):\n    def __init__(self, y): self['x'], self.y = 1, y"
+    target = returning(python, expression, setup)
+    python.quick(target, f"{target} --param sign=-1", "--limit=output=close", code=1)
+
+
 BOX = "@dataclasses.dataclass\nclass Box: held: object\nasync def later(): pass"
 
 
@@ -94,6 +118,14 @@ BOX = "@dataclasses.dataclass\nclass Box: held: object\nasync def later(): pass"
 def test_work_that_is_handed_back_undone_fails(python, expression, kind):
     error = python.quick(returning(python, expression, BOX), code=3).variants[0]["error"]
     assert f"holds a {kind}, so its work was never done" in error
+
+
+@pytest.mark.parametrize("held", ["concurrent.futures.Future()", "(i for i in [1])"])
+def test_what_an_engine_holds_may_be_its_own_and_is_only_named(python, held):
+    target = returning(
+        python, "[1.0, engine]", f"class Engine: pass\nengine = Engine()\nengine.own = {held}"
+    )
+    assert "has not run to its end" in python.quick(target).warnings["unfinished_work"]
 
 
 def test_a_future_that_was_waited_for_is_done(python):
@@ -121,6 +153,26 @@ def test_an_answer_from_a_cache_is_found(exact, given):
         in (outcome.warnings["cached_input"])
     )
     assert "cached_input" not in exact.quick("t.py", given, "--param=forgets=1").warnings
+
+
+def test_a_cached_answer_passes_no_gate_on_time(exact):
+    variants = (f"{write_target(exact, REMEMBERS)} --param forgets=1", "t.py --name cached")
+    flags = ("--shape=x=8", *COUNTS)
+    for gate in ("--fail-slower=5%", "--limit=mean=1s"):
+        outcome = exact(*variants, gate, *flags, code=4)
+        assert "But cached answers from a cache, so its time misleads." in outcome.out
+
+
+def test_a_target_has_its_own_inputs_back_when_it_closes(python):
+    source = """
+        def load(ctx):
+            x = ctx.inputs["x"]
+            call = lambda: None
+            call.close = lambda: open("closed", "w").write(str(x.item()))
+            return call
+    """
+    python.quick(python.write("t.py", source), "--input=x=0.5")
+    assert (python.folder / "closed").read_text() == "0.5"
 
 
 def test_a_cache_of_a_targets_own_input_is_suspected(exact):
@@ -185,6 +237,7 @@ def test_turns_that_were_asked_for_are_kept_with_a_warning(exact):
     outcome = disturbed(exact, 300, 1000, 5000, "--no-exclusive")
     assert "5.00 ms in turns with the others, and 1.00 ms" in outcome.warnings["turns_disturb"]
     assert not outcome.result["sampling"]["exclusive"]
+    assert "in turns than alone, so its time misleads" in outcome.out
 
 
 def test_turns_that_change_nothing_go_on(exact):

@@ -37,6 +37,17 @@ def test_a_suites_own_gate_must_check_something(tool):
     assert "would check nothing" in tool.refuses("suite", suite)
 
 
+def test_a_gate_must_check_one_of_the_named_jobs_but_not_of_a_share(tool):
+    suite = suite_of(tool, {}, a=[tool.puppet()], b=[tool.puppet(), tool.puppet("new")])
+    assert "would check nothing" in tool.refuses("suite", suite, "--only=a", "--fail-slower=5%")
+    assert "these jobs" in unused(tool("suite", suite, "--shard=1/2", "--fail-slower=5%"))
+
+
+def test_a_flag_that_every_variant_outranks_is_named(tool, encoder):
+    said = unused(tool.quick(f"{encoder} -t 1", f"{encoder} -t 2", "-t", "4,8"))
+    assert "--threads has no effect: every variant has a value of its own" in said
+
+
 def test_a_gate_on_outputs_that_there_are_none_of_exits_2(tool):
     outcome = tool.quick(tool.puppet(), tool.puppet("new"), "--limit=output=close", code=2)
     assert "no outputs to compare" in outcome.out
@@ -117,7 +128,8 @@ def test_an_input_that_a_target_never_reads_is_named(python):
 
 def test_a_suite_drops_no_flag_or_default(tool, encoder):
     suite = suite_of(tool, {}, a=[encoder])
-    assert "does not apply to any job" in tool.refuses("suite", suite, "--device=cuda", "-ngl=99")
+    said = unused(tool("suite", suite, "--device=cuda", "-ngl=99"))
+    assert said.count("does not apply to any job") == 2
     assert "does not apply to any job" in unused(
         tool("suite", suite_of(tool, {"n_gpu_layers": 99}, a=[encoder]))
     )
@@ -170,3 +182,9 @@ def test_a_report_may_not_replace_the_result_that_it_shows(tool):
     old, new = (save(tool.folder / f"{name}.json", variant("m", 1000)) for name in ("old", "new"))
     for command in (("report", new), ("diff", old, new)):
         assert "this command reads" in tool.refuses(*command, "--csv", new)
+
+
+def test_a_suites_report_may_not_replace_a_jobs_result(tool):
+    suite = suite_of(tool, {}, a=[tool.puppet()])
+    tool("suite", suite)
+    assert "this command reads" in tool.refuses("suite", suite, "--csv=s-results/jobs/a.json")

@@ -136,3 +136,27 @@ def test_a_saved_sweep_that_does_not_record_its_points(tool):
         ("a threads=1", "pass"),
         ("a threads=2", "fail"),
     ]
+
+
+def test_profiles_that_differ_are_no_sweep(exact):
+    write_target(exact, SCALING)
+    for threads in (1, 2):
+        exact.write(f"p{threads}.yaml", f"threads: {threads}")
+    variants = [
+        f"t.py:scales --name {name} --device-profile p{threads}.yaml"
+        for name, threads in {"a": 2, "b": 1, "c": 2, "d": 1}.items()
+    ]
+    result = exact(*variants, "--fail-slower=5%", *COUNTS, code=1).result
+    for own in result["variants"]:
+        del own["sweep"], own["measures"]
+    exact.write("r.json", json.dumps(result))
+    assert baselines(exact("report", "r.json", "--fail-slower=5%", code=1)) == [None, "a", "a", "a"]
+
+
+def test_a_point_with_no_counterpart_is_named(tool):
+    sweeps = [
+        f"{tool.puppet(n)} --sweep param.load_ms={v}" for n, v in (("a", "1,2"), ("b", "1,3"))
+    ]
+    outcome = tool(*sweeps, "--limit=median=+5%", *COUNTS)
+    assert "b load_ms=3 has no counterpart" in outcome.warnings["different_work"]
+    assert "though not all did the same work" in outcome.out

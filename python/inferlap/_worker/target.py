@@ -68,7 +68,7 @@ class Target:
         self._thread_failure: BaseException | None = None
         self._may_interrupt = True
         self._returns_future = False
-        self._has_warned_of_outputs = False
+        self._has_warned_of_outputs = self._has_warned_of_work = False
 
     def serve(self) -> int:
         faulthandler.enable()
@@ -163,7 +163,16 @@ class Target:
         return synchronize if len(steps) > 1 else next(iter(steps), None)
 
     def _check_finished(self, returned: object) -> None:
-        self._returns_future |= check_finished(returned)
+        has_future, suspect = check_finished(returned)
+        self._returns_future |= has_future
+        if suspect and not self._has_warned_of_work:
+            self._has_warned_of_work = True
+            self._host.tell(
+                "warn",
+                "unfinished_work",
+                f"an object that the call returned holds {suspect} that has not run to its end. "
+                "If that is the call's own work, it was not timed: finish it within the call.",
+            )
 
     def _look_at_once(self) -> None:
         """A future may have finished only while its call was being reported."""
@@ -173,7 +182,7 @@ class Target:
         returned = self._call()
         if synchronize:
             synchronize()
-        check_finished(returned)
+        self._check_finished(returned)
 
     def describe(self, returned: object) -> None:
         self._check_finished(returned)

@@ -69,6 +69,9 @@ def leaves(value: Any, name: str = "", depth: int = 0) -> Iterator[tuple[str, An
     if isinstance(value, Mapping):
         # OpenVINO's results are keyed by port.
         items = [(getattr(key, "any_name", key), item) for key, item in value.items()]
+        if isinstance(value, dict):  # a subclass may hold more as attributes
+            attributes = getattr(value, "__dict__", {}).items()
+            items += [(key, item) for key, item in attributes if key not in value and key[0] != "_"]
     elif dataclasses.is_dataclass(value):
         items = [(field.name, getattr(value, field.name)) for field in dataclasses.fields(value)]
     elif isinstance(value, tuple) and hasattr(value, "_fields"):
@@ -78,6 +81,8 @@ def leaves(value: Any, name: str = "", depth: int = 0) -> Iterator[tuple[str, An
         items = enumerate(value)
     if items is None or depth == _DEEPEST:
         yield name or "output", value
+        if isinstance(value, getattr(sys.modules.get("numpy.ma"), "MaskedArray", ())):
+            yield f"{name or 'output'}.mask", sys.modules["numpy.ma"].getmaskarray(value)
     else:
         for key, item in items:
             yield from leaves(item, f"{name}.{key}" if name else str(key), depth + 1)

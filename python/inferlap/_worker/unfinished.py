@@ -8,7 +8,7 @@ import inspect
 import itertools
 import types
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from .errors import RefusalError
 
@@ -45,7 +45,7 @@ def _is_lazy(value: Any, is_attribute: bool) -> bool:
 
 
 def _contents(value: Any) -> tuple[Iterable[Any], bool]:
-    """What it holds, and whether as attributes."""
+    """What it holds, and whether as the attributes of an object that is more than a container."""
     if isinstance(value, Mapping):
         return value.values(), False
     if isinstance(value, (tuple, list, set, frozenset, collections.deque)):
@@ -55,31 +55,44 @@ def _contents(value: Any) -> tuple[Iterable[Any], bool]:
     if type(value).__name__ == "ndarray":
         return value.flat if value.dtype.kind == "O" else (), False
     is_wrapper = isinstance(value, Iterator) and type(value).__module__ in ("builtins", "itertools")
-    return gc.get_referents(value), not (is_wrapper or hasattr(type(value), "__dataclass_fields__"))
+    is_record = type(value) is types.SimpleNamespace or hasattr(type(value), "__dataclass_fields__")
+    return gc.get_referents(value), not (is_wrapper or is_record)
 
 
-def check_finished(returned: object) -> bool:
-    """Refuses a result with unfinished work at any depth. True if it holds a finished future."""
+class Findings(NamedTuple):
+    has_future: bool  # one that has finished
+    suspect: str | None  # unfinished, but among an object's attributes, so perhaps no output
+
+
+def _name(value: object) -> str:
+    kind = type(value).__name__
+    return f"{'an' if kind[0] in 'AEIOUaeiou' else 'a'} {kind}"
+
+
+def check_finished(returned: object) -> Findings:
+    """Refuses a result with unfinished work at any depth of its containers."""
     waiting = collections.deque([(returned, False)])
     seen = {id(returned): returned}
-    has_future = False
+    has_future, suspect = False, None
     while waiting:
         value, is_attribute = waiting.popleft()
         ready = _is_ready(value)
         has_future |= bool(ready)
-        if _is_lazy(value, is_attribute) if ready is None else not ready:
-            kind = type(value).__name__
+        is_unfinished = _is_lazy(value, is_attribute) if ready is None else not ready
+        if is_unfinished and is_attribute:
+            suspect = suspect or _name(value)
+        elif is_unfinished:
             raise RefusalError(
                 f"the call returned {'' if value is returned else 'a result that holds '}"
-                f"{'an' if kind[0] in 'AEIOUaeiou' else 'a'} {kind}, so its work was never done",
+                f"{_name(value)}, so its work was never done",
                 "Run it to its end within the call, with list() or an event loop."
                 if ready is None
                 else "Wait for it, with result() or block_until_ready(), within the call or in "
                 "the target's synchronize().",
             )
-        items, as_attributes = ((), False) if ready else _contents(value)
+        items, as_attributes = ((), False) if ready is not None else _contents(value)
         for item in list(items):
             if type(item) not in _PLAIN and id(item) not in seen and len(seen) < _MOST_OBJECTS:
                 seen[id(item)] = item
                 waiting.append((item, is_attribute or as_attributes))
-    return has_future
+    return Findings(has_future, suspect)

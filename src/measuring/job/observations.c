@@ -119,11 +119,8 @@ void ilap_add_observations(ilap_result *result, const ilap_plan *plan, const ila
     variant->log = record->log;
     variant->test = planned->test;
     variant->tokens = (double)planned->tokens;
-    bool has_sweep = false;
-    ILAP_EACH (other, &plan->variants) has_sweep |= other->swept.count > 0;
-    if (has_sweep)
-        variant->sweep =
-            (ilap_sweep_record){(double)planned->standing.argument, planned->standing.point};
+    variant->sweep =
+        (ilap_sweep_record){(double)planned->standing.argument, planned->standing.point};
     if (planned->model->format) variant->model = describe_model(planned->model);
     variant->runtime = (ilap_runtime_record){.library = backend->library.path,
                                              .sha256 = backend->library.sha256,
@@ -141,6 +138,7 @@ void ilap_add_observations(ilap_result *result, const ilap_plan *plan, const ila
     if (record->against_baseline.against) variant->output = record->against_baseline;
     if (record->drift.against) variant->drift = record->drift;
     variant->has_unread_outputs = record->has_unread_outputs;
+    variant->doubt = record->doubt;
     if (record->cold_load_ns > 0) variant->cold_load_ns = record->cold_load_ns;
     if (record->cold_first_call_ns > 0) variant->cold_first_call_ns = record->cold_first_call_ns;
     variant->captures = record->captures;

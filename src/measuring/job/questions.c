@@ -74,7 +74,7 @@ static bool keep_fitting_limits(ilap_arena *arena, ilap_plan *plan, ilap_assignm
         if (!admit(arena, plan, given, found, error)) return false;
         if (found == FITS) ILAP_PUSH(arena, &kept, limit->text);
     }
-    given->text = ilap_join(arena, &kept, ",");
+    ilap_set_text(arena, given, ilap_join(arena, &kept, ","));
     return true;
 }
 

@@ -50,6 +50,14 @@ static bool send_varied(ilap_contender *contender, const ilap_input *input, size
     return sent;
 }
 
+/* Turn 0 gives the inputs as they were. */
+static bool send_all(ilap_contender *contender, size_t turn) {
+    if (!ilap_is_loaded(contender)) return false;
+    ILAP_EACH (input, &contender->feed->inputs)
+        if (can_vary(input) && !send_varied(contender, input, turn)) return false;
+    return true;
+}
+
 /* NaN on failure. */
 static double time_call(ilap_contender *contender) {
     ilap_arena arena = {0};
@@ -67,8 +75,7 @@ static bool is_much_slower(double ns, double usual_ns) {
 static double time_new_inputs(ilap_contender *contender, double usual_ns) {
     double quickest_ns = INFINITY;
     for (size_t turn = 1; turn <= TRIES; turn++) {
-        ILAP_EACH (input, &contender->feed->inputs)
-            if (can_vary(input) && !send_varied(contender, input, turn)) return NAN;
+        if (!send_all(contender, turn)) return NAN;
         double new_ns = time_call(contender);
         if (!is_much_slower(new_ns, usual_ns) || !is_much_slower(new_ns, time_call(contender)))
             return NAN;
@@ -93,8 +100,11 @@ void ilap_try_new_inputs(ilap_contender *contender) {
         return;
     contender->instance.may_fail = true;
     double new_ns = time_new_inputs(contender, usual_ns);
+    /* The target may still use its inputs, or its last answer, as it closes. */
+    if (send_all(contender, 0) && usual_ns < ILAP_SLOW_CALL_NS) time_call(contender);
     contender->call_ns = call_ns;
     if (isnan(new_ns)) return;
+    contender->record->doubt = "answers from a cache";
     ilap_arena *arena = contender->arena;
     ILAP_PUSH(
         arena, &contender->record->facts,

@@ -35,14 +35,15 @@ static void check_expectation(ilap_contender *contender) {
                                         : NULL);
 }
 
-/* A variant that drifts from a steady baseline is judged by its worst call. Where the baseline
- * drifts too, only their first calls stand for the same thing. */
+/* A variant that drifts further than its baseline is judged by its worst call. Where both drift
+ * alike, only their first calls stand for the same thing. */
 static ilap_output_check compare_with_baseline(const ilap_contender *contender,
                                                const ilap_contender *baseline) {
     const ilap_variant_record *own = contender->record, *theirs = baseline->record;
     const char *name = baseline->feed->variant->name;
     ilap_output_check check = compare(contender, &own->outputs, name, &theirs->outputs, false);
-    if (own->drift.against && !theirs->drift.against) {
+    if (own->drift.against &&
+        (!theirs->drift.against || own->drift.verdict > theirs->drift.verdict)) {
         ilap_output_check later = compare(contender, &own->drifted, name, &theirs->outputs, false);
         if (later.verdict > check.verdict || later.cosine < check.cosine) check = later;
     }

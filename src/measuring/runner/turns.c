@@ -111,6 +111,8 @@ static bool look_into(ilap_runner *runner, suspect s) {
                          has_time ? "alone" : "in its warm-up, which it made alone"),
              switches ? WENT_EXCLUSIVE
                       : "The figures are those in turns; --exclusive measures it alone.");
+    if ((is_confirmed || !has_time) && !switches)
+        s.contender->record->doubt = "takes another time in turns than alone";
     keep_launches(runner, switches ? in_turns : 0, switches ? runner->launches : in_turns);
     runner->exclusive = switches;
     return switches;
@@ -121,7 +123,9 @@ bool ilap_check_turns(ilap_runner *runner, bool was_last_launch) {
     if (ilap_interrupted()) return false;
     ILAP_EACH (contender, &runner->contenders) {
         if (contender->hung_in_turns)
-            warn(contender, "it stopped answering after it had waited for the others' turns",
+            warn(contender,
+                 "a call gave no answer for 5 s or more, perhaps since it had been stopped for the "
+                 "others' turns. The run began again, and that call is in no figure",
                  WENT_EXCLUSIVE);
         any_hung |= contender->hung_in_turns;
         contender->hung_in_turns = false;

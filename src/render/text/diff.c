@@ -40,7 +40,7 @@ static void say_differences(ilap_page *page, const ilap_result *result) {
     }
     ilap_end_line(page);
     ilap_say_grid(page, &t.grid);
-    if (t.grid.count) return;
+    if (t.grid.count || ilap_has_warning(result, "different_work")) return;
     ILAP_SAY_LINE(page, ILAP_PLAIN,
                   "Nothing recorded differs in host, runtime, model or settings.");
 }

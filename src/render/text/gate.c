@@ -1,6 +1,7 @@
 #include "render/text/gate.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/base/text.h"
 #include "measures/precision.h"
@@ -15,7 +16,9 @@ static const ilap_style styles[] = {[ILAP_GATE_PASS] = ILAP_GOOD,
                                     [ILAP_GATE_UNCHECKED] = ILAP_BAD};
 
 static const char *phrase_limit(ilap_arena *arena, const ilap_gate_check *check) {
-    return ilap_format(arena, "%s=%s", check->measure, check->limit);
+    bool is_point = strchr(check->measure, ' ');
+    return is_point ? ilap_format(arena, "median=%s (%s)", check->limit, check->measure)
+                    : ilap_format(arena, "%s=%s", check->measure, check->limit);
 }
 
 static void say_limits(ilap_page *page, const ilap_result *result) {
@@ -24,11 +27,13 @@ static void say_limits(ilap_page *page, const ilap_result *result) {
     ILAP_EACH (check, &result->gate.checks) {
         if (!check->limit) continue;
         const char *figure = ilap_phrase_figure(t.arena, check->figure, check->unit),
-                   *remark = !figure                      ? NULL
-                             : check->detail              ? check->detail
-                             : isnan(check->figure.value) ? "from too few calls for more"
-                             : check->one_launch          ? ONE_LAUNCH
-                                                          : NULL;
+                   *remark =
+                       !figure                      ? NULL
+                       : check->detail              ? check->detail
+                       : isnan(check->figure.value) ? "too few calls to bound it on both sides"
+                       : !ilap_has_interval(check->figure) ? "too few launches for an interval"
+                       : check->one_launch                 ? ONE_LAUNCH
+                                                           : NULL;
         ilap_add_text(&t, "limit", phrase_limit(t.arena, check), ILAP_PLAIN);
         ilap_add_text(&t, "", check->name, ILAP_PLAIN);
         ilap_add_text(&t, "figure",
@@ -118,7 +123,12 @@ static void say_outcome(ilap_page *page, const ilap_result *result) {
         return;
     }
     ilap_say(page, styles[gate->verdict], "The gate %s", outcomes[gate->verdict]);
-    ILAP_SAY_LINE(page, ILAP_PLAIN, ": %s.", phrase_findings(page->text.arena, gate));
+    ilap_say(page, ILAP_PLAIN, ": %s", phrase_findings(page->text.arena, gate));
+    if (gate->verdict == ILAP_GATE_PASS && ilap_has_warning(result, "different_work"))
+        ilap_say(page, ILAP_CAUTION, ", though not all did the same work");
+    if (gate->verdict == ILAP_GATE_PASS && ilap_stopped_by(result, "interrupt"))
+        ilap_say(page, ILAP_CAUTION, ", in what was measured before the run was interrupted");
+    ILAP_SAY_LINE(page, ILAP_PLAIN, ".");
     ILAP_EACH (check, &gate->checks)
         if (!check->limit && check->verdict != ILAP_GATE_PASS && check->verdict == gate->verdict)
             say_slowdown(page, check);

@@ -17,7 +17,7 @@ static void say_conditions(ilap_page *page, const ilap_result *result) {
     double launches = result->sampling.launches;
     if (result->source)
         ILAP_PUSH(arena, &parts, ilap_format(arena, "from %s", result->source));
-    else if (launches > 0)
+    else if (launches > 0 && result->sampling.elapsed_ns >= 0)
         ILAP_PUSH(arena, &parts,
                   ilap_format(arena, "%.0f %slaunch%s in %s", launches,
                               result->sampling.exclusive == ILAP_YES ? "exclusive " : "",

@@ -73,7 +73,14 @@ bool ilap_say_other_stories(ilap_page *page, const char *name, const ilap_figure
             ilap_say(page, ILAP_PLAIN, ", since some calls are far slower");
     }
     if (count) ILAP_SAY_LINE(page, ILAP_PLAIN, ".");
-    return count;
+    if (!ilap_mean_looks_worse(figures)) return count;
+    const ilap_figure *mean = ilap_find_figure(figures, "mean");
+    ILAP_SAY_LINE(page, ILAP_CAUTION, "%s%s mean read %s against %s, which may be chance%s.",
+                  name ? name : "Its", name ? ": its" : "",
+                  phrase_value(arena, mean->estimate.value, mean->unit),
+                  phrase_value(arena, mean->change.from, mean->unit),
+                  mean->asked ? "" : "; --measure mean would tell");
+    return true;
 }
 
 void ilap_hint_more_time(ilap_page *page, const ilap_result *result, double width,

@@ -40,6 +40,11 @@ static const char *phrase_allowance(ilap_arena *arena, double budget_ns, double 
 static void add_job(ilap_table *t, const ilap_job_entry *job) {
     const ilap_result *result = job->result;
     const char *reason = job->reason, *status = job->status;
+    /* The status of any gate that failed is "slower", which a limit on memory or outputs is not. */
+    if (!reason && result && ilap_equal(status, "slower"))
+        ILAP_EACH (check, &result->gate.checks)
+            if (!reason && check->limit && check->verdict == ILAP_GATE_FAIL)
+                reason = ilap_format(t->arena, "its limit on %s is broken", check->measure);
     size_t warnings = result ? result->warnings.count : 0;
     double variants = result ? (double)result->variants.count : job->variants;
     ilap_add_text(t, "job", job->name, ILAP_PLAIN);

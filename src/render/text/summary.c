@@ -39,6 +39,9 @@ void ilap_say_output(ilap_page *page, const ilap_variant_result *variant) {
         bool is_expected = ilap_equal(output->against, variant->expect.against);
         ilap_say(page, ILAP_PLAIN,
                  is_expected ? ", and its output is as expected" : ", and the outputs match");
+        if (variant->drift.against)
+            ilap_say(page, ILAP_CAUTION, " in the first call, but drift%s later",
+                     is_expected ? "s" : "");
         return;
     }
     bool comparable = output->verdict != ILAP_INCOMPARABLE;
@@ -165,9 +168,15 @@ static bool say_briefly(ilap_page *page, const ilap_result *result) {
     return true;
 }
 
-void ilap_say_summary(ilap_page *page, const ilap_result *result) {
+static void say_doubts(ilap_page *page, const ilap_result *result) {
+    ILAP_EACH (variant, &result->variants)
+        if (variant->doubt && ilap_variant_is_ok(variant))
+            ILAP_SAY_LINE(page, ILAP_CAUTION, "But %s %s, so its time misleads.", variant->name,
+                          variant->doubt);
+}
+
+static void say_each(ilap_page *page, const ilap_result *result) {
     bool unclear = false;
-    if (say_briefly(page, result)) return;
     ILAP_EACH (variant, &result->variants) {
         ilap_speedup speedup = ilap_like_speedup(variant);
         if (speedup.baseline) {
@@ -194,4 +203,9 @@ void ilap_say_summary(ilap_page *page, const ilap_result *result) {
     if (unclear && ilap_stopped_by(result, "time") && result->sampling.launches > 1)
         ILAP_SAY_LINE(page, ILAP_DIM, "hint: --time %.0fs would about halve the interval.",
                       ceil(4 * result->sampling.elapsed_ns / 1e9));
+}
+
+void ilap_say_summary(ilap_page *page, const ilap_result *result) {
+    if (!say_briefly(page, result)) say_each(page, result);
+    say_doubts(page, result);
 }
