@@ -88,9 +88,11 @@ static void add_entry(ilap_arena *arena, row *r, const ilap_block_phase *entry, 
 
 static ilap_series zeros_like(ilap_arena *arena, const ilap_variant_result *variant) {
     ilap_series series = {0};
-    ILAP_EACH (launch, &variant->launches) {
-        size_t rounds = launch->blocks.count;
-        ILAP_PUSH(arena, &series, {ILAP_NEW(arena, double, rounds), rounds, 0});
+    series.count = variant->launches.count;
+    series.items = ILAP_NEW(arena, ilap_numbers, series.count);
+    for (size_t i = 0; i < series.count; i++) {
+        size_t rounds = variant->launches.items[i].blocks.count;
+        series.items[i] = (ilap_numbers){ILAP_NEW(arena, double, rounds), rounds, 0};
     }
     return series;
 }

@@ -258,10 +258,10 @@ bool ilap_assign(ilap_arena *arena, ilap_assignments *list, const ilap_setting *
         if (!*added.key || !strchr(text, '='))
             return ILAP_FAIL(error, "%s takes %s, not '%s'", origin, setting->placeholder, text);
         text = ilap_pair_value(text);
+        if ((setting->traits & ILAP_NAMES_ANOTHER) && !find_swept(arena, &added, error))
+            return false;
     }
-    if (((setting->traits & ILAP_NAMES_ANOTHER) && !find_swept(arena, &added, error)) ||
-        !list_alternatives(arena, &added, text, error))
-        return false;
+    if (!list_alternatives(arena, &added, text, error)) return false;
     setting = added.setting;
     origin = added.origin;
 

@@ -257,7 +257,7 @@ def test_a_mean_that_one_stall_doubled_is_mentioned(tool):
     new["launches"][0]["blocks"][0]["samples_ns"][0] = 81_000
     old = save(tool.folder / "old.json", variant("old", 1000))
     outcome = tool("diff", old, save(tool.folder / "new.json", new))
-    assert "its mean read 2.00 µs against 1.00 µs, which may be chance" in outcome.out
+    assert "its mean read 2.00 µs against 999 ns, which may be chance" in outcome.out
     assert "tail_differs" not in outcome.warnings
 
 

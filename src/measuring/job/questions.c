@@ -30,7 +30,7 @@ static fit fit_of_gate(const ilap_plan *plan, const ilap_limit *limit, const cha
     const ilap_measure *measure = limit ? &limit->measure : NULL;
     bool is_output = limit && limit->kind == ILAP_OF_OUTPUT, any_held = false;
     const ilap_variant *left_out = NULL;
-    if (fit_of_measure(plan, measure, flag, error) != FITS) return FITS_NONE;
+    if (measure && fit_of_measure(plan, measure, flag, error) != FITS) return FITS_NONE;
     if (limit && limit->kind == ILAP_ABSOLUTE) return FITS;
     ILAP_EACH (variant, &plan->variants) {
         bool is_held = !ilap_is_alone_in_test(plan, variant) ||
