@@ -42,8 +42,8 @@ static const char *doubt_of_work(bool different_work) {
 /* Either may be NULL. */
 static const char *doubt_of_times(const ilap_variant_result *variant,
                                   const ilap_variant_result *baseline) {
-    if (variant && variant->doubt) return "its time misleads";
-    return baseline && baseline->doubt ? "its baseline's time misleads" : NULL;
+    if (variant && variant->doubt) return "its time may mislead";
+    return baseline && baseline->doubt ? "its baseline's time may mislead" : NULL;
 }
 
 ilap_gate_check ilap_check_limit(const ilap_subject *subject, const ilap_limit *limit) {

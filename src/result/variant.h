@@ -89,7 +89,7 @@ typedef struct ilap_variant_result {
     ilap_fallback fallback;
     ilap_tensor_records inputs, outputs;
     bool has_unread_outputs;
-    const char *doubt; /* why its times are known to mislead; or NULL */
+    const char *doubt; /* why its times may mislead; or NULL */
     ILAP_LIST(ilap_dim_record) dims;
     ilap_output_check output, expect, drift;
     ilap_captures captures;

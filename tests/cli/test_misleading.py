@@ -160,7 +160,7 @@ def test_a_cached_answer_passes_no_gate_on_time(exact):
     flags = ("--shape=x=8", *COUNTS)
     for gate in ("--fail-slower=5%", "--limit=mean=1s"):
         outcome = exact(*variants, gate, *flags, code=4)
-        assert "But cached answers from a cache, so its time misleads." in outcome.out
+        assert "But cached answers from a cache, so its time may mislead." in outcome.out
 
 
 def test_a_target_has_its_own_inputs_back_when_it_closes(python):
@@ -237,7 +237,7 @@ def test_turns_that_were_asked_for_are_kept_with_a_warning(exact):
     outcome = disturbed(exact, 300, 1000, 5000, "--no-exclusive")
     assert "5.00 ms in turns with the others, and 1.00 ms" in outcome.warnings["turns_disturb"]
     assert not outcome.result["sampling"]["exclusive"]
-    assert "in turns than alone, so its time misleads" in outcome.out
+    assert "in turns than alone, so its time may mislead" in outcome.out
 
 
 def test_turns_that_change_nothing_go_on(exact):

@@ -29,7 +29,7 @@ typedef struct ilap_variant_record {
     ilap_series series;
     ilap_captures captures;
     const char *capture_error;
-    const char *doubt; /* why its times are known to mislead; or NULL */
+    const char *doubt; /* why its times may mislead; or NULL */
 } ilap_variant_record;
 
 /* The last value reported for this key, or NULL. */

@@ -112,7 +112,7 @@ static bool look_into(ilap_runner *runner, suspect s) {
              switches ? WENT_EXCLUSIVE
                       : "The figures are those in turns; --exclusive measures it alone.");
     if ((is_confirmed || !has_time) && !switches)
-        s.contender->record->doubt = "takes another time in turns than alone";
+        s.contender->record->doubt = "took another time in turns than alone";
     keep_launches(runner, switches ? in_turns : 0, switches ? runner->launches : in_turns);
     runner->exclusive = switches;
     return switches;

@@ -171,7 +171,7 @@ static bool say_briefly(ilap_page *page, const ilap_result *result) {
 static void say_doubts(ilap_page *page, const ilap_result *result) {
     ILAP_EACH (variant, &result->variants)
         if (variant->doubt && ilap_variant_is_ok(variant))
-            ILAP_SAY_LINE(page, ILAP_CAUTION, "But %s %s, so its time misleads.", variant->name,
+            ILAP_SAY_LINE(page, ILAP_CAUTION, "But %s %s, so its time may mislead.", variant->name,
                           variant->doubt);
 }
 
