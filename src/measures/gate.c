@@ -35,9 +35,7 @@ static void apply_doubt(ilap_gate_check *check, const char *doubt) {
     check->detail = doubt;
 }
 
-static const char *doubt_of_work(bool different_work) {
-    return different_work ? "the two did different work" : NULL;
-}
+#define DIFFERENT_WORK "the two did different work"
 
 /* Either may be NULL. */
 static const char *doubt_of_times(const ilap_variant_result *variant,
@@ -64,7 +62,7 @@ ilap_gate_check ilap_check_limit(const ilap_subject *subject, const ilap_limit *
     check.verdict = measure->direction == ILAP_LESS_IS_BETTER
                         ? judge(check.figure, limit->bound)
                         : judge(ilap_invert(check.figure), 1 / limit->bound);
-    apply_doubt(&check, doubt_of_work(is_relative && subject->different_work));
+    if (is_relative && subject->different_work) apply_doubt(&check, DIFFERENT_WORK);
     if (measure->unit != ILAP_BYTES)
         apply_doubt(&check,
                     doubt_of_times(subject->variant, is_relative ? subject->baseline : NULL));
@@ -210,7 +208,7 @@ static void check_mean(ilap_result *result, const char *name, const ilap_figures
 }
 
 static const char *doubt_of_row(const ilap_subjects *subjects, const ilap_comparison *row) {
-    if (row->different_work) return doubt_of_work(true);
+    if (row->different_work) return DIFFERENT_WORK;
     ILAP_EACH (subject, subjects)
         if (ilap_equal(subject->variant->name, row->name))
             return doubt_of_times(subject->variant, subject->baseline);

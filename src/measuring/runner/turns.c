@@ -100,10 +100,10 @@ static bool look_into(ilap_runner *runner, suspect s) {
     ilap_arena *arena = runner->arena;
     size_t in_turns = runner->launches;
     bool has_time = ilap_runner_elapsed_ns(runner) + runner->launch_ns <= runner->budget.limit_ns,
-         is_confirmed = has_time && confirm(runner, &s),
+         is_confirmed = has_time && confirm(runner, &s), is_suspect = is_confirmed || !has_time,
          switches = is_confirmed && !ilap_lookup(&runner->plan->settings, &ilap_exclusive_setting);
     s.contender->is_cleared = true;
-    if (is_confirmed || !has_time)
+    if (is_suspect)
         warn(s.contender,
              ilap_format(arena, "a call takes %s in turns with the others, and %s %s",
                          ilap_format_duration(arena, s.turns_ns),
@@ -111,7 +111,7 @@ static bool look_into(ilap_runner *runner, suspect s) {
                          has_time ? "alone" : "in its warm-up, which it made alone"),
              switches ? WENT_EXCLUSIVE
                       : "The figures are those in turns; --exclusive measures it alone.");
-    if ((is_confirmed || !has_time) && !switches)
+    if (is_suspect && !switches)
         s.contender->record->doubt = "took another time in turns than alone";
     keep_launches(runner, switches ? in_turns : 0, switches ? runner->launches : in_turns);
     runner->exclusive = switches;

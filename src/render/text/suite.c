@@ -37,14 +37,18 @@ static const char *phrase_allowance(ilap_arena *arena, double budget_ns, double 
                : usual;
 }
 
+/* The status of any gate that failed is "slower", which a limit on memory or outputs is not. */
+static const char *phrase_reason(ilap_arena *arena, const ilap_job_entry *job) {
+    if (job->reason || !job->result || !ilap_equal(job->status, "slower")) return job->reason;
+    ILAP_EACH (check, &job->result->gate.checks)
+        if (check->limit && check->verdict == ILAP_GATE_FAIL)
+            return ilap_format(arena, "its limit on %s is broken", check->measure);
+    return NULL;
+}
+
 static void add_job(ilap_table *t, const ilap_job_entry *job) {
     const ilap_result *result = job->result;
-    const char *reason = job->reason, *status = job->status;
-    /* The status of any gate that failed is "slower", which a limit on memory or outputs is not. */
-    if (!reason && result && ilap_equal(status, "slower"))
-        ILAP_EACH (check, &result->gate.checks)
-            if (!reason && check->limit && check->verdict == ILAP_GATE_FAIL)
-                reason = ilap_format(t->arena, "its limit on %s is broken", check->measure);
+    const char *reason = phrase_reason(t->arena, job), *status = job->status;
     size_t warnings = result ? result->warnings.count : 0;
     double variants = result ? (double)result->variants.count : job->variants;
     ilap_add_text(t, "job", job->name, ILAP_PLAIN);
