@@ -18,8 +18,8 @@ ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = ROOT / "build" / "inferlap"
 
 
-def measure(*arguments: object, program: Path = PROGRAM) -> Any:
-    command = [str(program), *map(str, arguments), "--json", "-"]
+def measure(*arguments: object, program: Path = PROGRAM, before: Sequence[str] = ()) -> Any:
+    command = [*before, str(program), *map(str, arguments), "--json", "-"]
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode:
         raise RuntimeError(done.stderr)

@@ -24,9 +24,16 @@ static ilap_estimate estimate_median(const ilap_question *q) {
     return median_within(&q->own->pool.sorted, ilap_series_latency(&q->own->series, q->level));
 }
 
+static ilap_estimate compare_paired_medians(const ilap_question *q) {
+    ilap_arena arena = {0};
+    ilap_pairing pairing = ilap_pair_evidence(&arena, q->baseline, q->own);
+    ilap_estimate speedup = ilap_series_speedup(&pairing.baseline, &pairing.variant, q->level);
+    ilap_arena_free(&arena);
+    return ilap_invert(speedup);
+}
+
 static ilap_estimate compare_medians(const ilap_question *q) {
-    if (q->paired)
-        return ilap_invert(ilap_series_speedup(&q->baseline->series, &q->own->series, q->level));
+    if (q->paired) return compare_paired_medians(q);
     return ilap_with_value(ilap_series_ratio_apart(&q->own->series, &q->baseline->series, q->level),
                            quantile_of(&q->own->pool.sorted, 0.5) /
                                quantile_of(&q->baseline->pool.sorted, 0.5));

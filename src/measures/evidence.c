@@ -59,7 +59,7 @@ static ilap_numbers join(ilap_arena *arena, const ilap_series *blocks, size_t fi
 
 static ilap_evidence gather(const ilap_observations *observations, ilap_observed kind) {
     ilap_arena *arena = observations->arena;
-    ilap_evidence evidence = {.tokens = observations->tokens};
+    ilap_evidence evidence = {.source = observations->launches, .tokens = observations->tokens};
     ilap_series groups = {0}, latest = {0};
     ILAP_EACH (launch, observations->launches) {
         ilap_series blocks = blocks_of_launch(observations, launch, kind);
@@ -89,4 +89,10 @@ const ilap_evidence *ilap_evidence_of(ilap_observations *observations, ilap_obse
         observations->gathered[kind] = evidence;
     }
     return observations->gathered[kind];
+}
+
+ilap_pairing ilap_pair_evidence(ilap_arena *arena, const ilap_evidence *baseline,
+                                const ilap_evidence *own) {
+    return ilap_pair_up(arena, (ilap_marked_series){&baseline->series, baseline->source},
+                        (ilap_marked_series){&own->series, own->source});
 }

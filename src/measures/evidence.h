@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/stats/pool.h"
-#include "result/launch.h"
+#include "measures/calm.h"
 
 /* The values that a measure is estimated from: one for each call or token, or one for each launch.
  */
@@ -21,8 +21,9 @@ typedef enum ilap_observed {
 typedef struct ilap_evidence {
     ilap_pool pool;     /* by launch; a lone launch is cut into stretches of rounds */
     ilap_series series; /* the median of each block */
-    size_t launches;    /* that have any value */
-    double tokens;      /* in one call; or 0 */
+    const ilap_launches *source;
+    size_t launches; /* that have any value */
+    double tokens;   /* in one call; or 0 */
 } ilap_evidence;
 
 /* Start one with its first five members. Each kind is gathered once, when it is first needed. */
@@ -35,3 +36,7 @@ typedef struct ilap_observations {
 
 /* Its pool is empty if there is none of this kind. */
 const ilap_evidence *ilap_evidence_of(ilap_observations *observations, ilap_observed kind);
+
+/* The series of two variants that were measured together, as they are to be compared. */
+ilap_pairing ilap_pair_evidence(ilap_arena *arena, const ilap_evidence *baseline,
+                                const ilap_evidence *own);

@@ -12,7 +12,7 @@
 
 typedef struct {
     ilap_variant_result *variant;
-    ilap_series series;
+    const ilap_evidence *calls;
     double speedup;
 } entry;
 typedef ILAP_LIST(entry) entries;
@@ -61,8 +61,15 @@ ilap_change ilap_describe_change(const ilap_result *result,
 
 static ilap_speedup compare(const ilap_result *result, const entry *baseline, const entry *other,
                             double level) {
-    return ilap_describe_speedup(result, baseline->variant->name, &baseline->series, &other->series,
-                                 level);
+    ilap_arena arena = {0};
+    ilap_pairing pairing = ilap_pair_evidence(&arena, baseline->calls, other->calls);
+    ilap_speedup speedup = ilap_describe_speedup(result, baseline->variant->name, &pairing.baseline,
+                                                 &pairing.variant, level);
+    if (pairing.sets_aside) speedup.calm_launches = speedup.launches;
+    speedup.launches =
+        (double)ilap_shared_launches(&baseline->calls->series, &other->calls->series);
+    ilap_arena_free(&arena);
+    return speedup;
 }
 
 static const entry *fastest_except(const entries *peers, const entry *excepted) {
@@ -92,7 +99,7 @@ void ilap_add_speedups(ilap_result *result, const ilap_subjects *subjects) {
     ilap_strings tests = {0};
     ILAP_EACH (subject, subjects) {
         ILAP_PUSH(&arena, &sound,
-                  {subject->variant, ilap_evidence_of(subject->own, ILAP_CALLS)->series, 1});
+                  {subject->variant, ilap_evidence_of(subject->own, ILAP_CALLS), 1});
         ilap_push_unique(&arena, &tests, subject->variant->test);
     }
     ILAP_EACH (test, &tests) {

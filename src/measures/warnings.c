@@ -6,13 +6,12 @@
 #include "core/base/units.h"
 #include "core/platform/cpuset.h"
 #include "core/stats/stopping.h"
+#include "measures/other_load.h"
 #include "measures/samples.h"
 #include "measures/stories.h"
 #include "measures/work.h"
 #include "plan/baselines.h"
 
-/* Other work that keeps less than this much of a CPU busy is the usual background. */
-#define LEAST_OTHER_LOAD 0.25
 /* A drift is reported only when it is this sure, and beyond half of this margin. */
 #define DRIFT_CONFIDENCE 0.99
 #define DRIFT_MARGIN 0.04
@@ -57,20 +56,6 @@ static void check_threads(ilap_result *result, const ilap_variant_result *varian
         "%s runs %.0f threads, but %s %.3g CPU%s, so they wait for each other. Use --threads %.0f.",
         variant->name, threads_of(variant), limit, usable, usable == 1 ? "" : "s",
         fmax(floor(usable), 1));
-}
-
-/* On a large machine, a little other work matters only if it needs the same CPUs. */
-static void check_other_load(ilap_result *result) {
-    double load = result->sampling.other_load_cpus, threads = 0;
-    double cpus = count_cpus(result->host.affinity);
-    ILAP_EACH (variant, &result->variants)
-        if (ilap_variant_is_ok(variant)) threads = fmax(threads, threads_of(variant));
-    if (threads > 0 && load >= LEAST_OTHER_LOAD && (load + threads > cpus || load >= cpus / 4))
-        ilap_warn(
-            result, "other_load",
-            "other work kept %.1f of the %.0f usable CPUs busy, which slows calls and can change "
-            "a speedup. Stop that work, or keep away from it with --cpus and fewer --threads.",
-            load, cpus);
 }
 
 static void check_settling(ilap_arena *arena, ilap_result *result,
@@ -272,7 +257,8 @@ void ilap_add_warnings(ilap_result *result, bool is_steady) {
     bool any_ok = false;
     ILAP_EACH (variant, &result->variants)
         if (ilap_variant_is_ok(variant)) check_fairness(result, variant);
-    check_other_load(result);
+    result->sampling.disturbed_share = ilap_disturbed_share(result);
+    ilap_warn_of_other_load(result, count_cpus(result->host.affinity));
     ILAP_EACH (variant, &result->variants) {
         if (!ilap_variant_is_ok(variant)) continue;
         any_ok = true;

@@ -23,7 +23,7 @@ static const ilap_form sampling_form = ILAP_RECORD(
     F(ilap_sampling, stopped_by, &ilap_text), F(ilap_sampling, exclusive, &ilap_yes_or_no),
     F(ilap_sampling, exclusive_for_memory, &ilap_switch), F(ilap_sampling, budget_ns, &ilap_real),
     F(ilap_sampling, elapsed_ns, &ilap_amount), F(ilap_sampling, launch_ns, &ilap_real),
-    F(ilap_sampling, other_load_cpus, &ilap_real));
+    F(ilap_sampling, other_load_cpus, &ilap_real), F(ilap_sampling, disturbed_share, &ilap_amount));
 
 static const ilap_form warning_form =
     ILAP_RECORD(ilap_warning, "warning", NULL, F(ilap_warning, code, &ilap_text, ILAP_REQUIRED),

@@ -22,7 +22,8 @@ const ilap_form ilap_speedup_form =
                 ILAP_FIELD_AS("value", ilap_speedup, ratio.value, &ilap_amount, ILAP_REQUIRED),
                 ILAP_INTERVAL_FIELDS(ilap_speedup, ratio),
                 F(ilap_speedup, verdict, ILAP_ONE_OF(ilap_verdict_names), ILAP_REQUIRED),
-                F(ilap_speedup, level, &ilap_real), F(ilap_speedup, launches, &ilap_amount));
+                F(ilap_speedup, level, &ilap_real), F(ilap_speedup, launches, &ilap_amount),
+                F(ilap_speedup, calm_launches, &ilap_positive));
 
 const char *const ilap_change_verdict_names[] = {"unclear", "same", "better", "worse", NULL};
 

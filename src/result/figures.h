@@ -14,6 +14,7 @@ typedef struct ilap_speedup {
     ilap_estimate ratio;
     ilap_verdict verdict;
     double level, launches;
+    double calm_launches; /* that it is from, if disturbed blocks were set aside; else 0 */
 } ilap_speedup;
 
 /* A figure over its baseline's. */

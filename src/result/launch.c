@@ -22,6 +22,9 @@ const ilap_form ilap_block_form = ILAP_RECORD(
     ilap_block, "block", NULL, F(ilap_block, steps, &ilap_positive),
     F(ilap_block, start_ns, &ilap_amount),
     F(ilap_block, samples_ns, ILAP_LIST_OF(&ilap_sample), ILAP_REQUIRED),
+    F(ilap_block, wait_ns, &ilap_amount), F(ilap_block, absent_ns, &ilap_amount),
+    F(ilap_block, threads, &ilap_positive), F(ilap_block, stolen_ns, &ilap_positive),
+    F(ilap_block, other_load_cpus, &ilap_real), F(ilap_block, disturbed, &ilap_switch),
     F(ilap_block, submit_ns, ILAP_LIST_OF(&ilap_amount)),
     F(ilap_block, token_ns, ILAP_LIST_OF(ILAP_LIST_OF(&ilap_amount))),
     F(ilap_block, phases, ILAP_LIST_OF(&phase_form)),
@@ -39,6 +42,6 @@ const ilap_form ilap_launch_form = ILAP_RECORD(
     F(ilap_launch, cpus, &ilap_text), F(ilap_launch, load_ns, &ilap_positive),
     F(ilap_launch, first_call_ns, &ilap_positive), F(ilap_launch, peak_rss_bytes, &ilap_positive),
     F(ilap_launch, growth, &growth_form), F(ilap_launch, warmup_calls, &ilap_amount),
-    F(ilap_launch, warmup_cut_short, &ilap_switch),
+    F(ilap_launch, warmup_cut_short, &ilap_switch), F(ilap_launch, skips_rewarm, &ilap_switch),
     F(ilap_launch, blocks, ILAP_LIST_OF(&ilap_block_form), ILAP_REQUIRED),
     F(ilap_launch, other_blocks, ILAP_LIST_OF(&ilap_block_form)));

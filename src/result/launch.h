@@ -40,6 +40,9 @@ typedef struct ilap_block {
     double steps;    /* the size of its workload, where the model has several; else 0 */
     double start_ns; /* of its first timed call, roughly, from the command's start */
     ilap_numbers samples_ns;
+    /* Where the kernel counts them: see ilap_waits, and other_work.h. */
+    double wait_ns, absent_ns, threads, other_load_cpus, stolen_ns;
+    bool disturbed;
     ilap_numbers submit_ns; /* where the adapter synchronizes: the part of each call before that */
     ILAP_LIST(ilap_numbers) token_ns; /* for each call: to its first token, then between tokens */
     ILAP_LIST(ilap_block_phase) phases;
@@ -63,6 +66,7 @@ typedef struct ilap_launch {
     ilap_growth growth;
     double warmup_calls;
     bool warmup_cut_short;
+    bool skips_rewarm; /* the first call after each stop was timed too */
     ilap_blocks blocks;
     ilap_blocks other_blocks; /* of workloads other than the one that is compared */
 } ilap_launch;

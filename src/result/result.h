@@ -27,6 +27,7 @@ typedef struct ilap_sampling {
     double budget_ns, elapsed_ns;
     double launch_ns;       /* what one launch would take if it were not cut short */
     double other_load_cpus; /* the mean number of usable CPUs that other work kept busy */
+    double disturbed_share; /* of the timed calls */
 } ilap_sampling;
 
 typedef struct ilap_warning {

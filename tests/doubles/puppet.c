@@ -19,7 +19,7 @@
  *
  * Preloaded into the worker as well, it replaces the worker's clock with one that moves only by
  * those times, and its sleep with one that only moves that clock. Samples are then exact however
- * busy the machine is. */
+ * busy the machine is, and no waits are counted. */
 #include <inferlap/adapter.h>
 
 #include <dlfcn.h>
@@ -44,6 +44,7 @@ static double virtual_ns, last_call_ns;
 
 /* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's are reserved */
 __attribute__((visibility("default"))) int clock_gettime(clockid_t clock, struct timespec *now) {
+    if (clock < 0) return -1; /* a thread's */
     if (clock != CLOCK_MONOTONIC_RAW) return (int)syscall(SYS_clock_gettime, clock, now);
     *now = (struct timespec){(long)virtual_ns / 1000000000, (long)virtual_ns % 1000000000};
     return 0;

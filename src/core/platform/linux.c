@@ -141,19 +141,32 @@ void ilap_read_machine(ilap_arena *arena, const char *root, ilap_machine *machin
     read_control_groups(arena, root, machine);
 }
 
-double ilap_busy_ns(const ilap_cpuset *cpus) {
-    enum { IDLE = 3, IO_WAIT = 4, COLUMNS = 8 };
+static void add_cpu_line(ilap_cpu_times *times, char *at) {
+    enum { IDLE = 3, IO_WAIT = 4, STEAL = 7 };
+    double tick_ns = ILAP_S / (double)sysconf(_SC_CLK_TCK);
+    for (int column = 0; column <= STEAL; column++) {
+        double ns = tick_ns * strtod(at, &at);
+        *(column == IDLE || column == IO_WAIT ? &times->idle_ns : &times->busy_ns) += ns;
+        if (column == STEAL) times->stolen_ns += ns;
+    }
+}
+
+/* Each line is rounded down, so the line of totals is better than the sum of all the others. */
+ilap_cpu_times ilap_read_cpu_times(const char *root, const ilap_cpuset *cpus) {
     ilap_arena arena = {0};
-    double ticks = 0;
-    for (char *at = ilap_read_text(&arena, "/proc/stat"); at && (at = strstr(at, "\ncpu"));) {
-        size_t cpu = strtoul(at + 4, &at, 10);
-        for (int column = 0; column < COLUMNS && ilap_cpuset_has(cpus, cpu); column++) {
-            double value = strtod(at, &at);
-            if (column != IDLE && column != IO_WAIT) ticks += value;
-        }
+    ilap_cpu_times total = {0}, chosen = {0};
+    char *text = ilap_read_text(&arena, ilap_format(&arena, "%s/proc/stat", root));
+    bool are_all_chosen = true;
+    if (text && ilap_starts_with(text, "cpu ")) add_cpu_line(&total, text + strlen("cpu "));
+    for (char *at = text; at && (at = strstr(at, "\ncpu"));) {
+        bool is_chosen = ilap_cpuset_has(cpus, strtoul(at + strlen("\ncpu"), &at, 10));
+        if (is_chosen) add_cpu_line(&chosen, at);
+        are_all_chosen &= is_chosen;
     }
     ilap_arena_free(&arena);
-    return ticks * ILAP_S / (double)sysconf(_SC_CLK_TCK);
+    /* A sandbox may have no such file, or one of zeros. */
+    if (total.busy_ns == 0) return (ilap_cpu_times){NAN, NAN, NAN};
+    return are_all_chosen ? total : chosen;
 }
 
 /* Not getrusage(), whose peak carries over from the parent across exec. */

@@ -7,6 +7,7 @@
 #include <limits.h>
 #include <mach-o/dyld.h>
 #include <mach/mach.h>
+#include <math.h>
 #include <sys/resource.h>
 #include <sys/sysctl.h>
 #include <unistd.h>
@@ -55,16 +56,17 @@ void ilap_read_machine(ilap_arena *arena, const char *root, ilap_machine *machin
         if (read_number(features[i][0])) ILAP_PUSH(arena, &machine->features, features[i][1]);
 }
 
-double ilap_busy_ns(const ilap_cpuset *cpus) {
-    (void)cpus; /* with no affinity, this is always every CPU */
+ilap_cpu_times ilap_read_cpu_times(const char *root, const ilap_cpuset *cpus) {
+    (void)root, (void)cpus; /* with no affinity, this is always every CPU */
     host_cpu_load_info_data_t load;
     mach_msg_type_number_t count = HOST_CPU_LOAD_INFO_COUNT;
     if (host_statistics(mach_host_self(), HOST_CPU_LOAD_INFO, (host_info_t)&load, &count) !=
         KERN_SUCCESS)
-        return 0;
+        return (ilap_cpu_times){NAN, NAN, NAN};
+    double tick_ns = ILAP_S / (double)sysconf(_SC_CLK_TCK);
     double ticks = (double)load.cpu_ticks[CPU_STATE_USER] + load.cpu_ticks[CPU_STATE_SYSTEM] +
                    load.cpu_ticks[CPU_STATE_NICE];
-    return ticks * ILAP_S / (double)sysconf(_SC_CLK_TCK);
+    return (ilap_cpu_times){ticks * tick_ns, load.cpu_ticks[CPU_STATE_IDLE] * tick_ns, 0};
 }
 
 double ilap_peak_rss_bytes(pid_t pid) {

@@ -23,8 +23,16 @@ typedef struct ilap_machine {
 /* `root` goes before every path under /proc and /sys: "" for this machine. */
 void ilap_read_machine(ilap_arena *arena, const char *root, ilap_machine *machine);
 
-/* Time that these CPUs have spent on any work since boot, a hypervisor's other guests included. */
-double ilap_busy_ns(const ilap_cpuset *cpus);
+/* What some CPUs have done since boot, in steps of ILAP_CPU_TIME_STEP_NS; NaN where unknown. */
+typedef struct ilap_cpu_times {
+    double busy_ns;   /* sampled at the kernel's ticks; it includes the stolen time */
+    double idle_ns;   /* exact to a step */
+    double stolen_ns; /* by a hypervisor, for its other guests */
+} ilap_cpu_times;
+
+#define ILAP_CPU_TIME_STEP_NS 10e6
+
+ilap_cpu_times ilap_read_cpu_times(const char *root, const ilap_cpuset *cpus);
 
 /* The most memory that a live process has held; 0 if unknown. */
 double ilap_peak_rss_bytes(pid_t pid);

@@ -4,9 +4,6 @@
 
 #include "core/stats/summary.h"
 
-/* A normal distribution's standard deviation over its median absolute deviation. */
-#define STDDEV_PER_MAD 1.4826
-
 static size_t shared_rounds(const ilap_series *a, const ilap_series *b, size_t launch) {
     if (launch >= a->count || launch >= b->count) return 0;
     return ILAP_MIN(a->items[launch].count, b->items[launch].count);
@@ -32,9 +29,10 @@ static ilap_numbers units_of(ilap_arena *arena, const ilap_series *top, const il
         rounds.count = 0;
         for (size_t round = 0; round < count; round++) {
             double divisor = bottom ? bottom->items[launch].items[round] : 1;
-            ILAP_PUSH(arena, &rounds, compare(top->items[launch].items[round], divisor));
+            double unit = compare(top->items[launch].items[round], divisor);
+            if (!isnan(unit)) ILAP_PUSH(arena, &rounds, unit);
         }
-        ILAP_PUSH(arena, &launches, ilap_median(rounds.items, rounds.count));
+        if (rounds.count) ILAP_PUSH(arena, &launches, ilap_median(rounds.items, rounds.count));
     }
     return launches.count == 1 ? rounds : launches;
 }
@@ -42,26 +40,36 @@ static ilap_numbers units_of(ilap_arena *arena, const ilap_series *top, const il
 /* The blocks just before and after one met nearly the same machine as its own round's did, and a
  * drift cancels between them. On recordings, using them takes a third off the variance. */
 static ilap_numbers nearby_log_ratios(ilap_arena *arena, const ilap_numbers *top,
-                                      const ilap_numbers *bottom, size_t rounds) {
+                                      const ilap_numbers *bottom) {
     ilap_numbers ratios = {0};
+    size_t rounds = ILAP_MIN(top->count, bottom->count);
     for (size_t round = 0; round < rounds; round++)
-        for (size_t near = round - (round > 0); near <= round + 1 && near < rounds; near++)
-            ILAP_PUSH(arena, &ratios, log_ratio(top->items[round], bottom->items[near]));
+        for (size_t near = round - (round > 0); near <= round + 1 && near < rounds; near++) {
+            double ratio = log_ratio(top->items[round], bottom->items[near]);
+            if (!isnan(ratio)) ILAP_PUSH(arena, &ratios, ratio);
+        }
     return ratios;
 }
 
-ilap_estimate ilap_launch_log_speedup(const ilap_series *baseline, const ilap_series *variant,
-                                      size_t launch) {
-    size_t rounds = shared_rounds(baseline, variant, launch);
-    if (!rounds) return (ilap_estimate){NAN, NAN, NAN};
+size_t ilap_count_pairs(const ilap_numbers *baseline, const ilap_numbers *variant) {
     ilap_arena arena = {0};
-    ilap_numbers ratios =
-        nearby_log_ratios(&arena, &baseline->items[launch], &variant->items[launch], rounds);
-    double median = ilap_median(ratios.items, ratios.count);
-    ILAP_EACH (ratio, &ratios) *ratio = fabs(*ratio - median);
-    double error = STDDEV_PER_MAD * ilap_median(ratios.items, ratios.count) / sqrt((double)rounds);
+    size_t count = nearby_log_ratios(&arena, baseline, variant).count;
     ilap_arena_free(&arena);
-    return (ilap_estimate){median, median - error, median + error};
+    return count;
+}
+
+ilap_estimate ilap_launch_log_speedup(const ilap_numbers *baseline, const ilap_numbers *variant) {
+    ilap_arena arena = {0};
+    ilap_numbers ratios = nearby_log_ratios(&arena, baseline, variant);
+    ilap_estimate number = ILAP_NO_ESTIMATE;
+    if (ratios.count) {
+        double median = ilap_median(ratios.items, ratios.count),
+               rounds = ceil((double)ratios.count / ILAP_PAIRS_PER_ROUND),
+               error = ilap_robust_stddev(ratios.items, ratios.count) / sqrt(rounds);
+        number = (ilap_estimate){median, median - error, median + error};
+    }
+    ilap_arena_free(&arena);
+    return number;
 }
 
 ilap_numbers ilap_log_speedups(ilap_arena *arena, const ilap_series *baseline,
@@ -71,7 +79,9 @@ ilap_numbers ilap_log_speedups(ilap_arena *arena, const ilap_series *baseline,
     ilap_numbers launches = {0};
     for (size_t launch = 0; launch < baseline->count; launch++)
         if (shared_rounds(baseline, variant, launch))
-            ILAP_PUSH(arena, &launches, ilap_launch_log_speedup(baseline, variant, launch).value);
+            ILAP_PUSH(
+                arena, &launches,
+                ilap_launch_log_speedup(&baseline->items[launch], &variant->items[launch]).value);
     return launches;
 }
 

@@ -10,16 +10,20 @@
 typedef ILAP_LIST(double) ilap_numbers;
 
 /* The median of each block, by launch and then by round. Equal indexes in two series of one run
- * were measured together. A launch in which a variant was not timed is empty. */
+ * were measured together. A launch in which a variant was not timed is empty. For a speedup, a
+ * block may be NaN, to set it aside. */
 typedef ILAP_LIST(ilap_numbers) ilap_series;
 
 /* Launches in which both series have a block. */
 size_t ilap_shared_launches(const ilap_series *a, const ilap_series *b);
 
-/* One launch's number: the median of log(baseline / variant), over the pairs of blocks that are at
- * most a round apart. The interval is a rough standard error, from the noise within the launch. */
-ilap_estimate ilap_launch_log_speedup(const ilap_series *baseline, const ilap_series *variant,
-                                      size_t launch);
+/* In one launch, a block is paired with each of the other's that is at most a round away. */
+enum { ILAP_PAIRS_PER_ROUND = 3 };
+size_t ilap_count_pairs(const ilap_numbers *baseline, const ilap_numbers *variant);
+
+/* One launch's number: the median of log(baseline / variant) over its pairs; NaN with none. The
+ * interval is a rough standard error, from the noise within the launch. */
+ilap_estimate ilap_launch_log_speedup(const ilap_numbers *baseline, const ilap_numbers *variant);
 /* That number for each launch. */
 ilap_numbers ilap_log_speedups(ilap_arena *arena, const ilap_series *baseline,
                                const ilap_series *variant);

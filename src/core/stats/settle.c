@@ -4,6 +4,11 @@
 
 #include "core/stats/summary.h"
 
+/* A difference in time that is not worth waiting out. */
+#define NEGLIGIBLE 0.02
+/* A penalty shows once it is beyond that by this many standard errors. */
+#define PENALTY_ERRORS 1.5
+
 /* The relative noise of one call, from differences between neighbours, which a trend hardly moves.
  */
 static double noise_of(const double *times_ns, size_t count) {
@@ -11,16 +16,14 @@ static double noise_of(const double *times_ns, size_t count) {
     ilap_arena arena = {0};
     double *steps = ILAP_NEW(&arena, double, count - 1);
     for (size_t i = 1; i < count; i++) steps[i - 1] = log(times_ns[i] / times_ns[i - 1]);
-    double trend = ilap_median(steps, count - 1);
-    for (size_t i = 0; i + 1 < count; i++) steps[i] = fabs(steps[i] - trend);
-    double noise = ilap_median(steps, count - 1) * ILAP_MAD_TO_STDDEV / M_SQRT2;
+    double noise = ilap_robust_stddev(steps, count - 1) / M_SQRT2;
     ilap_arena_free(&arena);
     return noise;
 }
 
 /* Two standard errors of the difference between two medians of `window` calls. */
 static double tolerance(double noise, size_t window) {
-    return fmax(0.02, 2 * ILAP_MEDIAN_ERROR * noise * sqrt(2 / (double)window));
+    return fmax(NEGLIGIBLE, 2 * ILAP_MEDIAN_ERROR * noise * sqrt(2 / (double)window));
 }
 
 bool ilap_has_settled(const double *times_ns, size_t count) {
@@ -38,4 +41,14 @@ size_t ilap_slow_start(const double *times_ns, size_t count) {
     double ceiling = ilap_median(last, third) * (1.03 + tolerance(noise_of(last, third), window));
     while (slow + window <= count && ilap_median(times_ns + slow, window) > ceiling) slow += window;
     return slow;
+}
+
+/* The median shows a penalty that every such call pays, and the mean a large one that some do. */
+bool ilap_shows_no_penalty(const double *logs, size_t count) {
+    enum { FEWEST = 5 };
+    if (count < FEWEST) return false;
+    double median = ilap_median(logs, count), errors = PENALTY_ERRORS / sqrt((double)count);
+    return fabs(median) <=
+               NEGLIGIBLE + ILAP_MEDIAN_ERROR * ilap_robust_stddev(logs, count) * errors &&
+           fabs(ilap_mean(logs, count)) <= NEGLIGIBLE + ilap_stddev(logs, count) * errors;
 }

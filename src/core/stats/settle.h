@@ -11,3 +11,8 @@ bool ilap_has_settled(const double *times_ns, size_t count);
 
 /* How many calls at the start were slower than the level that the last third holds. */
 size_t ilap_slow_start(const double *times_ns, size_t count);
+
+/* Each value is the log of a call's time over that of the call after it. Whether there are enough,
+ * and both their median and their mean are within 2% of none, or beyond that by no more than their
+ * noise. */
+bool ilap_shows_no_penalty(const double *logs, size_t count);

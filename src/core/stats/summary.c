@@ -68,3 +68,12 @@ size_t *ilap_rank(ilap_arena *arena, const double *first, size_t stride, size_t 
     for (size_t i = 0; i < count; i++) order[i] = all[i].index;
     return order;
 }
+
+double ilap_robust_stddev(const double *values, size_t count) {
+    ilap_arena arena = {0};
+    double median = ilap_median(values, count), *distances = ILAP_NEW(&arena, double, count);
+    for (size_t i = 0; i < count; i++) distances[i] = fabs(values[i] - median);
+    double stddev = ILAP_MAD_TO_STDDEV * ilap_median(distances, count);
+    ilap_arena_free(&arena);
+    return stddev;
+}

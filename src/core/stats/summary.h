@@ -18,6 +18,8 @@ double ilap_median(const double *values, size_t count);
 double ilap_mean(const double *values, size_t count);
 /* With count - 1 in the denominator; 0 for one value. */
 double ilap_stddev(const double *values, size_t count);
+/* The same for normal noise, but from the median absolute deviation, which outliers hardly move. */
+double ilap_robust_stddev(const double *values, size_t count);
 
 /* Whether the largest of `count` samples lies above the true quantile with 95% probability: 29
  * samples for p90, 299 for p99. With fewer, the figure says little about the tail. */

@@ -14,8 +14,8 @@ typedef enum ilap_message_type {
     ILAP_MSG_PROBE,    /* the same, with no model -> FACT..., DONE */
     ILAP_MSG_INPUT,    /* tensor -> DONE; after OPEN, it gives an input new values */
     ILAP_MSG_BIND,     /* -> DONE */
-    ILAP_MSG_TIME,     /* an ilap_block_request's numbers -> TOKENS, SUBMITS, TOTALS, EVENTS, DONE
-                          {sample_ns...} */
+    ILAP_MSG_TIME,     /* an ilap_block_request's numbers -> TOKENS, SUBMITS, WAITS, TOTALS, EVENTS,
+                          DONE     {sample_ns...} */
     ILAP_MSG_DESCRIBE, /* -> FACT..., DONE */
     ILAP_MSG_OUTPUTS,  /* -> TENSOR..., DONE */
     ILAP_MSG_CHECK,    /* -> DONE */
@@ -28,8 +28,9 @@ typedef enum ilap_message_type {
     ILAP_MSG_TENSOR,  /* tensor */
     ILAP_MSG_TOKENS,  /* for each timed call: a count, and that many token times */
     ILAP_MSG_SUBMITS, /* for each timed call, the time until `run` returned */
-    ILAP_MSG_TOTALS,  /* the CPU time used during the pause, and the worker's count of calls so far
-                       */
+    ILAP_MSG_WAITS,   /* the numbers of an ilap_waits, where the kernel counts them */
+    ILAP_MSG_TOTALS,  /* the CPU time used during the pause, the worker's count of calls so far, and
+                         the time of the request's first call, timed or not */
     ILAP_MSG_EVENTS, /* a count of names, the names, and for each timed call: a count of events, and
                       * that many of an ilap_event's numbers */
     ILAP_MSG_ALIVE,  /* a call has ended, in a long block; as a request: -> DONE */
@@ -64,6 +65,17 @@ typedef struct ilap_block_request {
     uint64_t workload;  /* for an adapter that has several */
     uint64_t start_cpu; /* that the calling thread moves to first; or ILAP_ANY_CPU */
 } ilap_block_request;
+
+/* What the kernel counted over a block's timed calls. There are no threads where it keeps no count.
+ */
+typedef struct ilap_waits {
+    double wait_ns;   /* that its threads could have run, and had no core */
+    double absent_ns; /* that the busy ones neither ran nor waited: asleep, or held up by a
+                         hypervisor */
+    double threads;   /* that were busy */
+    double cpu_ns;    /* of the worker's whole life */
+    bool has_children;
+} ilap_waits;
 
 typedef enum ilap_event_kind { ILAP_EVENT_BEGIN, ILAP_EVENT_END, ILAP_EVENT_MARK } ilap_event_kind;
 

@@ -16,8 +16,10 @@
  * most this many calls, to settle there again. */
 #define REWARM_NS (18 * ILAP_MS)
 #define MOST_REWARM_CALLS 4
+/* So that re-warming is at most a third of a turn. */
+#define TIMED_PER_REWARM_CALL 2
 /* A tail needs many calls more than it needs short turns. */
-#define TIMED_PER_REWARM_CALL 5
+#define TAIL_TIMED_PER_REWARM_CALL 5
 /* The most that a launch's first turn is put off by. */
 #define LATEST_START_NS (100 * ILAP_MS)
 /* Setting up and closing a launch, over setting it up alone. */
@@ -27,6 +29,9 @@
 #define LEAST_TIMED_SHARE 0.6
 /* A difference that is plain needs only this share of the usual timing. */
 #define PLAIN_SHARE 0.4
+/* Setting up is dear, so a launch that met a burst of other work outlasts it if it can. */
+#define DISTURBED_STRETCH 2
+#define MOST_OVERRUN_SHARE 0.03
 /* A usual launch times calls for at most this share of the budget. */
 #define MOST_BUDGET_SHARE (1.0 / 16)
 
@@ -80,18 +85,18 @@ size_t ilap_block_calls(const ilap_budget *budget, double call_ns, size_t round)
         size_t rounds = fixed_rounds(budget->fixed_runs);
         return budget->fixed_runs / rounds + (round < budget->fixed_runs % rounds);
     }
-    /* Time two calls in a turn, so that the untimed warm-up call is at most a third of it. */
-    double fewest = call_ns > 2 * BLOCK_NS && call_ns < ILAP_SLOW_CALL_NS ? 2 : 1;
-    if (budget->tail_calls)
-        fewest =
-            fmax(fewest, TIMED_PER_REWARM_CALL * (double)ilap_rewarm_calls(budget, call_ns, true));
+    double blocks_in_turn = budget->variants > 2 ? 1 : 2,
+           per_rewarm_call = budget->tail_calls ? TAIL_TIMED_PER_REWARM_CALL
+                                                : TIMED_PER_REWARM_CALL / blocks_in_turn,
+           fewest = fmax(per_rewarm_call * (double)ilap_rewarm_calls(budget, call_ns, true), 1);
     return (size_t)fmin(fmax(BLOCK_NS / call_ns, fewest), MOST_BLOCK_CALLS);
 }
 
 /* Even the pause for a message disturbs a very short call, so that always gets one. A slow call
  * needs none, since the disturbance is lost in it. */
 size_t ilap_rewarm_calls(const ilap_budget *budget, double call_ns, bool was_stopped) {
-    if (budget->fixed_warmup == 0 || call_ns >= (was_stopped ? ILAP_SLOW_CALL_NS : ILAP_MS))
+    if (budget->fixed_warmup == 0 || budget->skips_rewarm ||
+        call_ns >= (was_stopped ? ILAP_SLOW_CALL_NS : ILAP_MS))
         return 0;
     return was_stopped ? (size_t)fmin(fmax(REWARM_NS / call_ns, 1), MOST_REWARM_CALLS) : 1;
 }
@@ -134,6 +139,8 @@ ilap_round_plan ilap_plan_rounds(const ilap_budget *budget, const ilap_group_cos
             ? 0
             : fmin(ILAP_FIRST_WARMUP_NS * (double)budget->variants * cost->share,
                    cost->setup_ns / 2);
+    double later_setup_ns =
+        (cost->setup_ns - long_warmup_ns) * (cost->later_share > 0 ? cost->later_share : 1);
     double affordable =
         floor((left_ns - long_warmup_ns) / (cost->setup_ns - long_warmup_ns + cost->round_ns));
     double wanted = budget->fixed_launches ? (double)budget->fixed_launches : ENOUGH_LAUNCHES;
@@ -141,13 +148,15 @@ ilap_round_plan ilap_plan_rounds(const ilap_budget *budget, const ilap_group_cos
     double usual_ns = fmin(TIMING_PER_LAUNCH_NS * (double)budget->variants,
                            budget->budget_ns * MOST_BUDGET_SHARE);
     usual_ns = fmax(usual_ns * cost->share, cost->setup_ns / 2);
+    double noisy_ns = fmax(usual_ns, noisy_timing_ns(budget, cost));
     ilap_round_plan plan = {
         .fewest = FEWEST_ROUNDS,
         .most = MOST_ROUNDS,
         .wanted_ns = {[ILAP_PACE_USUAL] = usual_ns,
                       [ILAP_PACE_PLAIN] = usual_ns * PLAIN_SHARE,
-                      [ILAP_PACE_NOISY] = fmax(usual_ns, noisy_timing_ns(budget, cost))},
-        .allowed_ns = left_ns / to_come - cost->setup_ns,
+                      [ILAP_PACE_NOISY] = noisy_ns,
+                      [ILAP_PACE_DISTURBED] = DISTURBED_STRETCH * noisy_ns},
+        .allowed_ns = (left_ns - cost->setup_ns - (to_come - 1) * later_setup_ns) / to_come,
         .only_launch = !cost->launches_done &&
                        (budget->fixed_launches ? to_come == 1 : affordable < USEFUL_LAUNCHES),
     };
@@ -161,6 +170,12 @@ ilap_round_plan ilap_plan_rounds(const ilap_budget *budget, const ilap_group_cos
                 (budget_ns - cost->launch_start_ns) * cost->share - cost->setup_ns;
         plan.allowed_ns = left_ns - cost->setup_ns;
     }
+    /* A last launch that was slow to set up runs a little over: with a round or two, its noise
+     * would count as much as any other launch. */
+    if (cost->launches_done >= ENOUGH_LAUNCHES)
+        plan.allowed_ns =
+            fmax(plan.allowed_ns,
+                 fmin(usual_ns / 2, MOST_OVERRUN_SHARE * budget->budget_ns * cost->share));
     /* Even where loading used up the default limit, time calls for a quarter as long as it took. */
     if (budget->limit_ns > budget->budget_ns)
         plan.allowed_ns = fmax(plan.allowed_ns, cost->setup_ns / 4);
@@ -181,7 +196,11 @@ bool ilap_wants_round(const ilap_round_plan *plan, ilap_pace pace, size_t done, 
 
 bool ilap_affords_launch(const ilap_budget *budget, size_t done, double now_ns, double usual_ns,
                          double least_ns) {
-    if (now_ns + usual_ns <= budget->budget_ns) return true;
+    /* A --time that was given cuts the last launch's rounds short, and half of them are worth
+     * having. */
+    bool may_be_cut = budget->limit_ns == budget->budget_ns && !budget->fixed_runs;
+    if (now_ns + (may_be_cut ? (usual_ns + least_ns) / 2 : usual_ns) <= budget->budget_ns)
+        return true;
     bool needed = done < (budget->fixed_launches ? budget->fixed_launches : ENOUGH_LAUNCHES);
     return needed && now_ns + (budget->fixed_runs ? usual_ns : least_ns) <= budget->limit_ns;
 }

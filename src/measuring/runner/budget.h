@@ -24,6 +24,7 @@ typedef struct ilap_budget {
     size_t fixed_launches, fixed_runs; /* 0 when not fixed */
     size_t tail_calls;                 /* that the rarest tail that was asked for needs; or 0 */
     long fixed_warmup;                 /* negative when not fixed */
+    bool skips_rewarm;                 /* in the launch under way */
 } ilap_budget;
 
 ilap_budget ilap_make_budget(const ilap_assignments *settings, size_t variants);
@@ -56,13 +57,15 @@ typedef struct ilap_group_cost {
     double launch_start_ns; /* when their launch began */
     double setup_ns;        /* what loading and warming them took */
     double round_ns;        /* the estimate of one round */
+    double later_share;     /* of that setup, that later launches will need; 0 for all of it */
 } ilap_group_cost;
 
 /* How long a launch is worth, by what its rounds have shown so far. */
 typedef enum ilap_pace {
     ILAP_PACE_USUAL,
-    ILAP_PACE_PLAIN, /* the variants differ so much that a short one tells them apart */
-    ILAP_PACE_NOISY, /* its own noise still outweighs the spread between launches */
+    ILAP_PACE_PLAIN,     /* the variants differ so much that a short one tells them apart */
+    ILAP_PACE_NOISY,     /* its own noise still outweighs the spread between launches */
+    ILAP_PACE_DISTURBED, /* other work has left it too few pairs, and is likely to end */
     ILAP_PACES
 } ilap_pace;
 

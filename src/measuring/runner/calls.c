@@ -51,6 +51,7 @@ static bool time_calls(ilap_contender *contender, ilap_arena *arena, ilap_block_
         }
     }
     reply->was_suspended = tries > 1;
+    contender->instance.waits = reply->waits;
     ILAP_EACH (time_ns, &reply->numbers)
         contender->slowest_ns = fmax(contender->slowest_ns, *time_ns);
     contender->call_ns = ilap_median(reply->numbers.items,
@@ -75,6 +76,7 @@ static void keep(ilap_contender *contender, ilap_block *block, ilap_parts *parts
     /* The reply comes as the last call ends. */
     if (!block->samples_ns.count) {
         block->start_ns = ilap_since_ns(contender->origin_ns) - fmax(block->pause_ns, 0);
+        contender->instance.opening_ns = reply->opening_ns;
         block->calls_before = reply->calls_made - reply->numbers.count;
         ILAP_EACH (call_ns, &reply->numbers) block->start_ns = fmax(block->start_ns - *call_ns, 0);
     }
@@ -101,8 +103,7 @@ static void keep(ilap_contender *contender, ilap_block *block, ilap_parts *parts
 /* NULL for a block that the limit on samples left empty. */
 static ilap_block *record_block(ilap_contender *contender, ilap_block *block,
                                 const ilap_parts *parts) {
-    ilap_launch *launch = ilap_current_launch(contender);
-    ilap_blocks *blocks = contender->instance.workload ? &launch->other_blocks : &launch->blocks;
+    ilap_blocks *blocks = ilap_current_blocks(contender);
     ilap_series *series = &contender->record->series;
     if (!block->samples_ns.count) return NULL;
     block->start_ns = round(block->start_ns);
@@ -114,8 +115,15 @@ static ilap_block *record_block(ilap_contender *contender, ilap_block *block,
     return &blocks->items[blocks->count - 1];
 }
 
-bool ilap_time_steady_block(ilap_contender *contender, size_t calls, size_t rewarm_calls,
-                            double allowed_ns) {
+static void add_waits(ilap_block *block, const ilap_waits *waits) {
+    if (waits->threads == 0) return;
+    block->wait_ns = fmax(block->wait_ns, 0) + waits->wait_ns;
+    block->absent_ns = fmax(block->absent_ns, 0) + waits->absent_ns;
+    block->threads = fmax(block->threads, waits->threads);
+}
+
+ilap_block *ilap_time_steady_block(ilap_contender *contender, size_t calls, size_t rewarm_calls,
+                                   double allowed_ns) {
     ilap_block block;
     ilap_parts parts = {0};
     ilap_clear(&ilap_block_form, &block);
@@ -131,12 +139,12 @@ bool ilap_time_steady_block(ilap_contender *contender, size_t calls, size_t rewa
         request.calls = ilap_calls_at_once(contender, calls - block.samples_ns.count);
         sound = time_calls(contender, &arena, request, false, &reply);
         if (sound) keep(contender, &block, &parts, &reply, request.calls);
+        if (sound) add_waits(&block, &reply.waits);
         ilap_arena_free(&arena);
         request = (ilap_block_request){0};
     } while (sound && block.samples_ns.count < calls && !ilap_is_full(contender) &&
              ilap_since_ns(start) < allowed_ns);
-    record_block(contender, &block, &parts);
-    return sound;
+    return record_block(contender, &block, &parts);
 }
 
 ilap_block *ilap_time_paused_block(ilap_contender *contender, const ilap_paused_calls *calls) {
@@ -147,10 +155,12 @@ ilap_block *ilap_time_paused_block(ilap_contender *contender, const ilap_paused_
     ilap_reply reply;
     if (ilap_is_full(contender) || !time_calls(contender, contender->arena, request, false, &reply))
         return NULL;
-    ilap_block block = {
-        .pause_ns = calls->pause_ns,
-        .idle_cpu_ns = reply.idle_cpu_ns,
-        .after_ns = {reply.numbers.items + calls->warm_calls, 1 + calls->later_calls, 0}};
+    ilap_block block;
+    ilap_clear(&ilap_block_form, &block);
+    block.pause_ns = calls->pause_ns;
+    block.idle_cpu_ns = reply.idle_cpu_ns;
+    block.after_ns =
+        (ilap_numbers){reply.numbers.items + calls->warm_calls, 1 + calls->later_calls, 0};
     ilap_parts parts = {0};
     keep(contender, &block, &parts, &reply, calls->warm_calls);
     return record_block(contender, &block, &parts);

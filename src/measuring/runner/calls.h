@@ -11,9 +11,10 @@ bool ilap_time_calls(ilap_contender *contender, ilap_arena *arena, size_t calls,
 /* How many of these calls to ask for at once, so that Ctrl-C or the budget's end loses little. */
 size_t ilap_calls_at_once(const ilap_contender *contender, size_t calls);
 
-/* Times one block and records it. A long one ends early once it has taken `allowed_ns`. */
-bool ilap_time_steady_block(ilap_contender *contender, size_t calls, size_t rewarm_calls,
-                            double allowed_ns);
+/* Times one block, and gives it as recorded; NULL if it has no call. A long one ends early once it
+ * has taken `allowed_ns`. */
+ilap_block *ilap_time_steady_block(ilap_contender *contender, size_t calls, size_t rewarm_calls,
+                                   double allowed_ns);
 
 typedef struct ilap_paused_calls {
     double rewarm_ns;

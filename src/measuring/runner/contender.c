@@ -24,6 +24,11 @@ ilap_launch *ilap_current_launch(const ilap_contender *contender) {
     return &contender->record->launches.items[contender->record->launches.count - 1];
 }
 
+ilap_blocks *ilap_current_blocks(const ilap_contender *contender) {
+    ilap_launch *launch = ilap_current_launch(contender);
+    return contender->instance.workload ? &launch->other_blocks : &launch->blocks;
+}
+
 void ilap_add_facts(ilap_contender *contender, const ilap_facts *facts) {
     ilap_arena *arena = contender->arena;
     ILAP_EACH (fact, facts)

@@ -28,7 +28,10 @@ typedef struct ilap_instance {
     bool memory_is_final;   /* its timing is over */
     bool may_fail;          /* from here on, a failure only closes the worker */
     size_t workload;
-    size_t calls; /* that the worker has made, up to the last timed one */
+    ilap_waits waits;  /* in its latest calls */
+    double opening_ns; /* the first call for its latest block, timed or not */
+    double resumed_ns; /* that after its latest stop, until the next call's time is known; or 0 */
+    size_t calls;      /* that the worker has made, up to the last timed one */
     /* Its calls and its peak memory as the first round ended, to tell a leak by. */
     size_t early_calls;
     double early_rss_bytes;
@@ -67,7 +70,9 @@ typedef struct ilap_contender {
     bool has_tried_new_inputs;
     /* For turns.c: one call's time before its first turn, in each launch; NaN where unknown. */
     ilap_numbers alone_ns;
+    bool needs_time_alone; /* in this launch */
     bool hung_in_turns, is_cleared;
+    ilap_numbers resumption_logs; /* for rewarm.c */
     ilap_slow_start_seen slow_start;
     double peak_rss_bytes; /* 0 until it has been loaded */
     double lost_ns;        /* spent waiting for a worker that had hung or was about to fail */
@@ -85,12 +90,16 @@ typedef struct ilap_contender {
 
     ilap_instance instance;
 } ilap_contender;
+typedef ILAP_LIST(ilap_contender *) ilap_group;
 
 bool ilap_is_loaded(const ilap_contender *contender);
 /* Whether it has had its share of the samples that a result may hold. */
 bool ilap_is_full(const ilap_contender *contender);
 /* The entry of the launch under way. */
 ilap_launch *ilap_current_launch(const ilap_contender *contender);
+
+/* Its blocks of the workload in use. */
+ilap_blocks *ilap_current_blocks(const ilap_contender *contender);
 
 /* After its first worker, only new warnings are kept. */
 void ilap_add_facts(ilap_contender *contender, const ilap_facts *facts);

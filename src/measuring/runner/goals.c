@@ -52,10 +52,12 @@ bool ilap_medians_are_precise(const ilap_runner *runner, double launch_ns) {
         size_t peers = count_peers(runner, contender);
         if (contender->record->error || (baselines[i] == i && peers > 1)) continue;
         ilap_precision_goal goal = goal_for(runner, peers, launch_ns);
-        const ilap_series *series = &contender->record->series,
-                          *theirs = &runner->contenders.items[baselines[i]].record->series;
-        ilap_numbers logs = peers > 1 ? ilap_log_speedups(&arena, theirs, series)
-                                      : ilap_log_latencies(&arena, series);
+        ilap_pairing pairing = ilap_pair_up(
+            &arena, ilap_marked_series_of(runner->contenders.items[baselines[i]].record),
+            ilap_marked_series_of(contender->record));
+        ilap_numbers logs = peers > 1
+                                ? ilap_log_speedups(&arena, &pairing.baseline, &pairing.variant)
+                                : ilap_log_latencies(&arena, &contender->record->series);
         precise = ilap_goal_met(&goal, logs.items, logs.count);
     }
     ilap_arena_free(&arena);

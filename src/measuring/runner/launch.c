@@ -4,12 +4,13 @@
 #include <string.h>
 
 #include "core/platform/signals.h"
-#include "measuring/runner/calls.h"
-#include "measuring/runner/drift.h"
 #include "measuring/runner/lifecycle.h"
-#include "measuring/runner/pace.h"
 #include "measuring/runner/resources.h"
+#include "measuring/runner/rounds.h"
 #include "plan/command_settings.h"
+
+/* Setting up with the loads together, over setting up one at a time. */
+#define TOGETHER_SHARE 0.65
 
 typedef struct {
     ilap_runner *runner;
@@ -17,6 +18,7 @@ typedef struct {
     ilap_group contenders; /* in start order */
     double start_ns;
     int shared_cpu;
+    double later_share;
     ilap_launch_cost cost;
 } launch;
 
@@ -64,7 +66,9 @@ static void note_time_alone(const launch *l, ilap_contender *contender) {
 
 static void warm(launch *l, ilap_contender *contender) {
     ilap_runner_announce(l->runner, "warming up", contender);
-    if (ilap_make_ready(contender, &l->runner->budget) && may_be_disturbed(l, contender))
+    contender->needs_time_alone =
+        may_be_disturbed(l, contender) && l->runner->launches < ILAP_MOST_LOOKS_AT_TURNS;
+    if (ilap_make_ready(contender, &l->runner->budget) && contender->needs_time_alone)
         note_time_alone(l, contender);
 }
 
@@ -94,72 +98,7 @@ static void load_and_warm(launch *l, size_t position) {
     warm(l, contender);
 }
 
-static size_t count_workloads(const ilap_contender *contender) {
-    return ILAP_MAX(contender->workloads.count, 1);
-}
-
-/* After another workload, the caches hold that one's data, as after another variant. */
-static size_t rewarm_calls(const ilap_budget *budget, const ilap_contender *member,
-                           bool was_stopped) {
-    return ilap_rewarm_calls(budget, member->call_ns, was_stopped || member->workloads.count > 1);
-}
-
-static double estimate_round_ns(const ilap_budget *budget, const ilap_group *members) {
-    double total_ns = 0;
-    ILAP_EACH (member, members)
-        for (size_t workload = 0; workload < count_workloads(*member); workload++) {
-            ilap_choose_workload(*member, workload);
-            double call_ns = (*member)->call_ns;
-            total_ns += (double)(ilap_block_calls(budget, call_ns, 0) +
-                                 rewarm_calls(budget, *member, members->count > 1)) *
-                        call_ns;
-        }
-    return total_ns;
-}
-
 static double now_ns(const launch *l) { return ilap_runner_elapsed_ns(l->runner); }
-
-static size_t *shuffled(launch *l, size_t count) {
-    size_t *order = ILAP_NEW(&l->arena, size_t, count);
-    ilap_random_order(&l->runner->random, order, count);
-    return order;
-}
-
-/* One block of each of its workloads. */
-static void take_turn(launch *l, ilap_contender *member, size_t round, double luck,
-                      double allowed_ns) {
-    const ilap_budget *budget = &l->runner->budget;
-    size_t count = count_workloads(member), *order = shuffled(l, count);
-    for (size_t i = 0; i < count && ilap_is_loaded(member) && !ilap_interrupted(); i++) {
-        ilap_choose_workload(member, order[i]);
-        ilap_turn turn = {rewarm_calls(budget, member, member->instance.worker.is_stopped),
-                          ilap_block_calls(budget, member->call_ns, round)};
-        if (member->twin_of)
-            turn.timed = 1;
-        else
-            turn = ilap_vary_turn(budget, turn, member->call_ns, round, luck);
-        ilap_time_steady_block(member, turn.timed, turn.untimed, allowed_ns / (double)count);
-    }
-    if (!ilap_interrupted()) ilap_watch_outputs(member, false);
-}
-
-static void run_round(launch *l, const ilap_group *members, size_t round, double allowed_ns) {
-    const size_t *order = shuffled(l, members->count);
-    double luck = ilap_random_unit(&l->runner->random);
-    for (size_t i = 0; i < members->count; i++) {
-        take_turn(l, members->items[order[i]], round, luck, allowed_ns / (double)members->count);
-        if (members->count > 1) ilap_worker_stop(&members->items[order[i]]->instance.worker);
-    }
-    /* What it gains from here on may be a leak. */
-    if (!round)
-        ILAP_EACH (member, members) ilap_note_memory(*member);
-}
-
-static bool any_must_stop(const ilap_group *members) {
-    ILAP_EACH (member, members)
-        if (ilap_is_full(*member) || (*member)->hung_in_turns) return true;
-    return false;
-}
 
 /* Times the loaded ones among these in turns, then closes them. */
 static void time_group(launch *l, size_t first, size_t count, double setup_ns) {
@@ -181,25 +120,21 @@ static void time_group(launch *l, size_t first, size_t count, double setup_ns) {
                             .share = (double)count / (double)l->contenders.count,
                             .launch_start_ns = l->start_ns,
                             .setup_ns = setup_ns,
-                            .round_ns = estimate_round_ns(&runner->budget, &members)};
+                            .later_share = l->later_share,
+                            .round_ns = ilap_prepare_rounds(runner, &members)};
     ilap_round_plan plan = ilap_plan_rounds(&runner->budget, &cost);
     l->cost.only_launch |= plan.only_launch && count == l->contenders.count;
     l->cost.full_ns +=
         setup_ns + (double)(runner->budget.fixed_runs ? plan.fewest : 2) * cost.round_ns;
     double began_ns = now_ns(l);
-    size_t rounds = 0;
-    for (; !ilap_interrupted() && !any_must_stop(&members) &&
-           ilap_wants_round(&plan, ilap_judge_pace(runner, &members), rounds, now_ns(l) - began_ns,
-                            cost.round_ns);
-         rounds++)
-        run_round(l, &members, rounds, plan.allowed_ns);
+    size_t rounds = ilap_run_rounds(runner, &members, &plan, cost.round_ns);
     double timing_ns = now_ns(l) - began_ns;
     if (rounds) l->cost.least_ns -= timing_ns * (1 - 1 / (double)rounds);
     /* Noise made this launch longer than usual. Expect the next to need half of that extra time. */
     if (!runner->budget.fixed_runs && rounds > plan.fewest)
         l->cost.usual_ns -=
             fmax(timing_ns - cost.round_ns - plan.wanted_ns[ILAP_PACE_USUAL], 0) / 2;
-    ILAP_EACH (member, &members) ilap_end_launch(*member);
+    ilap_end_launches(&members);
 }
 
 /* Loads one at a time, which gives load times, and shows whether the next will fit in memory. */
@@ -255,7 +190,9 @@ ilap_launch_cost ilap_run_launch(ilap_runner *runner) {
     runner->progress.launch = runner->launches + 1;
     draw_start_order(&l);
 
-    size_t at_once = ILAP_MIN(ilap_loads_at_once(runner, l.shared_cpu), l.contenders.count);
+    size_t could = ILAP_MIN(ilap_loads_at_once(runner, l.shared_cpu), l.contenders.count),
+           at_once = ilap_wants_load_times(runner) ? 1 : could;
+    l.later_share = at_once < could ? TOGETHER_SHARE : 1;
     if (at_once > 1)
         run_loading_together(&l, at_once);
     else

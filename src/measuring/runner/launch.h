@@ -3,6 +3,10 @@
 
 #include "measuring/runner/runner.h"
 
+/* The launches in which a variant's time in turns is held against its time alone. Each further look
+ * would be one more chance for noise to pass. */
+enum { ILAP_MOST_LOOKS_AT_TURNS = 4 };
+
 typedef struct ilap_launch_cost {
     double usual_ns; /* what another like it needs */
     double least_ns; /* what it would have taken with one round */

@@ -150,9 +150,27 @@ static void check(ilap_contender *contender) {
         ilap_try_new_inputs(contender);
 }
 
-void ilap_end_launch(ilap_contender *contender) {
+static void check_if_timed(ilap_contender *contender) {
     bool was_timed = ilap_is_loaded(contender) && !ilap_interrupted() &&
                      ilap_current_launch(contender)->blocks.count;
     if (was_timed) (contender->twin_of ? read_timeline : check)(contender);
+}
+
+void ilap_end_launch(ilap_contender *contender) {
+    check_if_timed(contender);
     ilap_close_contender(contender);
+}
+
+void ilap_end_launches(const ilap_group *group) {
+    bool together = true;
+    ILAP_EACH (member, group)
+        together &= ((*member)->feed->variant->traits & ILAP_LOADS_IN_PARALLEL) != 0;
+    ILAP_EACH (member, group) {
+        check_if_timed(*member);
+        if (together)
+            ilap_worker_ask_to_exit(&(*member)->instance.worker);
+        else
+            ilap_close_contender(*member);
+    }
+    ILAP_EACH (member, group) ilap_close_contender(*member);
 }

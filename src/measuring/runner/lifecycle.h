@@ -31,3 +31,5 @@ bool ilap_capture_in_worker(ilap_contender *contender, size_t calls, ilap_captur
 
 /* The steps after the timing. Safe to repeat. */
 void ilap_end_launch(ilap_contender *contender);
+/* The same for each. Workers that may load together close together too. */
+void ilap_end_launches(const ilap_group *group);

@@ -11,15 +11,36 @@
 #define LEAST_LAUNCH_SPREAD 0.01
 /* Launches are long until a tail has this many times the calls that it needs. */
 #define AMPLE_FOR_TAIL 4
+/* A launch that other work disturbed goes on until it has this many calm pairs. */
+enum { ENOUGH_PAIRS = 12 };
+
+/* What the calm blocks of one launch show. */
+typedef struct {
+    ilap_estimate log_speedup;
+    bool lacks_pairs; /* since others were disturbed */
+} finding;
+
+static finding look_at(const ilap_contender *baseline, const ilap_contender *variant,
+                       size_t launch) {
+    ilap_arena arena = {0};
+    ilap_numbers theirs = ilap_calm_rounds(&arena, ilap_marked_series_of(baseline->record), launch),
+                 own = ilap_calm_rounds(&arena, ilap_marked_series_of(variant->record), launch);
+    size_t pairs = ilap_count_pairs(&theirs, &own),
+           all_pairs = ilap_count_pairs(&baseline->record->series.items[launch],
+                                        &variant->record->series.items[launch]);
+    finding found = {ilap_launch_log_speedup(&theirs, &own),
+                     pairs < ILAP_MIN(all_pairs, ENOUGH_PAIRS)};
+    ilap_arena_free(&arena);
+    return found;
+}
 
 /* Over this launch and the two before it, so that a round costs the same however long the run. */
-static double recent_log_speedup(const ilap_series *a, const ilap_series *b, size_t launch,
-                                 double so_far) {
-    double logs[3] = {so_far};
+static double recent_log_speedup(const ilap_contender *baseline, const ilap_contender *variant,
+                                 size_t launch) {
+    double logs[3];
     size_t count = 0;
-    if (!isnan(so_far)) count++;
-    for (size_t back = 1; back < ILAP_COUNT(logs) && back <= launch; back++) {
-        logs[count] = ilap_launch_log_speedup(a, b, launch - back).value;
+    for (size_t back = 0; back < ILAP_COUNT(logs) && back <= launch; back++) {
+        logs[count] = look_at(baseline, variant, launch - back).log_speedup.value;
         if (!isnan(logs[count])) count++;
     }
     return count ? ilap_median(logs, count) : 0;
@@ -37,15 +58,20 @@ ilap_pace ilap_judge_pace(const ilap_runner *runner, const ilap_group *members) 
     if (ilap_share_of_needed_calls(runner) < AMPLE_FOR_TAIL) return ILAP_PACE_NOISY;
     ILAP_EACH (member, members) {
         const ilap_contender *peer = first_peer(members, *member);
-        if (peer == *member || (*member)->twin_of) continue;
-        const ilap_series *theirs = &peer->record->series, *own = &(*member)->record->series;
+        if (peer == *member || (*member)->twin_of || !ilap_is_loaded(*member)) continue;
         size_t launch = runner->launches;
-        ilap_estimate so_far = ilap_launch_log_speedup(theirs, own, launch);
-        double size = fabs(recent_log_speedup(theirs, own, launch, so_far.value));
+        finding so_far = look_at(peer, *member, launch);
+        double size = fabs(recent_log_speedup(peer, *member, launch));
+        /* Work that left none of the last launch's pairs alone is here to stay. */
+        if (so_far.lacks_pairs &&
+            (!launch || !isnan(look_at(peer, *member, launch - 1).log_speedup.value)))
+            return ILAP_PACE_DISTURBED;
+        if (so_far.lacks_pairs) return ILAP_PACE_NOISY;
         /* With more than two, the top two are compared as well. */
         if (runner->may_stop_early && members->count == 2 && size >= log(ILAP_PLAIN_DIFFERENCE))
             return ILAP_PACE_PLAIN;
-        if (so_far.high - so_far.value > fmax(LEAST_LAUNCH_SPREAD, size / 10))
+        if (so_far.log_speedup.high - so_far.log_speedup.value >
+            fmax(LEAST_LAUNCH_SPREAD, size / 10))
             return ILAP_PACE_NOISY;
     }
     return ILAP_PACE_USUAL;

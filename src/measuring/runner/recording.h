@@ -1,6 +1,7 @@
 /* What was observed of one variant, before any statistics. */
 #pragma once
 
+#include "measures/calm.h"
 #include "measuring/protocol/protocol.h"
 #include "result/variant.h"
 
@@ -34,3 +35,5 @@ typedef struct ilap_variant_record {
 
 /* The last value reported for this key, or NULL. */
 const char *ilap_find_fact(const ilap_facts *facts, ilap_fact_kind kind, const char *key);
+
+ilap_marked_series ilap_marked_series_of(const ilap_variant_record *record);

@@ -72,9 +72,17 @@ static ilap_reply_state read_message(ilap_arena *arena, uint32_t type, ilap_mess
     }
     while (type == ILAP_MSG_SUBMITS && fields->rest.size)
         ILAP_PUSH(arena, &reply->submits_ns, (double)ilap_take_number(fields));
+    if (type == ILAP_MSG_WAITS) {
+        reply->waits.wait_ns = (double)ilap_take_number(fields);
+        reply->waits.absent_ns = (double)ilap_take_number(fields);
+        reply->waits.threads = (double)ilap_take_number(fields);
+        reply->waits.cpu_ns = (double)ilap_take_number(fields);
+        reply->waits.has_children = ilap_take_number(fields);
+    }
     if (type == ILAP_MSG_TOTALS) {
         reply->idle_cpu_ns = (double)ilap_take_number(fields);
         reply->calls_made = ilap_take_number(fields);
+        reply->opening_ns = (double)ilap_take_number(fields);
     }
     return type >= ILAP_MSG_TOKENS ? ILAP_REPLY_PENDING : ILAP_REPLY_GARBLED;
 }

@@ -11,8 +11,10 @@ typedef struct ilap_reply {
     ilap_tensors tensors;
     ILAP_LIST(ilap_numbers) token_ns; /* for each timed call, if the model counts tokens */
     ilap_numbers submits_ns;
+    ilap_waits waits;
     double idle_cpu_ns;
     size_t calls_made;
+    double opening_ns; /* the first call, timed or not */
     ilap_strings event_names;
     ILAP_LIST(ilap_events) events; /* for each timed call, if phases were asked for */
     bool timed_out;

@@ -75,22 +75,26 @@ bool ilap_fits_beside_loaded(const ilap_runner *runner, const ilap_contender *ne
  * beside another is slower, and must stay clear of --timeout. */
 static bool can_load_in_company(const ilap_contender *contender, int shared_cpu) {
     const ilap_variant *variant = contender->feed->variant;
+    const ilap_launches *launches = &contender->record->launches;
+    double load_ns = launches->count ? launches->items[0].load_ns : 0;
     return (variant->traits & ILAP_LOADS_IN_PARALLEL) && !contender->twin_of &&
            !variant->has_cpus && !is_pinned_to_shared(variant, shared_cpu) &&
-           TIMEOUT_HEADROOM * contender->record->launches.items[0].load_ns <
+           TIMEOUT_HEADROOM * load_ns <
                ilap_number_of(&variant->settings, &ilap_timeout_setting, INFINITY);
 }
 
 /* The first two launches, one in each order, show that the variants fit in memory together. They
  * and, time allowing, every sixth load one at a time, to give the load time and the first call. */
+bool ilap_wants_load_times(const ilap_runner *runner) {
+    return runner->launches < 2 ||
+           (runner->launches % SEQUENTIAL_EVERY == 0 &&
+            ilap_runner_elapsed_ns(runner) + runner->sequence_ns <= runner->budget.budget_ns);
+}
+
 size_t ilap_loads_at_once(const ilap_runner *runner, int shared_cpu) {
     const ilap_machine *machine = &runner->plan->machine;
-    size_t done = runner->launches;
-    bool is_due = done % SEQUENTIAL_EVERY == 0 &&
-                  ilap_runner_elapsed_ns(runner) + runner->sequence_ns <= runner->budget.budget_ns;
     bool is_asked = ilap_is_asked(runner->asked, "load") || ilap_is_asked(runner->asked, "first");
-    if (done < 2 || is_due || is_asked || runner->budget.fixed_launches || runner->exclusive)
-        return 1;
+    if (is_asked || runner->budget.fixed_launches || runner->exclusive) return 1;
     ILAP_EACH (contender, &runner->contenders)
         if (!contender->record->error && !can_load_in_company(contender, shared_cpu)) return 1;
     double cores = fmin((double)machine->allowed_cores,

@@ -13,5 +13,7 @@ ilap_launch_options ilap_options_on(const ilap_runner *runner, const ilap_conten
 /* Whether `next` may be loaded while the loaded contenders stay. */
 bool ilap_fits_beside_loaded(const ilap_runner *runner, const ilap_contender *next);
 
-/* How many variants may load at once in the launch that is about to start. */
+/* Whether the launch that is about to start is to load one variant at a time. */
+bool ilap_wants_load_times(const ilap_runner *runner);
+/* How many may load at once in the others. */
 size_t ilap_loads_at_once(const ilap_runner *runner, int shared_cpu);

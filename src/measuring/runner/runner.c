@@ -38,7 +38,7 @@ void ilap_runner_announce(ilap_runner *runner, const char *doing, const ilap_con
 
 /* True only while no worker is alive, since a live child's time is not yet counted as ours. */
 static double foreign_ns(const ilap_runner *runner) {
-    return ilap_busy_ns(&runner->plan->machine.allowed) - ilap_own_cpu_ns();
+    return ilap_read_cpu_times("", &runner->plan->machine.allowed).busy_ns - ilap_own_cpu_ns();
 }
 
 bool ilap_runner_open(ilap_runner *runner, ilap_arena *arena, const ilap_plan *plan,

@@ -20,8 +20,6 @@ typedef struct ilap_observer {
     void (*log)(void *context, const char *bytes, size_t size);
 } ilap_observer;
 
-typedef ILAP_LIST(ilap_contender *) ilap_group;
-
 typedef struct ilap_runner {
     ilap_arena *arena;
     const ilap_plan *plan;

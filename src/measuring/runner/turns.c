@@ -16,8 +16,6 @@ static const double suspect_from[] = {2, 1.5, 1.25};
 #define CONFIRMED_FROM 1.25
 /* Less than this is the caches. */
 #define LEAST_DIFFERENCE_NS (50 * ILAP_US)
-/* Each further look would be one more chance for noise to pass. */
-enum { MOST_LOOKS = 4 };
 
 static double median_of_launch(const ilap_contender *contender, size_t launch) {
     const ilap_series *series = &contender->record->series;
@@ -135,7 +133,7 @@ bool ilap_check_turns(ilap_runner *runner, bool was_last_launch) {
         return runner->exclusive = true;
     }
     ILAP_EACH (contender, &runner->contenders) {
-        if (runner->exclusive || runner->launches > MOST_LOOKS) break;
+        if (runner->exclusive || runner->launches > ILAP_MOST_LOOKS_AT_TURNS) break;
         suspect s = examine(runner, contender, was_last_launch);
         if (s.contender && look_into(runner, s)) return true;
     }

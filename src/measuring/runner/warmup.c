@@ -5,6 +5,7 @@
 #include "core/platform/suspend.h"
 #include "core/stats/settle.h"
 #include "core/stats/summary.h"
+#include "measures/samples.h"
 #include "measuring/runner/calls.h"
 
 #define SHORTEST_NS (20 * ILAP_MS)
@@ -20,6 +21,27 @@
 #define TWIN_WARMUP_NS (100 * ILAP_MS)
 enum { MOST_TWIN_CALLS = 20, MOST_CHUNK_CALLS = 20000 };
 
+/* The quicker of the last two launches' medians, since one may have been disturbed; NaN for none.
+ */
+static double timed_before_ns(const ilap_contender *contender) {
+    const ilap_series *series = &contender->record->series;
+    double quickest_ns = NAN;
+    for (size_t back = 2; back <= ILAP_MIN(series->count, 3); back++)
+        quickest_ns = fmin(quickest_ns, ilap_median_of(&series->items[series->count - back]));
+    return quickest_ns;
+}
+
+/* Calls that are as quick as those that earlier launches timed leave nothing to wait for. Within
+ * the slow start that the first launch saw, that takes more of them, and quicker. */
+static bool is_as_quick_as_before(const ilap_contender *contender, const ilap_numbers *times_ns) {
+    enum { CALLS_IN_SLOW_START = 3 };
+    bool is_past = times_ns->count > contender->slow_start.calls;
+    size_t calls = is_past ? 1 : CALLS_IN_SLOW_START;
+    return !contender->needs_time_alone && times_ns->count > calls &&
+           ilap_median(times_ns->items + times_ns->count - calls, calls) <=
+               (is_past ? SETTLED_SLOW_CALL : SLOW_START) * timed_before_ns(contender);
+}
+
 static bool has_warmed(const ilap_contender *contender, const ilap_numbers *times_ns,
                        double spent_ns, double allowed_ns) {
     bool is_slow = contender->call_ns >= ILAP_SLOW_CALL_NS;
@@ -28,9 +50,13 @@ static bool has_warmed(const ilap_contender *contender, const ilap_numbers *time
 
     const double *last = times_ns->items + times_ns->count - 1;
     if (is_slow) return times_ns->count >= 2 && last[-1] <= SETTLED_SLOW_CALL * last[0];
-    size_t fewest = contender->slow_start.calls + (contender->call_ns < 50 * ILAP_MS ? 5 : 3);
+    bool is_brief = contender->call_ns >= 50 * ILAP_MS ||
+                    (contender->slow_start.is_known && !contender->needs_time_alone);
+    size_t fewest = contender->slow_start.calls + (is_brief ? 3 : 5);
     double shortest_ns =
         fmin(contender->slow_start.is_known ? SHORTEST_NS : ILAP_FIRST_WARMUP_NS, allowed_ns / 4);
+    if (spent_ns >= fmin(shortest_ns, CHUNK_NS) && is_as_quick_as_before(contender, times_ns))
+        return true;
     return times_ns->count >= fewest && spent_ns >= shortest_ns &&
            ilap_has_settled(times_ns->items, times_ns->count);
 }

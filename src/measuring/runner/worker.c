@@ -168,11 +168,16 @@ bool ilap_worker_await(ilap_worker *worker, ilap_arena *arena, const char *doing
     return state == ILAP_REPLY_DONE;
 }
 
+void ilap_worker_ask_to_exit(ilap_worker *worker) {
+    if (!worker->process.pid || !worker->is_idle) return;
+    shutdown(worker->process.channel, SHUT_WR);
+    resume(worker);
+}
+
 bool ilap_worker_close(ilap_worker *worker, double patience_ns, ilap_error *error) {
     bool clean = true, asked = worker->process.pid && worker->is_idle;
     if (asked) {
-        shutdown(worker->process.channel, SHUT_WR);
-        resume(worker);
+        ilap_worker_ask_to_exit(worker);
         if (!wait_for_exit(worker, patience_ns))
             clean = ILAP_FAIL(error, "the worker hung while closing the model, and was killed");
     } else if (worker->process.pid && worker->unwinds) {

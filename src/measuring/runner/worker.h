@@ -43,6 +43,9 @@ bool ilap_worker_await(ilap_worker *worker, ilap_arena *arena, const char *doing
 /* Stops it, so that its runtime's idle threads cannot spin. */
 void ilap_worker_stop(ilap_worker *worker);
 
+/* Has an idle worker begin to close its model, so that ilap_worker_close() has less to wait for. */
+void ilap_worker_ask_to_exit(ilap_worker *worker);
+
 /* Gives a worker that is idle, or unwinds, time to close its model, and kills any other. Safe to
  * repeat. Returns false, with the cause, if an idle worker did not exit cleanly. The log stays
  * readable. */

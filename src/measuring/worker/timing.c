@@ -9,6 +9,7 @@
 #include "measuring/worker/host.h"
 #include "measuring/worker/phases.h"
 #include "measuring/worker/tokens.h"
+#include "measuring/worker/waits.h"
 
 static uint64_t calls_made;
 
@@ -27,24 +28,27 @@ static bool idle(const ilap_adapter *adapter, uint64_t pause_ns, uint64_t *cpu_n
 }
 
 static void send_extras(const ilap_block_request *request, const uint64_t *submits_ns,
-                        uint64_t idle_cpu_ns) {
+                        uint64_t idle_cpu_ns, uint64_t opening_ns) {
     uint64_t count;
     const uint64_t *tokens = ilap_take_tokens(&count);
     if (count) ilap_host_send(ILAP_MSG_TOKENS, tokens, count);
     if (submits_ns) ilap_host_send(ILAP_MSG_SUBMITS, submits_ns, request->calls);
-    ilap_host_send(ILAP_MSG_TOTALS, (uint64_t[]){idle_cpu_ns, calls_made}, 2);
+    ilap_host_send(ILAP_MSG_TOTALS, (uint64_t[]){idle_cpu_ns, calls_made, opening_ns}, 3);
     ilap_send_phases();
 }
 
-bool ilap_time_block(const ilap_adapter *adapter, void *state, const ilap_block_request *request,
-                     uint64_t *samples_ns, uint64_t *submits_ns) {
+static bool make_calls(const ilap_adapter *adapter, void *state, const ilap_block_request *request,
+                       uint64_t *samples_ns, uint64_t *submits_ns, ilap_wait_count *waits) {
     if (request->start_cpu != ILAP_ANY_CPU) ilap_move_to_cpu(request->start_cpu);
     if (adapter->choose && adapter->choose(state, request->workload)) return false;
     int (*const run)(void *) = adapter->run, (*const synchronize)(void *) = adapter->synchronize;
 
-    uint64_t began = ilap_now_ns(), heard = began, now = began, idle_cpu_ns = 0;
+    uint64_t began = ilap_now_ns(), heard = began, now = began, idle_cpu_ns = 0, opening_ns = 0;
     for (uint64_t made = 0, timed = 0; timed < request->calls; made++) {
         bool counts = made >= request->rewarm_calls && now - began >= request->rewarm_ns;
+        /* Early enough that short calls recover from the reading before one is timed. */
+        if (made >= request->rewarm_calls && now - began >= request->rewarm_ns / 2)
+            ilap_begin_wait_count(waits);
         if (now - heard >= ILAP_HEARTBEAT_NS) {
             ilap_host_send(ILAP_MSG_ALIVE, NULL, 0);
             heard = now;
@@ -68,8 +72,18 @@ bool ilap_time_block(const ilap_adapter *adapter, void *state, const ilap_block_
         /* A coarse clock can read 0, which has no ratio. */
         if (counts) samples_ns[timed++] = now > start ? now - start : 1;
         ilap_end_tokens_of_call(counts, start);
+        if (!made) opening_ns = now - start;
         calls_made++;
     }
-    send_extras(request, synchronize ? submits_ns : NULL, idle_cpu_ns);
+    ilap_send_waits(waits);
+    send_extras(request, synchronize ? submits_ns : NULL, idle_cpu_ns, opening_ns);
     return true;
+}
+
+bool ilap_time_block(const ilap_adapter *adapter, void *state, const ilap_block_request *request,
+                     uint64_t *samples_ns, uint64_t *submits_ns) {
+    ilap_wait_count waits = {0};
+    bool sound = make_calls(adapter, state, request, samples_ns, submits_ns, &waits);
+    ilap_arena_free(&waits.arena);
+    return sound;
 }

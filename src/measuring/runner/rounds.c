@@ -1,0 +1,146 @@
+#include "measuring/runner/rounds.h"
+
+#include "core/platform/signals.h"
+#include "measuring/runner/calls.h"
+#include "measuring/runner/drift.h"
+#include "measuring/runner/other_work.h"
+#include "measuring/runner/pace.h"
+#include "measuring/runner/rewarm.h"
+
+typedef struct {
+    ilap_runner *runner;
+    const ilap_group *members;
+    ilap_arena arena;
+    ilap_work_meter meter;
+    size_t done;
+    double allowed_ns;       /* for one member's turn */
+    ilap_contender *running; /* it ended the last round, and was not stopped; or NULL */
+} rounds;
+
+static size_t count_workloads(const ilap_contender *contender) {
+    return ILAP_MAX(contender->workloads.count, 1);
+}
+
+/* After another workload, the caches hold that one's data, as after another variant. */
+static size_t rewarm_calls(const ilap_budget *budget, const ilap_contender *member,
+                           bool was_stopped) {
+    return ilap_rewarm_calls(budget, member->call_ns, was_stopped || member->workloads.count > 1);
+}
+
+/* All or none, so that all are measured alike. Never with fixed counts, nor where a mean or a tail
+ * was asked for, which a few cold calls would show in. */
+static bool may_skip_rewarm(const ilap_runner *runner, const ilap_group *members) {
+    const ilap_budget *budget = &runner->budget;
+    bool may = members->count > 1 && !budget->fixed_runs && budget->fixed_warmup < 0 &&
+               !budget->tail_calls && !ilap_is_asked(runner->asked, "mean");
+    ILAP_EACH (member, members) may = may && ilap_resumes_warm(*member);
+    return may;
+}
+
+double ilap_prepare_rounds(ilap_runner *runner, const ilap_group *members) {
+    ilap_budget *budget = &runner->budget;
+    /* One member of each round carries on from the round before. */
+    double stopped_share = 1 - 1 / (double)members->count, total_ns = 0;
+    budget->skips_rewarm = may_skip_rewarm(runner, members);
+    ILAP_EACH (each, members) {
+        ilap_contender *member = *each;
+        ilap_current_launch(member)->skips_rewarm = budget->skips_rewarm;
+        for (size_t workload = 0; workload < count_workloads(member); workload++) {
+            ilap_choose_workload(member, workload);
+            double untimed = stopped_share * (double)rewarm_calls(budget, member, true) +
+                             (1 - stopped_share) * (double)rewarm_calls(budget, member, false);
+            total_ns +=
+                (untimed + (double)ilap_block_calls(budget, member->call_ns, 0)) * member->call_ns;
+        }
+    }
+    return total_ns;
+}
+
+static size_t *shuffled(rounds *r, size_t count) {
+    size_t *order = ILAP_NEW(&r->arena, size_t, count);
+    ilap_random_order(&r->runner->random, order, count);
+    return order;
+}
+
+static void time_block(rounds *r, ilap_contender *member, double luck) {
+    const ilap_budget *budget = &r->runner->budget;
+    const ilap_machine *machine = &r->runner->plan->machine;
+    const ilap_instance *instance = &member->instance;
+    bool was_stopped = instance->worker.is_stopped;
+    double cpu_before_ns = instance->waits.cpu_ns;
+    ilap_turn turn = {rewarm_calls(budget, member, was_stopped),
+                      ilap_block_calls(budget, member->call_ns, r->done)};
+    if (member->twin_of)
+        turn.timed = 1;
+    else
+        turn = ilap_vary_turn(budget, turn, member->call_ns, r->done, luck);
+    ilap_block *block = ilap_time_steady_block(member, turn.timed, turn.untimed,
+                                               r->allowed_ns / (double)count_workloads(member));
+    if (!block) return;
+    ilap_note_resumption(member, block, was_stopped, turn.untimed);
+    const ilap_cpuset *cpus =
+        instance->options.is_pinned ? &instance->options.cpus : &machine->allowed;
+    ilap_worker_use use = {instance->waits.cpu_ns - cpu_before_ns, (double)ilap_cpuset_count(cpus),
+                           instance->waits.has_children};
+    ilap_mark_blocks(&r->meter, ilap_read_work(machine), use, ilap_current_blocks(member));
+}
+
+/* One block of each of its workloads. */
+static void take_turn(rounds *r, ilap_contender *member, double luck) {
+    size_t count = count_workloads(member), *order = shuffled(r, count);
+    for (size_t i = 0; i < count && ilap_is_loaded(member) && !ilap_interrupted(); i++) {
+        ilap_choose_workload(member, order[i]);
+        time_block(r, member, luck);
+    }
+    if (!ilap_interrupted()) ilap_watch_outputs(member, false);
+}
+
+/* At random, but that one which is still running goes first. */
+static size_t *draw_order(rounds *r) {
+    size_t *order = shuffled(r, r->members->count);
+    for (size_t i = 0; i < r->members->count; i++) {
+        size_t index = order[i];
+        if (r->members->items[index] != r->running) continue;
+        order[i] = order[0];
+        order[0] = index;
+    }
+    return order;
+}
+
+/* Whoever ends a round is left running to begin the next, which saves it a re-warming. A slow call
+ * has none to save. */
+static void run_round(rounds *r) {
+    size_t count = r->members->count;
+    const size_t *order = draw_order(r);
+    double luck = ilap_random_unit(&r->runner->random);
+    for (size_t i = 0; i < count; i++) {
+        ilap_contender *member = r->members->items[order[i]];
+        take_turn(r, member, luck);
+        r->running = i + 1 == count && member->call_ns < ILAP_SLOW_CALL_NS ? member : NULL;
+        if (count > 1 && !r->running) ilap_worker_stop(&member->instance.worker);
+    }
+    /* What it gains from here on may be a leak. */
+    if (!r->done++)
+        ILAP_EACH (member, r->members) ilap_note_memory(*member);
+}
+
+static bool any_must_stop(const ilap_group *members) {
+    ILAP_EACH (member, members)
+        if (ilap_is_full(*member) || (*member)->hung_in_turns) return true;
+    return false;
+}
+
+size_t ilap_run_rounds(ilap_runner *runner, const ilap_group *members, const ilap_round_plan *plan,
+                       double round_ns) {
+    const ilap_machine *machine = &runner->plan->machine;
+    rounds r = {runner, members, .allowed_ns = plan->allowed_ns / (double)members->count};
+    r.meter = (ilap_work_meter){&r.arena, machine, ilap_read_work(machine)};
+    double began_ns = ilap_runner_elapsed_ns(runner);
+    while (!ilap_interrupted() && !any_must_stop(members) &&
+           ilap_wants_round(plan, ilap_judge_pace(runner, members), r.done,
+                            ilap_runner_elapsed_ns(runner) - began_ns, round_ns))
+        run_round(&r);
+    if (r.running && members->count > 1) ilap_worker_stop(&r.running->instance.worker);
+    ilap_arena_free(&r.arena);
+    return r.done;
+}
