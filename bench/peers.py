@@ -29,16 +29,17 @@ def python_loop(seconds: float = 0, model: Any = None, tokens: int = TOKENS) -> 
     return list(json.loads(output(sys.executable, script, model or minilm(), tokens, seconds)))
 
 
-def llama_bench() -> Sides:
-    rows = output(LLAMA / "bin/llama-bench", "-m", f"{GGUF},{GGUF}", *LLAMA_TEST, "-o", "json")
+def llama_bench(runs: int = 5) -> Sides:
+    flags = [*LLAMA_TEST, "-r", runs, "-o", "json"]
+    rows = output(LLAMA / "bin/llama-bench", "-m", f"{GGUF},{GGUF}", *flags)
     return [row["samples_ns"] for row in json.loads(rows)]
 
 
-def benchmark_app(seconds: int = 1) -> Sides:
+def benchmark_app(seconds: int = 1, tokens: int = TOKENS) -> Sides:
     """It gives a median, and no samples."""
     program, sides = ROOT / "build/venv-benchmark-app/bin/benchmark_app", []
     for _ in range(2):
-        flags = ["-hint", "latency", "-t", seconds, "-shape", f"[1,{TOKENS}]"]
+        flags = ["-hint", "latency", "-t", seconds, "-shape", f"[1,{tokens}]"]
         found = re.search(r"Median:\s+([\d.]+) ms", output(program, "-m", minilm(), *flags))
         assert found, "benchmark_app gave no median"
         sides.append([float(found[1]) * 1e6])

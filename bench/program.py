@@ -18,8 +18,19 @@ ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = ROOT / "build" / "inferlap"
 
 
-def measure(*arguments: object, program: Path = PROGRAM, before: Sequence[str] = ()) -> Any:
-    command = [*before, str(program), *map(str, arguments), "--json", "-"]
+def released(commit: str) -> Path:
+    """The program as it was at that commit."""
+    folder = ROOT / "build" / "bench" / commit
+    if not (folder / "build" / "inferlap").exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        archive = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
+        subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
+        subprocess.run(["make"], cwd=folder, check=True)
+    return folder / "build" / "inferlap"
+
+
+def measure(*arguments: object, program: Path = PROGRAM) -> Any:
+    command = [str(program), *map(str, arguments), "--json", "-"]
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode:
         raise RuntimeError(done.stderr)

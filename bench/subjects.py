@@ -33,8 +33,8 @@ def minilm(file: str = "model") -> str:
     return hf_hub_download("Xenova/all-MiniLM-L6-v2", f"onnx/{file}.onnx")
 
 
-def minilm_variant(*flags: object, file: str = "model") -> str:
-    return shlex.join([minilm(file), f"--dim=sequence_length={TOKENS}", *map(str, flags)])
+def minilm_variant(*flags: object, file: str = "model", tokens: int = TOKENS) -> str:
+    return shlex.join([minilm(file), f"--dim=sequence_length={tokens}", *map(str, flags)])
 
 
 def tiny_model(nodes: int = 5) -> Path:

@@ -4,18 +4,16 @@ The tools take turns. Each result is added to build/bench/verdicts.jsonl, which 
 """
 
 import argparse
-import contextlib
 import json
-import multiprocessing
-import random
 import statistics
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import peers
+from bursts import load
 from program import measure
 from subjects import FOLDER, compiled, minilm_variant
 
@@ -35,29 +33,6 @@ ROWS = {
     "2%": Row(1.02, 15, ("--time=30s",)),
     "1.5x": Row(1.5, 20),
 }
-
-
-def burst(seed: int) -> None:
-    """One core, busy for 50 to 500 ms at a time, about a quarter of the time."""
-    dice = random.Random(seed)
-    while True:
-        time.sleep(dice.expovariate(1 / 0.8))
-        end = time.perf_counter() + dice.uniform(0.05, 0.5)
-        while time.perf_counter() < end:
-            pass
-
-
-@contextlib.contextmanager
-def load(is_wanted: bool, seed: int) -> Iterator[None]:
-    process = multiprocessing.Process(target=burst, args=(seed,), daemon=True)
-    if is_wanted:
-        process.start()
-    try:
-        yield
-    finally:
-        if is_wanted:
-            process.kill()
-            process.join()
 
 
 def record(row: str, tool: str, is_loaded: bool, reading: Callable[[], Any]) -> float:

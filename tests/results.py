@@ -4,7 +4,9 @@ import json
 import random
 
 import models
+import numpy as np
 from harness import QUICK
+from scipy import stats
 
 HOSTILE = '=1+1 <script>alert(1)</script> "é" |*_[a](http://b) `c` @d #2 &amp; \x1b[31m,\\'
 
@@ -30,6 +32,23 @@ def with_tail(made, every, slow_ns):
     for block in blocks:
         block["samples_ns"][::every] = [slow_ns] * len(block["samples_ns"][::every])
     return made
+
+
+def speedup_of(baseline, other, level=0.95):
+    """As the manual defines it, for several launches: its value and its bounds."""
+    whole, calm = [], []
+    for theirs, own in zip(baseline["launches"], other["launches"], strict=True):
+        pairs = [
+            (np.log(np.median(a["samples_ns"]) / np.median(b["samples_ns"])), "disturbed" in a | b)
+            for index, a in enumerate(theirs["blocks"])
+            for b in own["blocks"][max(index - 1, 0) : index + 2]
+        ]
+        kept = [log for log, is_disturbed in pairs if not is_disturbed]
+        whole.append(np.median([log for log, _ in pairs]))
+        if len(kept) >= min(3, len(pairs)):
+            calm.append(np.median(kept))
+    logs = calm if len(calm) >= max(min(3, len(whole)), len(whole) / 3) else whole
+    return np.exp([np.mean(logs), *stats.ttest_1samp(logs, 0).confidence_interval(level)])
 
 
 def save(path, *variants, **fields):

@@ -51,7 +51,9 @@ typedef struct ilap_block {
     double pause_ns, idle_cpu_ns;
     ilap_numbers after_ns;
     bool bisects;
-    size_t calls_before; /* that the worker had made; not saved */
+    /* These two are not saved. */
+    size_t calls_before; /* that the worker had made */
+    bool follows_stop;
 } ilap_block;
 typedef ILAP_LIST(ilap_block) ilap_blocks;
 

@@ -2,13 +2,12 @@
 
 import itertools
 import os
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
 from harness import samples
+from results import speedup_of
 from scipy import stats
 
 SEVERAL_NODES = Path("/sys/devices/system/node/node1").exists()
@@ -32,12 +31,8 @@ def test_figures_match_scipy_on_real_samples(tool, encoder):
         assert latency == pytest.approx(expected, rel=1e-9)
 
     speedup = outcome.variants[2]["speedup"]
-    rounds = np.arange(medians[0].shape[1])
-    are_near = abs(rounds[:, None] - rounds) <= 1
-    logs = np.median(np.log(medians[0][:, :, None] / medians[2][:, None, :])[:, are_near], axis=1)
-    interval = stats.ttest_1samp(logs, 0).confidence_interval(1 - 0.05 / 3)
     assert [speedup[key] for key in ("value", "low", "high")] == pytest.approx(
-        np.exp([logs.mean(), *interval]), rel=1e-8
+        speedup_of(outcome.variants[0], outcome.variants[2], 1 - 0.05 / 3), rel=1e-8
     )
 
 
@@ -91,14 +86,14 @@ def test_workers_are_fresh_shuffled_and_rewarmed(tool):
         "ab".index(name) for _, name in opened[::2]
     ]
     # A turn is 4 re-warming calls, or now and then 5, and 3 timed. The first starts up to a turn
-    # late. Two turns in a row show that the order of a round changed.
+    # late. Whoever ends a round begins the next, with 3 more timed calls.
     calls = [pid for pid, _, event in tool.journal() if event == "call"]
     for variant in outcome.variants:
         ends = [block_ends(launch) for launch in variant["launches"]]
-        assert {b - a for own in ends for a, b in itertools.pairwise(own)} == {7, 8}
+        assert {b - a for own in ends for a, b in itertools.pairwise(own)} == {3, 7, 8}
         assert {own[0] for own in ends} < set(range(9, 16)) and len({own[0] for own in ends}) > 1
     assert calls.count(calls[0]) == ends[0][-1]
-    assert {len(list(run)) for _, run in itertools.groupby(calls)} >= {7, 14}
+    assert {len(list(run)) for _, run in itertools.groupby(calls)} >= {10, 11}
 
 
 def test_a_waiting_worker_is_stopped(tool):
@@ -214,15 +209,25 @@ def test_loads_in_company_give_no_load_time(plain_tool, encoder):
         assert len(samples({"launches": [launch]})) == 5
 
 
-def test_other_load_is_noticed(tool):
-    cpu = {max(os.sched_getaffinity(0))}
+def test_later_launches_warm_up_only_until_they_match_the_earlier(tool):
+    pair = tool.puppet("a", slow_calls=3, slow_us=24000, call_us=12000), tool.puppet("b")
+    launches = tool(*pair, "--launches=6", "--runs=5").variants[0]["launches"]
+    assert set(samples({"launches": launches})) == {12_000_000}
+    assert launches[0]["warmup_calls"] > 15 and launches[5]["warmup_calls"] == 3
 
-    def pin():
-        os.sched_setaffinity(0, cpu)
 
-    with subprocess.Popen([sys.executable, "-c", "while True: pass"], preexec_fn=pin) as load:
-        try:
-            outcome = tool(tool.puppet(call_us=50000), "--launches", "1", *FIXED, preexec_fn=pin)
-        finally:
-            load.kill()
-    assert "Stop that work" in outcome.warnings["other_load"]
+@pytest.mark.parametrize(
+    ("resumed_us", "flags", "skips"),
+    [
+        (10100, (), True),
+        (10500, (), False),
+        (10100, ("--measure=mean",), False),
+        (10100, ("--warmup=3",), False),
+    ],
+)
+def test_the_call_after_a_stop_is_timed_only_if_it_is_no_slower(tool, resumed_us, flags, skips):
+    pair = tool.puppet("a", call_us=10000), tool.puppet("b", call_us=10000, resumed_us=resumed_us)
+    a, b = tool(*pair, "--launches=6", "--no-exclusive", *flags).variants
+    skipped = [[x.get("skips_rewarm", False) for x in v["launches"]] for v in (a, b)]
+    assert skipped[0] == skipped[1] and (skipped[0][0], skipped[0][-1]) == (False, skips)
+    assert set(samples(b)) == ({10_000_000, 1000 * resumed_us} if skips else {10_000_000})

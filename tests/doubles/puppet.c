@@ -4,6 +4,7 @@
  *   slow_calls, slow_us  the first calls of each process take this long instead
  *   growth               each call takes this much longer than the last, as a fraction
  *   cliff_ms, cliff_us   a call that follows this long a rest takes this long instead
+ *   resumed_us           the first call after SIGCONT takes this long instead
  *   memory_mib           memory to hold
  *   leak_kib             memory that each call gains
  *   fault                crash, kill, stop, ctrl-z (to the tool), exit, hang, fail, garbage (on the
@@ -40,6 +41,7 @@
 static const ilap_host *host;
 static int journal = -1;
 static long calls;
+static volatile sig_atomic_t was_resumed;
 static double virtual_ns, last_call_ns;
 
 /* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's are reserved */
@@ -174,6 +176,8 @@ static void start_child(void) {
     record(event);
 }
 
+static void note_resumption(int number) { was_resumed = number; }
+
 static int open_model(const ilap_host *given, const char *path, void **state) {
     (void)path, (void)state;
     host = given;
@@ -189,6 +193,7 @@ static int open_model(const ilap_host *given, const char *path, void **state) {
     pthread_t thread;
     if (*text("spin")) pthread_create(&thread, NULL, spin, NULL);
     if (*text("child")) start_child();
+    if (*text("resumed_us")) signal(SIGCONT, note_resumption);
     take(1e6 * number("load_ms"));
     return misbehave("load");
 }
@@ -202,6 +207,8 @@ static int run(void *state) {
     double us = (double)calls <= number("slow_calls") ? number("slow_us") : number("call_us");
     if (*text("cliff_ms") && calls > 1 && now_ns() - last_call_ns >= 1e6 * number("cliff_ms"))
         us = number("cliff_us");
+    if (was_resumed) us = number("resumed_us");
+    was_resumed = 0;
     take(1e3 * us * (1 + number("growth") * (double)calls));
     last_call_ns = now_ns();
     return misbehave(stage);

@@ -86,6 +86,28 @@ TEST(the_tightest_control_group_limit_binds) {
     ASSERT_NEAR(machine.available_bytes, 6000 * 1024, 0);
 }
 
+static ilap_cpu_times times_in(ilap_arena *arena, const char *stat, const char *list) {
+    char *root = ilap_format(arena, "%s/inferlap-test-XXXXXX", ilap_temporary_folder());
+    ilap_cpuset cpus;
+    ilap_error error;
+    assert_non_null(mkdtemp(root));
+    assert_true(ilap_cpuset_parse(list, &cpus, &error));
+    put(arena, root, "proc/stat", stat);
+    ilap_cpu_times times = ilap_read_cpu_times(root, &cpus);
+    ilap_remove_tree(root);
+    return times;
+}
+
+TEST(cpu_times_are_those_of_the_cpus_in_use) {
+    const char *stat = "cpu  31 0 5 301 21 0 2 8 9 0\ncpu0 10 0 2 100 10 0 1 3 4 0\n"
+                       "cpu1 20 0 2 200 10 0 1 4 4 0\nintr 7 7\n";
+    ilap_cpu_times both = times_in(arena, stat, "0-1"), second = times_in(arena, stat, "1");
+    assert_true(both.busy_ns == 46e7 && both.idle_ns == 322e7 && both.stolen_ns == 8e7);
+    assert_true(second.busy_ns == 27e7 && second.idle_ns == 210e7 && second.stolen_ns == 4e7);
+    assert_true(
+        isnan(times_in(arena, "cpu  0 0 0 0 0 0 0 0\ncpu0 0 0 0 0 0 0 0 0\n", "0").idle_ns));
+}
+
 TEST(cpu_lists_read_back) {
     ilap_random random = {1};
     for (int i = 0; i < 200; i++) {
@@ -127,6 +149,7 @@ TEST(warnings_name_the_limit_and_the_remedy) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(cores_are_the_fast_physical_ones),
                                        cmocka_unit_test(the_tightest_control_group_limit_binds),
+                                       cmocka_unit_test(cpu_times_are_those_of_the_cpus_in_use),
                                        cmocka_unit_test(cpu_lists_read_back),
                                        cmocka_unit_test(warnings_name_the_limit_and_the_remedy)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -129,6 +129,7 @@ static outcome play(ilap_arena *arena, const char *time, ilap_pace pace, double 
             rounds++;
         double took_ns = cost.setup_ns + (double)rounds * cost.round_ns;
         now_ns += took_ns;
+        cost.timing_before_ns = took_ns - cost.setup_ns;
         more = ilap_affords_launch(&budget, ++cost.launches_done, now_ns, took_ns,
                                    cost.setup_ns + cost.round_ns) &&
                !plan.only_launch;
@@ -157,6 +158,40 @@ TEST(a_given_budget_is_kept_whenever_one_launch_fits) {
             assert_true(play(arena, "10s", (ilap_pace)(i % ILAP_PACES), load_s, call_s).seconds <=
                         10.0001);
     }
+}
+
+TEST(a_last_launch_that_was_slow_to_load_still_gets_its_rounds) {
+    ilap_budget budget = {
+        .variants = 2, .budget_ns = 10 * ILAP_S, .limit_ns = 10 * ILAP_S, .fixed_warmup = -1};
+    ilap_group_cost cost = {.launches_done = 8,
+                            .share = 1,
+                            .launch_start_ns = 9 * ILAP_S,
+                            .setup_ns = 0.98 * ILAP_S,
+                            .round_ns = 30 * ILAP_MS,
+                            .timing_before_ns = 0.6 * ILAP_S};
+    ASSERT_NEAR(ilap_plan_rounds(&budget, &cost).allowed_ns, 250 * ILAP_MS, 1);
+}
+
+/* The share of 1000 sets of turns in which the first call after a stop passes for warm. */
+static double passes_for_warm(size_t turns, double noise, double penalty, double how_often) {
+    ilap_random random = {turns};
+    double logs[100], passed = 0;
+    for (int trial = 0; trial < 1000; trial++) {
+        for (size_t i = 0; i < turns; i++)
+            logs[i] = noise * random_normal(&random) +
+                      (ilap_random_unit(&random) < how_often ? log(penalty) : 0);
+        passed += ilap_shows_no_penalty(logs, turns);
+    }
+    return passed / 1000;
+}
+
+TEST(a_call_after_a_stop_is_timed_only_if_it_is_like_the_others) {
+    assert_true(passes_for_warm(4, 0, 1, 0) == 0);
+    assert_true(passes_for_warm(10, 0.05, 1.01, 1) > 0.9);
+    assert_true(passes_for_warm(5, 0.01, 1.05, 1) < 0.01);
+    assert_true(passes_for_warm(5, 0.01, 0.95, 1) < 0.01);
+    assert_true(passes_for_warm(50, 0.05, 1.05, 1) < 0.02);
+    assert_true(passes_for_warm(50, 0.02, 1.5, 0.25) < 0.05);
 }
 
 TEST(fixed_runs_are_all_made) {
@@ -209,6 +244,8 @@ int main(void) {
         cmocka_unit_test(time_is_shared_out_sensibly),
         cmocka_unit_test(a_close_call_gets_one_finer_stage_and_a_plain_difference_hurries),
         cmocka_unit_test(a_given_budget_is_kept_whenever_one_launch_fits),
+        cmocka_unit_test(a_last_launch_that_was_slow_to_load_still_gets_its_rounds),
+        cmocka_unit_test(a_call_after_a_stop_is_timed_only_if_it_is_like_the_others),
         cmocka_unit_test(fixed_runs_are_all_made),
         cmocka_unit_test(calls_that_are_slow_at_a_fixed_period_are_timed_in_their_true_share),
     };

@@ -174,8 +174,8 @@ ilap_round_plan ilap_plan_rounds(const ilap_budget *budget, const ilap_group_cos
      * would count as much as any other launch. */
     if (cost->launches_done >= ENOUGH_LAUNCHES)
         plan.allowed_ns =
-            fmax(plan.allowed_ns,
-                 fmin(usual_ns / 2, MOST_OVERRUN_SHARE * budget->budget_ns * cost->share));
+            fmax(plan.allowed_ns, fmin(fmin(usual_ns, cost->timing_before_ns) / 2,
+                                       MOST_OVERRUN_SHARE * budget->budget_ns * cost->share));
     /* Even where loading used up the default limit, time calls for a quarter as long as it took. */
     if (budget->limit_ns > budget->budget_ns)
         plan.allowed_ns = fmax(plan.allowed_ns, cost->setup_ns / 4);

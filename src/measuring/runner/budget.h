@@ -53,11 +53,12 @@ ilap_turn ilap_vary_turn(const ilap_budget *budget, ilap_turn usual, double call
 /* Variants that are loaded and about to be timed together. Times count from the command's start. */
 typedef struct ilap_group_cost {
     size_t launches_done;
-    double share;           /* of the variants */
-    double launch_start_ns; /* when their launch began */
-    double setup_ns;        /* what loading and warming them took */
-    double round_ns;        /* the estimate of one round */
-    double later_share;     /* of that setup, that later launches will need; 0 for all of it */
+    double share;            /* of the variants */
+    double launch_start_ns;  /* when their launch began */
+    double setup_ns;         /* what loading and warming them took */
+    double round_ns;         /* the estimate of one round */
+    double later_share;      /* of that setup, that later launches will need; 0 for all of it */
+    double timing_before_ns; /* that the rounds of the group before them took */
 } ilap_group_cost;
 
 /* How long a launch is worth, by what its rounds have shown so far. */

@@ -121,6 +121,7 @@ static void time_group(launch *l, size_t first, size_t count, double setup_ns) {
                             .launch_start_ns = l->start_ns,
                             .setup_ns = setup_ns,
                             .later_share = l->later_share,
+                            .timing_before_ns = runner->timing_ns,
                             .round_ns = ilap_prepare_rounds(runner, &members)};
     ilap_round_plan plan = ilap_plan_rounds(&runner->budget, &cost);
     l->cost.only_launch |= plan.only_launch && count == l->contenders.count;
@@ -128,7 +129,7 @@ static void time_group(launch *l, size_t first, size_t count, double setup_ns) {
         setup_ns + (double)(runner->budget.fixed_runs ? plan.fewest : 2) * cost.round_ns;
     double began_ns = now_ns(l);
     size_t rounds = ilap_run_rounds(runner, &members, &plan, cost.round_ns);
-    double timing_ns = now_ns(l) - began_ns;
+    double timing_ns = runner->timing_ns = now_ns(l) - began_ns;
     if (rounds) l->cost.least_ns -= timing_ns * (1 - 1 / (double)rounds);
     /* Noise made this launch longer than usual. Expect the next to need half of that extra time. */
     if (!runner->budget.fixed_runs && rounds > plan.fewest)

@@ -9,11 +9,11 @@
  * the tail of a shorter call. */
 #define SHORTEST_CALL_NS (9 * ILAP_MS)
 
-void ilap_note_resumption(ilap_contender *contender, const ilap_block *block, bool was_stopped,
+void ilap_note_resumption(ilap_contender *contender, const ilap_block *block,
                           size_t untimed_calls) {
     ilap_instance *instance = &contender->instance;
-    size_t next = was_stopped && !untimed_calls;
-    if (was_stopped) instance->resumed_ns = instance->opening_ns;
+    size_t next = block->follows_stop && !untimed_calls;
+    if (block->follows_stop) instance->resumed_ns = instance->opening_ns;
     if (instance->resumed_ns == 0 || next >= block->samples_ns.count) return;
     ILAP_PUSH(contender->arena, &contender->resumption_logs,
               log(instance->resumed_ns / block->samples_ns.items[next]));

@@ -7,8 +7,7 @@
 
 /* For a block that has just ended: keeps the time of the first call after a stop, over the next's.
  */
-void ilap_note_resumption(ilap_contender *contender, const ilap_block *block, bool was_stopped,
-                          size_t untimed_calls);
+void ilap_note_resumption(ilap_contender *contender, const ilap_block *block, size_t untimed_calls);
 
 /* Whether its turns so far show that call to be like the others. */
 bool ilap_resumes_warm(const ilap_contender *contender);

@@ -77,7 +77,8 @@ static void time_block(rounds *r, ilap_contender *member, double luck) {
     ilap_block *block = ilap_time_steady_block(member, turn.timed, turn.untimed,
                                                r->allowed_ns / (double)count_workloads(member));
     if (!block) return;
-    ilap_note_resumption(member, block, was_stopped, turn.untimed);
+    block->follows_stop = was_stopped;
+    ilap_note_resumption(member, block, turn.untimed);
     const ilap_cpuset *cpus =
         instance->options.is_pinned ? &instance->options.cpus : &machine->allowed;
     ilap_worker_use use = {instance->waits.cpu_ns - cpu_before_ns, (double)ilap_cpuset_count(cpus),

@@ -17,9 +17,19 @@ static const double suspect_from[] = {2, 1.5, 1.25};
 /* Less than this is the caches. */
 #define LEAST_DIFFERENCE_NS (50 * ILAP_US)
 
+/* In turns, of the blocks that follow a stop: the others would water down what it does. */
 static double median_of_launch(const ilap_contender *contender, size_t launch) {
-    const ilap_series *series = &contender->record->series;
-    return launch < series->count ? ilap_median_of(&series->items[launch]) : NAN;
+    const ilap_variant_record *record = contender->record;
+    if (launch >= record->series.count) return NAN;
+    const ilap_numbers *all = &record->series.items[launch];
+    ilap_arena arena = {0};
+    ilap_numbers resumed = {0};
+    for (size_t round = 0; round < all->count; round++)
+        if (record->launches.items[launch].blocks.items[round].follows_stop)
+            ILAP_PUSH(&arena, &resumed, all->items[round]);
+    double median = ilap_median_of(resumed.count ? &resumed : all);
+    ilap_arena_free(&arena);
+    return median;
 }
 
 /* Whether `ns` lies beyond `other_ns` by this factor: above it for a positive `way`, or else below.
