@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/base/text.h"
 #include "core/platform/signals.h"
 #include "measuring/runner/lifecycle.h"
 #include "measuring/runner/resources.h"
@@ -43,11 +44,19 @@ static bool sounds_busy(const char *error) {
     return false;
 }
 
-/* An engine that runs on the calling CPU alone has no device and no timers. A twin's launches could
- * not be dropped again, and workloads take turns even alone. */
+/* An engine that runs on the calling CPU alone has no device and no timers. Some show that only in
+ * where they placed the model. */
+static bool runs_on_cpu_alone(const ilap_contender *contender) {
+    unsigned traits = contender->feed->variant->traits;
+    const ilap_placements *placement = &contender->record->placement;
+    return (traits & ILAP_STARTS_NO_THREADS) ||
+           (!(traits & ILAP_RUNS_USER_CODE) && placement->count == 1 &&
+            ilap_equal(placement->items[0].device, "cpu"));
+}
+
+/* A twin's launches could not be dropped again, and workloads take turns even alone. */
 static bool may_be_disturbed(const launch *l, const ilap_contender *contender) {
-    return l->contenders.count > 1 &&
-           !(contender->feed->variant->traits & ILAP_STARTS_NO_THREADS) &&
+    return l->contenders.count > 1 && !runs_on_cpu_alone(contender) &&
            l->runner->contenders.count == l->runner->plan->variants.count &&
            !contender->workloads.count;
 }

@@ -32,12 +32,13 @@ static double timed_before_ns(const ilap_contender *contender) {
 }
 
 /* Calls that are as quick as those that earlier launches timed leave nothing to wait for. Within
- * the slow start that the first launch saw, that takes more of them, and quicker. */
+ * the slow start that the first launch saw, that takes more of them, and quicker. The time alone
+ * needs more too. */
 static bool is_as_quick_as_before(const ilap_contender *contender, const ilap_numbers *times_ns) {
-    enum { CALLS_IN_SLOW_START = 3 };
+    enum { MORE_CALLS = 3 };
     bool is_past = times_ns->count > contender->slow_start.calls;
-    size_t calls = is_past ? 1 : CALLS_IN_SLOW_START;
-    return !contender->needs_time_alone && times_ns->count > calls &&
+    size_t calls = is_past && !contender->needs_time_alone ? 1 : MORE_CALLS;
+    return times_ns->count > calls &&
            ilap_median(times_ns->items + times_ns->count - calls, calls) <=
                (is_past ? SETTLED_SLOW_CALL : SLOW_START) * timed_before_ns(contender);
 }
