@@ -35,19 +35,19 @@ def with_tail(made, every, slow_ns):
 
 
 def speedup_of(baseline, other, level=0.95):
-    """As the manual defines it, for several launches: its value and its bounds."""
-    whole, calm = [], []
+    """As the manual defines it, for several launches: its value and its bounds. Whether calm pairs
+    can stand for the run is taken from the result."""
+    logs, sets_aside = [], "calm_launches" in other["speedup"]
     for theirs, own in zip(baseline["launches"], other["launches"], strict=True):
         pairs = [
-            (np.log(np.median(a["samples_ns"]) / np.median(b["samples_ns"])), "disturbed" in a | b)
+            (a, b)
             for index, a in enumerate(theirs["blocks"])
             for b in own["blocks"][max(index - 1, 0) : index + 2]
         ]
-        kept = [log for log, is_disturbed in pairs if not is_disturbed]
-        whole.append(np.median([log for log, _ in pairs]))
+        kept = [(a, b) for a, b in pairs if not (sets_aside and "disturbed_by" in a | b)]
         if len(kept) >= min(3, len(pairs)):
-            calm.append(np.median(kept))
-    logs = calm if len(calm) >= max(min(3, len(whole)), len(whole) / 3) else whole
+            ratios = [np.median(a["samples_ns"]) / np.median(b["samples_ns"]) for a, b in kept]
+            logs.append(np.median(np.log(ratios)))
     return np.exp([np.mean(logs), *stats.ttest_1samp(logs, 0).confidence_interval(level)])
 
 

@@ -2,14 +2,25 @@
 
 #include <math.h>
 
-enum {
-    /* Fewer would make a launch's number much noisier than the others'. */
-    FEWEST_PAIRS = 3,
-    /* Calm launches stand for the run if there are this many, and they are one in this many. Below
-     * that the machine is busy all the time, and its calm moments are no guide. A lone launch's
-     * rounds count in the same way. */
-    FEWEST_UNITS = 3,
-    ONE_IN = 3
+#include "core/stats/summary.h"
+#include "measures/samples.h"
+
+/* Other work that keeps this much of a CPU busy in the calm blocks, and this share of what it does
+ * in the rest, never let up. */
+#define STEADY_LOAD 0.4
+#define STEADY_SHARE 0.5
+/* The calm pairs' speedup must lie in the middle of all pairs: between this quantile and its
+ * mirror, give or take the slack. */
+#define MIDDLE_FROM 0.3
+#define MIDDLE_SLACK 0.01
+
+enum { /* Fewer would make a launch's number much noisier than the others'. */
+       FEWEST_PAIRS = 3,
+       /* Calm launches stand for the run if there are this many, and they are one in this many.
+        * Below that the machine is busy all the time, and its calm moments are no guide. A lone
+        * launch's rounds count in the same way. */
+       FEWEST_UNITS = 3,
+       ONE_IN = 3
 };
 
 ilap_numbers ilap_calm_rounds(ilap_arena *arena, ilap_marked_series marked, size_t launch) {
@@ -19,7 +30,7 @@ ilap_numbers ilap_calm_rounds(ilap_arena *arena, ilap_marked_series marked, size
     const ilap_blocks *blocks = &marked.launches->items[launch].blocks;
     if (blocks->count != all->count) return *all;
     for (size_t round = 0; round < all->count; round++)
-        ILAP_PUSH(arena, &calm, blocks->items[round].disturbed ? NAN : all->items[round]);
+        ILAP_PUSH(arena, &calm, blocks->items[round].disturbed_by ? NAN : all->items[round]);
     return calm;
 }
 
@@ -28,6 +39,36 @@ static size_t count_calm_rounds(const ilap_numbers *a, const ilap_numbers *b) {
     for (size_t round = 0; round < ILAP_MIN(a->count, b->count); round++)
         count += !isnan(a->items[round]) && !isnan(b->items[round]);
     return count;
+}
+
+/* Under steady work, a block escapes the mark only by what it does, such as using fewer threads. */
+static bool load_let_up(ilap_marked_series marked) {
+    double load[2] = {0}, blocks[2] = {0}; /* the calm, and the disturbed */
+    ILAP_EACH (launch, marked.launches)
+        ILAP_EACH (block, &launch->blocks) {
+            load[block->disturbed_by != NULL] += fmax(block->other_load_cpus, 0);
+            blocks[block->disturbed_by != NULL]++;
+        }
+    return blocks[0] == 0 || blocks[1] == 0 ||
+           load[0] / blocks[0] < fmax(STEADY_LOAD, STEADY_SHARE * load[1] / blocks[1]);
+}
+
+/* Setting aside may sharpen the answer, and must not replace it. If the marks fell on a variant's
+ * own slow calls, and those are most of its calls, the calm pairs lie off to one side of the rest.
+ */
+static bool is_in_the_middle(ilap_arena *arena, const ilap_pairing *calm,
+                             const ilap_pairing *whole) {
+    ilap_numbers all = {0}, units = ilap_log_speedups(arena, &calm->baseline, &calm->variant);
+    for (size_t launch = 0; launch < calm->baseline.count; launch++) {
+        ilap_numbers own = ilap_pair_log_ratios(arena, &whole->baseline.items[launch],
+                                                &whole->variant.items[launch]);
+        ilap_add_numbers(arena, &all, &own);
+    }
+    if (!all.count || !units.count) return false;
+    ilap_sort(all.items, all.count);
+    double speedup = ilap_mean(units.items, units.count);
+    return speedup >= ilap_quantile_of_sorted(all.items, all.count, MIDDLE_FROM) - MIDDLE_SLACK &&
+           speedup <= ilap_quantile_of_sorted(all.items, all.count, 1 - MIDDLE_FROM) + MIDDLE_SLACK;
 }
 
 ilap_pairing ilap_pair_up(ilap_arena *arena, ilap_marked_series baseline,
@@ -51,5 +92,7 @@ ilap_pairing ilap_pair_up(ilap_arena *arena, ilap_marked_series baseline,
         calm_units += is_lone ? count_calm_rounds(&theirs, &own) : pairs > 0 && theirs.count > 0;
     }
     bool are_enough = calm_units >= ILAP_MIN(units, FEWEST_UNITS) && ONE_IN * calm_units >= units;
-    return are_enough ? calm : whole;
+    bool are_fair = calm.sets_aside && are_enough && load_let_up(baseline) &&
+                    load_let_up(variant) && is_in_the_middle(arena, &calm, &whole);
+    return are_fair ? calm : whole;
 }

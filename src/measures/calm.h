@@ -1,5 +1,5 @@
 /* Which blocks a change in the median is taken from: those that other work did not disturb, where
- * enough are left. Means, tails and a variant's own figures are always of all calls. */
+ * they can stand for the run. Means, tails and a variant's own figures are always of all calls. */
 #pragma once
 
 #include "result/launch.h"

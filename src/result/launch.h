@@ -36,13 +36,16 @@ typedef struct ilap_moment {
 } ilap_moment;
 typedef ILAP_LIST(ilap_moment) ilap_moments;
 
+#define ILAP_BY_PROCESSES "processes"
+#define ILAP_BY_HYPERVISOR "hypervisor"
+
 typedef struct ilap_block {
     double steps;    /* the size of its workload, where the model has several; else 0 */
     double start_ns; /* of its first timed call, roughly, from the command's start */
     ilap_numbers samples_ns;
     /* Where the kernel counts them: see ilap_waits, and other_work.h. */
-    double wait_ns, absent_ns, threads, other_load_cpus, stolen_ns;
-    bool disturbed;
+    double wait_ns, stolen_ns, threads, other_load_cpus;
+    const char *disturbed_by; /* NULL for a calm one */
     ilap_numbers submit_ns; /* where the adapter synchronizes: the part of each call before that */
     ILAP_LIST(ilap_numbers) token_ns; /* for each call: to its first token, then between tokens */
     ILAP_LIST(ilap_block_phase) phases;

@@ -4,6 +4,7 @@ Other tests run beside these, so none expects a block to be calm. tests/unit/tes
 """
 
 import contextlib
+import itertools
 import json
 import os
 import re
@@ -29,10 +30,15 @@ TARGET = """
 
     def load(ctx):
         threads, every = int(ctx.param("threads", 1)), int(ctx.param("slow_every", 0))
+        crowded_in_ten = int(ctx.param("crowded_in_ten", 10))
         pool, calls = ThreadPoolExecutor(threads), itertools.count(1)
         def call():
-            ms = 40 if every and next(calls) % every == 0 else 4
-            return len(list(pool.map(burn, [ms] * threads))) if threads > 1 else burn(ms)
+            number = next(calls)
+            if threads > 1 and number * 3 % 10 < crowded_in_ten:
+                list(pool.map(burn, [4] * threads))
+                time.sleep(0.005)
+            else:
+                burn(40 if every and number % every == 0 else 4)
         return call
 """
 
@@ -77,13 +83,13 @@ def test_bursts_are_marked_and_named_and_a_slow_call_of_the_models_own_stays(pla
     outcome = beside_bursts(plain_tool, "--param=slow_every=5")
     steady, stalls = outcome.variants
     every = blocks(steady) + blocks(stalls)
-    marked = [block for block in every if block.get("disturbed")]
+    marked = [block for block in every if "disturbed_by" in block]
     share = sum(len(block["samples_ns"]) for block in marked) / 400
     assert all(b["wait_ns"] + b.get("stolen_ns", 0) >= 0.05 * sum(b["samples_ns"]) for b in marked)
     assert share > 0.15 and outcome.result["sampling"]["disturbed_share"] == pytest.approx(
         share, abs=1e-3
     )
-    said = re.search(r"disturbed (\d+)% of the calls, and \d+% of the slowest", outcome.err)
+    said = re.search(r"disturbed (\d+)% of the calls", outcome.err)
     assert int(said[1]) == pytest.approx(100 * share, abs=0.51)
     assert bounds(stalls["speedup"]) == pytest.approx(speedup_of(steady, stalls))
 
@@ -101,6 +107,28 @@ def test_a_variant_that_waits_for_its_own_threads_is_as_slow_as_that_makes_it(pl
     assert np.median([b["wait_ns"] / sum(b["samples_ns"]) for b in blocks(crowded)]) > 1
     assert len(samples(crowded)) == 200 and crowded["latency_ns"]["min"] >= 24e6
     assert crowded["speedup"]["value"] < 0.4
+    assert "processes" not in {block.get("disturbed_by") for block in blocks(crowded)}
+
+
+def test_slow_calls_that_wait_for_their_own_threads_stay_in_the_speedup(plain_tool):
+    """Seven calls in ten, with a sleep that leaves the CPU to the other work."""
+    _, often = beside_bursts(plain_tool, "--param=threads=6", "--param=crowded_in_ten=7").variants
+    assert often["speedup"]["value"] < 0.4
+
+
+def test_a_targets_own_processes_are_not_other_work(plain_tool):
+    source = """
+        import os
+        def load(ctx):
+            def call():
+                os.system("(timeout 0.02 sh -c 'while :; do :; done' &)")
+                sum(range(200000))
+            return call
+    """
+    counts = ("--launches=1", "--runs=30", "--warmup=2")
+    [made] = plain_tool(write_target(plain_tool, source), *counts, preexec_fn=pin).variants
+    assert sum(block["wait_ns"] for block in blocks(made)) > 0
+    assert "processes" not in {block.get("disturbed_by") for block in blocks(made)}
 
 
 def test_with_no_count_of_waits_all_pairs_are_compared(plain_tool):
@@ -122,26 +150,36 @@ def test_other_load_is_noticed_where_it_marks_nothing(tool):
     assert "Stop that work" in outcome.warnings["other_load"]
 
 
-def disturb(made, launches, rounds):
+def disturb(made, launches, rounds, factor, calm_load=0):
+    for block in blocks(made):
+        block["other_load_cpus"] = calm_load
     for launch in made["launches"][launches]:
         for block in launch["blocks"][rounds]:
-            block |= {"disturbed": True, "samples_ns": [2 * ns for ns in block["samples_ns"]]}
+            block["samples_ns"] = [factor * ns for ns in block["samples_ns"]]
+            block |= {"disturbed_by": "processes", "other_load_cpus": 0.6}
     return made
 
 
+ALL = slice(None)
+
+
 @pytest.mark.parametrize(
-    ("launches", "rounds", "median"),
+    ("launches", "rounds", "baseline_factor", "calm_load", "median"),
     [
-        (slice(None), slice(0, 6), 1),
-        (slice(0, 5), slice(None), 1),
-        (slice(0, 6), slice(None), 2 ** (6 / 8)),
-        (slice(None), slice(0, 7), 2),
+        pytest.param(slice(0, 2), ALL, 1, 0, 1, id="two launches of eight"),
+        pytest.param(slice(0, 2), ALL, 1, 0.5, 2 ** (2 / 8), id="the load never let up"),
+        pytest.param(ALL, slice(0, 6), 1, 0, 2, id="most calls of one variant"),
+        pytest.param(slice(0, 5), ALL, (1, 4), 0, 1, id="five launches, either way"),
+        pytest.param(slice(0, 6), ALL, (1, 3), 0, (4 / 3) ** (3 / 8), id="too few are left"),
     ],
 )
-def test_a_saved_result_is_compared_on_calm_pairs_if_enough_are_left(
-    tool, launches, rounds, median
+def test_calm_pairs_are_compared_where_they_can_stand_for_the_run(
+    tool, launches, rounds, baseline_factor, calm_load, median
 ):
-    a, b = variant("a", 1e6, blocks=8), disturb(variant("b", 1e6, blocks=8), launches, rounds)
+    a = variant("a", 1e6, blocks=8)
+    b = disturb(variant("b", 1e6, blocks=8), launches, rounds, 2, calm_load)
+    for index, factor in zip(range(8)[launches], itertools.cycle(np.ravel(baseline_factor))):
+        disturb(a, slice(index, index + 1), rounds, int(factor))
     path = save(tool.folder / "r.json", a, b)
     measures = tool("report", path, "--measure=median,mean").variants[1]["measures"]
     assert measures["median"]["change"]["value"] == pytest.approx(median, rel=0.01)

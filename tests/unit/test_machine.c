@@ -102,8 +102,8 @@ TEST(cpu_times_are_those_of_the_cpus_in_use) {
     const char *stat = "cpu  31 0 5 301 21 0 2 8 9 0\ncpu0 10 0 2 100 10 0 1 3 4 0\n"
                        "cpu1 20 0 2 200 10 0 1 4 4 0\nintr 7 7\n";
     ilap_cpu_times both = times_in(arena, stat, "0-1"), second = times_in(arena, stat, "1");
-    assert_true(both.busy_ns == 46e7 && both.idle_ns == 322e7 && both.stolen_ns == 8e7);
-    assert_true(second.busy_ns == 27e7 && second.idle_ns == 210e7 && second.stolen_ns == 4e7);
+    assert_true(both.busy_ns == 46e7 && both.idle_ns == 322e7 && both.step_ns == 1e7);
+    assert_true(second.busy_ns == 27e7 && second.idle_ns == 210e7 && second.step_ns == 1e7);
     assert_true(
         isnan(times_in(arena, "cpu  0 0 0 0 0 0 0 0\ncpu0 0 0 0 0 0 0 0 0\n", "0").idle_ns));
 }

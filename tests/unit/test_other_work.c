@@ -12,20 +12,16 @@ typedef struct {
     double other, stolen;
 } activity;
 
+#define STEP_NS (10 * ILAP_MS)
+
 typedef struct {
-    ilap_machine machine;
     ilap_worker_use use;
     ilap_work_reading exact;
     ilap_work_meter meter;
 } kernel;
 
-static void boot(kernel *k, ilap_arena *arena, size_t cpus) {
-    *k = (kernel){.use.cpus = (double)cpus, .meter = {arena, &k->machine}};
-    for (size_t cpu = 0; cpu < cpus; cpu++) ilap_cpuset_add(&k->machine.allowed, cpu);
-}
-
-static double in_steps(double ns) {
-    return ILAP_CPU_TIME_STEP_NS * floor(ns / ILAP_CPU_TIME_STEP_NS);
+static void boot(kernel *k, ilap_arena *arena, double cpus) {
+    *k = (kernel){.use.cpus = cpus, .meter = {arena, cpus}};
 }
 
 static void make_block(kernel *k, ilap_blocks *blocks, double ns, activity a) {
@@ -33,14 +29,12 @@ static void make_block(kernel *k, ilap_blocks *blocks, double ns, activity a) {
     ILAP_PUSH(k->meter.arena, &block->samples_ns, ns);
     block->threads = a.threads;
     block->wait_ns = a.waiting * ns;
-    block->absent_ns = (a.threads - a.running - a.waiting) * ns;
+    block->stolen_ns = a.stolen * ns;
     k->use.cpu_ns = a.running * ns;
     k->exact.at_ns += ns;
-    k->exact.idle_ns +=
-        ((double)ilap_cpuset_count(&k->machine.allowed) - a.running - a.other - a.stolen) * ns;
-    k->exact.stolen_ns += a.stolen * ns;
-    ilap_work_reading now = {k->exact.at_ns, in_steps(k->exact.idle_ns),
-                             in_steps(k->exact.stolen_ns)};
+    k->exact.idle_ns += (k->meter.cpus - a.running - a.other - a.stolen) * ns;
+    ilap_work_reading now = {k->exact.at_ns, STEP_NS * floor(k->exact.idle_ns / STEP_NS), 0,
+                             STEP_NS};
     ilap_mark_blocks(&k->meter, now, k->use, blocks);
 }
 
@@ -55,7 +49,7 @@ static void alternate(kernel *k, activity first, activity second, double shares[
                    i / STRETCH % 2 ? second : first);
     shares[0] = shares[1] = 0;
     for (size_t i = 0; i < BLOCKS; i++)
-        shares[i / STRETCH % 2] += 2.0 * blocks.items[i].disturbed / BLOCKS;
+        shares[i / STRETCH % 2] += blocks.items[i].disturbed_by ? 2.0 / BLOCKS : 0;
 }
 
 static const activity calm = {2, 1.98, 0.01}, burst = {2, 1.4, 0.6, .other = 0.6};
@@ -63,7 +57,7 @@ static const activity calm = {2, 1.98, 0.01}, burst = {2, 1.4, 0.6, .other = 0.6
 TEST(only_time_lost_to_others_marks_a_block) {
     static const struct {
         const char *name;
-        size_t cpus;
+        double cpus;
         activity first, second;
         double marked; /* of the second */
     } cases[] = {
@@ -71,11 +65,10 @@ TEST(only_time_lost_to_others_marks_a_block) {
         {"a hypervisor", 2, {2, 1.98, 0.01}, {2, 1.5, 0, .stolen = 0.5}, 1},
         {"more threads than cores", 2, {2, 1.98, 0.01}, {8, 2, 6}, 0},
         {"the same, with a serial part", 2, {1, 1}, {8, 1.5, 3}, 0},
-        {"the same, and a burst", 2, {8, 2, 6}, {8, 1.5, 6.5, .other = 0.5}, 1},
+        {"the same, beside other work", 2, {1, 1, .other = 0.5}, {8, 1.2, 3, .other = 0.5}, 0},
         {"threads that are slow to wake", 2, {2, 1.98}, {2, 1.3, 0.3}, 0},
         {"the same, beside work on spare cores", 16, {4, 3, 0.3}, {4, 3, 0.3, .other = 4}, 0},
-        {"threads that sleep, and nothing stolen", 2, {2, 0.1}, {2, 0.5}, 0},
-        {"time stolen from others", 16, {2, 2}, {2, 2, .other = 8, .stolen = 2}, 0},
+        {"a little that is stolen", 2, {2, 2}, {2, 1.95, .stolen = 0.05}, 0},
     };
     for (size_t i = 0; i < ILAP_COUNT(cases); i++) {
         kernel k;
@@ -89,19 +82,18 @@ TEST(only_time_lost_to_others_marks_a_block) {
 
 TEST(a_wait_that_may_be_the_workers_own_doing_marks_nothing) {
     kernel k;
+    ilap_blocks blocks = {0};
     double shares[2];
     boot(&k, arena, 2);
-    k.use.has_children = true;
+    k.use.starts_processes = true;
+    make_block(&k, &blocks, 15 * ILAP_MS, calm);
+    /* That goes for its neighbours too. */
+    k.use.starts_processes = false;
     alternate(&k, calm, burst, shares);
     assert_true(shares[1] == 0);
     boot(&k, arena, 2);
-    k.machine.cpu_quota = 1.5;
+    k.use.cpus = 1.5; /* a quota */
     alternate(&k, calm, burst, shares);
-    assert_true(shares[1] == 0);
-    /* Two threads that are pinned to one CPU, while the other is busy. */
-    boot(&k, arena, 2);
-    k.use.cpus = 1;
-    alternate(&k, (activity){2, 1, 1}, (activity){2, 1, 1, .other = 1}, shares);
     assert_true(shares[1] == 0);
 }
 

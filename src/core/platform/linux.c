@@ -142,13 +142,12 @@ void ilap_read_machine(ilap_arena *arena, const char *root, ilap_machine *machin
 }
 
 static void add_cpu_line(ilap_cpu_times *times, char *at) {
-    enum { IDLE = 3, IO_WAIT = 4, STEAL = 7 };
+    enum { IDLE = 3, IO_WAIT = 4, COLUMNS = 8 };
     double tick_ns = ILAP_S / (double)sysconf(_SC_CLK_TCK);
-    for (int column = 0; column <= STEAL; column++) {
-        double ns = tick_ns * strtod(at, &at);
-        *(column == IDLE || column == IO_WAIT ? &times->idle_ns : &times->busy_ns) += ns;
-        if (column == STEAL) times->stolen_ns += ns;
-    }
+    for (int column = 0; column < COLUMNS; column++)
+        *(column == IDLE || column == IO_WAIT ? &times->idle_ns : &times->busy_ns) +=
+            tick_ns * strtod(at, &at);
+    times->step_ns = hypot(times->step_ns, tick_ns);
 }
 
 /* Each line is rounded down, so the line of totals is better than the sum of all the others. */

@@ -66,7 +66,7 @@ ilap_cpu_times ilap_read_cpu_times(const char *root, const ilap_cpuset *cpus) {
     double tick_ns = ILAP_S / (double)sysconf(_SC_CLK_TCK);
     double ticks = (double)load.cpu_ticks[CPU_STATE_USER] + load.cpu_ticks[CPU_STATE_SYSTEM] +
                    load.cpu_ticks[CPU_STATE_NICE];
-    return (ilap_cpu_times){ticks * tick_ns, load.cpu_ticks[CPU_STATE_IDLE] * tick_ns, 0};
+    return (ilap_cpu_times){ticks * tick_ns, load.cpu_ticks[CPU_STATE_IDLE] * tick_ns, tick_ns};
 }
 
 double ilap_peak_rss_bytes(pid_t pid) {

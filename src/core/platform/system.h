@@ -23,14 +23,12 @@ typedef struct ilap_machine {
 /* `root` goes before every path under /proc and /sys: "" for this machine. */
 void ilap_read_machine(ilap_arena *arena, const char *root, ilap_machine *machine);
 
-/* What some CPUs have done since boot, in steps of ILAP_CPU_TIME_STEP_NS; NaN where unknown. */
+/* What some CPUs have done since boot; NaN where unknown. */
 typedef struct ilap_cpu_times {
-    double busy_ns;   /* sampled at the kernel's ticks; it includes the stolen time */
-    double idle_ns;   /* exact to a step */
-    double stolen_ns; /* by a hypervisor, for its other guests */
+    double busy_ns; /* sampled at the kernel's ticks; a hypervisor's other guests count too */
+    double idle_ns; /* exact, but rounded down */
+    double step_ns; /* about what that rounding can add to a difference between two readings */
 } ilap_cpu_times;
-
-#define ILAP_CPU_TIME_STEP_NS 10e6
 
 ilap_cpu_times ilap_read_cpu_times(const char *root, const ilap_cpuset *cpus);
 

@@ -35,6 +35,12 @@ ilap_threads ilap_read_threads(ilap_arena *arena) {
     return threads;
 }
 
+uint64_t ilap_count_sleeps(void) {
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage);
+    return (uint64_t)usage.ru_nvcsw;
+}
+
 bool ilap_has_children(void) {
     return waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT) == 0;
 }

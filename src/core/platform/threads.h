@@ -14,12 +14,15 @@ typedef struct ilap_thread {
 typedef ILAP_LIST(ilap_thread) ilap_threads;
 
 /* Each takes some microseconds to read, just before a timed call. */
-enum { ILAP_MOST_THREADS = 256 };
+enum { ILAP_MOST_THREADS = 128 };
 
 /* The live ones; none where the kernel keeps no such count, or there are too many. */
 ilap_threads ilap_read_threads(ilap_arena *arena);
 
-/* Whether this process has a child that it has not waited for. */
+/* How often its threads have gone to sleep, those that have ended too. */
+uint64_t ilap_count_sleeps(void);
+
+/* Whether it has a child that it has not waited for. */
 bool ilap_has_children(void);
 /* CPU time of the children that it has waited for. */
 uint64_t ilap_children_cpu_ns(void);

@@ -39,8 +39,8 @@ static ilap_numbers units_of(ilap_arena *arena, const ilap_series *top, const il
 
 /* The blocks just before and after one met nearly the same machine as its own round's did, and a
  * drift cancels between them. On recordings, using them takes a third off the variance. */
-static ilap_numbers nearby_log_ratios(ilap_arena *arena, const ilap_numbers *top,
-                                      const ilap_numbers *bottom) {
+ilap_numbers ilap_pair_log_ratios(ilap_arena *arena, const ilap_numbers *top,
+                                  const ilap_numbers *bottom) {
     ilap_numbers ratios = {0};
     size_t rounds = ILAP_MIN(top->count, bottom->count);
     for (size_t round = 0; round < rounds; round++)
@@ -53,14 +53,14 @@ static ilap_numbers nearby_log_ratios(ilap_arena *arena, const ilap_numbers *top
 
 size_t ilap_count_pairs(const ilap_numbers *baseline, const ilap_numbers *variant) {
     ilap_arena arena = {0};
-    size_t count = nearby_log_ratios(&arena, baseline, variant).count;
+    size_t count = ilap_pair_log_ratios(&arena, baseline, variant).count;
     ilap_arena_free(&arena);
     return count;
 }
 
 ilap_estimate ilap_launch_log_speedup(const ilap_numbers *baseline, const ilap_numbers *variant) {
     ilap_arena arena = {0};
-    ilap_numbers ratios = nearby_log_ratios(&arena, baseline, variant);
+    ilap_numbers ratios = ilap_pair_log_ratios(&arena, baseline, variant);
     ilap_estimate number = ILAP_NO_ESTIMATE;
     if (ratios.count) {
         double median = ilap_median(ratios.items, ratios.count),

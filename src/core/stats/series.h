@@ -19,6 +19,8 @@ size_t ilap_shared_launches(const ilap_series *a, const ilap_series *b);
 
 /* In one launch, a block is paired with each of the other's that is at most a round away. */
 enum { ILAP_PAIRS_PER_ROUND = 3 };
+ilap_numbers ilap_pair_log_ratios(ilap_arena *arena, const ilap_numbers *top,
+                                  const ilap_numbers *bottom);
 size_t ilap_count_pairs(const ilap_numbers *baseline, const ilap_numbers *variant);
 
 /* One launch's number: the median of log(baseline / variant) over its pairs; NaN with none. The

@@ -6,8 +6,9 @@
 
 /* A difference in time that is not worth waiting out. */
 #define NEGLIGIBLE 0.02
-/* A penalty shows once it is beyond that by this many standard errors. */
+/* A penalty shows once it is beyond that by this many standard errors, or beyond the most. */
 #define PENALTY_ERRORS 1.5
+#define MOST_PENALTY 0.05
 
 /* The relative noise of one call, from differences between neighbours, which a trend hardly moves.
  */
@@ -43,12 +44,16 @@ size_t ilap_slow_start(const double *times_ns, size_t count) {
     return slow;
 }
 
+static bool is_small(double penalty, double noise) {
+    return fabs(penalty) <= fmin(NEGLIGIBLE + noise, MOST_PENALTY);
+}
+
 /* The median shows a penalty that every such call pays, and the mean a large one that some do. */
 bool ilap_shows_no_penalty(const double *logs, size_t count) {
     enum { FEWEST = 5 };
     if (count < FEWEST) return false;
-    double median = ilap_median(logs, count), errors = PENALTY_ERRORS / sqrt((double)count);
-    return fabs(median) <=
-               NEGLIGIBLE + ILAP_MEDIAN_ERROR * ilap_robust_stddev(logs, count) * errors &&
-           fabs(ilap_mean(logs, count)) <= NEGLIGIBLE + ilap_stddev(logs, count) * errors;
+    double errors = PENALTY_ERRORS / sqrt((double)count);
+    return is_small(ilap_median(logs, count),
+                    errors * ILAP_MEDIAN_ERROR * ilap_robust_stddev(logs, count)) &&
+           is_small(ilap_mean(logs, count), errors * ilap_stddev(logs, count));
 }

@@ -14,5 +14,5 @@ size_t ilap_slow_start(const double *times_ns, size_t count);
 
 /* Each value is the log of a call's time over that of the call after it. Whether there are enough,
  * and both their median and their mean are within 2% of none, or beyond that by no more than their
- * noise. */
+ * noise, up to 5%. */
 bool ilap_shows_no_penalty(const double *logs, size_t count);

@@ -14,8 +14,8 @@ typedef enum ilap_message_type {
     ILAP_MSG_PROBE,    /* the same, with no model -> FACT..., DONE */
     ILAP_MSG_INPUT,    /* tensor -> DONE; after OPEN, it gives an input new values */
     ILAP_MSG_BIND,     /* -> DONE */
-    ILAP_MSG_TIME,     /* an ilap_block_request's numbers -> TOKENS, SUBMITS, WAITS, TOTALS, EVENTS,
-                          DONE     {sample_ns...} */
+    ILAP_MSG_TIME,     /* an ilap_block_request's numbers -> WAITS, TOKENS, SUBMITS, TOTALS, EVENTS,
+                          DONE {sample_ns...} */
     ILAP_MSG_DESCRIBE, /* -> FACT..., DONE */
     ILAP_MSG_OUTPUTS,  /* -> TENSOR..., DONE */
     ILAP_MSG_CHECK,    /* -> DONE */
@@ -70,11 +70,10 @@ typedef struct ilap_block_request {
  */
 typedef struct ilap_waits {
     double wait_ns;   /* that its threads could have run, and had no core */
-    double absent_ns; /* that the busy ones neither ran nor waited: asleep, or held up by a
-                         hypervisor */
+    double stolen_ns; /* from them by a hypervisor; 0 if any slept, since it cannot be told then */
     double threads;   /* that were busy */
     double cpu_ns;    /* of the worker's whole life */
-    bool has_children;
+    bool starts_processes;
 } ilap_waits;
 
 typedef enum ilap_event_kind { ILAP_EVENT_BEGIN, ILAP_EVENT_END, ILAP_EVENT_MARK } ilap_event_kind;

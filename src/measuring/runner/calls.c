@@ -118,7 +118,7 @@ static ilap_block *record_block(ilap_contender *contender, ilap_block *block,
 static void add_waits(ilap_block *block, const ilap_waits *waits) {
     if (waits->threads == 0) return;
     block->wait_ns = fmax(block->wait_ns, 0) + waits->wait_ns;
-    block->absent_ns = fmax(block->absent_ns, 0) + waits->absent_ns;
+    block->stolen_ns += waits->stolen_ns;
     block->threads = fmax(block->threads, waits->threads);
 }
 

@@ -55,7 +55,7 @@ static bool runs_on_cpu_alone(const ilap_contender *contender) {
 }
 
 /* A twin's launches could not be dropped again, and workloads take turns even alone. */
-static bool may_be_disturbed(const launch *l, const ilap_contender *contender) {
+static bool may_mind_turns(const launch *l, const ilap_contender *contender) {
     return l->contenders.count > 1 && !runs_on_cpu_alone(contender) &&
            l->runner->contenders.count == l->runner->plan->variants.count &&
            !contender->workloads.count;
@@ -76,7 +76,7 @@ static void note_time_alone(const launch *l, ilap_contender *contender) {
 static void warm(launch *l, ilap_contender *contender) {
     ilap_runner_announce(l->runner, "warming up", contender);
     contender->needs_time_alone =
-        may_be_disturbed(l, contender) && l->runner->launches < ILAP_MOST_LOOKS_AT_TURNS;
+        may_mind_turns(l, contender) && l->runner->launches < ILAP_MOST_LOOKS_AT_TURNS;
     if (ilap_make_ready(contender, &l->runner->budget) && contender->needs_time_alone)
         note_time_alone(l, contender);
 }
@@ -119,7 +119,7 @@ static void time_group(launch *l, size_t first, size_t count, double setup_ns) {
     if (!members.count) return;
     ILAP_EACH (member, &members) {
         ilap_instance *instance = &(*member)->instance;
-        instance->takes_turns = !runner->exclusive && may_be_disturbed(l, *member);
+        instance->takes_turns = !runner->exclusive && may_mind_turns(l, *member);
         instance->may_hang_in_turns =
             instance->takes_turns && !ilap_lookup(&runner->plan->settings, &ilap_exclusive_setting);
     }

@@ -2,41 +2,44 @@
 
 #include <math.h>
 
+#include "core/base/units.h"
 #include "core/platform/clock.h"
+#include "core/platform/system.h"
 
 /* Idle time comes in coarse steps. So other work is summed over at least this long, and counts only
- * beyond what one step, and the kernel's own share of each CPU, could explain. */
-#define SHORTEST_SPAN_NS (4.5 * ILAP_CPU_TIME_STEP_NS)
-#define LEAST_OTHER_NS (1.2 * ILAP_CPU_TIME_STEP_NS)
+ * beyond what a step, and the kernel's own share of each CPU, could explain. */
+#define SHORTEST_SPAN_NS (45 * ILAP_MS)
+#define LEAST_STEPS 1.2
 #define KERNEL_SHARE 0.01
 /* A block is disturbed from these shares of its time on. Waits are summed over its threads, since
  * one that is late holds up the rest. A hypervisor takes a little from all, so that is for each
  * thread. */
 #define WAITED_SHARE 0.1
 #define STOLEN_SHARE 0.05
+/* Less may be the time that reading the counts took. */
+#define LEAST_STOLEN_NS (1 * ILAP_MS)
 
-/* What was neither idle nor ours in a span, and the part of it that a hypervisor stole. */
 typedef struct {
-    double span_ns, other_ns, stolen_ns;
+    double span_ns;
+    double other_ns; /* CPU time that was neither idle nor ours */
 } work;
 
 /* From the end of one block to the end of the next. */
 typedef struct ilap_work_step {
     work work;
-    ilap_worker_use use;
+    double cpus; /* that its worker may use */
     ilap_blocks *blocks;
     size_t index;
 } step;
 
-ilap_work_reading ilap_read_work(const ilap_machine *machine) {
-    ilap_cpu_times times = ilap_read_cpu_times("", &machine->allowed);
-    return (ilap_work_reading){(double)ilap_now_ns(), times.idle_ns, times.stolen_ns,
-                               (double)ilap_process_cpu_ns()};
+ilap_work_reading ilap_read_work(const ilap_cpuset *cpus) {
+    ilap_cpu_times times = ilap_read_cpu_times("", cpus);
+    return (ilap_work_reading){(double)ilap_now_ns(), times.idle_ns, (double)ilap_process_cpu_ns(),
+                               times.step_ns};
 }
 
 static void add_work(work *sum, const work *more) {
-    *sum = (work){sum->span_ns + more->span_ns, sum->other_ns + more->other_ns,
-                  sum->stolen_ns + more->stolen_ns};
+    *sum = (work){sum->span_ns + more->span_ns, sum->other_ns + more->other_ns};
 }
 
 /* The span that ends with this step, or the one that begins with it, whichever had more. */
@@ -49,27 +52,13 @@ static work work_around(const ilap_work_meter *meter, size_t at) {
     return after.span_ns >= SHORTEST_SPAN_NS && after.other_ns > before.other_ns ? after : before;
 }
 
-static double waited_for_others_ns(const ilap_machine *machine, const step *own, work around,
+static double waited_for_others_ns(const ilap_work_meter *meter, const step *own, work around,
                                    const ilap_block *block) {
-    double all_cpus = (double)ilap_cpuset_count(&machine->allowed), cpus = own->use.cpus,
-           other_ns = around.other_ns - KERNEL_SHARE * all_cpus * around.span_ns,
-           unused_ns = cpus * own->work.span_ns - own->use.cpu_ns;
-    /* Past its control group's quota a worker is made to wait, by its own doing. */
-    bool is_throttled = machine->cpu_quota > 0 && fmin(block->threads, cpus) > machine->cpu_quota,
-         lacked_a_core = block->threads + block->other_load_cpus > cpus;
-    if (other_ns < LEAST_OTHER_NS || !lacked_a_core || is_throttled || own->use.has_children)
-        return 0;
-    /* Others cannot have taken more from it than they used, nor than it left unused of its CPUs. */
-    return fmin(block->wait_ns, fmin(other_ns, unused_ns));
-}
-
-/* The kernel says how much was stolen from all CPUs, in coarse steps, so a nearby step may be
- * partly this block's. The time for which its threads were absent is exact, but includes their
- * sleep. */
-static double stolen_from(const step *own, work around, const ilap_block *block) {
-    double others = fmax(around.other_ns - around.stolen_ns, 0) / around.span_ns,
-           stolen_ns = fmax(own->work.stolen_ns, fmin(around.stolen_ns, ILAP_CPU_TIME_STEP_NS / 2));
-    return round(fmin(block->absent_ns, stolen_ns * block->threads / (block->threads + others)));
+    double other_ns = around.other_ns - KERNEL_SHARE * meter->cpus * around.span_ns;
+    bool was_there = !meter->is_blind && other_ns >= LEAST_STEPS * meter->latest.step_ns,
+         had_room = block->threads <= own->cpus,
+         lacked_a_core = block->threads + block->other_load_cpus > own->cpus;
+    return was_there && had_room && lacked_a_core ? fmin(block->wait_ns, other_ns) : 0;
 }
 
 static void mark(const ilap_work_meter *meter, size_t at) {
@@ -79,29 +68,28 @@ static void mark(const ilap_work_meter *meter, size_t at) {
     double timed_ns = 0;
     ILAP_EACH (call_ns, &block->samples_ns) timed_ns += *call_ns;
     block->other_load_cpus = round(100 * fmax(around.other_ns / around.span_ns, 0)) / 100;
-    block->stolen_ns = stolen_from(own, around, block);
-    block->disturbed =
-        block->stolen_ns >= STOLEN_SHARE * fmin(block->threads, own->use.cpus) * timed_ns ||
-        waited_for_others_ns(meter->machine, own, around, block) >= WAITED_SHARE * timed_ns;
+    double waited_ns = waited_for_others_ns(meter, own, around, block);
+    bool was_robbed =
+        block->stolen_ns >= fmax(STOLEN_SHARE * block->threads * timed_ns, LEAST_STOLEN_NS);
+    if (was_robbed) block->disturbed_by = ILAP_BY_HYPERVISOR;
+    if (waited_ns >= WAITED_SHARE * timed_ns && (!was_robbed || waited_ns > block->stolen_ns))
+        block->disturbed_by = ILAP_BY_PROCESSES;
 }
 
 void ilap_mark_blocks(ilap_work_meter *meter, ilap_work_reading now, ilap_worker_use use,
                       ilap_blocks *blocks) {
     ilap_work_reading before = meter->latest;
-    double span_ns = now.at_ns - before.at_ns,
-           all_ns = (double)ilap_cpuset_count(&meter->machine->allowed) * span_ns,
-           other_ns = all_ns - (now.idle_ns - before.idle_ns) - use.cpu_ns -
-                      (now.tool_ns - before.tool_ns);
+    double span_ns = now.at_ns - before.at_ns, own_ns = use.cpu_ns + now.tool_ns - before.tool_ns,
+           other_ns = meter->cpus * span_ns - (now.idle_ns - before.idle_ns) - own_ns;
     meter->latest = now;
+    meter->is_blind |= use.starts_processes;
     if (blocks->items[blocks->count - 1].threads == 0 || isnan(other_ns)) return;
     ILAP_PUSH(meter->arena, &meter->steps,
-              {{span_ns, other_ns, fmax(now.stolen_ns - before.stolen_ns, 0)},
-               use,
-               blocks,
-               blocks->count - 1});
-    size_t at = meter->steps.count - 1;
-    mark(meter, at);
-    for (double between_ns = 0;
-         at-- && (between_ns += meter->steps.items[at].work.span_ns) < SHORTEST_SPAN_NS;)
+              {{span_ns, other_ns}, use.cpus, blocks, blocks->count - 1});
+    /* The new step, and those whose span ahead it is part of. */
+    double ahead_ns = 0;
+    for (size_t at = meter->steps.count; at-- && ahead_ns < SHORTEST_SPAN_NS;) {
         mark(meter, at);
+        ahead_ns += at ? meter->steps.items[at - 1].work.span_ns : 0;
+    }
 }

@@ -74,10 +74,10 @@ static ilap_reply_state read_message(ilap_arena *arena, uint32_t type, ilap_mess
         ILAP_PUSH(arena, &reply->submits_ns, (double)ilap_take_number(fields));
     if (type == ILAP_MSG_WAITS) {
         reply->waits.wait_ns = (double)ilap_take_number(fields);
-        reply->waits.absent_ns = (double)ilap_take_number(fields);
+        reply->waits.stolen_ns = (double)ilap_take_number(fields);
         reply->waits.threads = (double)ilap_take_number(fields);
         reply->waits.cpu_ns = (double)ilap_take_number(fields);
-        reply->waits.has_children = ilap_take_number(fields);
+        reply->waits.starts_processes = ilap_take_number(fields);
     }
     if (type == ILAP_MSG_TOTALS) {
         reply->idle_cpu_ns = (double)ilap_take_number(fields);

@@ -1,5 +1,7 @@
 #include "measuring/runner/rounds.h"
 
+#include <math.h>
+
 #include "core/platform/signals.h"
 #include "measuring/runner/calls.h"
 #include "measuring/runner/drift.h"
@@ -11,6 +13,7 @@ typedef struct {
     ilap_runner *runner;
     const ilap_group *members;
     ilap_arena arena;
+    ilap_cpuset cpus; /* that any member may run on */
     ilap_work_meter meter;
     size_t done;
     double allowed_ns;       /* for one member's turn */
@@ -62,9 +65,22 @@ static size_t *shuffled(rounds *r, size_t count) {
     return order;
 }
 
+static const ilap_cpuset *cpus_of(const rounds *r, const ilap_contender *member) {
+    const ilap_launch_options *options = &member->instance.options;
+    return options->is_pinned ? &options->cpus : &r->runner->plan->machine.allowed;
+}
+
+static void mark_block(rounds *r, const ilap_contender *member, double cpu_before_ns) {
+    const ilap_waits *waits = &member->instance.waits;
+    double cpus = (double)ilap_cpuset_count(cpus_of(r, member)),
+           quota = r->runner->plan->machine.cpu_quota;
+    ilap_worker_use use = {waits->cpu_ns - cpu_before_ns, quota > 0 ? fmin(cpus, quota) : cpus,
+                           waits->starts_processes};
+    ilap_mark_blocks(&r->meter, ilap_read_work(&r->cpus), use, ilap_current_blocks(member));
+}
+
 static void time_block(rounds *r, ilap_contender *member, double luck) {
     const ilap_budget *budget = &r->runner->budget;
-    const ilap_machine *machine = &r->runner->plan->machine;
     const ilap_instance *instance = &member->instance;
     bool was_stopped = instance->worker.is_stopped;
     double cpu_before_ns = instance->waits.cpu_ns;
@@ -79,11 +95,7 @@ static void time_block(rounds *r, ilap_contender *member, double luck) {
     if (!block) return;
     block->follows_stop = was_stopped;
     ilap_note_resumption(member, block, turn.untimed);
-    const ilap_cpuset *cpus =
-        instance->options.is_pinned ? &instance->options.cpus : &machine->allowed;
-    ilap_worker_use use = {instance->waits.cpu_ns - cpu_before_ns, (double)ilap_cpuset_count(cpus),
-                           instance->waits.has_children};
-    ilap_mark_blocks(&r->meter, ilap_read_work(machine), use, ilap_current_blocks(member));
+    mark_block(r, member, cpu_before_ns);
 }
 
 /* One block of each of its workloads. */
@@ -133,9 +145,12 @@ static bool any_must_stop(const ilap_group *members) {
 
 size_t ilap_run_rounds(ilap_runner *runner, const ilap_group *members, const ilap_round_plan *plan,
                        double round_ns) {
-    const ilap_machine *machine = &runner->plan->machine;
     rounds r = {runner, members, .allowed_ns = plan->allowed_ns / (double)members->count};
-    r.meter = (ilap_work_meter){&r.arena, machine, ilap_read_work(machine)};
+    ILAP_EACH (member, members)
+        for (size_t i = 0; i < ILAP_COUNT(r.cpus.bits); i++)
+            r.cpus.bits[i] |= cpus_of(&r, *member)->bits[i];
+    r.meter =
+        (ilap_work_meter){&r.arena, (double)ilap_cpuset_count(&r.cpus), ilap_read_work(&r.cpus)};
     double began_ns = ilap_runner_elapsed_ns(runner);
     while (!ilap_interrupted() && !any_must_stop(members) &&
            ilap_wants_round(plan, ilap_judge_pace(runner, members), r.done,

@@ -37,6 +37,8 @@ static double timed_before_ns(const ilap_contender *contender) {
 static bool is_as_quick_as_before(const ilap_contender *contender, const ilap_numbers *times_ns) {
     enum { MORE_CALLS = 3 };
     bool is_past = times_ns->count > contender->slow_start.calls;
+    /* A single earlier launch may have been slowed, and is no guide to a slow start. */
+    if (!is_past && contender->record->series.count < 3) return false;
     size_t calls = is_past && !contender->needs_time_alone ? 1 : MORE_CALLS;
     return times_ns->count > calls &&
            ilap_median(times_ns->items + times_ns->count - calls, calls) <=

@@ -46,7 +46,7 @@ static bool make_calls(const ilap_adapter *adapter, void *state, const ilap_bloc
     uint64_t began = ilap_now_ns(), heard = began, now = began, idle_cpu_ns = 0, opening_ns = 0;
     for (uint64_t made = 0, timed = 0; timed < request->calls; made++) {
         bool counts = made >= request->rewarm_calls && now - began >= request->rewarm_ns;
-        /* Early enough that short calls recover from the reading before one is timed. */
+        /* A short call would feel the reading, and has untimed ones after it to recover in. */
         if (made >= request->rewarm_calls && now - began >= request->rewarm_ns / 2)
             ilap_begin_wait_count(waits);
         if (now - heard >= ILAP_HEARTBEAT_NS) {

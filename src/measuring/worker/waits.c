@@ -9,6 +9,7 @@ enum { BUSY_PARTS = 10 };
 void ilap_begin_wait_count(ilap_wait_count *count) {
     if (count->has_begun) return;
     count->has_begun = true;
+    count->sleeps_before = ilap_count_sleeps();
     count->began_ns = ilap_now_ns();
     count->before = ilap_read_threads(&count->arena);
 }
@@ -22,6 +23,14 @@ static void subtract_earlier(ilap_thread *thread, const ilap_threads *before) {
 }
 
 static uint64_t wanted_ns(const ilap_thread *thread) { return thread->ran_ns + thread->waited_ns; }
+
+/* A child that came and went since the first call may have left others behind. */
+static bool starts_processes(void) {
+    static uint64_t at_first_ns = UINT64_MAX;
+    uint64_t children_ns = ilap_children_cpu_ns();
+    at_first_ns = ILAP_MIN(at_first_ns, children_ns);
+    return children_ns > at_first_ns || ilap_has_children();
+}
 
 void ilap_send_waits(ilap_wait_count *count) {
     if (!count->before.count) return;
@@ -38,7 +47,11 @@ void ilap_send_waits(ilap_wait_count *count) {
         busy_threads++;
         absent_ns += span_ns - ILAP_MIN(wanted_ns(thread), span_ns);
     }
-    uint64_t fields[] = {wait_ns, absent_ns, busy_threads,
-                         ilap_process_cpu_ns() + ilap_children_cpu_ns(), ilap_has_children()};
+    /* A thread that neither ran, waited nor slept had its core taken by a hypervisor. A sleeper
+     * loses time to one too, but as the price of waking a core, which is its own. */
+    bool none_slept =
+        ilap_count_sleeps() == count->sleeps_before && threads.count == count->before.count;
+    uint64_t fields[] = {wait_ns, none_slept ? absent_ns : 0, busy_threads, ilap_process_cpu_ns(),
+                         starts_processes()};
     ilap_host_send(ILAP_MSG_WAITS, fields, ILAP_COUNT(fields));
 }

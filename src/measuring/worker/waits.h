@@ -9,7 +9,7 @@ typedef struct ilap_wait_count {
     ilap_arena arena;
     ilap_threads before;
     bool has_begun;
-    uint64_t began_ns;
+    uint64_t began_ns, sleeps_before;
 } ilap_wait_count;
 
 /* Does nothing the second time. */

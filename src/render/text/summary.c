@@ -139,10 +139,10 @@ static void say_disagreement(ilap_page *page, const ilap_result *result,
     double ratio = baseline->latency_ns.median.value / variant->latency_ns.median.value;
     if (!(ratio > DISAGREEMENT * speedup.high || DISAGREEMENT * ratio < speedup.low)) return;
     ILAP_SAY_LINE(
-        page, ILAP_DIM,
-        "The medians alone give %.2f, since the machine's speed varied; the speedup compares "
-        "calls made together.",
-        ratio);
+        page, ILAP_DIM, "The medians alone give %.2f, since %s.", ratio,
+        variant->speedup.calm_launches > 0
+            ? "they include the calls that other work disturbed; the speedup leaves those out"
+            : "the machine's speed varied; the speedup compares calls made together");
 }
 
 /* A page opens with its verdict, which a sweep's many sentences would bury. */
