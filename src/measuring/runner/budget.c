@@ -31,7 +31,9 @@
 #define PLAIN_SHARE 0.4
 /* Setting up is dear, so a launch that met a burst of other work outlasts it if it can. */
 #define DISTURBED_STRETCH 2
-#define MOST_OVERRUN_SHARE 0.03
+#define MOST_OVERRUN_SHARE 0.03 /* of the budget */
+/* A noisy launch times calls for this many times its setting up, if enough launches then fit. */
+#define TIMING_PER_SETUP 1.5
 /* A usual launch times calls for at most this share of the budget. */
 #define MOST_BUDGET_SHARE (1.0 / 16)
 
@@ -41,6 +43,7 @@ enum {
     USEFUL_LAUNCHES = 3,
     /* With fewer than this, Student's t grows faster than longer launches shed their noise. */
     NOISY_LAUNCHES = 9,
+    DEAR_LAUNCHES = 7,
     MOST_BLOCK_CALLS = 200,
     FEWEST_ROUNDS = 3,
     FEWEST_ROUNDS_ALONE = 5,
@@ -132,6 +135,22 @@ static double noisy_timing_ns(const ilap_budget *budget, const ilap_group_cost *
         left_ns * cost->share - other_ns);
 }
 
+/* Where setting up is dear, noise is better met with longer launches than with more of them. */
+static double dear_timing_ns(const ilap_budget *budget, const ilap_group_cost *cost) {
+    if (budget->fixed_launches) return 0;
+    return fmin(TIMING_PER_SETUP * cost->setup_ns,
+                budget->budget_ns / DEAR_LAUNCHES * cost->share - cost->setup_ns);
+}
+
+/* A launch that would leave too little of a given --time for another takes the rest. */
+static double with_the_rest_ns(const ilap_budget *budget, const ilap_group_cost *cost,
+                               double timing_ns, double another_ns) {
+    double rest_ns = budget->budget_ns - cost->launch_start_ns - WITH_CLOSING * cost->setup_ns;
+    bool is_last = budget->limit_ns == budget->budget_ns && !budget->fixed_launches &&
+                   cost->share == 1 && rest_ns - timing_ns < another_ns;
+    return is_last ? fmax(timing_ns, rest_ns) : timing_ns;
+}
+
 ilap_round_plan ilap_plan_rounds(const ilap_budget *budget, const ilap_group_cost *cost) {
     double left_ns = (budget->limit_ns - cost->launch_start_ns) * cost->share;
     double long_warmup_ns =
@@ -148,13 +167,15 @@ ilap_round_plan ilap_plan_rounds(const ilap_budget *budget, const ilap_group_cos
     double usual_ns = fmin(TIMING_PER_LAUNCH_NS * (double)budget->variants,
                            budget->budget_ns * MOST_BUDGET_SHARE);
     usual_ns = fmax(usual_ns * cost->share, cost->setup_ns / 2);
-    double noisy_ns = fmax(usual_ns, noisy_timing_ns(budget, cost));
+    double noisy_ns =
+               fmax(usual_ns, fmax(noisy_timing_ns(budget, cost), dear_timing_ns(budget, cost))),
+           another_ns = cost->setup_ns + usual_ns / 2;
     ilap_round_plan plan = {
         .fewest = FEWEST_ROUNDS,
         .most = MOST_ROUNDS,
-        .wanted_ns = {[ILAP_PACE_USUAL] = usual_ns,
+        .wanted_ns = {[ILAP_PACE_USUAL] = with_the_rest_ns(budget, cost, usual_ns, another_ns),
                       [ILAP_PACE_PLAIN] = usual_ns * PLAIN_SHARE,
-                      [ILAP_PACE_NOISY] = noisy_ns,
+                      [ILAP_PACE_NOISY] = with_the_rest_ns(budget, cost, noisy_ns, another_ns),
                       [ILAP_PACE_DISTURBED] = DISTURBED_STRETCH * noisy_ns},
         .allowed_ns = (left_ns - cost->setup_ns - (to_come - 1) * later_setup_ns) / to_come,
         .only_launch = !cost->launches_done &&

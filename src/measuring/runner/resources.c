@@ -9,7 +9,7 @@
 
 /* The share of the available memory that the loaded variants may take. */
 #define USABLE_MEMORY 0.9
-enum { TIMEOUT_HEADROOM = 10, SEQUENTIAL_EVERY = 6 };
+enum { TIMEOUT_HEADROOM = 10, SEQUENTIAL_EVERY = 6, LAUNCHES_TO_SPARE = 3 };
 
 /* The kernel wakes the tool on an idle core where there is one, so this avoids other load, and
  * other runs of inferlap. Where cores differ it may be a slow one, which the model would not get.
@@ -88,7 +88,8 @@ static bool can_load_in_company(const ilap_contender *contender, int shared_cpu)
 bool ilap_wants_load_times(const ilap_runner *runner) {
     return runner->launches < 2 ||
            (runner->launches % SEQUENTIAL_EVERY == 0 &&
-            ilap_runner_elapsed_ns(runner) + runner->sequence_ns <= runner->budget.budget_ns);
+            ilap_runner_elapsed_ns(runner) + LAUNCHES_TO_SPARE * runner->sequence_ns <=
+                runner->budget.budget_ns);
 }
 
 size_t ilap_loads_at_once(const ilap_runner *runner, int shared_cpu) {
