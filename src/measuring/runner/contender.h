@@ -64,9 +64,10 @@ typedef struct ilap_contender {
 
     bool is_described; /* its facts and placement are recorded */
     bool has_outputs, hangs_on_close;
-    double call_ns;    /* the latest estimate of one call, of the workload in use */
-    double slowest_ns; /* of all its calls */
-    double reading_ns; /* spent on the outputs of later calls */
+    double call_ns;          /* the latest estimate of one call, of the workload in use */
+    double slowest_ns;       /* of all its calls */
+    double first_reading_ns; /* spent on the outputs of its first call */
+    double reading_ns;       /* spent on the outputs of later calls */
     bool has_tried_new_inputs;
     /* For turns.c: one call's time before its first turn, in each launch; NaN where unknown. */
     ilap_numbers alone_ns;

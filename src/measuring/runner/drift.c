@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/base/text.h"
+#include "core/base/units.h"
 #include "core/platform/suspend.h"
 #include "measuring/runner/likeness.h"
 #include "plan/variant_settings.h"
@@ -11,6 +12,7 @@
 /* The shares of a run's time that one variant's readings may take. */
 #define SHARE_BETWEEN_TURNS 0.01
 #define SHARE_AFTER_LAUNCHES 0.03
+#define AFRESH_FROM_NS (200 * ILAP_MS)
 /* An adapter may copy its outputs to hand them over, which must not show in the peak memory. */
 enum { MOST_BYTES_BETWEEN_TURNS = 1 << 20 };
 
@@ -25,8 +27,14 @@ static bool is_due(const ilap_contender *contender, bool launch_has_ended) {
     /* Each workload has outputs of its own. */
     if (!first->count || contender->workloads.count || !ilap_is_loaded(contender)) return false;
     double share = contender->reading_ns / ilap_since_ns(contender->origin_ns);
+    /* An engine that is slow to give its outputs computes them afresh, which says little of the
+     * calls. */
+    bool is_afresh = !(contender->feed->variant->traits & ILAP_RUNS_USER_CODE) &&
+                     contender->first_reading_ns > AFRESH_FROM_NS;
+    if (is_afresh) share += contender->first_reading_ns / ilap_since_ns(contender->origin_ns);
     if (launch_has_ended)
-        return contender->record->launches.count == 1 || share <= SHARE_AFTER_LAUNCHES;
+        return (contender->record->launches.count == 1 && !is_afresh) ||
+               share <= SHARE_AFTER_LAUNCHES;
     return share <= SHARE_BETWEEN_TURNS && count_bytes(first) <= MOST_BYTES_BETWEEN_TURNS;
 }
 

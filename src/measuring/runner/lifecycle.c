@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "core/platform/signals.h"
+#include "core/platform/suspend.h"
 #include "measuring/runner/calls.h"
 #include "measuring/runner/drift.h"
 #include "measuring/runner/new_inputs.h"
@@ -98,7 +99,9 @@ static bool make_first_call(ilap_contender *contender) {
     if (!contender->is_described && !describe(contender)) return false;
     /* Outputs come from a worker that is timed, so that a stale compile cache shows in them. */
     if (contender->has_outputs || contender->instance.options.mode == ILAP_MODE_TRIAL) return true;
+    uint64_t start = ilap_awake_ns();
     if (!ask(contender, ILAP_MSG_OUTPUTS, "reading the outputs", &reply)) return false;
+    contender->first_reading_ns = ilap_since_ns(start);
     contender->record->outputs = reply.tensors;
     contender->record->has_unread_outputs =
         ilap_find_fact(&reply.facts, ILAP_FACT_WARNING, "unchecked_output") != NULL;
