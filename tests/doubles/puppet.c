@@ -79,9 +79,12 @@ static const char *text(const char *key) {
 
 static double number(const char *key) { return strtod(text(key), NULL); }
 
+/* In one write. With dprintf, `exit` on another thread can flush half a line. */
 static void record(const char *event) {
     const char *name = host->setting("name", 0);
-    if (journal >= 0) dprintf(journal, "%d %s %s\n", (int)getpid(), name ? name : "puppet", event);
+    char line[256];
+    snprintf(line, sizeof line, "%d %s %s\n", (int)getpid(), name ? name : "puppet", event);
+    if (journal >= 0 && write(journal, line, strlen(line)) < 0) abort();
 }
 
 __attribute__((visibility("default"))) int sched_getcpu(void) {
