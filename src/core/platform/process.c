@@ -7,7 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -15,12 +14,14 @@
 #include "core/base/buffer.h"
 #include "core/base/text.h"
 #include "core/base/units.h"
+#include "core/platform/clock.h"
 #include "core/platform/files.h"
 #include "core/platform/guardian.h"
 #include "core/platform/signals.h"
 #include "core/platform/strays.h"
 #include "core/platform/suspend.h"
 #include "core/platform/system.h"
+#include "core/platform/threads.h"
 
 /* The tool has one thread, so the child may allocate before it execs. */
 static _Noreturn void become(const ilap_command *command, int channel, int log, pid_t parent) {
@@ -196,11 +197,4 @@ const char *ilap_find_program(ilap_arena *arena, const char *name) {
     return NULL;
 }
 
-static double cpu_ns(int who) {
-    struct rusage usage = {0};
-    getrusage(who, &usage);
-    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * ILAP_S +
-           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * ILAP_US;
-}
-
-double ilap_own_cpu_ns(void) { return cpu_ns(RUSAGE_SELF) + cpu_ns(RUSAGE_CHILDREN); }
+double ilap_own_cpu_ns(void) { return (double)(ilap_process_cpu_ns() + ilap_children_cpu_ns()); }

@@ -43,6 +43,13 @@ static ilap_precision_goal goal_for(const ilap_runner *runner, size_t peers, dou
     return goal;
 }
 
+static ilap_numbers log_speedups(ilap_arena *arena, const ilap_contender *baseline,
+                                 const ilap_contender *variant) {
+    ilap_pairing pairing = ilap_pair_up(arena, ilap_marked_series_of(baseline->record),
+                                        ilap_marked_series_of(variant->record));
+    return ilap_log_speedups(arena, &pairing.baseline, &pairing.variant);
+}
+
 bool ilap_medians_are_precise(const ilap_runner *runner, double launch_ns) {
     ilap_arena arena = {0};
     const size_t *baselines = ilap_find_baselines(&arena, runner, false);
@@ -52,12 +59,9 @@ bool ilap_medians_are_precise(const ilap_runner *runner, double launch_ns) {
         size_t peers = count_peers(runner, contender);
         if (contender->record->error || (baselines[i] == i && peers > 1)) continue;
         ilap_precision_goal goal = goal_for(runner, peers, launch_ns);
-        ilap_pairing pairing = ilap_pair_up(
-            &arena, ilap_marked_series_of(runner->contenders.items[baselines[i]].record),
-            ilap_marked_series_of(contender->record));
-        ilap_numbers logs = peers > 1
-                                ? ilap_log_speedups(&arena, &pairing.baseline, &pairing.variant)
-                                : ilap_log_latencies(&arena, &contender->record->series);
+        ilap_numbers logs =
+            peers > 1 ? log_speedups(&arena, &runner->contenders.items[baselines[i]], contender)
+                      : ilap_log_latencies(&arena, &contender->record->series);
         precise = ilap_goal_met(&goal, logs.items, logs.count);
     }
     ilap_arena_free(&arena);

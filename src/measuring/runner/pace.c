@@ -36,11 +36,11 @@ static finding look_at(const ilap_contender *baseline, const ilap_contender *var
 
 /* Over this launch and the two before it, so that a round costs the same however long the run. */
 static double recent_log_speedup(const ilap_contender *baseline, const ilap_contender *variant,
-                                 size_t launch) {
+                                 size_t launch, double current) {
     double logs[3];
     size_t count = 0;
     for (size_t back = 0; back < ILAP_COUNT(logs) && back <= launch; back++) {
-        logs[count] = look_at(baseline, variant, launch - back).log_speedup.value;
+        logs[count] = !back ? current : look_at(baseline, variant, launch - back).log_speedup.value;
         if (!isnan(logs[count])) count++;
     }
     return count ? ilap_median(logs, count) : 0;
@@ -61,7 +61,7 @@ ilap_pace ilap_judge_pace(const ilap_runner *runner, const ilap_group *members) 
         if (peer == *member || (*member)->twin_of || !ilap_is_loaded(*member)) continue;
         size_t launch = runner->launches;
         finding so_far = look_at(peer, *member, launch);
-        double size = fabs(recent_log_speedup(peer, *member, launch));
+        double size = fabs(recent_log_speedup(peer, *member, launch, so_far.log_speedup.value));
         /* Work that left none of the last launch's pairs alone is here to stay. */
         if (so_far.lacks_pairs &&
             (!launch || !isnan(look_at(peer, *member, launch - 1).log_speedup.value)))
