@@ -59,6 +59,8 @@ require_library(crypto openssl/evp.h libssl-dev openssl-devel openssl)
 require_library(zip zip.h libzip-dev libzip-devel libzip)
 require_library(png png.h libpng-dev libpng-devel libpng)
 require_library(jpeg jpeglib.h libjpeg-dev libjpeg-turbo-devel jpeg-turbo)
+require_library(sndfile sndfile.h libsndfile1-dev libsndfile-devel libsndfile)
+require_library(samplerate samplerate.h libsamplerate0-dev libsamplerate-devel libsamplerate)
 
 # The build tree has the layout of an installed one, less the bin folder.
 set(LIBEXEC libexec/inferlap)
@@ -95,12 +97,13 @@ set_target_properties(inferlap-worker-library PROPERTIES
 
 # A new engine's or experiment's folder is found without a change here.
 list_sources(sources src/core/document src/core/stats src/core/tensor src/discovery src/formats
-             src/plan src/inputs src/result src/measures src/measuring/runner src/measuring/job
-             src/render/* src/suite src/catalog engines/* experiments/*)
+             src/plan src/inputs src/requests src/result src/measures src/measuring/runner
+             src/measuring/job src/render/* src/suite src/catalog engines/* experiments/*)
 add_library(inferlap_core STATIC ${sources})
 target_include_directories(inferlap_core PUBLIC .)
 target_link_libraries(inferlap_core PUBLIC inferlap_base deps::jansson deps::yaml deps::crypto deps::png
-                      deps::jpeg deps::zip m ${CMAKE_DL_LIBS} $<$<PLATFORM_ID:Darwin>:iconv>)
+                      deps::jpeg deps::zip deps::sndfile deps::samplerate
+                      m ${CMAKE_DL_LIBS} $<$<PLATFORM_ID:Darwin>:iconv>)
 
 list_sources(sources src/cli)
 add_executable(inferlap ${sources})
@@ -160,7 +163,7 @@ if(INFERLAP_BUNDLE AND CMAKE_SYSTEM_NAME STREQUAL Linux)
       file(INSTALL ${library} DESTINATION ${CMAKE_INSTALL_PREFIX}/libexec/inferlap/lib
            TYPE FILE RENAME ${name})
     endforeach()]])
-  foreach(package zlib1g libbz2-1.0)
+  foreach(package zlib1g libbz2-1.0 libflac12 libvorbis0a libogg0 libopus0 libmpg123-0 libmp3lame0)
     install(FILES /usr/share/doc/${package}/copyright
         DESTINATION share/doc/inferlap/bundled RENAME ${package} OPTIONAL)
   endforeach()

@@ -50,7 +50,8 @@ conda_packages() {
 }
 
 debian_packages gcc libc6-dev cmake python3 python3-venv ca-certificates \
-    libjansson-dev libyaml-dev libssl-dev libzip-dev libpng-dev libjpeg-dev
+    libjansson-dev libyaml-dev libssl-dev libzip-dev libpng-dev libjpeg-dev \
+    libsndfile1-dev libsamplerate0-dev
 if [ "$purpose" = demo ]; then
     python_packages venv demo
     exit

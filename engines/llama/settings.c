@@ -26,6 +26,9 @@ const ilap_setting ilap_ctx_size_setting =
     ILAP_SETTING("ctx_size", "N", "the context's size (default: just enough for the test)",
                  .alias = "c", ILAP_COUNT_FROM(1), LLAMA);
 
+const ilap_setting ilap_embeddings_setting =
+ILAP_SETTING("embeddings", "0|1", "compute embeddings, as an encoder does unless told not to", .alias = "embd", .default_text = "0", SWITCH, LLAMA);
+
 static const ilap_setting *const llama_settings_list[] = {
     &ilap_n_prompt_setting,
     &ilap_n_gen_setting,
@@ -44,8 +47,7 @@ static const ilap_setting *const llama_settings_list[] = {
                 .default_text = "f16", CACHE_TYPES, LLAMA),
     ILAP_LISTED("cache_type_v", "TYPE", "the cached values' type", .alias = "ctv",
                 .default_text = "f16", CACHE_TYPES, LLAMA),
-    ILAP_LISTED("embeddings", "0|1", "compute embeddings", .alias = "embd", .default_text = "0",
-                SWITCH, LLAMA),
+    &ilap_embeddings_setting,
     ILAP_LISTED("split_mode", "MODE", "how GPUs share the model", .alias = "sm",
                 .default_text = "layer", .type = ILAP_VALUE_CHOICE,
                 .choices = "none|layer|row|tensor", LLAMA),

@@ -7,8 +7,9 @@
 #include "core/base/text.h"
 #include "core/base/units.h"
 #include "engines/llama/settings.h"
+#include "plan/variant_settings.h"
 
-enum { MOST_TOKENS = 1 << 24, MOST_TESTS = 1000 };
+enum { MOST_TOKENS = 1 << 24, MOST_TESTS = 1000, SHORT_TEXT_TOKENS = 8 };
 
 typedef struct {
     int64_t prompt, generated;
@@ -77,10 +78,46 @@ const char *ilap_name_test(ilap_arena *arena, int64_t prompt, int64_t generated,
     return ilap_buffer_text(&name);
 }
 
+/* An encoder reads a text that fits it, and gives its embedding. */
+static bool suit_encoder(ilap_arena *arena, const ilap_signature *signature, ilap_assignments *settings, ilap_error *error) {
+    double usual = ilap_number_of(settings, &ilap_n_prompt_setting, 0),
+           most = (double)ILAP_MIN(signature->encoder_context, signature->positions ? signature->positions : UINT32_MAX);
+    return ilap_set_default(arena, settings, &ilap_n_gen_setting, "0", error) &&
+           ilap_set_default(arena, settings, &ilap_embeddings_setting, "1", error) &&
+           ilap_set_default(arena, settings, &ilap_n_prompt_setting,
+                            ilap_format(arena, "%.0f", ILAP_MIN(usual > 0 ? usual : SHORT_TEXT_TOKENS, most)), error);
+}
+
+/* Each request is a prompt, and -n adds generation after it. */
+static bool list_request_tests(ilap_arena *arena, ilap_assignments *settings, const ilap_assignment *depths,
+                               ilap_tests *tests, ilap_error *error) {
+    if (!ilap_set_default(arena, settings, &ilap_n_gen_setting, "0", error)) return false;
+    ilap_assignment prompts = take_out(settings, &ilap_n_prompt_setting),
+                    generations = take_out(settings, &ilap_n_gen_setting),
+                    pairs = take_out(settings, &ilap_pg_setting);
+    if (prompts.source >= ILAP_FROM_FLAG || pairs.source >= ILAP_FROM_FLAG) {
+        ilap_error_set(error, "-p and -pg invent a prompt, so they cannot go with --requests");
+        return ILAP_HINT(error, "-n sets how many tokens are generated after each request.");
+    }
+    ILAP_EACH (depth_text, &depths->sweep)
+        ILAP_EACH (text, &generations.sweep) {
+            int64_t depth = strtoll(*depth_text, NULL, 10), generated = strtoll(*text, NULL, 10);
+            ilap_test test = {ilap_format(arena, "prompts%s%s", generated ? "+" : "", ilap_name_test(arena, 0, generated, depth)),
+                              (size_t)generated};
+            if (!set(arena, &test, &ilap_n_gen_setting, generations.source, generated, error) ||
+                !set(arena, &test, &ilap_n_depth_setting, depths->source, depth, error))
+                return false;
+            if (tests->count < MOST_TESTS) ILAP_PUSH(arena, tests, test);
+        }
+    return true;
+}
+
 bool ilap_list_language_tests(ilap_arena *arena, const ilap_model *model,
                               ilap_assignments *settings, ilap_tests *tests, ilap_error *error) {
     ilap_assignment depths = take_out(settings, &ilap_n_depth_setting);
     shapes list = {0};
+    if (model->signature.encoder_context && !suit_encoder(arena, &model->signature, settings, error)) return false;
+    if (ilap_lookup(settings, &ilap_requests_setting)) return list_request_tests(arena, settings, &depths, tests, error);
     if (!list_shapes(arena, settings, &list, error)) return false;
     ILAP_EACH (text, &depths.sweep)
         ILAP_EACH (s, &list) {

@@ -22,24 +22,16 @@ static const ilap_setting *const setting_list[] = {
 static const ilap_setting_group settings = {"Python and C targets", ILAP_SECTION_TARGETS,
                                             setting_list};
 
-static const char *interpreter_in(ilap_arena *arena, const char *prefix) {
-    static const char *const names[] = {"bin/python3", "bin/python"};
-    for (size_t i = 0; i < ILAP_COUNT(names); i++)
-        if (ilap_is_file(ilap_path_join(arena, prefix, names[i])))
-            return ilap_path_join(arena, prefix, names[i]);
-    return NULL;
-}
-
 static const char *locate(ilap_arena *arena, const char *where) {
-    if (where && ilap_is_folder(where) && interpreter_in(arena, where))
-        return interpreter_in(arena, where);
+    if (where && ilap_is_folder(where) && ilap_python_in(arena, where))
+        return ilap_python_in(arena, where);
     if (where)
         return ilap_is_file(where)  ? where
                : strchr(where, '/') ? NULL
                                     : ilap_find_program(arena, where);
     ilap_strings prefixes = ilap_usual_prefixes(arena);
     ILAP_EACH (prefix, &prefixes)
-        if (interpreter_in(arena, *prefix)) return interpreter_in(arena, *prefix);
+        if (ilap_python_in(arena, *prefix)) return ilap_python_in(arena, *prefix);
     return NULL;
 }
 
@@ -126,7 +118,7 @@ static void start_worker(ilap_arena *arena, const ilap_variant *variant, ilap_co
 const ilap_engine ilap_python = {.name = "python",
                                  .format = &script,
                                  .settings = &settings,
-                                 .traits = ILAP_RUNS_USER_CODE | ILAP_TAKES_TENSORS |
+                                 .traits = ILAP_RUNS_USER_CODE | ILAP_TAKES_TENSORS | ILAP_TAKES_REQUESTS |
                                            ILAP_TAKES_DEVICE | ILAP_UNWINDS,
                                  .location = &python_setting,
                                  .find = find_interpreter,

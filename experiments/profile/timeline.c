@@ -122,12 +122,13 @@ static void end_call(reader *r, const json_t *event, const ilap_block *block) {
 
 typedef ILAP_LIST(const ilap_block *) blocks;
 
+/* With requests it is all of them, since a slow call is then of a large request. */
 static blocks middle_half(ilap_arena *arena, const ilap_launch *launch) {
     ilap_numbers sorted = {0};
     blocks chosen = {0};
     ILAP_EACH (block, &launch->blocks) ILAP_PUSH(arena, &sorted, block->samples_ns.items[0]);
     ilap_sort(sorted.items, sorted.count);
-    size_t cut = (sorted.count + 1) / 4;
+    size_t cut = launch->blocks.items->requests.count ? 0 : (sorted.count + 1) / 4;
     ILAP_EACH (block, &launch->blocks)
         if (sorted.items && block->samples_ns.items[0] >= sorted.items[cut] &&
             block->samples_ns.items[0] <= sorted.items[sorted.count - 1 - cut])

@@ -110,7 +110,8 @@ typedef struct ilap_host {
     /* A file that `capture` made. `kind` is a word for the tool that opens it, such as "metal". */
     void (*captured)(const char *kind, const char *path);
 
-    /* The inputs that `bind` will get, for a model that needs them to load. NULL past the last. */
+    /* The inputs that `bind` will get, for a model that needs them to load; and later, those of the
+     * current request. NULL past the last. */
     const ilap_tensor *(*input)(size_t index);
 
     /* A named part of a call, for `inferlap phases`. Any thread may call these three. Phases may
@@ -148,7 +149,10 @@ typedef struct ilap_adapter {
     int (*start)(const ilap_host *host);
 
     /* The inputs of every run. They stay valid until `close` returns. After one launch's `check`
-     * their values change in place for a few more runs, which show whether answers are cached. */
+     * their values change in place for a few more runs, which show whether answers are cached.
+     *
+     * With --requests or --rotate it is called again for each request, before `reset` and outside
+     * the timing. Those inputs have the same names, and stay valid until the next `bind` returns. */
     int (*bind)(void *state, const ilap_tensor *inputs, size_t count);
 
     /* Waits until the device has finished all the work given to it. */
@@ -187,6 +191,10 @@ typedef struct ilap_adapter {
     /* For `inferlap profile`, in ILAP_MODE_PROFILE. Writes each node's time in every run so far, as
      * `timeline` does, one event a line. */
     int (*profile)(void *state, const char *path);
+
+    /* For a language model with a tokenizer of its own. It is called after `start`, in a worker that
+     * opens no model. docs/adapters.md describes the two files. */
+    int (*tokenize)(const char *model_path, const char *texts_path, const char *ids_path);
 } ilap_adapter;
 
 __attribute__((visibility("default"))) const ilap_adapter *ilap_adapter_entry(void);

@@ -43,9 +43,7 @@ void ilap_remember_hashes(ilap_arena *arena) {
     remembered = (ilap_strings){0};
 }
 
-const char *ilap_hash_file(ilap_arena *arena, const char *path, ilap_error *error) {
-    for (size_t i = 0; i < remembered.count; i += 2)
-        if (strcmp(remembered.items[i], path) == 0) return remembered.items[i + 1];
+const char *ilap_hash_file_afresh(ilap_arena *arena, const char *path, ilap_error *error) {
     EVP_MD_CTX *context = EVP_MD_CTX_new();
     if (!context) ilap_out_of_memory();
     unsigned char digest[EVP_MAX_MD_SIZE];
@@ -55,9 +53,16 @@ const char *ilap_hash_file(ilap_arena *arena, const char *path, ilap_error *erro
     if (!done) ilap_error_set(error, "cannot read %s: %s", path, strerror(errno));
     if (fd >= 0) close(fd);
     EVP_MD_CTX_free(context);
-    if (done && memory) {
-        ILAP_PUSH(memory, &remembered, ilap_strdup(memory, path));
-        ILAP_PUSH(memory, &remembered, in_hex(memory, digest, size));
-    }
     return done ? in_hex(arena, digest, size) : NULL;
+}
+
+const char *ilap_hash_file(ilap_arena *arena, const char *path, ilap_error *error) {
+    for (size_t i = 0; i < remembered.count; i += 2)
+        if (strcmp(remembered.items[i], path) == 0) return remembered.items[i + 1];
+    const char *hash = ilap_hash_file_afresh(arena, path, error);
+    if (hash && memory) {
+        ILAP_PUSH(memory, &remembered, ilap_strdup(memory, path));
+        ILAP_PUSH(memory, &remembered, ilap_strdup(memory, hash));
+    }
+    return hash;
 }

@@ -11,3 +11,6 @@ ilap_strings ilap_usual_prefixes(ilap_arena *arena);
 /* A file or folder that ships with inferlap, such as the worker, in a build tree or an installed
  * one. NULL on failure. */
 const char *ilap_own_file(ilap_arena *arena, const char *name, ilap_error *error);
+
+/* The interpreter of an environment; NULL if it has none. */
+const char *ilap_python_in(ilap_arena *arena, const char *prefix);

@@ -11,6 +11,8 @@ enum { TYPE_STRING = 8, TYPE_ARRAY = 9, DEEPEST_ARRAY = 4, MOST_DIMS = 4, MOST_P
 typedef struct {
     uint64_t parts, part; /* of a split model, the second counted from 0; no parts otherwise */
     uint64_t positions;   /* rows of a learned position table, which no context can exceed; or 0 */
+    uint64_t context;     /* that it was trained on; or 0 */
+    bool is_encoder;
 } header;
 
 typedef struct {
@@ -37,6 +39,11 @@ static ilap_bytes take_string(reader *r) { return take(r, take_number(r, 8)); }
 
 static bool equals(ilap_bytes text, const char *word) {
     return text.size == strlen(word) && memcmp(text.data, word, text.size) == 0;
+}
+
+static bool ends_with(ilap_bytes text, const char *word) {
+    size_t length = strlen(word);
+    return text.size >= length && memcmp(text.data + text.size - length, word, length) == 0;
 }
 
 static bool sound(const reader *r) { return !r->truncated && !r->damaged; }
@@ -86,7 +93,16 @@ static bool read_header(ilap_bytes file, header *gguf, ilap_error *error) {
     uint64_t alignment = 32;
     for (; keys && sound(&r); keys--) {
         ilap_bytes key = take_string(&r);
-        uint64_t value = take_value(&r, take_number(&r, 4), 0);
+        uint64_t type = take_number(&r, 4);
+        if (type == TYPE_STRING && equals(key, "general.architecture")) {
+            ilap_bytes name = take_string(&r);
+            gguf->is_encoder |= memmem(name.data, name.size, "bert", 4) ||
+                                ends_with(name, "encoder") || ends_with(name, "embedding");
+            continue;
+        }
+        uint64_t value = take_value(&r, type, 0);
+        if (ends_with(key, ".context_length")) gguf->context = value;
+        if (ends_with(key, ".attention.causal") && !value) gguf->is_encoder = true;
         if (equals(key, "split.count")) gguf->parts = value;
         if (equals(key, "general.alignment") && value) alignment = value;
         if (equals(key, "split.no")) gguf->part = value;
@@ -146,6 +162,7 @@ static bool read_model(ilap_arena *arena, ilap_model *model, ilap_bytes file, il
     }
     if (!read_header(file, &gguf, error)) return false;
     model->signature.positions = gguf.positions;
+    if (gguf.is_encoder) model->signature.encoder_context = gguf.context ? gguf.context : UINT32_MAX;
     if (gguf.parts < 2) return true;
     if (!split_stem(path))
         return ILAP_FAIL(error, "is one part of a split model, and llama.cpp finds the others by a "

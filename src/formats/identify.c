@@ -16,7 +16,6 @@ typedef struct {
 
 static const other_file other_files[] = {
     {4, "TFL3", "a TensorFlow Lite model", EXPORT},
-    {4, "ORTM", "an ORT-format model", "Name the .onnx file that it was converted from."},
     {4, "ET12", "an ExecuTorch program", EXPORT},
     {0, "ftrt", "a TensorRT engine", "Name the .onnx file that it was built from."},
     {0, "\x89HDF", "an HDF5 file, such as a Keras model", EXPORT},

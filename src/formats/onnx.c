@@ -9,18 +9,19 @@
 #include "core/tensor/proto.h"
 #include "core/tensor/protobuf.h"
 #include "formats/identify.h"
-#include "formats/onnx_lookups.h"
+#include "formats/onnx_needs.h"
 
 /* Field numbers from onnx.proto. */
 enum { MODEL_GRAPH = 7, MODEL_OPSET = 8 };
 enum { GRAPH_NODE = 1, GRAPH_INITIALIZER = 5, GRAPH_INPUT = 11, GRAPH_OUTPUT = 12 };
 enum { NODE_INPUT = 1, NODE_OUTPUT = 2, NODE_OP = 4, NODE_ATTRIBUTE = 5 };
-enum { ATTRIBUTE_NAME = 1, ATTRIBUTE_INT = 3, ATTRIBUTE_TENSOR = 5, ATTRIBUTE_GRAPH = 6 };
+enum { ATTRIBUTE_NAME = 1, ATTRIBUTE_INT = 3, ATTRIBUTE_TEXT = 4, ATTRIBUTE_TENSOR = 5 };
+enum { ATTRIBUTE_GRAPH = 6, ATTRIBUTE_INTS = 8, ATTRIBUTE_TEXTS = 9 };
 enum { VALUE_NAME = 1, VALUE_TYPE = 2 };
 enum { TYPE_TENSOR = 1, TYPE_SEQUENCE = 4, TYPE_MAP = 5, TYPE_OPTIONAL = 9 };
 enum { TENSOR_ELEMENT = 1, TENSOR_SHAPE = 2, DIM_VALUE = 1, DIM_NAME = 2 };
 
-enum { DEEPEST_SUBGRAPH = 64, SMALL_CONSTANT_BYTES = 512 };
+enum { DEEPEST_SUBGRAPH = 64, SMALL_CONSTANT_BYTES = 512, MOST_ATTRIBUTE_VALUES = 1000 };
 /* Names are looked up by going through a list, which these keep short. */
 enum { MOST_FED = 2000, MOST_PORTS = 20000, MOST_FILES = 20000, MOST_GRAPH_MIB = 512 };
 
@@ -40,7 +41,6 @@ static bool within(parser *p, size_t count, size_t limit, const char *what) {
 
 /* Two bytes of a file can stand for hundreds in memory. */
 static bool has_room(parser *p) {
-
     return within(p, (p->arena->bytes - p->bytes_before) >> 20, MOST_GRAPH_MIB,
                   "MiB of graph, weights aside") &&
            within(p, p->signature->inputs.count + p->signature->outputs.count, MOST_PORTS,
@@ -121,24 +121,59 @@ static bool read_constant(parser *p, ilap_bytes message, const char *name) {
 
 static bool read_graph(parser *p, ilap_bytes message);
 
+static ilap_strings list_ports(const parser *p, ilap_bytes graph, uint64_t number) {
+    ilap_strings names = {0};
+    ilap_pb_reader reader = {.rest = graph};
+    for (ilap_pb_field field, name = {0}; ilap_pb_next(&reader, &field) && names.count < MOST_PORTS;)
+        if (field.number == number && ilap_pb_find(field.bytes, VALUE_NAME, &name.bytes))
+            ILAP_PUSH(p->arena, &names, ilap_pb_string(p->arena, &name));
+    return names;
+}
+
+/* A subgraph's nodes stand before their owner. Extra nodes and inputs tie its values to the owner's.
+ * A loop's body takes a count and a condition first, and gives the next condition first. */
+static bool read_subgraph(parser *p, ilap_bytes graph, ilap_onnx_node *owner) {
+    ilap_strings carried = list_ports(p, graph, GRAPH_INPUT),
+                 results = list_ports(p, graph, GRAPH_OUTPUT);
+    bool is_loop = ilap_equal(owner->op, "Loop") && carried.count >= 2 && results.count;
+    if (is_loop) carried = (ilap_strings){carried.items + 2, carried.count - 2};
+    ilap_strings taken = {0};
+    ILAP_EACH (name, &owner->inputs) ILAP_PUSH(p->arena, &taken, *name);
+    ILAP_PUSH(p->arena, &p->graph->nodes, {"", taken, carried});
+    if (!read_graph(p, graph)) return false;
+    if (is_loop) ILAP_PUSH(p->arena, &p->graph->nodes, {"Loop", {results.items, 1}});
+    ILAP_EACH (name, &results) ILAP_PUSH(p->arena, &owner->inputs, *name);
+    return true;
+}
+
 static bool read_attribute(parser *p, ilap_bytes message, ilap_onnx_node *node) {
-    ilap_bytes name = {0};
-    ilap_pb_find(message, ATTRIBUTE_NAME, &name);
-    bool is_axis = name.size == 4 && memcmp(name.data, "axis", 4) == 0;
+    ilap_onnx_attribute attribute = {.name = ""};
     bool is_constant = strcmp(node->op, "Constant") == 0 && node->outputs.count;
     ilap_pb_reader reader = {.rest = message};
     for (ilap_pb_field field; ilap_pb_next(&reader, &field);) {
-        if (field.number == ATTRIBUTE_INT && is_axis) node->axis = (int64_t)field.value;
+        bool has_numbers = field.number == ATTRIBUTE_INT || field.number == ATTRIBUTE_INTS;
+        ilap_pb_reader numbers = {.rest = field.bytes};
+        for (uint64_t value; has_numbers && attribute.numbers.count < MOST_ATTRIBUTE_VALUES &&
+                             ilap_pb_varint(&numbers, &value);)
+            ILAP_PUSH(p->arena, &attribute.numbers, (int64_t)value);
+        if ((field.number == ATTRIBUTE_TEXT || field.number == ATTRIBUTE_TEXTS) &&
+            attribute.texts.count < MOST_ATTRIBUTE_VALUES &&
+            field.bytes.size <= SMALL_CONSTANT_BYTES)
+            ILAP_PUSH(p->arena, &attribute.texts, ilap_pb_string(p->arena, &field));
+        if (field.number == ATTRIBUTE_NAME) attribute.name = ilap_pb_string(p->arena, &field);
         if (field.number == ATTRIBUTE_TENSOR &&
             !read_constant(p, field.bytes, is_constant ? node->outputs.items[0] : ""))
             return false;
-        if (field.number == ATTRIBUTE_GRAPH && !read_graph(p, field.bytes)) return false;
+        if (field.number == ATTRIBUTE_GRAPH && !read_subgraph(p, field.bytes, node)) return false;
+        if (!has_room(p)) return false;
     }
+    if (attribute.numbers.count || attribute.texts.count)
+        ILAP_PUSH(p->arena, &node->attributes, attribute);
     return !reader.broken;
 }
 
 static bool read_node(parser *p, ilap_bytes message) {
-    ilap_onnx_node node = {.op = ""};
+    ilap_onnx_node node = {.op = "", .is_nested = p->depth > 1};
     ilap_pb_reader reader = {.rest = message};
     ilap_pb_field field;
     while (ilap_pb_next(&reader, &field)) {
@@ -211,8 +246,7 @@ static bool recognises(const char *path, ilap_bytes file) {
 static bool read_model(ilap_arena *arena, ilap_model *model, ilap_bytes file, ilap_error *error) {
     ilap_onnx_graph *graph = ILAP_NEW(arena, ilap_onnx_graph, 1);
     graph->inputs = &model->signature.inputs;
-    model->signature =
-        (ilap_signature){.is_declared = true, .find_limit = ilap_find_onnx_limit, .graph = graph};
+    model->signature = (ilap_signature){.is_declared = true};
     ilap_pb_reader reader = {.rest = file};
     for (ilap_pb_field field; ilap_pb_next(&reader, &field);) {}
     ilap_bytes message, opset;
@@ -221,6 +255,8 @@ static bool read_model(ilap_arena *arena, ilap_model *model, ilap_bytes file, il
     bool is_damaged =
         reader.broken || (has_graph && !(read_graph(&p, message) && set_aside_initializers(&p)));
     if (p.excess) return ILAP_FAIL(error, "has more than %s, which is the limit", p.excess);
+
+    if (!is_damaged) ilap_find_onnx_needs(arena, graph);
 
     if (reader.missing_bytes)
         ilap_error_set(error, "is truncated: it has %s, and at least %s more are missing",

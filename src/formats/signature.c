@@ -6,10 +6,9 @@
 #include "core/base/buffer.h"
 #include "core/tensor/tensor.h"
 
-ilap_index_limit ilap_find_index_limit(ilap_arena *arena, const ilap_signature *signature,
-                                       const char *input) {
-    return signature->find_limit ? signature->find_limit(arena, signature->graph, input)
-                                 : (ilap_index_limit){0};
+const ilap_input_needs *ilap_needs_of(const ilap_port *port) {
+    static const ilap_input_needs nothing;
+    return port->needs ? port->needs : &nothing;
 }
 
 const ilap_port *ilap_find_port(const ilap_ports *ports, const char *name) {

@@ -11,6 +11,41 @@ typedef struct ilap_dim {
     const char *name; /* of a free dimension; NULL when it has none */
 } ilap_dim;
 
+typedef struct ilap_index_limit {
+    int64_t count; /* valid values are 0 to count - 1; 0 when it indexes nothing of known size */
+    const char *table; /* the tensor that sets the limit */
+} ilap_index_limit;
+
+/* What a graph needs of one free dimension. A size is 0 where it says nothing. */
+typedef struct ilap_axis_needs {
+    int64_t size, least, most;
+    const char *capped_by; /* the table that sets `most` */
+    bool is_batch, is_waveform;
+} ilap_axis_needs;
+
+typedef enum ilap_meaning {
+    ILAP_MEANS_ANYTHING,
+    ILAP_MEANS_SHAPE,        /* that `other` is reshaped to */
+    ILAP_MEANS_IMAGE_SIZE,   /* that an image is resized to */
+    ILAP_MEANS_LENGTHS,      /* of each sequence in the batch */
+    ILAP_MEANS_TOTAL_LENGTH, /* of the past and the new tokens */
+    ILAP_MEANS_LAST_POSITION,
+    ILAP_MEANS_INDEX, /* into a free dimension: `other_axis` of `other` */
+} ilap_meaning;
+
+/* What a graph shows of an input, beyond what the model declares. */
+typedef struct ilap_input_needs {
+    size_t rank; /* of an input with no declared shape; 0 if the graph does not tell */
+    ilap_axis_needs axes[ILAP_MAX_RANK];
+    ilap_index_limit limit;
+    ilap_meaning meaning;
+    const struct ilap_port *other; /* may be NULL */
+    size_t other_axis;
+    const ilap_tensor *vocabulary; /* the values that an encoder knows; or NULL */
+    const ilap_tensor *compared;   /* a number that it is tested for; or NULL */
+    const char *steers; /* an operator whose amount of work its values decide; or NULL */
+} ilap_input_needs;
+
 /* An input or output, as the model declares it. */
 typedef struct ilap_port {
     const char *name;
@@ -20,13 +55,9 @@ typedef struct ilap_port {
     bool has_shape;
     size_t rank;
     ilap_dim dims[ILAP_MAX_RANK];
+    ilap_input_needs *needs; /* may be NULL; read it with ilap_needs_of() */
 } ilap_port;
 typedef ILAP_LIST(ilap_port) ilap_ports;
-
-typedef struct ilap_index_limit {
-    int64_t count; /* valid values are 0 to count - 1; 0 when it indexes nothing of known size */
-    const char *table; /* the tensor that sets the limit */
-} ilap_index_limit;
 
 /* All zero for a model that declares nothing. */
 typedef struct ilap_signature {
@@ -37,14 +68,13 @@ typedef struct ilap_signature {
     size_t nodes;
     bool draws_random;
     uint64_t positions; /* the most tokens that a language model can hold; 0 for no limit */
-    /* A limit can take a search of the whole graph, so it is found only when asked for. */
-    ilap_index_limit (*find_limit)(ilap_arena *arena, const void *graph, const char *input);
-    const void *graph; /* the format's own */
+    /* Of a language model that reads a text whole, and generates nothing: the most tokens that it
+     * was trained on. Otherwise 0. */
+    uint64_t encoder_context;
 } ilap_signature;
 
-/* The values that an input can take without indexing past the end of a table. */
-ilap_index_limit ilap_find_index_limit(ilap_arena *arena, const ilap_signature *signature,
-                                       const char *input);
+/* Never NULL. */
+const ilap_input_needs *ilap_needs_of(const ilap_port *port);
 
 const ilap_port *ilap_find_port(const ilap_ports *ports, const char *name);
 /* "int64[batch_size,128]" */

@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+#include "core/base/text.h"
+#include "inputs/roles.h"
+#include "plan/variant_settings.h"
+
 ilap_input *ilap_find_input(const ilap_feed *feed, const char *key) {
     ILAP_EACH (input, &feed->inputs)
         if (strcmp(input->key, key) == 0) return input;
@@ -42,4 +46,62 @@ bool ilap_add_input(ilap_arena *arena, ilap_feed *feed, const ilap_port *port, c
 bool ilap_takes_any_input(const ilap_feed *feed) {
     return (feed->variant->backend.engine->traits & ILAP_TAKES_TENSORS) &&
            !feed->variant->model->signature.is_declared;
+}
+
+int64_t ilap_settled_size(ilap_arena *arena, const ilap_feed *feed, const ilap_input *input,
+                          size_t axis) {
+    const ilap_dim *dim = &input->port->dims[axis];
+    const ilap_assignment *named =
+        ilap_lookup_key(&feed->variant->settings, &ilap_dim_setting, dim->name);
+    if (input->port->has_shape && dim->size >= 0) return dim->size;
+    if (named) return (int64_t)named->number;
+    ILAP_EACH (other, &feed->inputs) {
+        const ilap_assignment *asked = ilap_setting_for(feed, other, &ilap_shape_setting);
+        ilap_tensor shape = {0};
+        ilap_error ignored;
+        if (!asked || !ilap_parse_shape(arena, asked->text, &shape, &ignored)) continue;
+        for (size_t i = 0; i < shape.rank; i++)
+            if (other == input ? i == axis
+                               : dim->name && ilap_equal(other->port->dims[i].name, dim->name))
+                return shape.shape[i];
+    }
+    ILAP_EACH (preset, &feed->presets)
+        if (preset->choice.source && preset->axis == axis && ilap_equal(preset->key, input->key))
+            return preset->choice.size;
+    return -1;
+}
+
+const ilap_input *ilap_batched_input(const ilap_feed *feed) {
+    const ilap_input *fixed = NULL;
+    ILAP_EACH (input, &feed->inputs) {
+        int axis = ilap_batch_axis(input->port);
+        if (axis >= 0 && input->port->dims[axis].size < 0) return input;
+        if (axis >= 0 && input->port->rank > 1 && !fixed) fixed = input;
+    }
+    return fixed;
+}
+
+int64_t ilap_count_rows(const ilap_feed *feed) {
+    const ilap_input *input = ilap_batched_input(feed);
+    return input ? input->tensor.shape[ilap_batch_axis(input->port)] : 1;
+}
+
+ilap_axis_needs ilap_needs_of_dim(const ilap_inputs *inputs, const ilap_port *port, size_t axis) {
+    ilap_axis_needs all = ilap_needs_of(port)->axes[axis];
+    const char *name = port->dims[axis].name;
+    ILAP_EACH (other, inputs)
+        for (size_t i = 0; name && i < other->port->rank; i++) {
+            const ilap_axis_needs *more = &ilap_needs_of(other->port)->axes[i];
+            if (!ilap_equal(other->port->dims[i].name, name)) continue;
+            all.least = ILAP_MAX(all.least, more->least);
+            if (more->most && (!all.most || more->most < all.most))
+                all.most = more->most, all.capped_by = more->capped_by;
+        }
+    return all;
+}
+
+
+const char *ilap_name_dim(ilap_arena *arena, const ilap_input *input, size_t axis) {
+    const char *name = input->port->dims[axis].name;
+    return name ? name : ilap_format(arena, "%s[%zu]", input->port->name, axis);
 }

@@ -2,7 +2,9 @@
 
 #include "core/base/suggest.h"
 #include "core/base/text.h"
+#include "inputs/audio.h"
 #include "inputs/given.h"
+#include "inputs/invent.h"
 #include "inputs/shapes.h"
 #include "inputs/targets.h"
 #include "inputs/values.h"
@@ -77,21 +79,46 @@ static bool check_names(ilap_arena *arena, const ilap_feed *feeds, size_t count,
     return true;
 }
 
-ilap_feed *ilap_make_feeds(ilap_arena *arena, const ilap_plan *plan, ilap_error *error) {
+ilap_feed *ilap_draft_feeds(ilap_arena *arena, const ilap_plan *plan, ilap_error *error) {
     size_t count = plan->variants.count;
     ilap_feed *feeds = ILAP_NEW(arena, ilap_feed, count);
-    for (size_t i = 0; i < count; i++) feeds[i].variant = &plan->variants.items[i];
-    uint64_t seed = (uint64_t)ilap_number_of(&plan->settings, &ilap_seed_setting, 0);
+    for (size_t i = 0; i < count; i++)
+        feeds[i] = (ilap_feed){&plan->variants.items[i],
+                               .seed = (uint64_t)ilap_number_of(&plan->settings, &ilap_seed_setting, 0),
+                               .available_bytes = plan->machine.available_bytes};
     if (!list_inputs(arena, feeds, count, error)) return NULL;
     list_target_inputs(arena, feeds, count);
-    bool made = check_names(arena, feeds, count, &ilap_dim_setting, error) &&
-                check_names(arena, feeds, count, &ilap_shape_setting, error) &&
-                check_names(arena, feeds, count, &ilap_input_setting, error) &&
-                ilap_read_given_inputs(arena, feeds, count, error) &&
-                ilap_read_expected_outputs(arena, feeds, count, error) &&
-                ilap_choose_shapes(arena, feeds, count, error) &&
-                ilap_choose_values(arena, feeds, count, seed, plan->machine.available_bytes, error);
-    for (size_t i = 0; made && i < count; i++)
-        ilap_inherit_inputs(arena, &feeds[i], ilap_declared_feed_for(feeds, count, &feeds[i]));
-    return made ? feeds : NULL;
+    if (!check_names(arena, feeds, count, &ilap_dim_setting, error) ||
+        !check_names(arena, feeds, count, &ilap_shape_setting, error) ||
+        !check_names(arena, feeds, count, &ilap_input_setting, error) ||
+        !ilap_read_given_inputs(arena, feeds, count, error) ||
+        !ilap_read_expected_outputs(arena, feeds, count, error))
+        return NULL;
+    ilap_follow_peers(arena, feeds, count);
+    ilap_share_limits(feeds, count);
+    for (ilap_feed *feed = feeds; feed < feeds + count; feed++) {
+        feed->declared = ilap_declared_feed_for(feeds, count, feed);
+        if (!ilap_find_audio(arena, feed, error)) return NULL;
+        ILAP_EACH (input, &feed->inputs) ILAP_PUSH(arena, &feed->blank, *input);
+    }
+    return feeds;
+}
+
+ilap_feed ilap_blank_feed(ilap_arena *arena, const ilap_feed *feed) {
+    ilap_feed copy = *feed;
+    copy.inputs = (ilap_inputs){0};
+    copy.dims = (ilap_dim_choices){0};
+    copy.presets = (ilap_presets){0};
+    ILAP_EACH (input, &feed->blank) ILAP_PUSH(arena, &copy.inputs, *input);
+    ILAP_EACH (preset, &feed->presets) ILAP_PUSH(arena, &copy.presets, *preset);
+    return copy;
+}
+
+bool ilap_fill_feeds(ilap_arena *arena, ilap_feed *feeds, size_t count, ilap_error *error) {
+    for (size_t i = 0; i < count; i++)
+        if (!feeds[i].traffic && !ilap_choose_shapes(arena, &feeds[i], error)) return false;
+    if (!ilap_choose_values(arena, feeds, count, error)) return false;
+    for (size_t i = 0; i < count; i++)
+        if (!feeds[i].traffic) ilap_inherit_inputs(arena, &feeds[i], feeds[i].declared);
+    return true;
 }

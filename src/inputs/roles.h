@@ -1,4 +1,4 @@
-/* What an input or a dimension is for, judged from the names that exporters give them. */
+/* What an input or a dimension is for, judged from the graph and from the names that exporters give. */
 #pragma once
 
 #include "formats/signature.h"
@@ -9,6 +9,9 @@ typedef enum ilap_input_role {
     ILAP_INPUT_TOKEN_TYPES,
     ILAP_INPUT_POSITIONS,
     ILAP_INPUT_LENGTHS,
+    ILAP_INPUT_TOTAL_LENGTH, /* of a decoder's past and its new tokens */
+    ILAP_INPUT_LAST_POSITION, /* that, less one */
+    ILAP_INPUT_AUDIO_RATE,
     ILAP_INPUT_PAST,        /* a decoder's cached keys or values */
     ILAP_INPUT_CACHE_SWITCH /* whether a merged decoder reads them */
 } ilap_input_role;
@@ -25,3 +28,6 @@ typedef enum ilap_dim_role {
 
 ilap_input_role ilap_role_of_input(const ilap_port *port);
 ilap_dim_role ilap_role_of_dim(const ilap_signature *signature, const ilap_port *port, size_t axis);
+/* Negative if it has none. */
+int ilap_batch_axis(const ilap_port *port);
+bool ilap_is_waveform(const ilap_port *port);

@@ -20,7 +20,7 @@ static bool is_taken(const ilap_feed *feeds, size_t count, const char *path, con
 static bool has_image(const ilap_feed *first, const ilap_feed *end) {
     for (const ilap_feed *feed = first; feed < end; feed++)
         ILAP_EACH (input, &feed->inputs)
-            if (input->given.kind == ILAP_GIVEN_PICTURE) return true;
+            if (input->given.kind == ILAP_GIVEN_PICTURE || input->given.is_picture) return true;
     return false;
 }
 

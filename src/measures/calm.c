@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/stats/summary.h"
+#include "measures/requests.h"
 #include "measures/samples.h"
 
 /* Other work that keeps this much of a CPU busy in the calm blocks, and this share of what it does
@@ -23,15 +24,46 @@ enum { /* Fewer would make a launch's number much noisier than the others'. */
        ONE_IN = 3
 };
 
-ilap_numbers ilap_calm_rounds(ilap_arena *arena, ilap_marked_series marked, size_t launch) {
+static ilap_numbers calm_rounds(ilap_arena *arena, const ilap_numbers *all, const ilap_blocks *blocks) {
     ilap_numbers calm = {0};
-    if (launch >= marked.series->count) return calm;
-    const ilap_numbers *all = &marked.series->items[launch];
-    const ilap_blocks *blocks = &marked.launches->items[launch].blocks;
     if (blocks->count != all->count) return *all;
     for (size_t round = 0; round < all->count; round++)
         ILAP_PUSH(arena, &calm, blocks->items[round].disturbed_by ? NAN : all->items[round]);
     return calm;
+}
+
+/* A request's first call in one is paired with its first in the other, and so on. */
+static ilap_launch_pairing pair_visits(ilap_arena *arena, const ilap_visits *theirs, const ilap_visits *own,
+                                       ilap_launch_pairing values, bool only_calm) {
+    ilap_launch_pairing pairs = {0};
+    double *ratios = ILAP_NEW(arena, double, theirs->count);
+    for (size_t i = 0, j = 0; i < theirs->count && j < own->count;) {
+        const ilap_visit *a = &theirs->items[i], *b = &own->items[j];
+        if (a->request == b->request)
+            ratios[a->number] = only_calm && (a->is_disturbed || b->is_disturbed)
+                                    ? NAN : values.variant.items[b->number] / values.baseline.items[a->number];
+        i += a->request <= b->request;
+        j += b->request <= a->request;
+    }
+    for (size_t i = 0; i < theirs->count; i++) {
+        if (ratios[i] == 0) continue;
+        ILAP_PUSH(arena, &pairs.baseline, 1);
+        ILAP_PUSH(arena, &pairs.variant, ratios[i]);
+    }
+    return pairs;
+}
+
+ilap_launch_pairing ilap_pair_launch(ilap_arena *arena, ilap_marked_series baseline,
+                                     ilap_marked_series variant, size_t launch, bool only_calm) {
+    if (launch >= baseline.series->count || launch >= variant.series->count) return (ilap_launch_pairing){0};
+    const ilap_launch *theirs = &baseline.launches->items[launch], *own = &variant.launches->items[launch];
+    ilap_launch_pairing all = {baseline.series->items[launch], variant.series->items[launch]};
+    ilap_visits their_visits = ilap_list_visits(arena, theirs, 1), own_visits = ilap_list_visits(arena, own, 1);
+    if (own_visits.count && own_visits.count == all.variant.count && their_visits.count == all.baseline.count)
+        return pair_visits(arena, &their_visits, &own_visits, all, only_calm);
+    return only_calm ? (ilap_launch_pairing){calm_rounds(arena, &all.baseline, &theirs->blocks),
+                                             calm_rounds(arena, &all.variant, &own->blocks)}
+                     : all;
 }
 
 static size_t count_calm_rounds(const ilap_numbers *a, const ilap_numbers *b) {
@@ -73,15 +105,16 @@ static bool is_in_the_middle(ilap_arena *arena, const ilap_pairing *calm,
 
 ilap_pairing ilap_pair_up(ilap_arena *arena, ilap_marked_series baseline,
                           ilap_marked_series variant) {
-    ilap_pairing whole = {*baseline.series, *variant.series}, calm = {0};
+    ilap_pairing whole = {0}, calm = {0};
     bool is_lone = ilap_shared_launches(baseline.series, variant.series) == 1;
     size_t units = 0, calm_units = 0;
-    for (size_t launch = 0; launch < ILAP_MIN(whole.baseline.count, whole.variant.count);
-         launch++) {
-        const ilap_numbers *all_theirs = &whole.baseline.items[launch],
-                           *all_own = &whole.variant.items[launch];
-        ilap_numbers theirs = ilap_calm_rounds(arena, baseline, launch),
-                     own = ilap_calm_rounds(arena, variant, launch);
+    for (size_t launch = 0; launch < ILAP_MIN(baseline.series->count, variant.series->count); launch++) {
+        ilap_launch_pairing all = ilap_pair_launch(arena, baseline, variant, launch, false),
+                            some = ilap_pair_launch(arena, baseline, variant, launch, true);
+        const ilap_numbers *all_theirs = &all.baseline, *all_own = &all.variant;
+        ilap_numbers theirs = some.baseline, own = some.variant;
+        ILAP_PUSH(arena, &whole.baseline, *all_theirs);
+        ILAP_PUSH(arena, &whole.variant, *all_own);
         size_t all_pairs = ilap_count_pairs(all_theirs, all_own),
                pairs = ilap_count_pairs(&theirs, &own);
         if (pairs < ILAP_MIN(all_pairs, FEWEST_PAIRS)) theirs.count = own.count = 0;

@@ -15,8 +15,14 @@ typedef struct ilap_pairing {
     bool sets_aside; /* some blocks */
 } ilap_pairing;
 
-/* One launch's part of the series, with NaN for each disturbed block. */
-ilap_numbers ilap_calm_rounds(ilap_arena *arena, ilap_marked_series marked, size_t launch);
+typedef struct ilap_launch_pairing {
+    ilap_numbers baseline, variant;
+} ilap_launch_pairing;
+
+/* One launch's part of both series. With `only_calm`, what was disturbed is NaN. With requests, each
+ * entry is a pair of calls of one request: 1 for the baseline, and the variant's time over that. */
+ilap_launch_pairing ilap_pair_launch(ilap_arena *arena, ilap_marked_series baseline,
+                                     ilap_marked_series variant, size_t launch, bool only_calm);
 
 /* The two series as they are to be compared. A launch with too few calm pairs is empty in both. */
 ilap_pairing ilap_pair_up(ilap_arena *arena, ilap_marked_series baseline,

@@ -10,18 +10,22 @@
 
 static ilap_estimate plain(double value) { return (ilap_estimate){value, NAN, NAN}; }
 
-static double quantile_of(const ilap_numbers *sorted, double probability) {
-    return ilap_quantile_of_sorted(sorted->items, sorted->count, probability);
+static double quantile_of(const ilap_weighted *sorted, double probability) {
+    return ilap_weighted_quantile(sorted, probability);
 }
 
-static ilap_estimate median_within(const ilap_numbers *sorted, ilap_estimate typical) {
+static ilap_estimate median_within(const ilap_weighted *sorted, ilap_estimate typical) {
     typical = ilap_with_value(typical, quantile_of(sorted, 0.5));
     return (ilap_estimate){typical.value, floor(typical.low * (1 + ROUNDING_ERROR)),
                            ceil(typical.high * (1 - ROUNDING_ERROR))};
 }
 
+/* Over requests, it is also unsure which of them is in the middle. */
 static ilap_estimate estimate_median(const ilap_question *q) {
-    return median_within(&q->own->pool.sorted, ilap_series_latency(&q->own->series, q->level));
+    const ilap_evidence *own = q->own;
+    ilap_estimate typical = own->has_requests ? ilap_pool_quantile(&own->pool, 0.5, q->level)
+                                              : ilap_series_latency(&own->series, q->level);
+    return median_within(&own->pool.sorted, isinf(typical.high) ? plain(typical.value) : typical);
 }
 
 static ilap_estimate compare_paired_medians(const ilap_question *q) {
@@ -85,7 +89,14 @@ static ilap_estimate scaled(ilap_estimate estimate, double factor) {
     return (ilap_estimate){estimate.value * factor, estimate.low * factor, estimate.high * factor};
 }
 
+static ilap_estimate estimate_rate(const ilap_question *q) {
+    return scaled(ilap_invert(estimate_mean(q)), ILAP_S);
+}
+
+static ilap_estimate compare_rates(const ilap_question *q) { return ilap_invert(compare_means(q)); }
+
 static ilap_estimate estimate_token_rate(const ilap_question *q) {
+if (q->own->has_requests) return estimate_rate(q);
     ilap_estimate call_ns = estimate_median(q);
     double scale = q->own->tokens > 0 ? q->own->tokens * ILAP_S : NAN;
     return call_ns.low > 0
@@ -94,10 +105,12 @@ static ilap_estimate estimate_token_rate(const ilap_question *q) {
 }
 
 static ilap_estimate compare_token_rates(const ilap_question *q) {
+if (q->own->has_requests != q->baseline->has_requests) return ILAP_NO_ESTIMATE;
+if (q->own->has_requests) return compare_rates(q);
     return scaled(ilap_invert(compare_medians(q)), q->own->tokens / q->baseline->tokens);
 }
 
-static double stddev_of(const ilap_numbers *values) {
+static double stddev_of(const ilap_weighted *values) {
     return values->count > 1 ? ilap_stddev(values->items, values->count) : NAN;
 }
 
@@ -118,12 +131,13 @@ const ilap_statistic ilap_whole_median_statistic = {estimate_whole_median, compa
 const ilap_statistic ilap_size_statistic = {estimate_size, compare_sizes};
 const ilap_statistic ilap_mean_statistic = {estimate_mean, compare_means};
 const ilap_statistic ilap_quantile_statistic = {estimate_quantile, compare_quantiles};
+const ilap_statistic ilap_rate_statistic = {estimate_rate, compare_rates};
 const ilap_statistic ilap_token_rate_statistic = {estimate_token_rate, compare_token_rates};
 const ilap_statistic ilap_stddev_statistic = {estimate_stddev};
 const ilap_statistic ilap_extreme_statistic = {estimate_extreme};
 const ilap_statistic ilap_count_statistic = {estimate_count};
 
-static double tail_of(const ilap_numbers *sorted, double probability) {
+static double tail_of(const ilap_weighted *sorted, double probability) {
     return ilap_supports_quantile(sorted->count, probability) ? quantile_of(sorted, probability)
                                                               : NAN;
 }
@@ -131,12 +145,13 @@ static double tail_of(const ilap_numbers *sorted, double probability) {
 ilap_times ilap_describe_times(ilap_numbers *times_ns, ilap_estimate typical) {
     if (!times_ns->count) return *(ilap_times *)ilap_clear(&ilap_times_form, &(ilap_times){0});
     ilap_sort(times_ns->items, times_ns->count);
-    return (ilap_times){median_within(times_ns, typical),
-                        ilap_mean(times_ns->items, times_ns->count),
-                        stddev_of(times_ns),
-                        quantile_of(times_ns, 0),
-                        quantile_of(times_ns, 1),
-                        tail_of(times_ns, 0.9),
-                        tail_of(times_ns, 0.99),
-                        (double)times_ns->count};
+    const ilap_weighted *sorted = &(ilap_weighted){times_ns->items, NULL, times_ns->count};
+    return (ilap_times){median_within(sorted, typical),
+                        ilap_mean(sorted->items, sorted->count),
+                        stddev_of(sorted),
+                        quantile_of(sorted, 0),
+                        quantile_of(sorted, 1),
+                        tail_of(sorted, 0.9),
+                        tail_of(sorted, 0.99),
+                        (double)sorted->count};
 }

@@ -2,20 +2,65 @@
 
 #include <math.h>
 
+#include "measures/requests.h"
 #include "measures/samples.h"
 
 /* The stretches that stand for launches when there is only one. */
 enum { MOST_STRETCHES = 10 };
 
-static ilap_numbers values_of_block(ilap_arena *arena, const ilap_block *block,
-                                    ilap_observed kind) {
-    ilap_numbers values = {0};
-    if (kind == ILAP_CALLS) return block->samples_ns;
-    ILAP_EACH (call, &block->token_ns)
-        ILAP_EACH (token_ns, call)
-            if ((token_ns == call->items) == (kind == ILAP_FIRST_TOKENS))
-                ILAP_PUSH(arena, &values, fmax(*token_ns, 1));
-    return values;
+typedef struct {
+    const ilap_observations *observations;
+    ilap_observed kind;
+    ilap_timed_requests timed;
+    bool is_weighted;
+} gathering;
+
+/* The values of one block, or of one launch, with a weight each where the evidence has those. */
+typedef struct {
+    ilap_numbers values, weights;
+} part;
+typedef ILAP_LIST(part) parts;
+
+/* What a call holds, for the kinds that divide by it; otherwise 1. */
+static double amount_in(const gathering *g, const ilap_block *block, size_t call) {
+    const ilap_observations *o = g->observations;
+    if (g->kind < ILAP_PER_ITEM) return 1;
+    const ilap_numbers *own = g->kind == ILAP_PER_ITEM ? &block->items : g->kind == ILAP_PER_TOKEN ? &block->tokens : &block->audio_ns;
+    if (call < own->count) return own->items[call];
+    return g->kind == ILAP_PER_ITEM ? o->items : g->kind == ILAP_PER_TOKEN ? o->tokens : o->audio_ns;
+}
+
+static void add_call(const gathering *g, const ilap_block *block, size_t call, part *into) {
+    ilap_arena *arena = g->observations->arena;
+    double amount = amount_in(g, block, call);
+    if (g->kind == ILAP_FIRST_TOKENS || g->kind == ILAP_LATER_TOKENS) {
+        const ilap_numbers *tokens = &block->token_ns.items[call];
+        ILAP_EACH (token_ns, tokens)
+            if ((token_ns == tokens->items) == (g->kind == ILAP_FIRST_TOKENS))
+                ILAP_PUSH(arena, &into->values, fmax(*token_ns, 1));
+    } else if (amount > 0) {
+        ILAP_PUSH(arena, &into->values, block->samples_ns.items[call] / amount);
+    }
+    /* A request counts once, however often it was timed. */
+    const ilap_timed_request *timed = call < block->requests.count ? ilap_find_timed(&g->timed, block->requests.items[call]) : NULL;
+    while (g->is_weighted && into->weights.count < into->values.count)
+        ILAP_PUSH(arena, &into->weights, amount / (timed ? timed->calls : 1));
+}
+
+/* Adds what stands for the block to `series`. */
+static part read_block(const gathering *g, const ilap_block *block, ilap_numbers *series) {
+    ilap_arena *arena = g->observations->arena;
+    bool is_of_tokens = g->kind == ILAP_FIRST_TOKENS || g->kind == ILAP_LATER_TOKENS,
+         is_as_saved = g->kind == ILAP_CALLS && !g->is_weighted;
+    part own = {is_as_saved ? block->samples_ns : (ilap_numbers){0}};
+    for (size_t call = 0; !is_as_saved && call < (is_of_tokens ? block->token_ns.count : block->samples_ns.count); call++) {
+        size_t before = own.values.count;
+        add_call(g, block, call, &own);
+        if (g->timed.count && own.values.count > before)
+            ILAP_PUSH(arena, series, ilap_median_of(&(ilap_numbers){own.values.items + before, own.values.count - before}));
+    }
+    if (!g->timed.count && own.values.count) ILAP_PUSH(arena, series, ilap_median_of(&own.values));
+    return own;
 }
 
 static double value_of_launch(const ilap_observations *observations, const ilap_launch *launch,
@@ -30,59 +75,72 @@ static double value_of_launch(const ilap_observations *observations, const ilap_
     }
 }
 
-/* One list of values for each block; or one, of one value, for what is observed once in a launch.
- */
-static ilap_series blocks_of_launch(const ilap_observations *observations,
-                                    const ilap_launch *launch, ilap_observed kind) {
-    ilap_arena *arena = observations->arena;
-    ilap_series blocks = {0};
-    if (kind > ILAP_LATER_TOKENS) {
-        ilap_numbers one = {0};
-        ILAP_PUSH(arena, &one, value_of_launch(observations, launch, kind));
-        if (one.items[0] > 0) ILAP_PUSH(arena, &blocks, one);
+/* One part for each block; or one, of one value, for what is observed once in a launch. */
+static parts read_launch(const gathering *g, const ilap_launch *launch, ilap_numbers *series) {
+    ilap_arena *arena = g->observations->arena;
+    parts blocks = {0};
+    if (g->kind >= ILAP_LOADS) {
+        if (!(value_of_launch(g->observations, launch, g->kind) > 0)) return blocks;
+        ILAP_PUSH(arena, series, value_of_launch(g->observations, launch, g->kind));
+        ILAP_PUSH(arena, &blocks, {*series});
         return blocks;
     }
     ILAP_EACH (block, &launch->blocks) {
-        ilap_numbers values = values_of_block(arena, block, kind);
-        if (values.count) ILAP_PUSH(arena, &blocks, values);
+        part own = read_block(g, block, series);
+        if (own.values.count) ILAP_PUSH(arena, &blocks, own);
     }
     return blocks;
 }
 
-static ilap_numbers join(ilap_arena *arena, const ilap_series *blocks, size_t first, size_t end) {
+static void add_group(ilap_arena *arena, const parts *blocks, size_t first, size_t end,
+                      ilap_series *groups, ilap_series *weights) {
     size_t total = 0;
-    for (size_t i = first; i < end; i++) total += blocks->items[i].count;
-    ilap_numbers joined = {ILAP_NEW(arena, double, total + 1), 0, total + 1};
-    for (size_t i = first; i < end; i++) ilap_add_numbers(arena, &joined, &blocks->items[i]);
-    return joined;
+    for (size_t i = first; i < end; i++) total += blocks->items[i].values.count;
+    part joined = {{ILAP_NEW(arena, double, total + 1), 0, total + 1}};
+    for (size_t i = first; i < end; i++) {
+        ilap_add_numbers(arena, &joined.values, &blocks->items[i].values);
+        ilap_add_numbers(arena, &joined.weights, &blocks->items[i].weights);
+    }
+    ILAP_PUSH(arena, groups, joined.values);
+    ILAP_PUSH(arena, weights, joined.weights);
+}
+
+static bool has_amounts(const ilap_launches *launches) {
+    ILAP_EACH (launch, launches)
+        ILAP_EACH (block, &launch->blocks)
+            if (block->audio_ns.count) return true;
+    return false;
 }
 
 static ilap_evidence gather(const ilap_observations *observations, ilap_observed kind) {
     ilap_arena *arena = observations->arena;
-    ilap_evidence evidence = {.source = observations->launches, .tokens = observations->tokens};
-    ilap_series groups = {0}, latest = {0};
+    gathering g = {observations, kind};
+    if (kind < ILAP_LOADS) g.timed = ilap_tally_requests(arena, observations->launches);
+    g.is_weighted = g.timed.count || (kind == ILAP_PER_AUDIO && has_amounts(observations->launches));
+    ilap_evidence evidence = {.source = observations->launches, .tokens = observations->tokens, .has_requests = g.timed.count};
+    ilap_series groups = {0}, weights = {0};
+    parts latest = {0};
     ILAP_EACH (launch, observations->launches) {
-        ilap_series blocks = blocks_of_launch(observations, launch, kind);
-        ilap_numbers medians = {0};
-        ILAP_EACH (block, &blocks) ILAP_PUSH(arena, &medians, ilap_median_of(block));
-        ILAP_PUSH(arena, &evidence.series, medians);
-        ILAP_PUSH(arena, &groups, join(arena, &blocks, 0, blocks.count));
+        ilap_numbers series = {0};
+        parts blocks = read_launch(&g, launch, &series);
+        ILAP_PUSH(arena, &evidence.series, series);
+        add_group(arena, &blocks, 0, blocks.count, &groups, &weights);
         evidence.launches += blocks.count > 0;
         if (blocks.count) latest = blocks;
     }
     if (evidence.launches == 1) {
         size_t count = ILAP_MIN(latest.count, MOST_STRETCHES);
-        groups.count = 0;
+        groups.count = weights.count = 0;
         for (size_t i = 0; i < count; i++)
-            ILAP_PUSH(
-                arena, &groups,
-                join(arena, &latest, latest.count * i / count, latest.count * (i + 1) / count));
+            add_group(arena, &latest, latest.count * i / count, latest.count * (i + 1) / count, &groups, &weights);
     }
-    evidence.pool = ilap_make_pool(arena, groups);
+    evidence.pool = g.is_weighted ? ilap_make_weighted_pool(arena, groups, weights) : ilap_make_pool(arena, groups);
     return evidence;
 }
 
 const ilap_evidence *ilap_evidence_of(ilap_observations *observations, ilap_observed kind) {
+    /* With one prompt, a rate of tokens goes by the median call. */
+    if (kind == ILAP_PER_TOKEN && !ilap_has_requests(observations->launches)) kind = ILAP_CALLS;
     if (!observations->gathered[kind]) {
         ilap_evidence *evidence = ILAP_NEW(observations->arena, ilap_evidence, 1);
         *evidence = gather(observations, kind);

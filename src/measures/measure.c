@@ -16,13 +16,15 @@
     .offset = offsetof(ilap_variant_result, member),                                               \
     .size = sizeof(((ilap_variant_result *)0)->member)
 
-const char *const ilap_unit_names[] = {"ns", "bytes", "count", "per_second"};
+const char *const ilap_unit_names[] = {"ns", "bytes", "count", "per_second", "factor"};
 
 const ilap_measure ilap_measures[] = {
     {"median", TIME, ILAP_CALLS, &ilap_median_statistic, FIELD(latency_ns.median),
      .shown_in = ILAP_EVERY_VIEW},
-    {"tokens_per_second", ILAP_PER_SECOND, ILAP_MORE_IS_BETTER, ILAP_CALLS,
+    {"tokens_per_second", ILAP_PER_SECOND, ILAP_MORE_IS_BETTER, ILAP_PER_TOKEN,
      &ilap_token_rate_statistic, FIELD(tokens_per_second), "tokens/s", ILAP_ANSWERS_TABLE},
+{"items_per_second", ILAP_PER_SECOND, ILAP_MORE_IS_BETTER, ILAP_PER_ITEM, &ilap_rate_statistic, .heading = "items/s", .shown_in = ILAP_ANSWERS_FOR_ITEMS},
+{"realtime_factor", ILAP_FACTOR, ILAP_LESS_IS_BETTER, ILAP_PER_AUDIO, &ilap_mean_statistic, .heading = "real-time factor", .shown_in = ILAP_ANSWERS_TABLE},
     {"cold_load", TIME, ILAP_COLD_LOADS, &ilap_extreme_statistic, FIELD(cold_load_ns), "cold load"},
     {"cold_first", TIME, ILAP_COLD_FIRST_CALLS, &ilap_extreme_statistic, FIELD(cold_first_call_ns),
      "cold first"},

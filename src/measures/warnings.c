@@ -7,6 +7,7 @@
 #include "core/platform/cpuset.h"
 #include "core/stats/stopping.h"
 #include "measures/other_load.h"
+#include "measures/requests.h"
 #include "measures/samples.h"
 #include "measures/stories.h"
 #include "measures/work.h"
@@ -225,9 +226,11 @@ static void check_fairness(ilap_result *result, const ilap_variant_result *varia
                   "%s gives other outputs in later calls than in its first: %s. If it keeps state, "
                   "its work may change too.",
                   variant->name, variant->drift.detail);
-    if (!ilap_is_a_baseline(result, variant))
+    /* Over requests, the mean lies above the median as a matter of course. */
+if (!ilap_is_a_baseline(result, variant) && (baseline || !variant->requests.sha256))
         ilap_warn_of_stories(result, variant->name, &variant->measures);
     check_repeats(result, variant);
+if (variant->requests.path) ilap_warn_of_kept_answers(result, variant);
     if (baseline && variant->model.draws_random &&
         !(check->against && check->verdict == ILAP_MATCH))
         ilap_warn(result, "random_outputs",

@@ -55,6 +55,11 @@ bool ilap_check_work(ilap_result *result, const ilap_variant_result *variant, co
                   baseline_name, setting->name, own, theirs);
         return true;
     }
+    if (!ilap_equal(variant->requests.sha256, baseline->requests.sha256) ||
+        (variant->requests.sha256 && variant->requests.batch != baseline->requests.batch)) {
+        ilap_warn(result, "different_work", "%s and %s do different amounts of work: they did not meet the same requests in the same batches.", name, baseline_name);
+        return true;
+    }
     difference inputs = compare(&variant->inputs, &baseline->inputs),
                d = inputs.in_shape ? inputs : compare(&variant->outputs, &baseline->outputs);
     if (d.in_shape || d.in_number)

@@ -101,11 +101,13 @@ static void assign_tests(ilap_arena *arena, ilap_variant *variants, size_t count
     ilap_strings tests = {0};
     size_t sized = 0;
     for (ilap_variant *variant = variants; variant < variants + count; variant++) {
-        if (variant->tokens) continue;
+        if (ilap_is_language_model(variant)) continue;
         sized++;
         ilap_buffer test = {.arena = arena};
         ILAP_EACH (swept, &variant->swept) {
-            if (swept->setting != &ilap_dim_setting || swept->source == ILAP_FROM_VARIANT) continue;
+            if ((swept->setting != &ilap_dim_setting && swept->setting != &ilap_shape_setting) ||
+                swept->source == ILAP_FROM_VARIANT)
+                continue;
             ilap_buffer_separate(&test, " ");
             ilap_buffer_puts(&test, label_of(arena, swept));
         }
@@ -114,7 +116,22 @@ static void assign_tests(ilap_arena *arena, ilap_variant *variants, size_t count
     }
     if (tests.count != sized && !ilap_contains(&tests, NULL)) return;
     for (size_t i = 0; i < count; i++)
-        if (!variants[i].tokens) variants[i].test = NULL;
+        if (!ilap_is_language_model(&variants[i])) variants[i].test = NULL;
+}
+
+/* Calls are paired only where they hold the same requests. */
+static void split_tests(ilap_arena *arena, ilap_variant *variants, size_t count,
+                        const ilap_setting *setting) {
+    ilap_strings values = {0};
+    for (size_t i = 0; i < count; i++)
+        if (ilap_setting_applies(setting, variants[i].backend.engine))
+            ilap_push_unique(arena, &values, ilap_text_of(&variants[i].settings, setting));
+    for (ilap_variant *variant = variants; values.count > 1 && variant < variants + count; variant++) {
+        const ilap_assignment *given = ilap_lookup(&variant->settings, setting);
+        if (given)
+            variant->test = ilap_format(arena, "%s%s%s", variant->test ? variant->test : "",
+                                        variant->test ? " " : "", label_of(arena, given));
+    }
 }
 
 void ilap_name_variants(ilap_arena *arena, ilap_variant *variants, size_t count) {
@@ -135,4 +152,6 @@ void ilap_name_variants(ilap_arena *arena, ilap_variant *variants, size_t count)
         ILAP_PUSH(arena, &taken, name);
     }
     assign_tests(arena, variants, count);
+split_tests(arena, variants, count, &ilap_requests_setting);
+split_tests(arena, variants, count, &ilap_batch_setting);
 }

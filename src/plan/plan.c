@@ -80,7 +80,7 @@ static bool expand(ilap_arena *arena, ilap_plan *plan, const ilap_variant *base,
                    const ilap_assignments *merged, const ilap_test *test, ilap_error *error) {
     size_t total = 1;
     ILAP_EACH (given, merged) {
-        total *= given->sweep.count;
+        if (!ilap_rotates(&plan->settings, given)) total *= given->sweep.count;
         if (plan->variants.count + total > ILAP_MAX_VARIANTS)
             return ILAP_FAIL(error, "that makes more than %d variants, which is the limit",
                              ILAP_MAX_VARIANTS);
@@ -95,6 +95,11 @@ static bool expand(ilap_arena *arena, ilap_plan *plan, const ilap_variant *base,
         size_t stride = total;
         ILAP_EACH (given, merged) {
             ilap_assignment chosen = *given;
+            if (ilap_rotates(&plan->settings, given)) {
+                chosen.text = ilap_join(arena, &given->sweep, ",");
+                ILAP_PUSH(arena, &variant.settings, chosen);
+                continue;
+            }
             stride /= given->sweep.count;
             ilap_choose(&chosen, combination / stride % given->sweep.count);
             ILAP_PUSH(arena, &variant.settings, chosen);

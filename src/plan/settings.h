@@ -35,6 +35,7 @@ enum {
     ILAP_FIRST_WORKER_ONLY = 1 << 13, /* a switch that is off in later workers */
     ILAP_SETS_WORK = 1 << 14,         /* two values of it are two amounts of work */
     ILAP_NAMES_ANOTHER = 1 << 15,     /* its key is another setting, which it sweeps */
+ILAP_SWEEPS_IF_REPEATED = 1 << 16, /* commas are part of one value */
 };
 
 /* Kinds of command. */

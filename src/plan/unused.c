@@ -37,6 +37,12 @@ static bool compares_outputs(const ilap_plan *plan) {
     return false;
 }
 
+static bool has_requests(const ilap_plan *plan) {
+    ILAP_EACH (variant, &plan->variants)
+        if (ilap_lookup(&variant->settings, &ilap_requests_setting)) return true;
+    return false;
+}
+
 static bool is_outranked_everywhere(const ilap_plan *plan, const ilap_assignment *given) {
     ILAP_EACH (variant, &plan->variants) {
         const ilap_assignment *own =
@@ -55,7 +61,10 @@ static const char *why_unused(const ilap_plan *plan, const ilap_assignment *give
         return "the number of launches is fixed";
     if (setting == &ilap_memory_setting && ilap_lookup(&plan->settings, &ilap_exclusive_setting))
         return "--exclusive decides what is loaded together";
-    if (is_outranked_everywhere(plan, given)) return "every variant has a value of its own";
+    if ((setting == &ilap_tokenizer_setting || setting == &ilap_field_setting ||
+         setting == &ilap_max_tokens_setting) && !has_requests(plan))
+        return "there is no --requests";
+if (is_outranked_everywhere(plan, given)) return "every variant has a value of its own";
     return NULL;
 }
 

@@ -111,7 +111,12 @@ static bool accumulates(const ilap_assignment *old, const ilap_assignment *added
 static void give_again(ilap_arena *arena, const ilap_assignment *old, ilap_assignment *added) {
     const char *before = ilap_join(arena, &old->sweep, ",");
     ilap_strings values = {0};
-    if (accumulates(old, added)) {
+    if ((added->setting->traits & ILAP_SWEEPS_IF_REPEATED) && !added->is_swept) {
+        ILAP_EACH (value, &old->sweep) ILAP_PUSH(arena, &values, *value);
+        ilap_push_unique(arena, &values, added->text);
+        added->sweep = values;
+        added->is_swept = values.count > 1;
+    } else if (accumulates(old, added)) {
         ILAP_EACH (value, &old->sweep) ILAP_PUSH(arena, &values, *value);
         ILAP_EACH (value, &added->sweep) ILAP_PUSH(arena, &values, *value);
         added->sweep = values;

@@ -15,7 +15,7 @@ typedef struct ilap_variant {
     ilap_assignments settings;
     ilap_assignments swept; /* the settings that a sweep chose for it */
     ilap_standing standing; /* its point is empty unless some variant sweeps */
-    size_t tokens;          /* in one call of a language model; else 0 */
+    size_t tokens;          /* in one call of a language model, beside a request's; else 0 */
     ilap_backend backend;
     const ilap_device *device; /* may be NULL */
     unsigned traits;           /* its engine's with these settings, and its device's */
@@ -29,3 +29,8 @@ typedef struct ilap_plan {
     ilap_machine machine;
     ilap_strings unused; /* a sentence for each thing that the user gave, and that has no effect */
 } ilap_plan;
+
+/* Whether its calls take or make tokens. */
+bool ilap_is_language_model(const ilap_variant *variant);
+/* Whether this setting's values are met in turn by one variant. `settings` are the command's. */
+bool ilap_rotates(const ilap_assignments *settings, const ilap_assignment *given);

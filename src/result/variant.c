@@ -39,13 +39,13 @@ static const ilap_form tensor_form = ILAP_RECORD(
     F(ilap_tensor_record, shape, ILAP_LIST_OF(&ilap_amount), ILAP_REQUIRED),
     F(ilap_tensor_record, origin, &ilap_text), F(ilap_tensor_record, given, &ilap_text),
     F(ilap_tensor_record, detail, &ilap_text), F(ilap_tensor_record, min, &exact_number),
-    F(ilap_tensor_record, max, &exact_number), F(ilap_tensor_record, nans, &ilap_positive),
+    F(ilap_tensor_record, max, &exact_number), F(ilap_tensor_record, invented, ILAP_LIST_OF(&ilap_real)), F(ilap_tensor_record, nans, &ilap_positive),
     F(ilap_tensor_record, sha256, &ilap_text));
 
 static const ilap_form dim_form = ILAP_RECORD(
     ilap_dim_record, "dim", NULL, F(ilap_dim_record, name, &ilap_text, ILAP_REQUIRED),
     F(ilap_dim_record, size, &ilap_amount, ILAP_REQUIRED),
-    F(ilap_dim_record, source, &ilap_text, ILAP_REQUIRED), F(ilap_dim_record, follows, &ilap_text));
+    F(ilap_dim_record, source, &ilap_text, ILAP_REQUIRED), F(ilap_dim_record, follows, &ilap_text), F(ilap_dim_record, reason, &ilap_text));
 
 static const ilap_form check_form = ILAP_RECORD(
     ilap_output_check, "output_check", NULL,
@@ -55,7 +55,7 @@ static const ilap_form check_form = ILAP_RECORD(
     F(ilap_output_check, relative_error, &ilap_real),
     F(ilap_output_check, kl_divergence, &ilap_real),
     F(ilap_output_check, top1_agreement, &ilap_real), F(ilap_output_check, compared, &ilap_amount),
-    F(ilap_output_check, unchecked, &ilap_texts), F(ilap_output_check, detail, &ilap_text));
+    F(ilap_output_check, unchecked, &ilap_texts), F(ilap_output_check, detail, &ilap_text), F(ilap_output_check, request, &ilap_text), F(ilap_output_check, requests, &ilap_positive), F(ilap_output_check, requests_apart, &ilap_positive));
 
 static const ilap_form capture_form =
     ILAP_RECORD(ilap_capture, "capture", NULL, F(ilap_capture, kind, &ilap_text, ILAP_REQUIRED),
@@ -76,7 +76,7 @@ const ilap_form ilap_variant_form = ILAP_RECORD(
     "A model with settings. One that is ok has latency_ns, and one that failed has error.",
     V(name, &ilap_text, ILAP_REQUIRED), V(status, ILAP_ONE_OF(statuses), ILAP_REQUIRED),
     V(error, &ilap_text), V(hint, &ilap_text), V(log, &ilap_texts), V(test, &ilap_text),
-    V(tokens, &ilap_positive), V(sweep, &sweep_form), V(model, &model_form),
+    V(tokens, &ilap_positive), V(items, &ilap_positive), V(audio, &ilap_audio_form), V(sweep, &sweep_form), V(model, &model_form),
     V(runtime, &runtime_form, ILAP_EVEN_EMPTY),
     V(notes, ILAP_MAP_OF(ilap_note, offsetof(ilap_note, text), &ilap_text)),
     V(settings, &ilap_settings_form), V(placement, ILAP_LIST_OF(&placement_form)),
@@ -89,7 +89,7 @@ const ilap_form ilap_variant_form = ILAP_RECORD(
     V(peak_rss_bytes, &ilap_amount), V(latency_ns, &ilap_times_form),
     V(speedup, &ilap_speedup_form), V(tokens_per_second, &ilap_estimate_form),
     V(first_token_ns, &ilap_times_form), V(token_ns, &ilap_times_form),
-    V(measures, &ilap_figures_form), V(own, &own_form),
+    V(measures, &ilap_figures_form), V(own, &own_form), V(requests, &ilap_requests_form),
     V(launches, ILAP_LIST_OF(&ilap_launch_form), ILAP_IS_SAMPLES));
 
 bool ilap_variant_is_ok(const ilap_variant_result *variant) {

@@ -5,6 +5,7 @@
 #include "formats/format.h"
 #include "result/figures.h"
 #include "result/launch.h"
+#include "result/requests.h"
 #include "result/settings.h"
 
 typedef struct ilap_model_record {
@@ -39,7 +40,8 @@ typedef struct ilap_tensor_record {
     ilap_numbers shape;
     const char *origin, *given, *detail;
     ilap_value min, max; /* a double could not hold every integer */
-    double nans;
+    ilap_numbers invented; /* its values, where those are a few that set the work */
+double nans;
     const char *sha256; /* of an output's bytes */
 } ilap_tensor_record;
 typedef ILAP_LIST(ilap_tensor_record) ilap_tensor_records;
@@ -47,7 +49,7 @@ typedef ILAP_LIST(ilap_tensor_record) ilap_tensor_records;
 typedef struct ilap_dim_record {
     const char *name;
     double size;
-    const char *source, *follows;
+    const char *source, *follows, *reason;
 } ilap_dim_record;
 
 /* The worst figures over a variant's outputs. */
@@ -59,7 +61,10 @@ typedef struct ilap_output_check {
     double compared;
     ilap_strings unchecked; /* reference outputs that it has no counterpart for */
     const char *detail;     /* the first difference, in words */
-    size_t new_nans;        /* not saved */
+    /* Over a set: the request that was furthest off, how many were compared, and how many did not match. */
+const char *request;
+double requests, requests_apart;
+size_t new_nans; /* not saved */
 } ilap_output_check;
 
 typedef struct ilap_capture {
@@ -79,7 +84,9 @@ typedef struct ilap_variant_result {
     const char *error, *hint;
     ilap_strings log;
     const char *test;
-    double tokens;
+    double tokens, items; /* in one call; with requests, in a typical one */
+ilap_audio_record audio;
+ilap_requests_record requests;
     ilap_sweep_record sweep;
     ilap_model_record model;
     ilap_runtime_record runtime;

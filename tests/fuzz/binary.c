@@ -10,6 +10,7 @@
 #include "formats/gguf.h"
 #include "formats/identify.h"
 #include "formats/onnx.h"
+#include "inputs/guesses.h"
 #include "inputs/prepare.h"
 #include "measuring/runner/reply.h"
 
@@ -69,8 +70,9 @@ void fuzz_onnx(ilap_arena *arena, ilap_bytes data, ilap_error *error) {
     variants[0].backend.engine = variants[1].backend.engine = ilap_engine_for(model.format);
     ilap_plan plan = {.variants = {variants, 2, 0}, .machine.available_bytes = MOST_BYTES};
     ILAP_EACH (port, &model.signature.outputs) ilap_format_port(arena, port);
-    const ilap_feed *feeds = ilap_make_feeds(arena, &plan, error);
-    if (!succeeds(feeds, error)) return;
+    ilap_feed *feeds = ilap_draft_feeds(arena, &plan, error);
+    if (!succeeds(feeds && ilap_fill_feeds(arena, feeds, 2, error), error)) return;
+ilap_list_guesses(arena, feeds);
     ILAP_EACH (input, &feeds[1].inputs) REQUIRE(ilap_tensor_check_data(&input->tensor, error));
 }
 

@@ -79,7 +79,7 @@ static void find_truth(const scenario *s, ilap_random *random, double truth[FIGU
     double means[2], tails[2];
     draw_run(&arena, s, random, LAUNCHES_FOR_TRUTH, CALLS_FOR_TRUTH, pools);
     for (size_t side = 0; side < 2; side++) {
-        const ilap_numbers *all = &pools[side].sorted;
+        const ilap_weighted *all = &pools[side].sorted;
         means[side] = ilap_mean(all->items, all->count);
         tails[side] = all->items[all->count / 100 * 99];
     }

@@ -1,4 +1,5 @@
 #include "load.h"
+#include "tokenize.h"
 #include "workload.h"
 
 #include <limits.h>
@@ -49,6 +50,10 @@ static int open_model(const ilap_host *given, const char *path, void **state) {
     }
     if (!opened) close_model(m);
     return !opened;
+}
+
+static int bind(void *state, const ilap_tensor *inputs, size_t count) {
+    return count && !take_prompt(&((model *)state)->work, inputs);
 }
 
 static int reset(void *state) {
@@ -106,13 +111,15 @@ const ilap_adapter *ilap_adapter_entry(void) {
     static const ilap_adapter adapter = {.size = sizeof adapter,
                                          .start = start,
                                          .open = open_model,
-                                         .reset = reset,
+                                         .bind = bind,
+.reset = reset,
                                          .run = run,
                                          .describe = describe,
                                          .read_outputs = read_outputs,
                                          .timeline = write_timeline,
                                          .profile = write_profile,
                                          .list_devices = list,
+.tokenize = tokenize_texts,
                                          .close = close_model};
     return &adapter;
 }

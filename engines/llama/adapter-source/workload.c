@@ -12,7 +12,7 @@ static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 
 workload plan_workload(void) {
     return (workload){.depth = (size_t)setting_number("n_depth"),
-                      .prompt = (size_t)setting_number("n_prompt"),
+                      .prompt = (size_t)setting_number(setting("longest_prompt") ? "longest_prompt" : "n_prompt"),
                       .generated = (size_t)setting_number("n_gen")};
 }
 
@@ -43,12 +43,28 @@ bool prepare_workload(workload *work, struct llama_context *context) {
 
     size_t count = work->depth + work->prompt + work->generated + CHECKED_TOKENS;
     uint64_t state = strtoull(setting("seed"), NULL, 10);
-    work->tokens = allocate(count, sizeof *work->tokens);
-    for (size_t i = 0; i < count; i++) {
+    work->tokens = allocate(count + work->generated + CHECKED_TOKENS, sizeof *work->tokens);
+    work->drawn = work->tokens + count;
+    for (size_t i = 0; i < count + work->generated + CHECKED_TOKENS; i++) {
         state = state * 6364136223846793005U + 1442695040888963407U;
         work->tokens[i] = (llama_token)((state >> 32) % (uint64_t)size);
     }
     if (first >= 0 && first < size && llama_vocab_get_add_bos(vocabulary)) work->tokens[0] = first;
+    return true;
+}
+
+/* The generated tokens that follow a prompt are the drawn ones, whatever came before. */
+bool take_prompt(workload *work, const ilap_tensor *ids) {
+    const llama_token *tokens = ids->data;
+    int32_t size = llama_vocab_n_tokens(llama_model_get_vocab(llama_get_model(work->context)));
+    work->prompt = (size_t)ids->shape[0];
+    if (!work->prompt) return fail(NULL, "the prompt has no tokens");
+    for (size_t i = 0; i < work->prompt; i++) {
+        if (tokens[i] < 0 || tokens[i] >= size)
+            return fail("The tokenizer may be another model's.", "the prompt has the token %d, and the model has 0 to %d", tokens[i], size - 1);
+        work->tokens[work->depth + i] = tokens[i];
+    }
+    memcpy(work->tokens + work->depth + work->prompt, work->drawn, (work->generated + CHECKED_TOKENS) * sizeof *tokens);
     return true;
 }
 

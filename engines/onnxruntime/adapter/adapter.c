@@ -84,12 +84,12 @@ static bool find_device_memory(model *m, const char *failure) {
                      failure);
 }
 
-/* Inputs are copied to the device here, once. Outputs are allocated by the first run and then
- * reused; on a CUDA device they stay there. */
+/* Inputs are copied to the device here, once for each request. Outputs are allocated by the first
+ * run after that, and then reused; on a CUDA device they stay there. */
 static bool make_binding(model *m) {
     const char *failure = "I/O binding failed";
-    bool bound = find_device_memory(m, failure) &&
-                 ort_check(ort.CreateIoBinding(m->session.handle, &m->binding), failure);
+    bool bound = m->binding || (find_device_memory(m, failure) &&
+                 ort_check(ort.CreateIoBinding(m->session.handle, &m->binding), failure));
     for (size_t i = 0; bound && i < m->input_count; i++)
         bound = ort_check(ort.BindInput(m->binding, m->input_names[i], m->inputs[i]), failure);
     for (size_t i = 0; bound && i < m->output_count; i++)
@@ -100,20 +100,24 @@ static bool make_binding(model *m) {
     return bound && ort_check(ort.SynchronizeBoundInputs(m->binding), failure);
 }
 
-static int bind(void *state, const ilap_tensor *inputs, size_t count) {
-    model *m = state;
+static bool prepare_to_bind(model *m, size_t count) {
     m->input_names = (const char **)ort_allocate(count, sizeof *m->input_names);
     m->inputs = (OrtValue **)ort_allocate(count, sizeof *m->inputs);
     m->input_count = count;
-    if (!ort_check(
-            ort.CreateCpuMemoryInfo(ORT_DEVICE_ALLOCATOR, ORT_MEMORY_DEFAULT, &m->host_memory),
-            "ONNX Runtime cannot take inputs"))
-        return 1;
+    return ort_check(ort.CreateCpuMemoryInfo(ORT_DEVICE_ALLOCATOR, ORT_MEMORY_DEFAULT, &m->host_memory),
+                     "ONNX Runtime cannot take inputs") &&
+           list_outputs(m);
+}
+
+static int bind(void *state, const ilap_tensor *inputs, size_t count) {
+    model *m = state;
+    if (!m->inputs && !prepare_to_bind(m, count)) return 1;
+    release_values(m->inputs, m->input_count);
     for (size_t i = 0; i < count; i++) {
         m->input_names[i] = inputs[i].name;
         if (!ort_wrap_tensor(&inputs[i], m->host_memory, &m->inputs[i])) return 1;
     }
-    return !(list_outputs(m) && (!ort_is_on("io_binding") || make_binding(m)));
+    return ort_is_on("io_binding") && !make_binding(m);
 }
 
 /* As in a user's loop, each call allocates its outputs and frees the last call's. */

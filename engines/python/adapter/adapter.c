@@ -97,6 +97,12 @@ static int choose(void *state, size_t workload) {
     return fetch("synchronizer", &synchronize_call);
 }
 
+/* The target reads them from the host. */
+static int bind(void *state, const ilap_tensor *inputs, size_t count) {
+    (void)state, (void)inputs, (void)count;
+    return discard(py.PyObject_CallMethod(target, "bind", NULL));
+}
+
 static int reset(void *state) {
     (void)state;
     return reset_call ? discard(py.PyObject_CallObject(reset_call, NULL)) : 0;
@@ -163,7 +169,8 @@ const ilap_adapter *ilap_adapter_entry(void) {
     static const ilap_adapter adapter = {.size = sizeof adapter,
                                          .start = start,
                                          .open = open_model,
-                                         .choose = choose,
+                                         .bind = bind,
+.choose = choose,
                                          .reset = reset,
                                          .run = run,
                                          .synchronize = synchronize,

@@ -22,16 +22,24 @@ class Inputs(Mapping[str, Any]):
     """Arrays are made when first asked for, so that a target which takes none needs no NumPy."""
 
     def __init__(self, host: Host) -> None:
+        self._host = host
         self._tensors = {tensor.name.decode("utf-8", "replace"): tensor for tensor in host.inputs()}
-        self.read: dict[str, Any] = {}
+        self._arrays: dict[str, Any] = {}
+        self.read: set[str] = set()
+
+    def take_request(self) -> None:
+        """Makes the arrays now, outside the timing. They are copies, so a target may keep them."""
+        arrays = (tensors.to_array(tensor).copy() for tensor in self._host.inputs())
+        self._arrays = dict(zip(self._tensors, arrays))
 
     def __getitem__(self, name: str) -> Any:
-        if name not in self.read:
+        if name not in self._arrays:
             if name not in self._tensors:
                 has = ", ".join(self._tensors) or "none"
                 raise KeyError(f"no input {name!r} (there are: {has}); give --input {name}=...")
-            self.read[name] = tensors.to_array(self._tensors[name])
-        return self.read[name]
+            self._arrays[name] = tensors.to_array(self._tensors[name])
+        self.read.add(name)
+        return self._arrays[name]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._tensors)

@@ -144,7 +144,27 @@ class Target:
             phase, _, attributes = pair.partition("=")
             for attribute in attributes.split(","):
                 self._context.wrap(call, attribute.strip(), phase)
+        self._has_requests = self._host.setting("has_requests") is not None
+        self._read_in_load = set(self._context.inputs.read)
+        if self._has_requests:
+            self._context.inputs.read.clear()
         return call
+
+    def bind(self) -> None:
+        if self._has_requests:
+            self._context.inputs.take_request()
+
+    def _check_meets_requests(self) -> None:
+        """A target that kept its first inputs would be timed on those, under every request's name."""
+        hint = "Read ctx.inputs in the call, or in its reset(): it holds the current request."
+        if not self._context.inputs.read:
+            raise RefusalError("its call never read ctx.inputs, so it cannot meet requests", hint)
+        if kept := sorted(self._read_in_load - self._context.inputs.read):
+            self._host.tell(
+                "warn",
+                "unused_setting",
+                f"it read '{kept[0]}' only as it loaded, so that stays the same in all calls. {hint}",
+            )
 
     def resetter(self) -> Any:
         reset = getattr(self._call, "reset", None)
@@ -186,6 +206,8 @@ class Target:
 
     def describe(self, returned: object) -> None:
         self._check_finished(returned)
+        if self._has_requests:
+            self._check_meets_requests()
         outputs = [value for _, value in tensors.leaves(returned) if tensors.is_torch(value)]
         if any(output.requires_grad for output in outputs):
             self._host.tell(
@@ -240,7 +262,8 @@ class Target:
         )
         for name in context.inputs:
             flag = next((flag for flag in ("input", "shape") if name in host.pairs(flag)), None)
-            if name not in context.inputs.read and (flag or host.was_given("inputs")):
+            is_read = name in context.inputs.read or name in self._read_in_load
+            if not is_read and (flag or host.was_given("inputs")):
                 yield f"--{flag} {name}" if flag else f"'{name}' of --inputs"
 
     def check(self) -> None:

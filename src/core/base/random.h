@@ -17,3 +17,5 @@ uint64_t ilap_random_below(ilap_random *random, uint64_t bound);
 double ilap_random_unit(ilap_random *random);
 /* Fills `order` with 0 to count - 1, in random order. */
 void ilap_random_order(ilap_random *random, size_t *order, size_t count);
+/* The same, but that any run of the order is spread evenly over the range. */
+void ilap_random_even_order(ilap_random *random, size_t *order, size_t count);

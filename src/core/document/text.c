@@ -30,9 +30,9 @@ static bool read_bytes(const char *path, size_t most_bytes, ilap_buffer *bytes, 
 }
 
 /* With no mark, the zero half of the first ASCII letter tells. */
-static const char *wide_encoding(const ilap_buffer *bytes) {
-    const unsigned char *start = (const unsigned char *)bytes->data;
-    if (bytes->size < 2) return NULL;
+const char *ilap_wide_encoding(const void *bytes, size_t size) {
+    const unsigned char *start = bytes;
+    if (size < 2) return NULL;
     if ((start[0] == 0xFF && start[1] == 0xFE) || (start[0] && !start[1])) return "UTF-16LE";
     return (start[0] == 0xFE && start[1] == 0xFF) || (!start[0] && start[1]) ? "UTF-16BE" : NULL;
 }
@@ -55,7 +55,7 @@ bool ilap_read_document(ilap_arena *arena, const char *path, const char *wanted,
                         ilap_buffer *text, ilap_error *error) {
     *text = (ilap_buffer){.arena = arena};
     if (!read_bytes(path, most_bytes, text, error)) return false;
-    const char *encoding = wide_encoding(text);
+    const char *encoding = ilap_wide_encoding(text->data, text->size);
     if ((encoding && !convert(encoding, text)) || strlen(ilap_buffer_text(text)) != text->size)
         return ILAP_FAIL(error, "%s is a binary file, not %s", path, wanted);
     if (ilap_starts_with(ilap_buffer_text(text), "\xEF\xBB\xBF")) {

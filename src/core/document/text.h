@@ -8,3 +8,6 @@
  * what the file should be, such as "a profile". Errors name the path. */
 bool ilap_read_document(ilap_arena *arena, const char *path, const char *wanted, size_t most_bytes,
                         ilap_buffer *text, ilap_error *error);
+
+/* The name of the kind of UTF-16 that a text which starts so is in; NULL for any other. */
+const char *ilap_wide_encoding(const void *bytes, size_t size);

@@ -37,3 +37,6 @@ typedef struct ilap_bytes {
 /* Maps a regular file, so that only the parts read cost memory. An error names the path. */
 bool ilap_map_file(const char *path, ilap_bytes *bytes, ilap_error *error);
 void ilap_unmap_file(ilap_bytes *bytes);
+
+/* Exactly `size` bytes from `offset` on. An error names the path. */
+bool ilap_read_at(const char *path, size_t offset, void *into, size_t size, ilap_error *error);

@@ -1,6 +1,7 @@
 #include "core/stats/pool.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/stats/summary.h"
@@ -17,8 +18,9 @@ static ilap_estimate reaching(double value, reach r) {
 ilap_pool ilap_make_pool(ilap_arena *arena, ilap_series groups) {
     size_t total = 0;
     ILAP_EACH (group, &groups) total += group->count;
-    ilap_pool pool = {groups, {ILAP_NEW(arena, double, total)}};
+    ilap_pool pool = {.sorted.items = ILAP_NEW(arena, double, total)};
     ILAP_EACH (group, &groups) {
+        ILAP_PUSH(arena, &pool.groups, {group->items, NULL, group->count});
         if (!group->count) continue;
         ilap_sort(group->items, group->count);
         memcpy(pool.sorted.items + pool.sorted.count, group->items, group->count * sizeof(double));
@@ -28,15 +30,82 @@ ilap_pool ilap_make_pool(ilap_arena *arena, ilap_series groups) {
     return pool;
 }
 
+typedef struct {
+    double value, weight;
+} weighed;
+
+static int by_value(const void *left, const void *right) {
+    const weighed *a = left, *b = right;
+    return a->value != b->value ? (a->value > b->value) - (a->value < b->value)
+                                : (a->weight > b->weight) - (a->weight < b->weight);
+}
+
+static ilap_weighted sort_weighed(ilap_arena *arena, weighed *all, size_t count) {
+    ilap_weighted sorted = {ILAP_NEW(arena, double, count), ILAP_NEW(arena, double, count), count};
+    qsort(all, count, sizeof *all, by_value);
+    for (size_t i = 0; i < count; i++) sorted.items[i] = all[i].value, sorted.weights[i] = all[i].weight;
+    return sorted;
+}
+
+ilap_pool ilap_make_weighted_pool(ilap_arena *arena, ilap_series groups, ilap_series weights) {
+    size_t count = 0, done = 0;
+    double total = 0;
+    ILAP_EACH (group, &weights)
+        ILAP_EACH (weight, group) total += *weight, count++;
+    weighed *all = ILAP_NEW(arena, weighed, count);
+    ilap_pool pool = {0};
+    ILAP_EACH (group, &groups) {
+        const double *own = weights.items[ILAP_INDEX(group, &groups)].items;
+        for (size_t i = 0; i < group->count; i++)
+            all[done + i] = (weighed){group->items[i], own[i] / total * (double)count};
+        ILAP_PUSH(arena, &pool.groups, sort_weighed(arena, all + done, group->count));
+        done += group->count;
+    }
+    pool.sorted = sort_weighed(arena, all, count);
+    return pool;
+}
+
+static double weight_at(const ilap_weighted *values, size_t index) {
+    return values->weights ? values->weights[index] : 1;
+}
+
+static double weight_above(const ilap_weighted *values, double bound) {
+    double weight = 0;
+    for (size_t i = values->count; i-- > 0 && values->items[i] > bound;) weight += weight_at(values, i);
+    return weight;
+}
+
+static double weight_of(const ilap_weighted *values) {
+    return values->weights ? weight_above(values, -INFINITY) : (double)values->count;
+}
+
+/* Each value stands at the middle of its weight. */
+double ilap_weighted_quantile(const ilap_weighted *values, double probability) {
+    const double *items = values->items, *weights = values->weights;
+    probability = fmin(fmax(probability, 0), 1);
+    if (!weights) return ilap_quantile_of_sorted(items, values->count, probability);
+    size_t last = values->count - 1;
+    double left = probability * (weight_of(values) - (weights[0] + weights[last]) / 2);
+    for (size_t i = 0; i < last && probability < 1; i++) {
+        double step = (weights[i] + weights[i + 1]) / 2;
+        if (left < step) return items[i] + (items[i + 1] - items[i]) * left / step;
+        left -= step;
+    }
+    return items[last];
+}
+
 /* NULL unless the pool has values there. */
-static const ilap_numbers *group_at(const ilap_pool *pool, size_t index) {
+static const ilap_weighted *group_at(const ilap_pool *pool, size_t index) {
     return index < pool->groups.count && pool->groups.items[index].count
                ? &pool->groups.items[index]
                : NULL;
 }
 
-static double mean_of(const ilap_numbers *values) {
-    return ilap_mean(values->items, values->count);
+static double mean_of(const ilap_weighted *values) {
+    double sum = 0;
+    if (!values->weights) return ilap_mean(values->items, values->count);
+    for (size_t i = 0; i < values->count; i++) sum += values->items[i] * values->weights[i];
+    return sum / weight_of(values);
 }
 
 /* Half the interval of a figure, from what each group adds to its error. NaN for a lone group. */
@@ -48,8 +117,8 @@ static double half_width(double squared_errors, size_t groups, double confidence
 
 /* By what share one group moves the pool's mean. */
 static double pull_of(const ilap_pool *pool, double mean, size_t index) {
-    const ilap_numbers *group = group_at(pool, index);
-    return group ? (mean_of(group) / mean - 1) * (double)group->count / (double)pool->sorted.count
+    const ilap_weighted *group = group_at(pool, index);
+    return group ? (mean_of(group) / mean - 1) * weight_of(group) / (double)pool->sorted.count
                  : 0;
 }
 
@@ -70,8 +139,10 @@ static double half_width_of_mean(const ilap_pool *top, const ilap_pool *bottom, 
 /* A run that happened to miss a few rare, slow calls has a low mean and a small spread at once. So
  * the side that they would move allows for one more call like the slowest, and for its variance. */
 static double with_unseen_call(double half, const ilap_pool *pool, double confidence) {
-    const ilap_numbers *all = &pool->sorted;
-    double share = (all->items[all->count - 1] / mean_of(all) - 1) / (double)all->count;
+    const ilap_weighted *all = &pool->sorted;
+    double mean = mean_of(all), share = 0;
+    for (size_t i = all->count; i-- > 0 && all->items[i] > mean;)
+        share = fmax(share, (all->items[i] / mean - 1) * weight_at(all, i) / (double)all->count);
     return share + hypot(half, ilap_normal_critical(confidence) * share);
 }
 
@@ -94,27 +165,17 @@ ilap_estimate ilap_pool_mean_ratio(const ilap_pool *top, const ilap_pool *bottom
                             with_unseen_call(half, top, confidence)});
 }
 
-static double quantile_of(const ilap_numbers *sorted, double probability) {
-    return ilap_quantile_of_sorted(sorted->items, sorted->count, fmin(fmax(probability, 0), 1));
-}
-
-static double count_above(const ilap_numbers *values, double bound) {
-    double count = 0;
-    ILAP_EACH (value, values) count += *value > bound;
-    return count;
-}
-
 /* Woodruff's interval: how unsure the share of values below the quantile is, read back as values.
  * That share is at least as unsure as with independent calls, and more where the slow ones crowd
  * into a few launches. `part` scales that doubt. */
 static reach reach_by_rank(const ilap_pool *pool, double probability, double confidence,
                            double part) {
-    const ilap_numbers *all = &pool->sorted;
-    double count = (double)all->count, value = quantile_of(all, probability),
-           share_above = count_above(all, value) / count, squares = 0;
+    const ilap_weighted *all = &pool->sorted;
+    double count = (double)all->count, value = ilap_weighted_quantile(all, probability),
+           share_above = weight_above(all, value) / count, squares = 0;
     size_t groups = 0;
     ILAP_EACH (group, &pool->groups) {
-        squares += pow((count_above(group, value) - share_above * (double)group->count) / count, 2);
+        squares += pow((weight_above(group, value) - share_above * weight_of(group)) / count, 2);
         groups += group->count > 0;
     }
     if (groups < 2) return (reach){NAN, NAN};
@@ -125,10 +186,10 @@ static reach reach_by_rank(const ilap_pool *pool, double probability, double con
     double skew = half * half / variance * (2 * probability - 1) / 6;
     half += 1 / count;
     return (reach){ilap_supports_quantile(all->count, 1 - probability)
-                       ? log(value / quantile_of(all, probability - half - fmax(skew, 0)))
+                       ? log(value / ilap_weighted_quantile(all, probability - half - fmax(skew, 0)))
                        : INFINITY,
                    ilap_supports_quantile(all->count, probability)
-                       ? log(quantile_of(all, probability + half - fmin(skew, 0)) / value)
+                       ? log(ilap_weighted_quantile(all, probability + half - fmin(skew, 0)) / value)
                        : INFINITY};
 }
 
@@ -141,8 +202,8 @@ static double half_width_of_medians(const ilap_pool *top, const ilap_pool *botto
     for (size_t i = 0; i < top->groups.count; i++)
         if (group_at(top, i) && (!bottom || group_at(bottom, i)))
             ILAP_PUSH(&arena, &logs,
-                      log(quantile_of(group_at(top, i), 0.5) /
-                          (bottom ? quantile_of(group_at(bottom, i), 0.5) : 1)));
+                      log(ilap_weighted_quantile(group_at(top, i), 0.5) /
+                          (bottom ? ilap_weighted_quantile(group_at(bottom, i), 0.5) : 1)));
     ilap_estimate level = ilap_mean_estimate(logs.items, logs.count, confidence);
     ilap_arena_free(&arena);
     return level.high - level.value;
@@ -163,7 +224,7 @@ ilap_estimate ilap_pool_quantile(const ilap_pool *pool, double probability, doub
     reach rank = reach_by_rank(pool, probability, confidence, 1);
     double inner = half_width_of_medians(pool, NULL, confidence),
            outer = inner * (1 + deviations_at(probability) * sqrt(launches / (launches - 1)));
-    return reaching(quantile_of(&pool->sorted, probability),
+    return reaching(ilap_weighted_quantile(&pool->sorted, probability),
                     (reach){hypot(rank.down, probability > 0.5 ? inner : outer),
                             hypot(rank.up, probability < 0.5 ? inner : outer)});
 }
@@ -182,7 +243,7 @@ ilap_estimate ilap_pool_quantile_ratio(const ilap_pool *top, const ilap_pool *bo
                                       half_width_of_medians(bottom, NULL, confidence)));
     double down = fmax(hypot(own.down, other.up), own_part.down + other_part.up),
            up = fmax(hypot(own.up, other.down), own_part.up + other_part.down);
-    return reaching(quantile_of(&top->sorted, probability) /
-                        quantile_of(&bottom->sorted, probability),
+    return reaching(ilap_weighted_quantile(&top->sorted, probability) /
+                        ilap_weighted_quantile(&bottom->sorted, probability),
                     (reach){hypot(down, launches), hypot(up, launches)});
 }

@@ -6,13 +6,24 @@
 
 #include "core/stats/series.h"
 
+/* Sorted values. Each counts by its weight, and those have a mean of 1 over a pool. */
+typedef struct ilap_weighted {
+    double *items, *weights; /* the second is NULL where all count alike */
+    size_t count;
+} ilap_weighted;
+
 typedef struct ilap_pool {
-    ilap_series groups;  /* the values of each launch, sorted; some may be empty */
-    ilap_numbers sorted; /* all of them */
+    ILAP_LIST(ilap_weighted) groups; /* the values of each launch; some may be empty */
+    ilap_weighted sorted;            /* all of them */
 } ilap_pool;
 
 /* Sorts the groups in place. The values must be positive. */
 ilap_pool ilap_make_pool(ilap_arena *arena, ilap_series groups);
+/* The same with a positive weight for each value, on any scale. */
+ilap_pool ilap_make_weighted_pool(ilap_arena *arena, ilap_series groups, ilap_series weights);
+
+/* With equal weights, that of ilap_quantile_of_sorted(). It takes at least one value. */
+double ilap_weighted_quantile(const ilap_weighted *values, double probability);
 
 /* These take pools with at least one value, and give no interval with fewer than two groups. In
  * `paired` pools, groups of equal index were measured together. */

@@ -15,13 +15,17 @@
 #include "measuring/job/observations.h"
 #include "measuring/job/questions.h"
 #include "measuring/runner/capture.h"
+#include "measuring/runner/ladder.h"
 #include "measuring/runner/outputs.h"
+#include "measuring/runner/probe.h"
 #include "measuring/runner/steady.h"
 #include "measuring/runner/trial_load.h"
 #include "plan/backend.h"
 #include "plan/command_settings.h"
 #include "plan/plan.h"
 #include "plan/variant_settings.h"
+#include "requests/feeds.h"
+#include "requests/traffic.h"
 #include "result/fields.h"
 
 bool ilap_prepare_job(ilap_arena *arena, ilap_arguments *arguments, ilap_job *job,
@@ -33,10 +37,11 @@ bool ilap_prepare_job(ilap_arena *arena, ilap_arguments *arguments, ilap_job *jo
         return false;
     job->budget = ilap_make_budget(&job->plan.settings, job->plan.variants.count);
     if (!ilap_check_budget(&job->budget, error)) return false;
-    job->feeds = ilap_make_feeds(arena, &job->plan, error);
-    if (!job->feeds || (experiment->plan && !experiment->plan(arena, job, error)) ||
+    if ((experiment->plan && !experiment->plan(arena, job, error)) ||
         !ilap_prepare_backends(arena, &job->plan, job->scratch, error))
         return false;
+job->feeds = ilap_make_feeds(arena, &job->plan, job->scratch, ilap_tokenize_in_worker, error);
+if (!job->feeds || !ilap_check_amounts(job, error)) return false;
     ilap_list_unused_inputs(arena, job->feeds, job->plan.variants.count, &job->plan.unused);
     ILAP_EACH (measure, &job->asked.measures)
         if (ilap_values_needed(measure) > 1 && measure->observed != ILAP_LATER_TOKENS)
@@ -80,6 +85,7 @@ static ilap_result *conclude(ilap_arena *arena, const ilap_job *job, const ilap_
     return result;
 }
 
+/* NULL if it was given up, since a model refused its invented inputs. */
 static ilap_result *measure(ilap_arena *arena, const ilap_job *job, ilap_runner *runner) {
     const ilap_experiment *experiment = job->experiment;
     runner->budget = job->budget;
@@ -89,30 +95,48 @@ static ilap_result *measure(ilap_arena *arena, const ilap_job *job, ilap_runner 
     const char *stopped_by =
         experiment->schedule ? experiment->schedule(runner, job) : ilap_measure_steadily(runner);
     ilap_sampling sampling = ilap_runner_finish(runner, stopped_by);
+if (runner->refuser && !ilap_interrupted()) return NULL;
     ilap_check_outputs(runner);
     if (ilap_experiment_takes(experiment, &ilap_capture_setting)) ilap_capture_variants(runner);
     if (ilap_interrupted()) sampling.stopped_by = "interrupt";
     return conclude(arena, job, runner, sampling);
 }
 
+/* All variants take the sizes that one of them turned out to need, so that they do the same work. */
+static bool find_other_inputs(ilap_arena *arena, const ilap_job *job, ilap_runner *runner, ilap_error *error) {
+    size_t count = job->plan.variants.count;
+    ilap_presets found = ilap_climb_ladder(runner, &job->feeds[runner->refuser->feed - job->feeds]);
+    for (ilap_feed *feed = job->feeds; found.count && feed < job->feeds + count; feed++) {
+        if (feed->traffic) continue;
+        *feed = ilap_blank_feed(arena, feed);
+        ILAP_EACH (preset, &found) ILAP_PUSH(arena, &feed->presets, *preset);
+    }
+    return !found.count || ilap_fill_feeds(arena, job->feeds, count, error);
+}
+
 ilap_result *ilap_run_job(ilap_arena *arena, const ilap_job *job, ilap_observer observer,
                           ilap_error *error) {
     /* The workers' folders hold compile caches, which must not reach a later job. */
     const char *scratch = ilap_path_join(arena, job->scratch, "workers");
-    ilap_runner runner;
-    bool is_open = (mkdir(scratch, 0700) == 0 ||
-                    ILAP_FAIL(error, "cannot make %s: %s", scratch, strerror(errno))) &&
-                   ilap_runner_open(&runner, arena, &job->plan, job->feeds, scratch, job->start_ns,
-                                    observer, error);
-    ilap_result *result = is_open ? measure(arena, job, &runner) : NULL;
-    ilap_remove_tree(scratch);
+    ilap_result *result = NULL;
+    uint64_t start_ns = job->start_ns;
+    for (bool sound = true; sound && !result; start_ns = ilap_awake_ns()) {
+        ilap_runner runner;
+        sound = (mkdir(scratch, 0700) == 0 || ILAP_FAIL(error, "cannot make %s: %s", scratch, strerror(errno))) &&
+                ilap_runner_open(&runner, arena, &job->plan, job->feeds, scratch, start_ns, observer, error);
+        if (sound) result = measure(arena, job, &runner);
+        if (sound && !result) sound = find_other_inputs(arena, job, &runner, error);
+        ilap_remove_tree(scratch);
+    }
     return result;
 }
 
 void ilap_list_files_read(ilap_arena *arena, const ilap_job *job, ilap_strings *paths) {
     ilap_list_named_files(arena, &job->plan.settings, paths);
     ILAP_EACH (variant, &job->plan.variants) {
-        ilap_list_named_files(arena, &variant->settings, paths);
+        const ilap_traffic *traffic = job->feeds[ILAP_INDEX(variant, &job->plan.variants)].traffic;
+ilap_list_named_files(arena, &variant->settings, paths);
+for (size_t i = 0; traffic && i < traffic->files.count; i++) ILAP_PUSH(arena, paths, ilap_path_absolute(arena, traffic->files.items[i]));
         if (variant->model->file.path)
             ILAP_PUSH(arena, paths, ilap_path_absolute(arena, variant->model->file.path));
         ILAP_EACH (file, &variant->model->data_files)

@@ -58,6 +58,14 @@ void ilap_put_tensor_without_data(ilap_buffer *message, const ilap_tensor *tenso
     set_size(message, tensor->size_bytes);
 }
 
+void ilap_put_tensors(ilap_buffer *message, const ilap_tensors *tensors) {
+    ilap_put_number(message, tensors->count);
+    ILAP_EACH (tensor, tensors) {
+        ilap_put_tensor_without_data(message, tensor);
+        put(message, tensor->data, tensor->size_bytes);
+    }
+}
+
 static ilap_bytes take(ilap_message_reader *reader, uint64_t size) {
     if (size > reader->rest.size) {
         *reader = (ilap_message_reader){.broken = true};
@@ -94,4 +102,11 @@ ilap_tensor ilap_take_tensor(ilap_arena *arena, ilap_message_reader *reader) {
     tensor.data = (void *)data.data;
     tensor.size_bytes = data.size;
     return tensor;
+}
+
+ilap_tensors ilap_take_tensors(ilap_arena *arena, ilap_message_reader *reader) {
+    ilap_tensors tensors = {0};
+    for (uint64_t left = ilap_take_number(reader); left && !reader->broken; left--)
+        ILAP_PUSH(arena, &tensors, ilap_take_tensor(arena, reader));
+    return tensors;
 }

@@ -142,6 +142,15 @@ static double dear_timing_ns(const ilap_budget *budget, const ilap_group_cost *c
                 budget->budget_ns / DEAR_LAUNCHES * cost->share - cost->setup_ns);
 }
 
+/* Setting up covers no requests, so the time goes to as few launches as give an interval. */
+static double covering_timing_ns(const ilap_budget *budget, const ilap_group_cost *cost) {
+    double launches = budget->fixed_launches ? (double)budget->fixed_launches : ENOUGH_LAUNCHES,
+           end_ns = fmin(cost->launches_done < ENOUGH_LAUNCHES ? budget->budget_ns : budget->limit_ns,
+                         isinf(budget->limit_ns) ? LIMIT_PER_VARIANT_NS * (double)budget->variants : INFINITY),
+           to_come = launches - (double)(cost->launches_done % (size_t)launches);
+    return (end_ns - cost->launch_start_ns) * cost->share / to_come - WITH_CLOSING * cost->setup_ns;
+}
+
 /* A launch that would leave too little of a given --time for another takes the rest. */
 static double with_the_rest_ns(const ilap_budget *budget, const ilap_group_cost *cost,
                                double timing_ns, double another_ns) {
@@ -176,7 +185,8 @@ ilap_round_plan ilap_plan_rounds(const ilap_budget *budget, const ilap_group_cos
         .wanted_ns = {[ILAP_PACE_USUAL] = with_the_rest_ns(budget, cost, usual_ns, another_ns),
                       [ILAP_PACE_PLAIN] = usual_ns * PLAIN_SHARE,
                       [ILAP_PACE_NOISY] = with_the_rest_ns(budget, cost, noisy_ns, another_ns),
-                      [ILAP_PACE_DISTURBED] = DISTURBED_STRETCH * noisy_ns},
+                      [ILAP_PACE_DISTURBED] = DISTURBED_STRETCH * noisy_ns,
+[ILAP_PACE_COVERING] = with_the_rest_ns(budget, cost, fmax(covering_timing_ns(budget, cost), noisy_ns), another_ns)},
         .allowed_ns = (left_ns - cost->setup_ns - (to_come - 1) * later_setup_ns) / to_come,
         .only_launch = !cost->launches_done &&
                        (budget->fixed_launches ? to_come == 1 : affordable < USEFUL_LAUNCHES),
@@ -211,7 +221,8 @@ ilap_round_plan ilap_plan_rounds(const ilap_budget *budget, const ilap_group_cos
 bool ilap_wants_round(const ilap_round_plan *plan, ilap_pace pace, size_t done, double spent_ns,
                       double round_ns) {
     if (!done) return true;
-    if (done >= plan->most || spent_ns + round_ns > plan->allowed_ns) return false;
+    bool may_go_on = pace == ILAP_PACE_COVERING && plan->fewest < plan->most;
+if ((done >= plan->most && !may_go_on) || spent_ns + round_ns > plan->allowed_ns) return false;
     return done < plan->fewest || spent_ns < plan->wanted_ns[pace];
 }
 

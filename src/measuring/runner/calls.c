@@ -6,27 +6,39 @@
 #include "core/platform/suspend.h"
 #include "core/stats/summary.h"
 #include "measures/samples.h"
+#include "measuring/runner/requests.h"
 
 /* After a stop, a core takes this long to recover, however many calls that is. */
 #define REWARM_NS 2000000U
 #define LONGEST_REQUEST_NS (250 * ILAP_MS)
 
-static bool request_calls(ilap_contender *contender, ilap_arena *arena,
-                          const ilap_block_request *request, ilap_reply *reply) {
+void ilap_begin_time_request(ilap_contender *contender, const ilap_block_request *request) {
     uint64_t fields[] = {request->calls,    request->rewarm_calls, request->rewarm_ns,
                          request->pause_ns, request->pause_after,  contender->instance.workload,
-                         request->start_cpu};
+                         request->start_cpu, request->counted_output};
     ilap_begin_message(&contender->instance.worker.request, ILAP_MSG_TIME);
     ilap_put_numbers(&contender->instance.worker.request, fields, ILAP_COUNT(fields));
+}
+
+static bool request_calls(ilap_contender *contender, ilap_arena *arena, ilap_block_request request,
+                          ilap_call_list calls, ilap_reply *reply) {
+    /* The first of several is only for untimed calls. */
+    if (calls.count > 1 && !request.rewarm_calls && !request.rewarm_ns)
+        calls = (ilap_call_list){calls.items + 1, calls.count - 1};
+    ilap_begin_time_request(contender, &request);
+    *reply = (ilap_reply){0};
+    if (!ilap_put_requests(contender, &calls)) return false;
     ilap_worker_send(&contender->instance.worker);
-    return ilap_await_times(contender, arena, "running the model", request->calls,
-                            (double)request->pause_ns, reply);
+    if (ilap_await_times(contender, arena, "running the model", request.calls, (double)request.pause_ns, reply))
+        return true;
+    ilap_blame_request(contender, &calls, reply->failed_at);
+    return false;
 }
 
 /* Calls that met a suspension are made again, after re-warming; `was_suspended` then stays set.
  * With `one_will_do`, a single call is made in their place. */
 static bool time_calls(ilap_contender *contender, ilap_arena *arena, ilap_block_request request,
-                       bool one_will_do, ilap_reply *reply) {
+                       ilap_call_list calls, bool one_will_do, ilap_reply *reply) {
     enum { MOST_TRIES = 20 };
     int tries = 0;
     /* The first call is left where the load was, as in the user's program. */
@@ -41,7 +53,7 @@ static bool time_calls(ilap_contender *contender, ilap_arena *arena, ilap_block_
             ilap_error_hint(&error, "Run it without cpulimit, or whatever else sends it SIGSTOP.");
             return ilap_fail_contender(contender, &error);
         }
-        if (!request_calls(contender, arena, &request, reply)) return false;
+        if (!request_calls(contender, arena, request, calls, reply)) return false;
         if (!reply->was_suspended) break;
         if (one_will_do) {
             request.calls = 1;
@@ -61,7 +73,20 @@ static bool time_calls(ilap_contender *contender, ilap_arena *arena, ilap_block_
 
 bool ilap_time_calls(ilap_contender *contender, ilap_arena *arena, size_t calls,
                      ilap_reply *reply) {
-    return time_calls(contender, arena, (ilap_block_request){.calls = calls}, true, reply);
+    return time_calls(contender, arena, (ilap_block_request){.calls = calls}, (ilap_call_list){0}, true, reply);
+}
+
+bool ilap_time_request(ilap_contender *contender, ilap_arena *arena, size_t call, ilap_reply *reply) {
+    double call_ns = contender->call_ns;
+    bool sound = time_calls(contender, arena, (ilap_block_request){.calls = 1}, (ilap_call_list){&call, 1}, true, reply);
+    contender->call_ns = call_ns;
+    return sound;
+}
+
+bool ilap_read_outputs(ilap_contender *contender, ilap_arena *arena, ilap_reply *reply) {
+    ilap_begin_message(&contender->instance.worker.request, ILAP_MSG_OUTPUTS);
+    ilap_worker_send(&contender->instance.worker);
+    return ilap_await_times(contender, arena, "reading the outputs", 0, 0, reply);
 }
 
 size_t ilap_calls_at_once(const ilap_contender *contender, size_t calls) {
@@ -70,7 +95,7 @@ size_t ilap_calls_at_once(const ilap_contender *contender, size_t calls) {
 
 /* Adds the first `count` of a reply's calls to the block. */
 static void keep(ilap_contender *contender, ilap_block *block, ilap_parts *parts,
-                 const ilap_reply *reply, size_t count) {
+                 const ilap_reply *reply, size_t count, const ilap_call_list *calls) {
     ilap_arena *arena = contender->arena;
     contender->instance.calls = reply->calls_made;
     /* The reply comes as the last call ends. */
@@ -82,7 +107,10 @@ static void keep(ilap_contender *contender, ilap_block *block, ilap_parts *parts
     }
     for (size_t i = 0; i < count && !ilap_is_full(contender); i++) {
         ILAP_PUSH(arena, &block->samples_ns, reply->numbers.items[i]);
-        if (i < reply->submits_ns.count && contender->workloads.count)
+        if (calls->count) ilap_note_request(contender, block, calls->items[ILAP_MIN(i + 1, calls->count - 1)]);
+if (i < reply->lengths.count)
+    ILAP_PUSH(arena, &block->audio_ns, round(reply->lengths.items[i] / contender->feed->audio.rate * ILAP_S));
+if (i < reply->submits_ns.count && contender->workloads.count)
             ILAP_PUSH(arena, &block->submit_ns, reply->submits_ns.items[i]);
         if (i < reply->token_ns.count) {
             ilap_numbers tokens = {0};
@@ -110,8 +138,7 @@ static ilap_block *record_block(ilap_contender *contender, ilap_block *block,
     ilap_finish_parts(contender->arena, block, parts);
     ILAP_PUSH(contender->arena, blocks, *block);
     if (!contender->instance.workload)
-        ILAP_PUSH(contender->arena, &series->items[series->count - 1],
-                  ilap_median_of(&block->samples_ns));
+        ilap_add_to_series(contender->arena, &series->items[series->count - 1], block);
     return &blocks->items[blocks->count - 1];
 }
 
@@ -137,9 +164,12 @@ ilap_block *ilap_time_steady_block(ilap_contender *contender, size_t calls, size
         ilap_arena arena = {0};
         ilap_reply reply;
         request.calls = ilap_calls_at_once(contender, calls - block.samples_ns.count);
-        sound = time_calls(contender, &arena, request, false, &reply);
-        if (sound) keep(contender, &block, &parts, &reply, request.calls);
+        request.counted_output = contender->audio_output;
+ilap_call_list next = ilap_next_requests(&arena, contender, &request);
+sound = time_calls(contender, &arena, request, next, false, &reply);
+        if (sound) keep(contender, &block, &parts, &reply, request.calls, &next);
         if (sound) add_waits(&block, &reply.waits);
+if (sound && next.count) ilap_pass_requests(contender, &reply.numbers);
         ilap_arena_free(&arena);
         request = (ilap_block_request){0};
     } while (sound && block.samples_ns.count < calls && !ilap_is_full(contender) &&
@@ -151,9 +181,13 @@ ilap_block *ilap_time_paused_block(ilap_contender *contender, const ilap_paused_
     ilap_block_request request = {.calls = calls->warm_calls + 1 + calls->later_calls,
                                   .rewarm_ns = (uint64_t)calls->rewarm_ns,
                                   .pause_ns = (uint64_t)calls->pause_ns,
-                                  .pause_after = calls->warm_calls};
+                                  .pause_after = calls->warm_calls,
+.counted_output = contender->audio_output};
+const ilap_traffic *traffic = contender->feed->traffic;
+size_t call = traffic ? traffic->order->calls[calls->position % traffic->order->count] : 0;
+ilap_call_list one = {&call, traffic != NULL};
     ilap_reply reply;
-    if (ilap_is_full(contender) || !time_calls(contender, contender->arena, request, false, &reply))
+    if (ilap_is_full(contender) || !time_calls(contender, contender->arena, request, one, false, &reply))
         return NULL;
     ilap_block block;
     ilap_clear(&ilap_block_form, &block);
@@ -162,7 +196,7 @@ ilap_block *ilap_time_paused_block(ilap_contender *contender, const ilap_paused_
     block.after_ns =
         (ilap_numbers){reply.numbers.items + calls->warm_calls, 1 + calls->later_calls, 0};
     ilap_parts parts = {0};
-    keep(contender, &block, &parts, &reply, calls->warm_calls);
+    keep(contender, &block, &parts, &reply, calls->warm_calls, &one);
     return record_block(contender, &block, &parts);
 }
 

@@ -4,9 +4,18 @@
 
 #include "measuring/runner/contender.h"
 
-/* Times calls and records nothing. The reply is put in `arena`. If the worker was suspended
+/* Times calls of the feed's own inputs, and records nothing. The reply is put in `arena`. If the worker was suspended
  * meanwhile, the reply has one fresh call instead, and `was_suspended` is set. */
 bool ilap_time_calls(ilap_contender *contender, ilap_arena *arena, size_t calls, ilap_reply *reply);
+
+/* The same for one call of its traffic. */
+bool ilap_time_request(ilap_contender *contender, ilap_arena *arena, size_t call, ilap_reply *reply);
+
+/* Those of its latest call. */
+bool ilap_read_outputs(ilap_contender *contender, ilap_arena *arena, ilap_reply *reply);
+
+/* Starts the message, to which requests may be added. */
+void ilap_begin_time_request(ilap_contender *contender, const ilap_block_request *request);
 
 /* How many of these calls to ask for at once, so that Ctrl-C or the budget's end loses little. */
 size_t ilap_calls_at_once(const ilap_contender *contender, size_t calls);
@@ -21,6 +30,7 @@ typedef struct ilap_paused_calls {
     size_t warm_calls;
     double pause_ns;
     size_t later_calls; /* after the one that follows the pause */
+size_t position; /* with requests: the place in their order of the one that all its calls take */
 } ilap_paused_calls;
 
 /* Times calls on both sides of a pause, in which the worker sleeps and is not stopped, and gives

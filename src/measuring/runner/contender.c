@@ -8,6 +8,7 @@
 #include "core/platform/signals.h"
 #include "core/platform/suspend.h"
 #include "plan/command_settings.h"
+#include "requests/traffic.h"
 
 #define LEAST_PATIENCE_NS (5 * ILAP_S)
 #define PATIENCE_IN_CALLS 20
@@ -46,7 +47,9 @@ void ilap_note_memory(ilap_contender *contender) {
         fmax(launch->peak_rss_bytes, ilap_peak_rss_bytes(contender->instance.worker.process.pid));
     contender->peak_rss_bytes = fmax(contender->peak_rss_bytes, launch->peak_rss_bytes);
     ilap_instance *instance = &contender->instance;
-    if (instance->calls && !instance->early_calls) {
+    /* Until it has met every request, a gain may be for a larger one. */
+const ilap_traffic *traffic = contender->feed->traffic;
+if (instance->calls > (traffic ? ilap_count_calls(traffic) : 0) && !instance->early_calls) {
         instance->early_calls = instance->calls;
         instance->early_rss_bytes = launch->peak_rss_bytes;
     }

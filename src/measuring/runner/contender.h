@@ -50,6 +50,17 @@ typedef struct ilap_slow_start_seen {
     int votes;      /* later launches in which they were slow, less the others */
 } ilap_slow_start_seen;
 
+/* How far a variant has come through its requests. */
+typedef struct ilap_request_progress {
+    size_t position;       /* in their order, of the next to time; it counts on past the end */
+    double total_ns, calls; /* of all that were timed */
+    double typical_ns[2];  /* the typical request, after the last two warm-ups; the latest first */
+    double largest_ns;
+    /* For survey.c: where each call's outputs start in a file, and where the last ones end. */
+    const char *outputs_path;
+    ILAP_LIST(size_t) output_offsets;
+} ilap_request_progress;
+
 /* What lasts for all of a variant's launches. */
 typedef struct ilap_contender {
     ilap_arena *arena; /* for what is recorded */
@@ -89,7 +100,14 @@ typedef struct ilap_contender {
     bool (*read_timeline)(struct ilap_contender *twin, const char *path, ilap_error *error);
     void *profile;
 
-    ilap_instance instance;
+    ilap_request_progress requests;
+size_t audio_output; /* the output that is its audio, from 1; or 0 */
+
+/* Shared by all. It is set to the contender whose first call failed on invented inputs, which ends
+ * the run, so that others can be tried. */
+const struct ilap_contender **refuser;
+
+ilap_instance instance;
 } ilap_contender;
 typedef ILAP_LIST(ilap_contender *) ilap_group;
 

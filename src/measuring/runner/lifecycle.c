@@ -4,8 +4,10 @@
 
 #include "core/platform/signals.h"
 #include "core/platform/suspend.h"
+#include "inputs/audio.h"
 #include "measuring/runner/calls.h"
 #include "measuring/runner/drift.h"
+#include "measuring/runner/ladder.h"
 #include "measuring/runner/new_inputs.h"
 #include "measuring/runner/placement.h"
 #include "measuring/runner/start.h"
@@ -52,7 +54,11 @@ bool ilap_begin_load(ilap_contender *contender, const ilap_launch_options *optio
     ilap_command command = ilap_worker_command(contender, &settings);
     ilap_error error;
     ilap_reply reply;
-    if (!ilap_worker_start(worker, &command, contender->observer, &error))
+    if (*contender->refuser) {
+        ilap_error_set(&error, "the run was given up");
+        return ilap_fail_contender(contender, &error);
+    }
+if (!ilap_worker_start(worker, &command, contender->observer, &error))
         return ilap_fail_contender(contender, &error);
     worker->unwinds = contender->feed->variant->traits & ILAP_UNWINDS;
     if (options->launcher.count &&
@@ -91,22 +97,36 @@ static bool describe(ilap_contender *contender) {
            ilap_fail_contender(contender, &error);
 }
 
+static bool find_audio(ilap_contender *contender) {
+    const ilap_tensors *outputs = &contender->record->outputs;
+    const ilap_tensor *audio;
+    ilap_error error;
+    if (!ilap_find_audio_output(contender->arena, contender->feed, outputs, &audio, &error))
+        return ilap_fail_contender(contender, &error);
+    contender->audio_output = audio ? ILAP_INDEX(audio, outputs) + 1 : 0;
+    contender->record->audio_output = audio ? audio->name : NULL;
+    return true;
+}
+
 static bool make_first_call(ilap_contender *contender) {
     ilap_reply reply;
-    if (!ilap_time_calls(contender, contender->arena, 1, &reply)) return false;
+    if (!ilap_time_calls(contender, contender->arena, 1, &reply)) {
+        if (!reply.timed_out) ilap_note_refusal(contender);
+        return false;
+    }
     ilap_current_launch(contender)->first_call_ns = reply.was_suspended ? 0 : contender->call_ns;
     if (contender->twin_of) return true;
     if (!contender->is_described && !describe(contender)) return false;
     /* Outputs come from a worker that is timed, so that a stale compile cache shows in them. */
     if (contender->has_outputs || contender->instance.options.mode == ILAP_MODE_TRIAL) return true;
     uint64_t start = ilap_awake_ns();
-    if (!ask(contender, ILAP_MSG_OUTPUTS, "reading the outputs", &reply)) return false;
+    if (!ilap_read_outputs(contender, contender->arena, &reply)) return false;
     contender->first_reading_ns = ilap_since_ns(start);
     contender->record->outputs = reply.tensors;
     contender->record->has_unread_outputs =
         ilap_find_fact(&reply.facts, ILAP_FACT_WARNING, "unchecked_output") != NULL;
     contender->has_outputs = true;
-    return true;
+    return find_audio(contender);
 }
 
 bool ilap_make_ready(ilap_contender *contender, const ilap_budget *budget) {

@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 #include "measuring/runner/likeness.h"
+#include "measuring/runner/survey.h"
 #include "plan/variant_settings.h"
 
 static ilap_output_check compare(const ilap_contender *contender, const ilap_tensors *outputs,
@@ -47,7 +48,8 @@ static ilap_output_check compare_with_baseline(const ilap_contender *contender,
         ilap_output_check later = compare(contender, &own->drifted, name, &theirs->outputs, false);
         if (later.verdict > check.verdict || later.cosine < check.cosine) check = later;
     }
-    bool has_unread = own->has_unread_outputs || theirs->has_unread_outputs;
+    ilap_compare_surveys(contender, baseline, &check);
+bool has_unread = own->has_unread_outputs || theirs->has_unread_outputs;
     if (has_unread && (check.verdict == ILAP_MATCH || !theirs->outputs.count)) {
         check.verdict = ILAP_UNCHECKED;
         check.detail = NULL;
@@ -78,9 +80,10 @@ static void check_baseline(ilap_contender *contender, const ilap_contender *base
         least = NULL;
     }
 
-    if (check->new_nans)
+    const char *where = check->request ? ilap_format(arena, " for %s", check->request) : "";
+if (check->new_nans)
         fail(contender,
-             ilap_format(arena, "its output has %zu NaN%s where that of %s has none",
+             ilap_format(arena, "its output%s has %zu NaN%s where that of %s has none", where,
                          check->new_nans, ilap_plural(check->new_nans), name),
              NULL);
     else if (least && check->unchecked.count)
@@ -100,8 +103,8 @@ static void check_baseline(ilap_contender *contender, const ilap_contender *base
              NULL);
     else if (least && check->cosine < least->number)
         fail(contender,
-             ilap_format(arena, "its output has cosine %.6g to that of %s, below --min-cosine %s",
-                         check->cosine, name, least->text),
+             ilap_format(arena, "its output has cosine %.6g to that of %s, below --min-cosine %s%s%s",
+                         check->cosine, name, least->text, check->request ? "; it is furthest off" : "", where),
              NULL);
 }
 

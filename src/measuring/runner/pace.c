@@ -6,6 +6,7 @@
 #include "core/stats/stopping.h"
 #include "core/stats/summary.h"
 #include "measuring/runner/goals.h"
+#include "measuring/runner/requests.h"
 
 /* Processes of one model differ by about this much at the least, which no round averages out. */
 #define LEAST_LAUNCH_SPREAD 0.01
@@ -23,13 +24,12 @@ typedef struct {
 static finding look_at(const ilap_contender *baseline, const ilap_contender *variant,
                        size_t launch) {
     ilap_arena arena = {0};
-    ilap_numbers theirs = ilap_calm_rounds(&arena, ilap_marked_series_of(baseline->record), launch),
-                 own = ilap_calm_rounds(&arena, ilap_marked_series_of(variant->record), launch);
-    size_t pairs = ilap_count_pairs(&theirs, &own),
-           all_pairs = ilap_count_pairs(&baseline->record->series.items[launch],
-                                        &variant->record->series.items[launch]);
-    finding found = {ilap_launch_log_speedup(&theirs, &own),
-                     pairs < ILAP_MIN(all_pairs, ENOUGH_PAIRS)};
+    ilap_marked_series theirs = ilap_marked_series_of(baseline->record), own = ilap_marked_series_of(variant->record);
+    ilap_launch_pairing calm = ilap_pair_launch(&arena, theirs, own, launch, true),
+                        all = ilap_pair_launch(&arena, theirs, own, launch, false);
+    finding found = {ilap_launch_log_speedup(&calm.baseline, &calm.variant),
+                     ilap_count_pairs(&calm.baseline, &calm.variant) <
+                         ILAP_MIN(ilap_count_pairs(&all.baseline, &all.variant), ENOUGH_PAIRS)};
     ilap_arena_free(&arena);
     return found;
 }
@@ -55,7 +55,8 @@ static const ilap_contender *first_peer(const ilap_group *members, const ilap_co
 }
 
 ilap_pace ilap_judge_pace(const ilap_runner *runner, const ilap_group *members) {
-    if (ilap_share_of_needed_calls(runner) < AMPLE_FOR_TAIL) return ILAP_PACE_NOISY;
+    if (ilap_share_covered(runner) < 1) return ILAP_PACE_COVERING;
+if (ilap_share_of_needed_calls(runner) < AMPLE_FOR_TAIL) return ILAP_PACE_NOISY;
     ILAP_EACH (member, members) {
         const ilap_contender *peer = first_peer(members, *member);
         if (peer == *member || (*member)->twin_of || !ilap_is_loaded(*member)) continue;

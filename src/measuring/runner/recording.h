@@ -30,7 +30,8 @@ typedef struct ilap_variant_record {
     ilap_series series;
     ilap_captures captures;
     const char *capture_error;
-    const char *doubt; /* why its times may mislead; or NULL */
+    const char *audio_output; /* its name; or NULL */
+const char *doubt; /* why its times may mislead; or NULL */
 } ilap_variant_record;
 
 /* The last value reported for this key, or NULL. */

@@ -72,6 +72,9 @@ static ilap_reply_state read_message(ilap_arena *arena, uint32_t type, ilap_mess
     }
     while (type == ILAP_MSG_SUBMITS && fields->rest.size)
         ILAP_PUSH(arena, &reply->submits_ns, (double)ilap_take_number(fields));
+    while (type == ILAP_MSG_LENGTHS && fields->rest.size)
+        ILAP_PUSH(arena, &reply->lengths, (double)ilap_take_number(fields));
+    if (type == ILAP_MSG_FAILED_AT) reply->failed_at = ilap_take_number(fields);
     if (type == ILAP_MSG_WAITS) {
         reply->waits.wait_ns = (double)ilap_take_number(fields);
         reply->waits.stolen_ns = (double)ilap_take_number(fields);

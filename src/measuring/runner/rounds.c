@@ -7,6 +7,7 @@
 #include "measuring/runner/drift.h"
 #include "measuring/runner/other_work.h"
 #include "measuring/runner/pace.h"
+#include "measuring/runner/requests.h"
 #include "measuring/runner/rewarm.h"
 
 typedef struct {
@@ -17,7 +18,8 @@ typedef struct {
     ilap_work_meter meter;
     size_t done;
     double allowed_ns;       /* for one member's turn */
-    ilap_contender *running; /* it ended the last round, and was not stopped; or NULL */
+    size_t *ends; /* for each member with requests, the position that this round takes it to */
+ilap_contender *running; /* it ended the last round, and was not stopped; or NULL */
 } rounds;
 
 static size_t count_workloads(const ilap_contender *contender) {
@@ -40,6 +42,14 @@ static bool may_skip_rewarm(const ilap_runner *runner, const ilap_group *members
     return may;
 }
 
+/* Members that share requests time the same ones in each round, so the slowest sets how many. */
+static double pacing_call_ns(const ilap_group *members, const ilap_contender *member) {
+    double call_ns = member->call_ns;
+    ILAP_EACH (other, members)
+        if (ilap_is_loaded(*other) && ilap_share_requests(member, *other)) call_ns = fmax(call_ns, (*other)->call_ns);
+    return call_ns;
+}
+
 double ilap_prepare_rounds(ilap_runner *runner, const ilap_group *members) {
     ilap_budget *budget = &runner->budget;
     /* One member of each round carries on from the round before. */
@@ -53,7 +63,7 @@ double ilap_prepare_rounds(ilap_runner *runner, const ilap_group *members) {
             double untimed = stopped_share * (double)rewarm_calls(budget, member, true) +
                              (1 - stopped_share) * (double)rewarm_calls(budget, member, false);
             total_ns +=
-                (untimed + (double)ilap_block_calls(budget, member->call_ns, 0)) * member->call_ns;
+                (untimed + (double)ilap_block_calls(budget, pacing_call_ns(members, member), 0)) * member->call_ns;
         }
     }
     return total_ns;
@@ -79,7 +89,20 @@ static void mark_block(rounds *r, const ilap_contender *member, double cpu_befor
     ilap_mark_blocks(&r->meter, ilap_read_work(&r->cpus), use, ilap_current_blocks(member));
 }
 
-static void time_block(rounds *r, ilap_contender *member, double luck) {
+static void plan_requests(rounds *r, double luck) {
+    const ilap_budget *budget = &r->runner->budget;
+    ILAP_EACH (member, r->members) {
+        double call_ns = pacing_call_ns(r->members, *member);
+        ilap_turn turn = {ilap_rewarm_calls(budget, call_ns, true), ilap_block_calls(budget, call_ns, r->done)};
+        size_t furthest = 0;
+        ILAP_EACH (other, r->members)
+            if (ilap_share_requests(*member, *other)) furthest = ILAP_MAX(furthest, (*other)->requests.position);
+        r->ends[ILAP_INDEX(member, r->members)] = furthest + ilap_vary_turn(budget, turn, call_ns, r->done, luck).timed;
+    }
+}
+
+static void time_block(rounds *r, size_t index, double luck) {
+ilap_contender *member = r->members->items[index];
     const ilap_budget *budget = &r->runner->budget;
     const ilap_instance *instance = &member->instance;
     bool was_stopped = instance->worker.is_stopped;
@@ -90,6 +113,7 @@ static void time_block(rounds *r, ilap_contender *member, double luck) {
         turn.timed = 1;
     else
         turn = ilap_vary_turn(budget, turn, member->call_ns, r->done, luck);
+if (member->feed->traffic && !member->twin_of) turn.timed = r->ends[index] - member->requests.position;
     ilap_block *block = ilap_time_steady_block(member, turn.timed, turn.untimed,
                                                r->allowed_ns / (double)count_workloads(member));
     if (!block) return;
@@ -99,11 +123,12 @@ static void time_block(rounds *r, ilap_contender *member, double luck) {
 }
 
 /* One block of each of its workloads. */
-static void take_turn(rounds *r, ilap_contender *member, double luck) {
+static void take_turn(rounds *r, size_t index, double luck) {
+ilap_contender *member = r->members->items[index];
     size_t count = count_workloads(member), *order = shuffled(r, count);
     for (size_t i = 0; i < count && ilap_is_loaded(member) && !ilap_interrupted(); i++) {
         ilap_choose_workload(member, order[i]);
-        time_block(r, member, luck);
+        time_block(r, index, luck);
     }
     if (!ilap_interrupted()) ilap_watch_outputs(member, false);
 }
@@ -126,9 +151,10 @@ static void run_round(rounds *r) {
     size_t count = r->members->count;
     const size_t *order = draw_order(r);
     double luck = ilap_random_unit(&r->runner->random);
+plan_requests(r, luck);
     for (size_t i = 0; i < count; i++) {
         ilap_contender *member = r->members->items[order[i]];
-        take_turn(r, member, luck);
+        take_turn(r, order[i], luck);
         r->running = i + 1 == count && member->call_ns < ILAP_SLOW_CALL_NS ? member : NULL;
         if (count > 1 && !r->running) ilap_worker_stop(&member->instance.worker);
     }
@@ -151,7 +177,8 @@ size_t ilap_run_rounds(ilap_runner *runner, const ilap_group *members, const ila
             r.cpus.bits[i] |= cpus_of(&r, *member)->bits[i];
     r.meter =
         (ilap_work_meter){&r.arena, (double)ilap_cpuset_count(&r.cpus), ilap_read_work(&r.cpus)};
-    double began_ns = ilap_runner_elapsed_ns(runner);
+    r.ends = ILAP_NEW(&r.arena, size_t, members->count);
+double began_ns = ilap_runner_elapsed_ns(runner);
     while (!ilap_interrupted() && !any_must_stop(members) &&
            ilap_wants_round(plan, ilap_judge_pace(runner, members), r.done,
                             ilap_runner_elapsed_ns(runner) - began_ns, round_ns))

@@ -79,7 +79,8 @@ bool ilap_runner_open(ilap_runner *runner, ilap_arena *arena, const ilap_plan *p
                    .program = program,
                    .origin_ns = start_ns,
                    .scratch = folder,
-                   .most_samples = ILAP_MOST_SAMPLES / count,
+                   .refuser = &runner->refuser,
+.most_samples = ILAP_MOST_SAMPLES / count,
                    .observer = {runner, tick, pass_log}});
     }
     return true;

@@ -25,7 +25,8 @@ typedef struct ilap_runner {
     const ilap_plan *plan;
     const ilap_asked *asked;
     ILAP_LIST(ilap_contender) contenders;
-    size_t launches;           /* that have ended */
+    const ilap_contender *refuser; /* see ilap_contender */
+size_t launches; /* that have ended */
     bool exclusive;            /* one variant is loaded at a time */
     bool exclusive_for_memory; /* because they do not fit together */
     double launch_ns;          /* what one launch would take if it were not cut short */

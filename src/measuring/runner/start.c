@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "plan/command_settings.h"
 #include "plan/variant_settings.h"
+#include "requests/traffic.h"
 
 ilap_strings ilap_backend_settings(ilap_arena *arena, const ilap_backend *backend) {
     ilap_strings pairs = {0};
@@ -60,7 +61,11 @@ void ilap_begin_open_request(ilap_contender *contender, ilap_strings *overrides)
              ilap_text_of(contender->command_settings, &ilap_seed_setting));
     add_pair(arena, overrides, "verbose",
              ilap_text_of(contender->command_settings, &ilap_verbose_setting));
-    ILAP_EACH (workload, &contender->workloads)
+    const ilap_traffic *traffic = contender->feed->traffic;
+    if (traffic) add_pair(arena, overrides, "has_requests", "true");
+    if (traffic && (variant->traits & ILAP_TAKES_PROMPTS))
+        add_pair(arena, overrides, "longest_prompt", ilap_format(arena, "%.0f", traffic->facts[traffic->largest].size));
+ILAP_EACH (workload, &contender->workloads)
         add_pair(arena, overrides, "workload", ilap_format(arena, "%.0f", workload->size));
     /* Later workers are held to what the first one did, so that one label is true of them all. */
     ILAP_EACH_SETTING (setting) {

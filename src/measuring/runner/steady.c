@@ -4,15 +4,16 @@
 #include "measuring/runner/goals.h"
 #include "measuring/runner/launch.h"
 #include "measuring/runner/outputs.h"
+#include "measuring/runner/requests.h"
 #include "measuring/runner/turns.h"
 
 /* More samples would not change a figure. Only fixed counts go on to ILAP_MOST_SAMPLES. */
 enum { ENOUGH_SAMPLES = 4000000 };
 
-/* A tail that was asked for may take the time that a slow model may, if that will get it a figure.
- */
-static bool can_reach_tail(const ilap_runner *runner, const ilap_launch_cost *cost) {
-    double share = ilap_share_of_needed_calls(runner), now_ns = ilap_runner_elapsed_ns(runner);
+/* A tail that was asked for, or a set of requests, may take the time that a slow model may, if that
+ * is enough to finish. `share` is how far it has come. */
+static bool can_finish(const ilap_runner *runner, const ilap_launch_cost *cost, double share) {
+    double now_ns = ilap_runner_elapsed_ns(runner);
     return share < 1 && now_ns / share <= runner->budget.limit_ns &&
            now_ns + cost->usual_ns <= runner->budget.limit_ns;
 }
@@ -28,16 +29,17 @@ static const char *reason_to_stop(const ilap_runner *runner, const ilap_launch_c
         samples += contender->samples;
     }
     if (ilap_interrupted()) return "interrupt";
-    if (!any_left) return "failure";
+    if (!any_left || runner->refuser) return "failure";
     if (any_full) return "samples";
     if (!done) return NULL;
     if (fixed ? done >= fixed
-              : ilap_medians_are_precise(runner, cost->usual_ns) && ilap_has_what_was_asked(runner))
+              : ilap_share_covered(runner) >= 1 && ilap_medians_are_precise(runner, cost->usual_ns) && ilap_has_what_was_asked(runner))
         return fixed ? "launches" : "precision";
     if (!fixed && samples >= ENOUGH_SAMPLES) return "samples";
     bool affordable = ilap_affords_launch(&runner->budget, done, ilap_runner_elapsed_ns(runner),
                                           cost->usual_ns, cost->least_ns);
-    return (affordable || can_reach_tail(runner, cost)) && !cost->only_launch ? NULL : "time";
+    affordable = affordable || can_finish(runner, cost, ilap_share_of_needed_calls(runner)) || can_finish(runner, cost, ilap_share_covered(runner));
+return affordable && !cost->only_launch ? NULL : "time";
 }
 
 const char *ilap_measure_steadily(ilap_runner *runner) {

@@ -3,6 +3,8 @@
 #include "core/base/text.h"
 #include "core/platform/signals.h"
 #include "measuring/runner/lifecycle.h"
+#include "measuring/runner/survey.h"
+#include "plan/check.h"
 #include "plan/command_settings.h"
 
 /* Leaves no launch in the record. */
@@ -41,7 +43,14 @@ void ilap_run_trial_loads(ilap_runner *runner) {
         ilap_runner_announce(runner, "trying", contender);
         try_variant(contender);
     }
-    if (ilap_lookup(&runner->plan->settings, &ilap_time_setting) || !runner->progress.doing) return;
+    ILAP_EACH (contender, &runner->contenders) {
+        if (contender->twin_of || !contender->feed->traffic || contender->record->error || ilap_interrupted() ||
+            ilap_is_alone_in_test(runner->plan, contender->feed->variant))
+            continue;
+        ilap_runner_announce(runner, "reading the outputs of", contender);
+        ilap_survey_requests(runner, contender);
+    }
+if (ilap_lookup(&runner->plan->settings, &ilap_time_setting) || !runner->progress.doing) return;
     double took_ns = ilap_runner_elapsed_ns(runner) - start_ns;
     runner->budget.budget_ns += took_ns;
     runner->budget.limit_ns += took_ns;

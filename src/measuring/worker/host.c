@@ -18,7 +18,12 @@ typedef struct {
 static ILAP_LIST(setting) settings;
 static ilap_worker_role role;
 static ilap_tensors inputs;
+static const ilap_tensors *current_inputs = &inputs;
 static bool has_lent_inputs;
+/* While an output is being counted, none is sent. */
+static struct {
+    uint64_t wanted, seen, values;
+} counting;
 static ilap_error failure;
 
 static bool read_all(void *into, size_t size) {
@@ -119,7 +124,21 @@ bool ilap_host_has_lent_inputs(void) { return has_lent_inputs; }
 
 static const ilap_tensor *get_input(size_t index) {
     has_lent_inputs = true;
-    return index < inputs.count ? &inputs.items[index] : NULL;
+    return index < current_inputs->count ? &current_inputs->items[index] : NULL;
+}
+
+void ilap_host_offer_inputs(const ilap_tensors *offered) {
+    current_inputs = offered;
+    has_lent_inputs = false;
+}
+
+bool ilap_host_count_output(const ilap_adapter *adapter, void *state, uint64_t which, uint64_t *values) {
+    counting.wanted = which;
+    counting.seen = counting.values = 0;
+    bool is_read = adapter->read_outputs(state) == 0;
+    counting.wanted = 0;
+    *values = counting.values;
+    return is_read;
 }
 
 static const char *get_setting(const char *name, size_t index) {
@@ -162,6 +181,12 @@ static void captured(const char *kind, const char *path) {
 
 /* With no copy, which would count as the model's peak memory. */
 static void output(const ilap_tensor *tensor) {
+    if (counting.wanted) {
+        if (++counting.seen != counting.wanted) return;
+        counting.values = 1;
+        for (size_t axis = 0; axis < ILAP_MIN(tensor->rank, ILAP_MAX_RANK); axis++) counting.values *= (uint64_t)tensor->shape[axis];
+        return;
+    }
     ilap_arena arena = {0};
     ilap_buffer message = begin(&arena, ILAP_MSG_TENSOR);
     ilap_put_tensor_without_data(&message, tensor);

@@ -26,5 +26,11 @@ void ilap_host_send(ilap_message_type type, const uint64_t *numbers, size_t coun
 /* Sends what the adapter last passed to `fail`, or else that `step` failed. */
 void ilap_host_send_failure(const char *step);
 
-/* Whether the adapter has called `input`. */
+/* Has `input` answer with these from now on. */
+void ilap_host_offer_inputs(const ilap_tensors *offered);
+
+/* The count of values in one output of the latest run. `which` counts from 1. */
+bool ilap_host_count_output(const ilap_adapter *adapter, void *state, uint64_t which, uint64_t *values);
+
+/* Whether the adapter has called `input`, since it was last offered any. */
 bool ilap_host_has_lent_inputs(void);

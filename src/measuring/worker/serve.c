@@ -16,6 +16,7 @@
 typedef struct {
     ilap_arena arena;   /* for the worker's whole life */
     ilap_arena request; /* for one request */
+    ilap_arena bound; /* the last request that brought tensors, which the adapter may still hold */
     ilap_adapter adapter;
     ilap_tensors inputs;
     void *state;
@@ -57,6 +58,12 @@ static void load(worker *w, ilap_message_type type, ilap_message_reader *request
     if (type == ILAP_MSG_PROBE) {
         answer(started && (!w->adapter.list_devices || w->adapter.list_devices() == 0),
                "listing devices", NULL, 0);
+        return;
+    }
+    if (type == ILAP_MSG_TOKENIZE) {
+        answer(started && w->adapter.tokenize &&
+                   w->adapter.tokenize(model, ilap_worker_host.setting("texts", 0), ilap_worker_host.setting("ids", 0)) == 0,
+               "tokenizing", NULL, 0);
         return;
     }
     uint64_t load_ns = 0;
@@ -102,10 +109,18 @@ static void time_calls(worker *w, ilap_message_reader *request) {
     block.pause_after = ilap_take_number(request);
     block.workload = ilap_take_number(request);
     block.start_cpu = ilap_take_number(request);
+    block.counted_output = ilap_take_number(request);
 
-    uint64_t *samples_ns = ILAP_NEW(&w->request, uint64_t, 2 * block.calls);
-    answer(ilap_time_block(&w->adapter, w->state, &block, samples_ns, samples_ns + block.calls),
-           "a call", samples_ns, block.calls);
+    ilap_request_list requests = {0};
+    while (request->rest.size) ILAP_PUSH(&w->request, &requests, ilap_take_tensors(&w->request, request));
+    bool keeps = requests.count;
+    if (!keeps && ilap_worker_host.setting("has_requests", 0)) requests = (ilap_request_list){&w->inputs, 1};
+    uint64_t *samples_ns = ILAP_NEW(&w->request, uint64_t, block.calls);
+    answer(ilap_time_block(&w->adapter, w->state, &block, &requests, samples_ns), "a call", samples_ns, block.calls);
+    if (!keeps) return;
+    ilap_arena_free(&w->bound);
+    w->bound = w->request;
+    w->request = (ilap_arena){0};
 }
 
 static void capture(worker *w, ilap_message_reader *request) {
@@ -141,7 +156,7 @@ bool ilap_serve(void) {
     static worker w;
     ilap_message_type type;
     for (ilap_message_reader request; receive(&w, &type, &request); ilap_arena_free(&w.request)) {
-        if ((type == ILAP_MSG_OPEN || type == ILAP_MSG_PROBE) && !w.is_open)
+        if ((type == ILAP_MSG_OPEN || type == ILAP_MSG_PROBE || type == ILAP_MSG_TOKENIZE) && !w.is_open)
             load(&w, type, &request);
         else if (type == ILAP_MSG_INPUT)
             (w.is_open ? change_input : take_input)(&w, &request);

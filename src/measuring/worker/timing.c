@@ -27,18 +27,44 @@ static bool idle(const ilap_adapter *adapter, uint64_t pause_ns, uint64_t *cpu_n
     return wanted;
 }
 
-static void send_extras(const ilap_block_request *request, const uint64_t *submits_ns,
+/* What is noted of each timed call, beside its time. */
+typedef struct {
+    uint64_t *submits_ns, *lengths;
+    ilap_wait_count waits; /* its arena holds those two as well */
+    size_t bound; /* the request in use, from 1; or 0 */
+} notes;
+
+static void send_extras(const ilap_adapter *adapter, const ilap_block_request *request, const notes *n,
                         uint64_t idle_cpu_ns, uint64_t opening_ns) {
     uint64_t count;
     const uint64_t *tokens = ilap_take_tokens(&count);
     if (count) ilap_host_send(ILAP_MSG_TOKENS, tokens, count);
-    if (submits_ns) ilap_host_send(ILAP_MSG_SUBMITS, submits_ns, request->calls);
+    if (adapter->synchronize) ilap_host_send(ILAP_MSG_SUBMITS, n->submits_ns, request->calls);
+    if (request->counted_output) ilap_host_send(ILAP_MSG_LENGTHS, n->lengths, request->calls);
     ilap_host_send(ILAP_MSG_TOTALS, (uint64_t[]){idle_cpu_ns, calls_made, opening_ns}, 3);
     ilap_send_phases();
 }
 
+/* `from_end` counts from 1. */
+static bool bind_request(const ilap_adapter *adapter, void *state, const ilap_request_list *requests,
+                         size_t from_end, notes *n) {
+    size_t number = from_end < requests->count ? requests->count - from_end + 1 : 1;
+    if (!requests->count || number == n->bound) return true;
+    const ilap_tensors *inputs = &requests->items[number - 1];
+    n->bound = number;
+    ilap_host_offer_inputs(inputs);
+    return !adapter->bind || adapter->bind(state, inputs->items, inputs->count) == 0;
+}
+
+/* A target that kept its first inputs would be timed on those, under the names of all requests. */
+static bool has_met_request(const ilap_adapter *adapter, const notes *n) {
+    return !n->bound || adapter->bind || ilap_host_has_lent_inputs() ||
+           !ilap_worker_host.fail("it has no bind, and did not ask for its inputs in this call, so it cannot meet requests",
+                                  "Give it a bind, or call the host's input() in each run.");
+}
+
 static bool make_calls(const ilap_adapter *adapter, void *state, const ilap_block_request *request,
-                       uint64_t *samples_ns, uint64_t *submits_ns, ilap_wait_count *waits) {
+                       const ilap_request_list *requests, uint64_t *samples_ns, notes *n) {
     if (request->start_cpu != ILAP_ANY_CPU) ilap_move_to_cpu(request->start_cpu);
     if (adapter->choose && adapter->choose(state, request->workload)) return false;
     int (*const run)(void *) = adapter->run, (*const synchronize)(void *) = adapter->synchronize;
@@ -48,12 +74,13 @@ static bool make_calls(const ilap_adapter *adapter, void *state, const ilap_bloc
         bool counts = made >= request->rewarm_calls && now - began >= request->rewarm_ns;
         /* A short call would feel the reading, and has untimed ones after it to recover in. */
         if (made >= request->rewarm_calls && now - began >= request->rewarm_ns / 2)
-            ilap_begin_wait_count(waits);
+            ilap_begin_wait_count(&n->waits);
         if (now - heard >= ILAP_HEARTBEAT_NS) {
             ilap_host_send(ILAP_MSG_ALIVE, NULL, 0);
             heard = now;
         }
-        if ((adapter->reset && adapter->reset(state)) || (synchronize && synchronize(state)))
+        if (!bind_request(adapter, state, requests, counts ? request->calls - timed : SIZE_MAX, n) ||
+(adapter->reset && adapter->reset(state)) || (synchronize && synchronize(state)))
             return false;
         /* Last of all, so that nothing wakes the device between the pause and the call. */
         if (timed && timed == request->pause_after &&
@@ -67,23 +94,29 @@ static bool make_calls(const ilap_adapter *adapter, void *state, const ilap_bloc
         failed = failed || (synchronize && synchronize(state));
         now = ilap_now_ns();
 
-        if (failed || (counts && !ilap_keep_phases_of_call(start, now))) return false;
-        if (counts) submits_ns[timed] = submitted - start;
+        if (failed || (counts && !ilap_keep_phases_of_call(start, now)) || !has_met_request(adapter, n)) return false;
+        if (counts && request->counted_output &&
+            !ilap_host_count_output(adapter, state, request->counted_output, &n->lengths[timed]))
+            return false;
+        if (counts) n->submits_ns[timed] = submitted - start;
         /* A coarse clock can read 0, which has no ratio. */
         if (counts) samples_ns[timed++] = now > start ? now - start : 1;
         ilap_end_tokens_of_call(counts, start);
         if (!made) opening_ns = now - start;
         calls_made++;
     }
-    ilap_send_waits(waits);
-    send_extras(request, synchronize ? submits_ns : NULL, idle_cpu_ns, opening_ns);
+    ilap_send_waits(&n->waits);
+    send_extras(adapter, request, n, idle_cpu_ns, opening_ns);
     return true;
 }
 
 bool ilap_time_block(const ilap_adapter *adapter, void *state, const ilap_block_request *request,
-                     uint64_t *samples_ns, uint64_t *submits_ns) {
-    ilap_wait_count waits = {0};
-    bool sound = make_calls(adapter, state, request, samples_ns, submits_ns, &waits);
-    ilap_arena_free(&waits.arena);
+                     const ilap_request_list *requests, uint64_t *samples_ns) {
+    notes n = {0};
+    n.submits_ns = ILAP_NEW(&n.waits.arena, uint64_t, 2 * request->calls);
+    n.lengths = n.submits_ns + request->calls;
+    bool sound = make_calls(adapter, state, request, requests, samples_ns, &n);
+    if (!sound && n.bound) ilap_host_send(ILAP_MSG_FAILED_AT, &(uint64_t){n.bound}, 1);
+    ilap_arena_free(&n.waits.arena);
     return sound;
 }

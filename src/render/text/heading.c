@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "render/text/phrases.h"
+#include "render/text/requests.h"
 
 static void say_conditions(ilap_page *page, const ilap_result *result) {
     ilap_arena *arena = page->text.arena;
@@ -40,7 +41,7 @@ static void say_inputs(ilap_page *page, const ilap_result *result) {
             if (ilap_equal(ilap_phrase_inputs(arena, other), inputs))
                 ILAP_PUSH(arena, &names, other->name);
         const char *test = variant->test;
-        ilap_say(page, ILAP_DIM, "inputs%s%s: ",
+        ilap_say(page, ILAP_DIM, "%sinputs%s%s: ", variant->requests.sha256 ? "typical " : "",
                  is_shared ? ""
                  : test    ? " at "
                            : " of ",
@@ -51,6 +52,14 @@ static void say_inputs(ilap_page *page, const ilap_result *result) {
     }
 }
 
+static void say_list(ilap_page *page, const char *label, const ilap_strings *items, const char *flag) {
+    if (!items->count) return;
+    ilap_say(page, ILAP_DIM, "%s: ", label);
+    ilap_say(page, ILAP_PLAIN, "%s", ilap_join(page->text.arena, items, ", "));
+    if (flag) ilap_say(page, ILAP_DIM, " (change with %s)", flag);
+    ilap_end_line(page);
+}
+
 /* The sizes that the user did not ask for. */
 static void say_chosen_dims(ilap_page *page, const ilap_result *result) {
     ilap_arena *arena = page->text.arena;
@@ -58,24 +67,36 @@ static void say_chosen_dims(ilap_page *page, const ilap_result *result) {
     bool all_named = true;
     ILAP_EACH (variant, &result->variants)
         ILAP_EACH (dim, &variant->dims) {
-            const char *name = dim->name, *follows = dim->follows;
-            const char *pair = ilap_format(arena, "%s=%.0f", name, dim->size);
-            if (follows)
-                ilap_push_unique(arena, &followed,
-                                 ilap_format(arena, "%s as in %s", pair, follows));
-            if (!ilap_equal(dim->source, "default")) continue;
-            ilap_push_unique(arena, &defaults, pair);
-            all_named &= !ilap_ends_with(name, "]");
+            const char *pair = ilap_format(arena, "%s=%.0f", dim->name, dim->size),
+                       *reason = ilap_equal(dim->source, "graph") ? "as its weights need" : dim->reason;
+            bool is_default = ilap_equal(dim->source, "default") || ilap_equal(dim->source, "graph") || ilap_equal(dim->source, "trial");
+            if (dim->follows)
+                ilap_push_unique(arena, &followed, ilap_format(arena, "%s as in %s", pair, dim->follows));
+            else if (reason && !is_default && !variant->requests.path)
+                ilap_push_unique(arena, &followed, ilap_format(arena, "%s %s", pair, reason));
+            if (!is_default) continue;
+            ilap_push_unique(arena, &defaults, reason ? ilap_format(arena, "%s (%s)", pair, reason) : pair);
+            all_named &= !ilap_ends_with(dim->name, "]");
         }
-    if (defaults.count) {
-        ilap_say(page, ILAP_DIM, "by default: ");
-        ilap_say(page, ILAP_PLAIN, "%s", ilap_join(arena, &defaults, ", "));
-        ILAP_SAY_LINE(page, ILAP_DIM, " (change with %s)", all_named ? "--dim" : "--shape");
-    }
-    if (followed.count) {
-        ilap_say(page, ILAP_DIM, "matched: ");
-        ILAP_SAY_LINE(page, ILAP_PLAIN, "%s", ilap_join(arena, &followed, ", "));
-    }
+    say_list(page, "by default", &defaults, all_named ? "--dim" : "--shape");
+    say_list(page, "matched", &followed, NULL);
+}
+
+static void say_invented_values(ilap_page *page, const ilap_result *result) {
+    ilap_arena *arena = page->text.arena;
+    ilap_strings pairs = {0};
+    ILAP_EACH (variant, &result->variants)
+        ILAP_EACH (input, &variant->inputs) {
+            ilap_strings values = {0};
+            bool all_alike = true;
+            ILAP_EACH (value, &input->invented) {
+                ILAP_PUSH(arena, &values, ilap_format(arena, "%.10g", *value));
+                all_alike &= *value == input->invented.items[0];
+            }
+            if (values.count)
+                ilap_push_unique(arena, &pairs, ilap_format(arena, "%s=%s", input->name, all_alike ? values.items[0] : ilap_join(arena, &values, ",")));
+        }
+    say_list(page, "invented", &pairs, "--input");
 }
 
 /* How the user's own files were read, where that changed them. */
@@ -94,10 +115,10 @@ static void say_conversions(ilap_page *page, const ilap_result *result) {
             ilap_value_text(arena, ilap_find_setting(&variant->settings, "inputs")->effective);
         ilap_strings lacking = {0};
         ILAP_EACH (input, &variant->inputs)
-            if (set && !input->given) ILAP_PUSH(arena, &lacking, input->name);
+            if (!input->given && (set || (variant->requests.path && ilap_equal(input->origin, "random")))) ILAP_PUSH(arena, &lacking, input->name);
         if (lacking.count)
             ilap_push_unique(arena, &lines,
-                             ilap_format(arena, "not in %s, so generated: %s", set,
+                             ilap_format(arena, "not in %s, so generated: %s", set ? set : variant->requests.path,
                                          ilap_join(arena, &lacking, ", ")));
     }
     ILAP_EACH (line, &lines) ILAP_SAY_LINE(page, ILAP_PLAIN, "%s", *line);
@@ -122,8 +143,10 @@ static void say_each_input(ilap_page *page, const ilap_variant_result *variant) 
 
 void ilap_say_heading(ilap_page *page, const ilap_result *result, bool verbose) {
     say_conditions(page, result);
-    say_inputs(page, result);
+    ilap_say_requests(page, result);
+say_inputs(page, result);
     say_chosen_dims(page, result);
+say_invented_values(page, result);
     say_conversions(page, result);
     ILAP_EACH (variant, &result->variants)
         if (verbose) say_each_input(page, variant);

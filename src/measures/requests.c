@@ -1,0 +1,87 @@
+#include "measures/requests.h"
+
+#include <stdlib.h>
+
+#include "core/base/units.h"
+#include "measures/samples.h"
+
+/* A first call must take this much longer than the later ones. The margin is for cold caches. */
+#define SLOWER 2
+#define MARGIN_NS (100 * ILAP_US)
+enum { FEWEST_REPEATED = 5 };
+
+static int by_request(const void *left, const void *right) {
+    const ilap_visit *a = left, *b = right;
+    if (a->request != b->request) return a->request < b->request ? -1 : 1;
+    if (a->launch != b->launch) return a->launch < b->launch ? -1 : 1;
+    return (a->number > b->number) - (a->number < b->number);
+}
+
+ilap_visits ilap_list_visits(ilap_arena *arena, const ilap_launch *launches, size_t count) {
+    ilap_visits visits = {0};
+    for (size_t launch = 0; launch < count; launch++) {
+        size_t number = 0;
+        ILAP_EACH (block, &launches[launch].blocks)
+            for (size_t i = 0; ilap_names_requests(block) && i < block->requests.count; i++)
+                ILAP_PUSH(arena, &visits, {block->requests.items[i], block->samples_ns.items[i], launch, number++, block->disturbed_by});
+    }
+    if (visits.count) qsort(visits.items, visits.count, sizeof *visits.items, by_request);
+    return visits;
+}
+
+size_t ilap_count_visits(const ilap_visits *visits, size_t first) {
+    size_t end = first + 1;
+    while (end < visits->count && visits->items[end].request == visits->items[first].request) end++;
+    return end - first;
+}
+
+static double median_of(const ilap_visit *visits, size_t count) {
+    ilap_arena arena = {0};
+    ilap_numbers times_ns = {0};
+    for (size_t i = 0; i < count; i++) ILAP_PUSH(&arena, &times_ns, visits[i].ns);
+    double median = ilap_median_of(&times_ns);
+    ilap_arena_free(&arena);
+    return median;
+}
+
+ilap_timed_requests ilap_tally_requests(ilap_arena *arena, const ilap_launches *launches) {
+    ilap_arena scratch = {0};
+    ilap_visits visits = ilap_list_visits(&scratch, launches->items, launches->count);
+    ilap_timed_requests timed = {0};
+    for (size_t first = 0, count; first < visits.count; first += count) {
+        count = ilap_count_visits(&visits, first);
+        ILAP_PUSH(arena, &timed, {visits.items[first].request, .calls = (double)count, .median_ns = median_of(visits.items + first, count)});
+    }
+    ilap_arena_free(&scratch);
+    return timed;
+}
+
+static int by_index(const void *left, const void *right) {
+    const ilap_timed_request *a = left, *b = right;
+    return (a->index > b->index) - (a->index < b->index);
+}
+
+const ilap_timed_request *ilap_find_timed(const ilap_timed_requests *timed, double index) {
+    return timed->count ? bsearch(&(ilap_timed_request){index}, timed->items, timed->count, sizeof *timed->items, by_index) : NULL;
+}
+
+void ilap_warn_of_kept_answers(ilap_result *result, const ilap_variant_result *variant) {
+    ilap_arena arena = {0};
+    ilap_numbers firsts_ns = {0}, laters_ns = {0};
+    ILAP_EACH (launch, &variant->launches) {
+        ilap_visits visits = ilap_list_visits(&arena, launch, 1);
+        for (size_t first = 0, count; first < visits.count; first += count) {
+            if ((count = ilap_count_visits(&visits, first)) < 2) continue;
+            ILAP_PUSH(&arena, &firsts_ns, visits.items[first].ns);
+            ILAP_PUSH(&arena, &laters_ns, median_of(visits.items + first + 1, count - 1));
+        }
+    }
+    double first_ns = ilap_median_of(&firsts_ns), later_ns = ilap_median_of(&laters_ns);
+    if (firsts_ns.count >= FEWEST_REPEATED && first_ns > SLOWER * later_ns + MARGIN_NS)
+        ilap_warn(result, "cached_input",
+                  "%s takes %s for a request that is new to its process, and %s when that comes again. "
+                  "It keeps its answers, or prepares for each new shape. If real requests do not repeat, "
+                  "give more of them, or clear the cache in reset().",
+                  variant->name, ilap_format_duration(&arena, first_ns), ilap_format_duration(&arena, later_ns));
+    ilap_arena_free(&arena);
+}

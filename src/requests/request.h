@@ -1,0 +1,28 @@
+/* One request, as tensors for a model's inputs. */
+#pragma once
+
+#include "inputs/feed.h"
+#include "requests/tokens.h"
+
+/* How one model's inputs are read from a set. */
+typedef struct ilap_request_reader {
+    const ilap_request_set *set;
+    const ilap_feed *feed;
+    ilap_strings fields;            /* that have the text, or a file's name */
+    bool names_files;               /* its first record does */
+    const ilap_token_store *tokens; /* NULL unless the text is tokenized */
+} ilap_request_reader;
+
+/* The first of its tensors leads: masks and lengths follow that one's length. */
+typedef struct ilap_request {
+    ilap_tensors tensors; /* under the inputs' names, with a batch where the inputs have one */
+    enum { ILAP_OF_ARRAYS, ILAP_OF_TOKENS, ILAP_OF_TEXT, ILAP_OF_PICTURE, ILAP_OF_SOUND } kind;
+    double size; /* in values, tokens, bytes, pixels or samples */
+    double audio_ns;
+    const char *detail; /* how a picture was read; may be NULL */
+    ilap_strings notes; /* what else was changed or left out */
+} ilap_request;
+
+/* Errors do not name the request. */
+bool ilap_read_request(ilap_arena *arena, const ilap_request_reader *reader, size_t index,
+                       ilap_request *request, ilap_error *error);
