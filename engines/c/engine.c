@@ -11,5 +11,5 @@ static const ilap_file_format library = {.target = "c", .recognises = is_library
 
 const ilap_engine ilap_c_target = {.name = "c",
                                    .format = &library,
-                                   .traits = ILAP_RUNS_USER_CODE | ILAP_TAKES_TENSORS | ILAP_TAKES_REQUESTS |
-                                             ILAP_TAKES_DEVICE};
+                                   .traits = ILAP_RUNS_USER_CODE | ILAP_TAKES_TENSORS |
+                                             ILAP_TAKES_REQUESTS | ILAP_TAKES_DEVICE};

@@ -28,7 +28,8 @@ static bool prefer_small_calls(ilap_arena *arena, ilap_assignments *settings, il
 const ilap_engine ilap_llama = {.name = "llama",
                                 .format = &ilap_gguf_format,
                                 .settings = &ilap_llama_settings,
-                                .traits = ILAP_HAS_LIBRARY | ILAP_TAKES_DEVICE | ILAP_HAS_PROFILER | ILAP_TAKES_REQUESTS | ILAP_TAKES_PROMPTS,
+                                .traits = ILAP_HAS_LIBRARY | ILAP_TAKES_DEVICE | ILAP_HAS_PROFILER |
+                                          ILAP_TAKES_REQUESTS | ILAP_TAKES_PROMPTS,
                                 .read_flag = ilap_read_llama_bench_flag,
                                 .list_tests = ilap_list_language_tests,
                                 .prefer_small_calls = prefer_small_calls,

@@ -27,7 +27,8 @@ const ilap_setting ilap_ctx_size_setting =
                  .alias = "c", ILAP_COUNT_FROM(1), LLAMA);
 
 const ilap_setting ilap_embeddings_setting =
-ILAP_SETTING("embeddings", "0|1", "compute embeddings, as an encoder does unless told not to", .alias = "embd", .default_text = "0", SWITCH, LLAMA);
+    ILAP_SETTING("embeddings", "0|1", "compute embeddings, as an encoder does unless told not to",
+                 .alias = "embd", .default_text = "0", SWITCH, LLAMA);
 
 static const ilap_setting *const llama_settings_list[] = {
     &ilap_n_prompt_setting,

@@ -79,18 +79,23 @@ const char *ilap_name_test(ilap_arena *arena, int64_t prompt, int64_t generated,
 }
 
 /* An encoder reads a text that fits it, and gives its embedding. */
-static bool suit_encoder(ilap_arena *arena, const ilap_signature *signature, ilap_assignments *settings, ilap_error *error) {
+static bool suit_encoder(ilap_arena *arena, const ilap_signature *signature,
+                         ilap_assignments *settings, ilap_error *error) {
     double usual = ilap_number_of(settings, &ilap_n_prompt_setting, 0),
-           most = (double)ILAP_MIN(signature->encoder_context, signature->positions ? signature->positions : UINT32_MAX);
+           most = (double)ILAP_MIN(signature->encoder_context,
+                                   signature->positions ? signature->positions : UINT32_MAX);
     return ilap_set_default(arena, settings, &ilap_n_gen_setting, "0", error) &&
            ilap_set_default(arena, settings, &ilap_embeddings_setting, "1", error) &&
-           ilap_set_default(arena, settings, &ilap_n_prompt_setting,
-                            ilap_format(arena, "%.0f", ILAP_MIN(usual > 0 ? usual : SHORT_TEXT_TOKENS, most)), error);
+           ilap_set_default(
+               arena, settings, &ilap_n_prompt_setting,
+               ilap_format(arena, "%.0f", ILAP_MIN(usual > 0 ? usual : SHORT_TEXT_TOKENS, most)),
+               error);
 }
 
 /* Each request is a prompt, and -n adds generation after it. */
-static bool list_request_tests(ilap_arena *arena, ilap_assignments *settings, const ilap_assignment *depths,
-                               ilap_tests *tests, ilap_error *error) {
+static bool list_request_tests(ilap_arena *arena, ilap_assignments *settings,
+                               const ilap_assignment *depths, ilap_tests *tests,
+                               ilap_error *error) {
     if (!ilap_set_default(arena, settings, &ilap_n_gen_setting, "0", error)) return false;
     ilap_assignment prompts = take_out(settings, &ilap_n_prompt_setting),
                     generations = take_out(settings, &ilap_n_gen_setting),
@@ -102,7 +107,8 @@ static bool list_request_tests(ilap_arena *arena, ilap_assignments *settings, co
     ILAP_EACH (depth_text, &depths->sweep)
         ILAP_EACH (text, &generations.sweep) {
             int64_t depth = strtoll(*depth_text, NULL, 10), generated = strtoll(*text, NULL, 10);
-            ilap_test test = {ilap_format(arena, "prompts%s%s", generated ? "+" : "", ilap_name_test(arena, 0, generated, depth)),
+            ilap_test test = {ilap_format(arena, "prompts%s%s", generated ? "+" : "",
+                                          ilap_name_test(arena, 0, generated, depth)),
                               (size_t)generated};
             if (!set(arena, &test, &ilap_n_gen_setting, generations.source, generated, error) ||
                 !set(arena, &test, &ilap_n_depth_setting, depths->source, depth, error))
@@ -116,8 +122,11 @@ bool ilap_list_language_tests(ilap_arena *arena, const ilap_model *model,
                               ilap_assignments *settings, ilap_tests *tests, ilap_error *error) {
     ilap_assignment depths = take_out(settings, &ilap_n_depth_setting);
     shapes list = {0};
-    if (model->signature.encoder_context && !suit_encoder(arena, &model->signature, settings, error)) return false;
-    if (ilap_lookup(settings, &ilap_requests_setting)) return list_request_tests(arena, settings, &depths, tests, error);
+    if (model->signature.encoder_context &&
+        !suit_encoder(arena, &model->signature, settings, error))
+        return false;
+    if (ilap_lookup(settings, &ilap_requests_setting))
+        return list_request_tests(arena, settings, &depths, tests, error);
     if (!list_shapes(arena, settings, &list, error)) return false;
     ILAP_EACH (text, &depths.sweep)
         ILAP_EACH (s, &list) {

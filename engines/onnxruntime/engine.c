@@ -101,10 +101,10 @@ static void warn_of_unknown_options(ilap_result *result, const ilap_variant *var
 
 const ilap_engine ilap_onnxruntime = {.name = "onnxruntime",
                                       .format = &ilap_onnx_format,
-.other_format = &ilap_ort_format,
+                                      .other_format = &ilap_ort_format,
                                       .settings = &ilap_onnxruntime_settings,
-                                      .traits =
-                                          ILAP_HAS_LIBRARY | ILAP_TAKES_TENSORS | ILAP_TAKES_REQUESTS | ILAP_HAS_PROFILER,
+                                      .traits = ILAP_HAS_LIBRARY | ILAP_TAKES_TENSORS |
+                                                ILAP_TAKES_REQUESTS | ILAP_HAS_PROFILER,
                                       .traits_with = traits_with,
                                       .check_plan = check_providers,
                                       .library = &library,

@@ -23,15 +23,15 @@ static const ilap_setting_group settings = {"Python and C targets", ILAP_SECTION
                                             setting_list};
 
 static const char *locate(ilap_arena *arena, const char *where) {
-    if (where && ilap_is_folder(where) && ilap_python_in(arena, where))
-        return ilap_python_in(arena, where);
+    if (where && ilap_is_folder(where) && ilap_interpreter_in(arena, where))
+        return ilap_interpreter_in(arena, where);
     if (where)
         return ilap_is_file(where)  ? where
                : strchr(where, '/') ? NULL
                                     : ilap_find_program(arena, where);
     ilap_strings prefixes = ilap_usual_prefixes(arena);
     ILAP_EACH (prefix, &prefixes)
-        if (ilap_python_in(arena, *prefix)) return ilap_python_in(arena, *prefix);
+        if (ilap_interpreter_in(arena, *prefix)) return ilap_interpreter_in(arena, *prefix);
     return NULL;
 }
 
@@ -118,8 +118,8 @@ static void start_worker(ilap_arena *arena, const ilap_variant *variant, ilap_co
 const ilap_engine ilap_python = {.name = "python",
                                  .format = &script,
                                  .settings = &settings,
-                                 .traits = ILAP_RUNS_USER_CODE | ILAP_TAKES_TENSORS | ILAP_TAKES_REQUESTS |
-                                           ILAP_TAKES_DEVICE | ILAP_UNWINDS,
+                                 .traits = ILAP_RUNS_USER_CODE | ILAP_TAKES_TENSORS |
+                                           ILAP_TAKES_REQUESTS | ILAP_TAKES_DEVICE | ILAP_UNWINDS,
                                  .location = &python_setting,
                                  .find = find_interpreter,
                                  .adapter = "python.so",

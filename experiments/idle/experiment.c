@@ -36,8 +36,8 @@
 #define LAUNCH_OVER_SETUP 3
 enum { FEWEST_ROUNDS = 3, USUAL_ROUNDS = 5, MOST_ROUNDS = 12, MOST_ROUNDS_GIVEN_TIME = 1000 };
 
-/* Variants are paired by launch and round, so those choose the request. A prime leads through all of
- * a small set. */
+/* Variants are paired by launch and round, so those choose the request. A prime leads through all
+ * of a small set. */
 enum { POSITIONS_PER_LAUNCH = 1009 };
 
 #define DEFAULT_PAUSES "0,10ms,50ms,200ms,500ms,1s,2s,4s"
@@ -58,8 +58,8 @@ typedef struct {
     ilap_contender *contender;
     ilap_curve curve;
     size_t rounds;
-size_t position; /* with requests: that of the one which this round takes */
-double spent_ns; /* in earlier launches */
+    size_t position; /* with requests: that of the one which this round takes */
+    double spent_ns; /* in earlier launches */
     uint64_t launch_began;
     bool finished, ran_out;
 } subject;
@@ -136,7 +136,7 @@ static ilap_paused_calls trial_for(const subject *s, double pause_ns) {
                                              : call_ns > 20 * ILAP_MS ? 3
                                                                       : 7,
                                .later_calls = is_slow ? 1 : 3,
-.position = s->position};
+                               .position = s->position};
 }
 
 /* The log of the penalty; NaN if the trial failed, or the variant has all the samples that it may.
@@ -240,7 +240,7 @@ static void run_launch(experiment *e, subject *s, size_t position) {
     for (size_t rounds = 1; sound && !s->finished; rounds++) {
         if (!ilap_is_loaded(contender)) break;
         s->position = (contender->record->launches.count - 1) * POSITIONS_PER_LAUNCH + rounds - 1;
-uint64_t began = ilap_awake_ns();
+        uint64_t began = ilap_awake_ns();
         if (!run_round(e, s)) break;
         double round_ns = ROUND_ALLOWANCE * ilap_since_ns(began);
         decide(e, s, round_ns);

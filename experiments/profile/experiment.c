@@ -36,7 +36,8 @@ static void analyse(ilap_result *result, const ilap_runner *runner, const ilap_j
         if (!ilap_variant_is_ok(variant)) continue;
         variant->profile_error = twin->record->error;
         if (variant->profile_error && twin->record->log.count) variant->log = twin->record->log;
-        if (!variant->profile_error) ilap_add_profile(result, variant, twin->profile, &twin->record->launches);
+        if (!variant->profile_error)
+            ilap_add_profile(result, variant, twin->profile, &twin->record->launches);
     }
 }
 

@@ -115,20 +115,24 @@ static void add_changes(const ilap_result *result, const ilap_variant_result *va
     const size_t *order = ILAP_RANK(arena, &rows, change.change_ns.value);
     for (size_t i = 0; i < rows.count; i++)
         ILAP_PUSH(arena, &own->operator_changes, rows.items[order[i]]);
-    double difference_ns = round(variant->requests.sha256 ? variant->latency_ns.mean - baseline->latency_ns.mean
-        : variant->latency_ns.median.value - baseline->latency_ns.median.value);
+    double difference_ns =
+        round(variant->requests.sha256
+                  ? variant->latency_ns.mean - baseline->latency_ns.mean
+                  : variant->latency_ns.median.value - baseline->latency_ns.median.value);
     own->operator_account = (ilap_operator_account){
         difference_ns, round(sum_ns), difference_ns - round(sum_ns),
         own->profile.unaccounted_ns - ilap_profile_of(baseline)->unaccounted_ns};
 }
 
 /* Each profiled call is held against the plain calls of its own request. */
-static ilap_estimate overhead_on_requests(ilap_arena *arena, const ilap_variant_result *variant, const ilap_launches *profiled) {
+static ilap_estimate overhead_on_requests(ilap_arena *arena, const ilap_variant_result *variant,
+                                          const ilap_launches *profiled) {
     ilap_series ratios = {0};
     ILAP_EACH (launch, profiled) {
         ilap_numbers own = {0};
         ILAP_EACH (block, &launch->blocks) {
-            const ilap_timed_request *plain = ilap_find_timed(&variant->requests.timed, block->requests.items[0]);
+            const ilap_timed_request *plain =
+                ilap_find_timed(&variant->requests.timed, block->requests.items[0]);
             if (plain) ILAP_PUSH(arena, &own, block->samples_ns.items[0] / plain->median_ns);
         }
         ILAP_PUSH(arena, &ratios, own);
@@ -150,7 +154,9 @@ void ilap_add_profile(ilap_result *result, const ilap_variant_result *variant,
     }
     profile->call = totals->first_call;
     profile->call_ns = round(sum_ns / (double)profiled.count);
-    profile->overhead = variant->requests.sha256 ? overhead_on_requests(arena, variant, launches) : ilap_series_speedup(&profiled, &plain, ILAP_CONFIDENCE);
+    profile->overhead = variant->requests.sha256
+                            ? overhead_on_requests(arena, variant, launches)
+                            : ilap_series_speedup(&profiled, &plain, ILAP_CONFIDENCE);
     add_nodes(arena, profile, totals);
     add_operators(arena, profile);
     const ilap_variant_result *baseline = ilap_find_baseline(result, variant);

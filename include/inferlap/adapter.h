@@ -152,7 +152,8 @@ typedef struct ilap_adapter {
      * their values change in place for a few more runs, which show whether answers are cached.
      *
      * With --requests or --rotate it is called again for each request, before `reset` and outside
-     * the timing. Those inputs have the same names, and stay valid until the next `bind` returns. */
+     * the timing. Those inputs have the same names, and stay valid until the next `bind` returns.
+     */
     int (*bind)(void *state, const ilap_tensor *inputs, size_t count);
 
     /* Waits until the device has finished all the work given to it. */
@@ -192,8 +193,8 @@ typedef struct ilap_adapter {
      * `timeline` does, one event a line. */
     int (*profile)(void *state, const char *path);
 
-    /* For a language model with a tokenizer of its own. It is called after `start`, in a worker that
-     * opens no model. docs/adapters.md describes the two files. */
+    /* For a language model with a tokenizer of its own. It is called after `start`, in a worker
+     * that opens no model. docs/adapters.md describes the two files. */
     int (*tokenize)(const char *model_path, const char *texts_path, const char *ids_path);
 } ilap_adapter;
 

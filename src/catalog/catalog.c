@@ -43,7 +43,7 @@ void ilap_register_all(void) {
 
     ilap_add_settings(&ilap_variant_settings);
     ilap_add_settings(&ilap_input_settings);
-ilap_add_settings(&ilap_request_settings);
+    ilap_add_settings(&ilap_request_settings);
     ilap_add_settings(&ilap_capture_settings);
     ilap_add_settings(&ilap_sampling_settings);
     ilap_add_settings(&ilap_suite_settings);

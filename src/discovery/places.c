@@ -55,7 +55,7 @@ const char *ilap_own_file(ilap_arena *arena, const char *name, ilap_error *error
     return NULL;
 }
 
-const char *ilap_python_in(ilap_arena *arena, const char *prefix) {
+const char *ilap_interpreter_in(ilap_arena *arena, const char *prefix) {
     static const char *const names[] = {"bin/python3", "bin/python"};
     for (size_t i = 0; i < ILAP_COUNT(names); i++)
         if (ilap_is_file(ilap_path_join(arena, prefix, names[i])))

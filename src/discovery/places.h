@@ -13,4 +13,4 @@ ilap_strings ilap_usual_prefixes(ilap_arena *arena);
 const char *ilap_own_file(ilap_arena *arena, const char *name, ilap_error *error);
 
 /* The interpreter of an environment; NULL if it has none. */
-const char *ilap_python_in(ilap_arena *arena, const char *prefix);
+const char *ilap_interpreter_in(ilap_arena *arena, const char *prefix);

@@ -13,7 +13,8 @@ static size_t follow(ilap_flatbuffer *fb, size_t at) { return at + number_at(fb,
 
 size_t ilap_fb_root(ilap_flatbuffer *fb) { return follow(fb, 0); }
 
-/* A table starts with the distance back to its list of field offsets, which starts with its size. */
+/* A table starts with the distance back to its list of field offsets, which starts with its size.
+ */
 static size_t place_of(ilap_flatbuffer *fb, size_t table, size_t field) {
     if (!table) return 0;
     size_t offsets = table - (size_t)(int32_t)number_at(fb, table, 4), entry = 4 + 2 * field,

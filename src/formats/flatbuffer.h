@@ -10,8 +10,8 @@ typedef struct ilap_flatbuffer {
 } ilap_flatbuffer;
 
 size_t ilap_fb_root(ilap_flatbuffer *fb);
-/* A table's field, by its position in the schema: a number of `size` bytes, or the place of a table,
- * a vector or a string. */
+/* A table's field, by its position in the schema: a number of `size` bytes, or the place of a
+ * table, a vector or a string. */
 uint64_t ilap_fb_number(ilap_flatbuffer *fb, size_t table, size_t field, size_t size);
 size_t ilap_fb_child(ilap_flatbuffer *fb, size_t table, size_t field);
 

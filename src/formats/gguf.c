@@ -162,7 +162,8 @@ static bool read_model(ilap_arena *arena, ilap_model *model, ilap_bytes file, il
     }
     if (!read_header(file, &gguf, error)) return false;
     model->signature.positions = gguf.positions;
-    if (gguf.is_encoder) model->signature.encoder_context = gguf.context ? gguf.context : UINT32_MAX;
+    if (gguf.is_encoder)
+        model->signature.encoder_context = gguf.context ? gguf.context : UINT32_MAX;
     if (gguf.parts < 2) return true;
     if (!split_stem(path))
         return ILAP_FAIL(error, "is one part of a split model, and llama.cpp finds the others by a "

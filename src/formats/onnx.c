@@ -124,14 +124,16 @@ static bool read_graph(parser *p, ilap_bytes message);
 static ilap_strings list_ports(const parser *p, ilap_bytes graph, uint64_t number) {
     ilap_strings names = {0};
     ilap_pb_reader reader = {.rest = graph};
-    for (ilap_pb_field field, name = {0}; ilap_pb_next(&reader, &field) && names.count < MOST_PORTS;)
+    for (ilap_pb_field field, name = {0};
+         ilap_pb_next(&reader, &field) && names.count < MOST_PORTS;)
         if (field.number == number && ilap_pb_find(field.bytes, VALUE_NAME, &name.bytes))
             ILAP_PUSH(p->arena, &names, ilap_pb_string(p->arena, &name));
     return names;
 }
 
-/* A subgraph's nodes stand before their owner. Extra nodes and inputs tie its values to the owner's.
- * A loop's body takes a count and a condition first, and gives the next condition first. */
+/* A subgraph's nodes stand before their owner. Extra nodes and inputs tie its values to the
+ * owner's. A loop's body takes a count and a condition first, and gives the next condition first.
+ */
 static bool read_subgraph(parser *p, ilap_bytes graph, ilap_onnx_node *owner) {
     ilap_strings carried = list_ports(p, graph, GRAPH_INPUT),
                  results = list_ports(p, graph, GRAPH_OUTPUT);

@@ -45,11 +45,12 @@ typedef struct ilap_flows {
 
 /* Knows the graph's inputs and constants, and has room for what its first `nodes` nodes give. */
 ilap_flows ilap_start_flows(ilap_arena *arena, const ilap_onnx_graph *graph, size_t nodes);
-/* Adds a node's outputs. */
-void ilap_follow_node(ilap_flows *flows, const ilap_onnx_node *node);
+void ilap_keep_flow(ilap_flows *flows, const char *name, const ilap_flow *flow);
 
 /* Never NULL. */
 const ilap_flow *ilap_operand(const ilap_flows *flows, const ilap_onnx_node *node, size_t index);
+ilap_extent ilap_known_extent(int64_t size);
+ilap_input_set ilap_unite(ilap_flows *flows, ilap_input_set a, ilap_input_set b);
 bool ilap_set_has(ilap_input_set set, size_t input);
 /* One of a few constant integers; false if there is none there, or no shape could hold it. */
 bool ilap_constant_at(const ilap_flow *flow, size_t index, int64_t *value);

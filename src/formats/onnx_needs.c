@@ -5,6 +5,7 @@
 #include "core/base/buffer.h"
 #include "core/base/text.h"
 #include "formats/onnx_shapes.h"
+#include "formats/onnx_values.h"
 
 /* Inputs are used early in a graph, so a bound on the search loses nothing that matters. */
 enum { MOST_NODES = 100000 };
@@ -44,7 +45,10 @@ static ilap_axis_needs *needs_behind(ilap_extent extent) {
     return &extent.port->needs->axes[extent.axis];
 }
 
+/* After a stride, several sizes give `n`. A whole multiple is the one that a model is made for. */
 static void need_exactly(ilap_extent extent, int64_t n) {
+    bool has_multiple = extent.offset <= 0 && extent.offset > -extent.scale;
+    if (has_multiple) extent.offset = 0;
     if (size_for(extent, n) && !needs_behind(extent)->size)
         needs_behind(extent)->size = size_for(extent, n);
 }
@@ -142,7 +146,8 @@ static void note_weights(const search *s) {
     if (is(s, " BatchNormalization InstanceNormalization "))
         need_exactly(axis_of(s, 0, 1), axis_of(s, 1, 0).size);
     if (is(s, " LayerNormalization ")) need_exactly(axis_of(s, 0, -1), axis_of(s, 1, -1).size);
-    if (is(s, " STFT ") && axis_of(s, 0, 1).port) needs_behind(axis_of(s, 0, 1))->is_waveform = true;
+    if (is(s, " STFT ") && axis_of(s, 0, 1).port)
+        needs_behind(axis_of(s, 0, 1))->is_waveform = true;
     for (size_t side = 0; side < 2 && is(s, ILAP_ARITHMETIC); side++)
         for (int64_t axis = -1; axis >= -ILAP_FOLLOWED_RANK; axis--)
             if (axis_of(s, side, axis).size > 1)
@@ -157,7 +162,9 @@ static void note_recurrence(const search *s) {
     for (size_t i = 0; i < ILAP_COUNT(batched); i++) {
         ilap_extent extent = axis_of(s, batched[i], batch);
         if (extent.port) needs_behind(extent)->is_batch = true;
-        if (i) need_exactly(axis_of(s, batched[i], 2), ilap_attribute_at(s->node, "hidden_size", 0, 0));
+        if (i)
+            need_exactly(axis_of(s, batched[i], 2),
+                         ilap_attribute_at(s->node, "hidden_size", 0, 0));
     }
     if (!is(s, " DynamicQuantizeLSTM ")) meet_weights(s, 3, 2, axis_of(s, 1, 2).size);
     give_meaning(s, LENGTHS, ILAP_MEANS_LENGTHS, NULL, 0);
@@ -172,10 +179,15 @@ static const ilap_tensor *vocabulary_of(const search *s) {
         ilap_buffer texts = {.arena = s->arena};
         ILAP_EACH (text, &known->texts) ilap_buffer_add(&texts, *text, strlen(*text) + 1);
         ilap_tensor *words = ILAP_NEW(s->arena, ilap_tensor, 1);
-        *words = texts.size ? (ilap_tensor){s->node->op, ILAP_STRING, 1, {(int64_t)known->texts.count},
-                                            texts.data, texts.size}
-                            : (ilap_tensor){s->node->op, ILAP_INT64, 1, {(int64_t)known->numbers.count},
-                                            known->numbers.items, 8 * known->numbers.count};
+        *words = texts.size
+                     ? (ilap_tensor){s->node->op, ILAP_STRING, 1, {(int64_t)known->texts.count},
+                                     texts.data,  texts.size}
+                     : (ilap_tensor){s->node->op,
+                                     ILAP_INT64,
+                                     1,
+                                     {(int64_t)known->numbers.count},
+                                     known->numbers.items,
+                                     8 * known->numbers.count};
         return words;
     }
     return NULL;
@@ -209,9 +221,12 @@ static void note_steering(const search *s) {
     static const struct {
         const char *ops;
         unsigned operands;
-    } deciders[] = {{" NonZero Unique If ConstantOfShape ", 1}, {" NonMaxSuppression ", 31},
-                    {" Compress Expand Tile TopK ", 2},         {" Loop ", 3},
-                    {" Range ", 7},                             {" Resize Upsample ", 14}};
+    } deciders[] = {{" NonZero Unique If ConstantOfShape ", 1},
+                    {" NonMaxSuppression ", 31},
+                    {" Compress Expand Tile TopK ", 2},
+                    {" Loop ", 3},
+                    {" Range ", 7},
+                    {" Resize Upsample ", 14}};
     for (size_t i = 0; i < ILAP_COUNT(deciders); i++)
         for (size_t at = 0; at < 8 && is(s, deciders[i].ops); at++)
             if (deciders[i].operands >> at & 1)

@@ -32,11 +32,10 @@ static void broadcast(const ilap_flow *a, const ilap_flow *b, ilap_flow *out) {
     for (int64_t axis = -(int64_t)ILAP_MAX(a->shape.count, b->shape.count); axis < 0; axis++) {
         ilap_extent x = ilap_extent_at(&a->shape, axis), y = ilap_extent_at(&b->shape, axis);
         bool is_absent = -axis > (int64_t)a->shape.count;
-        append(&out->shape,
-               is_absent || y.size > 1 || (!x.port && y.port) ||
-                       (x.size == 1 && -axis <= (int64_t)b->shape.count)
-                   ? y
-                   : x);
+        append(&out->shape, is_absent || y.size > 1 || (!x.port && y.port) ||
+                                    (x.size == 1 && -axis <= (int64_t)b->shape.count)
+                                ? y
+                                : x);
     }
 }
 
@@ -53,8 +52,9 @@ static bool is_listed(const ilap_flows *flows, const ilap_onnx_node *node, int64
 
 static ilap_extents squeeze(const ilap_flows *flows, const ilap_onnx_node *node,
                             const ilap_extents *in) {
-    size_t listed = ilap_attribute_of(node, "axes")->numbers.count +
-                    (ilap_operand(flows, node, 1)->numbers ? ilap_operand(flows, node, 1)->sizes.count : 0);
+    size_t listed =
+        ilap_attribute_of(node, "axes")->numbers.count +
+        (ilap_operand(flows, node, 1)->numbers ? ilap_operand(flows, node, 1)->sizes.count : 0);
     bool adds = ilap_op_is(node, " Unsqueeze ");
     ilap_extents out = {listed > 0};
     int64_t rank = (int64_t)(in->count + (adds ? listed : 0)), next = 0;
@@ -91,10 +91,9 @@ static ilap_extents slide(const ilap_flows *flows, const ilap_onnx_node *node, i
                                  ilap_attribute_at(node, "pads", i, 0) -
                                  ilap_attribute_at(node, "pads", i + shape.count - 2, 0));
         if (pads_to_fit) window = 1;
-        *e = kernel > 0 && stride > 0
-                 ? (ilap_extent){0, e->port, e->axis, e->scale * stride,
-                                 e->offset + e->scale * (window - stride)}
-                 : (ilap_extent){0};
+        *e = kernel > 0 && stride > 0 ? (ilap_extent){0, e->port, e->axis, e->scale * stride,
+                                                      e->offset + e->scale * (window - stride)}
+                                      : (ilap_extent){0};
     }
     return shape;
 }

@@ -1,4 +1,5 @@
-/* The shape of a node's first output, for the operators that usually stand near a model's inputs. */
+/* The shape of a node's first output, for the operators that usually stand near a model's inputs.
+ */
 #pragma once
 
 #include "formats/onnx_flow.h"
@@ -17,6 +18,7 @@ ilap_extent ilap_extent_at(const ilap_extents *extents, int64_t index);
 /* Those of a convolution or a product. */
 const ilap_flow *ilap_weights_of(const ilap_flows *flows, const ilap_onnx_node *node);
 
-/* The axis of its data that a Slice cuts by the bounds at this index. False if that is not known. */
+/* The axis of its data that a Slice cuts by the bounds at this index. False if that is not known.
+ */
 bool ilap_sliced_axis(const ilap_flows *flows, const ilap_onnx_node *node, size_t index,
                       int64_t *axis);

@@ -43,7 +43,7 @@ typedef struct ilap_input_needs {
     size_t other_axis;
     const ilap_tensor *vocabulary; /* the values that an encoder knows; or NULL */
     const ilap_tensor *compared;   /* a number that it is tested for; or NULL */
-    const char *steers; /* an operator whose amount of work its values decide; or NULL */
+    const char *steers;            /* an operator whose amount of work its values decide; or NULL */
 } ilap_input_needs;
 
 /* An input or output, as the model declares it. */

@@ -13,8 +13,8 @@
 
 static bool read_rate(const char *path, const char *section, const char *key, ilap_audio *audio) {
     json_t *config = ilap_is_file(path) ? json_load_file(path, 0, NULL) : NULL;
-    double rate =
-        json_number_value(json_object_get(section ? json_object_get(config, section) : config, key));
+    double rate = json_number_value(
+        json_object_get(section ? json_object_get(config, section) : config, key));
     json_decref(config);
     if (rate < ilap_audio_rate_setting.least || rate > ilap_audio_rate_setting.most) return false;
     audio->rate = rate;
@@ -27,10 +27,13 @@ static bool read_rate(const char *path, const char *section, const char *key, il
 static void read_config(ilap_arena *arena, const char *model, ilap_audio *audio) {
     const char *folder = ilap_path_folder(arena, model);
     if (!audio->input)
-        audio->comes_out = read_rate(ilap_format(arena, "%s.json", model), "audio", "sample_rate", audio);
-    else if (!read_rate(ilap_path_join(arena, folder, "preprocessor_config.json"), NULL, "sampling_rate", audio) &&
+        audio->comes_out =
+            read_rate(ilap_format(arena, "%s.json", model), "audio", "sample_rate", audio);
+    else if (!read_rate(ilap_path_join(arena, folder, "preprocessor_config.json"), NULL,
+                        "sampling_rate", audio) &&
              ilap_equal(ilap_path_name(folder), "onnx"))
-        read_rate(ilap_path_join(arena, folder, "../preprocessor_config.json"), NULL, "sampling_rate", audio);
+        read_rate(ilap_path_join(arena, folder, "../preprocessor_config.json"), NULL,
+                  "sampling_rate", audio);
 }
 
 /* That of an input such as "sr". */
@@ -38,13 +41,32 @@ static void read_rate_input(const ilap_feed *feed, ilap_audio *audio) {
     ILAP_EACH (input, &feed->inputs) {
         const ilap_literal *given = &input->given.literal;
         const ilap_tensor *compared = ilap_needs_of(input->port)->compared;
-        double rate = given->numbers.count             ? given->numbers.items[0].real
-                      : compared && !input->given.kind ? ilap_get_value(compared, 0).real
-                                                       : 0;
+        double rate = given->numbers.count ? given->numbers.items[0].real
+                      : input->given.kind  ? 0
+                      : compared           ? ilap_get_value(compared, 0).real
+                                           : ILAP_USUAL_AUDIO_RATE;
         if (ilap_role_of_input(input->port) != ILAP_INPUT_AUDIO_RATE || !(rate >= 1)) continue;
         audio->rate = rate;
         audio->rate_source = input->port->name;
     }
+}
+
+/* Beside an input such as "sr", the first rows of floats are a waveform, whatever they are called.
+ */
+static void mark_waveform(ilap_arena *arena, ilap_feed *feed) {
+    ilap_input *first = NULL;
+    bool has_rate = false;
+    ILAP_EACH (input, &feed->inputs) {
+        has_rate |= ilap_role_of_input(input->port) == ILAP_INPUT_AUDIO_RATE;
+        if (!first && input->port->rank == 2 && input->port->type == ILAP_FLOAT32) first = input;
+    }
+    if (!has_rate || !first || first->port->dims[1].size >= 0) return;
+    ilap_port *port = ILAP_NEW(arena, ilap_port, 1);
+    *port = *first->port;
+    port->needs = ILAP_NEW(arena, ilap_input_needs, 1);
+    *port->needs = *ilap_needs_of(first->port);
+    port->needs->axes[1].is_waveform = true;
+    first->port = port;
 }
 
 static bool check_name(ilap_arena *arena, const ilap_feed *feed, const ilap_assignment *named,
@@ -64,6 +86,7 @@ bool ilap_find_audio(ilap_arena *arena, ilap_feed *feed, ilap_error *error) {
     const ilap_assignment *named = ilap_lookup(&variant->settings, &ilap_audio_setting);
     ilap_audio *audio = &feed->audio;
     if (named && !check_name(arena, feed, named, error)) return false;
+    mark_waveform(arena, feed);
     if (feed->declared && feed->declared < feed) *audio = feed->declared->audio;
     ILAP_EACH (input, feed->declared ? &feed->declared->inputs : &feed->inputs)
         if (named ? ilap_equal(input->port->name, named->text)
@@ -104,7 +127,8 @@ double ilap_audio_in_ns(const ilap_feed *feed) {
 
 static bool is_waveform(const ilap_tensor *output, int64_t rows, double rate) {
     int64_t longest = 0;
-    for (size_t axis = 0; axis < output->rank; axis++) longest = ILAP_MAX(longest, output->shape[axis]);
+    for (size_t axis = 0; axis < output->rank; axis++)
+        longest = ILAP_MAX(longest, output->shape[axis]);
     return output->type != ILAP_STRING && (double)longest >= SHORTEST_SOUND_S * rate &&
            ilap_element_count(output) <= (size_t)longest * (size_t)rows;
 }

@@ -6,7 +6,8 @@
 /* Sets the feed's `audio` from its settings, its inputs, and the files beside its model. */
 bool ilap_find_audio(ilap_arena *arena, ilap_feed *feed, ilap_error *error);
 
-/* The length of the audio in a filled feed, over all its rows; 0 if none goes in at a known rate. */
+/* The length of the audio in a filled feed, over all its rows; 0 if none goes in at a known rate.
+ */
 double ilap_audio_in_ns(const ilap_feed *feed);
 
 /* Finds the audio among a call's outputs. Fails if the user asked for it, and there is none. Where

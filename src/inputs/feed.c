@@ -100,7 +100,6 @@ ilap_axis_needs ilap_needs_of_dim(const ilap_inputs *inputs, const ilap_port *po
     return all;
 }
 
-
 const char *ilap_name_dim(ilap_arena *arena, const ilap_input *input, size_t axis) {
     const char *name = input->port->dims[axis].name;
     return name ? name : ilap_format(arena, "%s[%zu]", input->port->name, axis);

@@ -78,7 +78,7 @@ typedef struct ilap_feed {
 
     ilap_audio audio;
 
-/* What it takes to make the feed again, with other sizes or for another request. */
+    /* What it takes to make the feed again, with other sizes or for another request. */
     ilap_inputs blank; /* with what the user gave, and nothing chosen */
     ilap_presets presets;
     const struct ilap_feed *declared; /* that a target takes its inputs from; may be NULL */
@@ -86,9 +86,10 @@ typedef struct ilap_feed {
     double available_bytes;
 
     bool has_tried_others; /* the model refused its first inputs, and others were tried on it */
-const char *fault, *remedy; /* what that showed, if none could be taken; may be NULL */
+    const char *fault, *remedy; /* what that showed, if none could be taken; may be NULL */
 
-struct ilap_traffic *traffic; /* NULL unless it meets requests; the inputs are then a typical one's */
+    struct ilap_traffic
+        *traffic; /* NULL unless it meets requests; the inputs are then a typical one's */
 } ilap_feed;
 
 /* Whether it takes tensors, but declares none. */
@@ -115,7 +116,8 @@ const char *ilap_name_dim(ilap_arena *arena, const ilap_input *input, size_t axi
 ilap_axis_needs ilap_needs_of_dim(const ilap_inputs *inputs, const ilap_port *port, size_t axis);
 
 /* The size that the model, --dim, --shape or a preset gives a dimension; negative if it is open. */
-int64_t ilap_settled_size(ilap_arena *arena, const ilap_feed *feed, const ilap_input *input, size_t axis);
+int64_t ilap_settled_size(ilap_arena *arena, const ilap_feed *feed, const ilap_input *input,
+                          size_t axis);
 
 /* What a keyed setting such as --shape gives for this input, under its own name or its key. */
 const ilap_assignment *ilap_setting_for(const ilap_feed *feed, const ilap_input *input,

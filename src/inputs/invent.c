@@ -8,8 +8,7 @@
 #include "core/tensor/generate.h"
 #include "inputs/roles.h"
 
-
-enum { MOST_PARAMETERS = 4,  USUAL_IMAGE_SIDE = 224 };
+enum { MOST_PARAMETERS = 4, USUAL_IMAGE_SIDE = 224 };
 
 static int64_t largest_value(int32_t type) {
     const ilap_type_info *info = ilap_type_of(type);
@@ -127,9 +126,10 @@ static ilap_index_limit limit_of(const ilap_feed *feed, const ilap_input *input)
     const ilap_input_needs *needs = ilap_needs_of(input->port);
     const ilap_tensor *indexed =
         needs->meaning == ILAP_MEANS_INDEX ? tensor_of(feed, needs->other) : NULL;
-    int64_t rows = indexed ? ILAP_MIN(indexed->shape[needs->other_axis] - 1,
-                                      largest_value(input->tensor.type)) + 1
-                           : 0;
+    int64_t rows =
+        indexed
+            ? ILAP_MIN(indexed->shape[needs->other_axis] - 1, largest_value(input->tensor.type)) + 1
+            : 0;
     return rows > 0 && (!input->limit.count || rows < input->limit.count)
                ? (ilap_index_limit){rows, indexed->name}
                : input->limit;
@@ -205,7 +205,8 @@ static bool fill_by_role(const ilap_feed *feed, ilap_input *input) {
         fill_setting(input, total, "the length of the past and the sequence");
     } else if (role == ILAP_INPUT_LAST_POSITION && total) {
         fill_setting(input, total - 1, "the position of the last token");
-    } else if (role == ILAP_INPUT_AUDIO_RATE && (rate > 0 || !ilap_needs_of(input->port)->compared)) {
+    } else if (role == ILAP_INPUT_AUDIO_RATE &&
+               (rate > 0 || !ilap_needs_of(input->port)->compared)) {
         fill_setting(input, rate > 0 ? (int64_t)rate : ILAP_USUAL_AUDIO_RATE,
                      "taken for the audio's rate");
     } else if (role == ILAP_INPUT_POSITIONS) {

@@ -83,9 +83,10 @@ ilap_feed *ilap_draft_feeds(ilap_arena *arena, const ilap_plan *plan, ilap_error
     size_t count = plan->variants.count;
     ilap_feed *feeds = ILAP_NEW(arena, ilap_feed, count);
     for (size_t i = 0; i < count; i++)
-        feeds[i] = (ilap_feed){&plan->variants.items[i],
-                               .seed = (uint64_t)ilap_number_of(&plan->settings, &ilap_seed_setting, 0),
-                               .available_bytes = plan->machine.available_bytes};
+        feeds[i] =
+            (ilap_feed){&plan->variants.items[i],
+                        .seed = (uint64_t)ilap_number_of(&plan->settings, &ilap_seed_setting, 0),
+                        .available_bytes = plan->machine.available_bytes};
     if (!list_inputs(arena, feeds, count, error)) return NULL;
     list_target_inputs(arena, feeds, count);
     if (!check_names(arena, feeds, count, &ilap_dim_setting, error) ||

@@ -20,7 +20,8 @@ ilap_input_role ilap_role_of_input(const ilap_port *port) {
     case ILAP_MEANS_LAST_POSITION: return ILAP_INPUT_LAST_POSITION;
     default: break;
     }
-    if (port->rank <= 1 && (is_named(name, "sr") || mentions(name, "sample_rate") || mentions(name, "sampling_rate")))
+    if (port->rank <= 1 &&
+        (is_named(name, "sr") || mentions(name, "sample_rate") || mentions(name, "sampling_rate")))
         return ILAP_INPUT_AUDIO_RATE;
     if (mentions(name, "use_cache") || mentions(name, "use_past")) return ILAP_INPUT_CACHE_SWITCH;
     if (mentions(name, "mask")) return ILAP_INPUT_MASK;
@@ -52,7 +53,9 @@ static bool has_image(const ilap_signature *signature) {
 }
 
 bool ilap_is_waveform(const ilap_port *port) {
-    if (!port->rank || port->type == ILAP_STRING || port->type == ILAP_INT64 || ilap_role_of_input(port) != ILAP_INPUT_DATA) return false;
+    if (!port->rank || port->type == ILAP_STRING || port->type == ILAP_INT64 ||
+        ilap_role_of_input(port) != ILAP_INPUT_DATA)
+        return false;
     for (size_t axis = 0; axis < port->rank; axis++)
         if (ilap_needs_of(port)->axes[axis].is_waveform) return true;
     const char *last = port->dims[port->rank - 1].name;
@@ -71,8 +74,9 @@ static bool is_state(const ilap_port *port) {
 }
 
 static bool is_batch(const ilap_port *port, size_t axis) {
-    static const char *const other_words[] = {"seq",    "len",   "time", "token", "frame", "height",
-                                              "width",  "sample", "patch", "node", "edge", "point"};
+    static const char *const other_words[] = {"seq",   "len",    "time",  "token",
+                                              "frame", "height", "width", "sample",
+                                              "patch", "node",   "edge",  "point"};
     const ilap_axis_needs *needs = ilap_needs_of(port)->axes;
     const char *name = port->dims[axis].name;
     if (mentions(name, "batch") || needs[axis].is_batch) return true;
@@ -104,7 +108,7 @@ ilap_dim_role ilap_role_of_dim(const ilap_signature *signature, const ilap_port 
     bool is_last = axis + 1 == port->rank;
     if (is_batch(port, axis)) return ILAP_DIM_BATCH;
     if (ilap_needs_of(port)->axes[axis].is_waveform) return ILAP_DIM_AUDIO_SAMPLES;
-if (role == ILAP_INPUT_PAST) return of_encoder ? ILAP_DIM_SEQUENCE : ILAP_DIM_PAST;
+    if (role == ILAP_INPUT_PAST) return of_encoder ? ILAP_DIM_SEQUENCE : ILAP_DIM_PAST;
     /* Whatever its label says: one exporter writes "past_sequence_length + 1" for any length. */
     if (role == ILAP_INPUT_MASK && is_last && !of_encoder && has_past(signature))
         return ILAP_DIM_TOTAL;

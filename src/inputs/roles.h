@@ -1,4 +1,5 @@
-/* What an input or a dimension is for, judged from the graph and from the names that exporters give. */
+/* What an input or a dimension is for, judged from the graph and from the names that exporters
+ * give. */
 #pragma once
 
 #include "formats/signature.h"
@@ -9,7 +10,7 @@ typedef enum ilap_input_role {
     ILAP_INPUT_TOKEN_TYPES,
     ILAP_INPUT_POSITIONS,
     ILAP_INPUT_LENGTHS,
-    ILAP_INPUT_TOTAL_LENGTH, /* of a decoder's past and its new tokens */
+    ILAP_INPUT_TOTAL_LENGTH,  /* of a decoder's past and its new tokens */
     ILAP_INPUT_LAST_POSITION, /* that, less one */
     ILAP_INPUT_AUDIO_RATE,
     ILAP_INPUT_PAST,        /* a decoder's cached keys or values */

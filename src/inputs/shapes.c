@@ -104,17 +104,20 @@ static bool apply_batch(ilap_arena *arena, ilap_feed *feed, ilap_error *error) {
                 bind(arena, feed, input, axis,
                      (ilap_dim_choice){.size = (int64_t)batch->number, .source = "batch"});
     const ilap_input *input = ilap_batched_input(feed);
-    if (ilap_lookup(&feed->variant->settings, &ilap_requests_setting) || ilap_count_rows(feed) == (int64_t)batch->number) return true;
+    if (ilap_lookup(&feed->variant->settings, &ilap_requests_setting) ||
+        ilap_count_rows(feed) == (int64_t)batch->number)
+        return true;
     if (!input)
         return ILAP_FAIL(error, "%s: no input of %s has a batch", batch->origin,
                          feed->variant->model->name);
     ilap_error_set(error, "%s %s: the input '%s' of %s has a batch of %" PRId64, batch->origin,
                    batch->text, input->port->name, feed->variant->model->name,
                    ilap_count_rows(feed));
-    return ILAP_HINT(error, "%s",
-                     input->port->dims[ilap_batch_axis(input->port)].size >= 0
-                         ? "That size is fixed. Export the model with a free batch, or leave out --batch."
-                         : "Another flag or a file set that. To batch your own data, use --requests.");
+    return ILAP_HINT(
+        error, "%s",
+        input->port->dims[ilap_batch_axis(input->port)].size >= 0
+            ? "That size is fixed. Export the model with a free batch, or leave out --batch."
+            : "Another flag or a file set that. To batch your own data, use --requests.");
 }
 
 static bool apply_settings(ilap_arena *arena, ilap_feed *feed, ilap_error *error) {
@@ -145,9 +148,12 @@ static bool apply_settings(ilap_arena *arena, ilap_feed *feed, ilap_error *error
 
 /* The size that `feed` should copy from `peer`'s input, or a negative one. The model fixes it, or a
  * flag meant for both set it under a name that only the peer uses. */
-static int64_t size_to_follow(const ilap_feed *peer, const ilap_dim *theirs, const ilap_feed *feed) {
-    const ilap_assignment *set = ilap_lookup_key(&peer->variant->settings, &ilap_dim_setting, theirs->name),
-                          *own = ilap_lookup_key(&feed->variant->settings, &ilap_dim_setting, theirs->name);
+static int64_t size_to_follow(const ilap_feed *peer, const ilap_dim *theirs,
+                              const ilap_feed *feed) {
+    const ilap_assignment *set = ilap_lookup_key(&peer->variant->settings, &ilap_dim_setting,
+                                                 theirs->name),
+                          *own = ilap_lookup_key(&feed->variant->settings, &ilap_dim_setting,
+                                                 theirs->name);
     return set && own && set->number == own->number ? (int64_t)set->number : theirs->size;
 }
 
@@ -157,7 +163,8 @@ static void follow(ilap_arena *arena, ilap_feed *feed, const ilap_feed *peer) {
         if (!theirs || theirs->port->rank != input->port->rank) continue;
         for (size_t axis = 0; axis < input->port->rank; axis++) {
             ilap_dim_choice choice = {.size = size_to_follow(peer, &theirs->port->dims[axis], feed),
-                                      .source = "variant", .follows = peer->variant->name};
+                                      .source = "variant",
+                                      .follows = peer->variant->name};
             if (input->port->dims[axis].size < 0 && choice.size >= 0)
                 ILAP_PUSH(arena, &feed->presets, {input->key, axis, choice});
         }
@@ -196,7 +203,7 @@ static bool has_free_past(const ilap_feed *feed) {
 
 /* The size that some dimension with this role already has, or -1. */
 static int64_t known_size(const ilap_feed *feed, ilap_dim_role role) {
-bool is_past_fixed = role != ILAP_DIM_PAST || !has_free_past(feed);
+    bool is_past_fixed = role != ILAP_DIM_PAST || !has_free_past(feed);
     ILAP_EACH (input, &feed->inputs) {
         bool is_cache = ilap_role_of_input(input->port) == ILAP_INPUT_PAST;
         if (role == ILAP_DIM_SEQUENCE && (is_cache || strstr(input->port->name, "encoder")))
@@ -243,8 +250,10 @@ static void fill_role(ilap_arena *arena, ilap_feed *feed, ilap_dim_role role, in
         for (size_t axis = 0; axis < input->port->rank; axis++)
             if (input->tensor.shape[axis] < 0 && role_of(feed, input, axis) == role)
                 bind(arena, feed, input, axis,
-                     source ? (ilap_dim_choice){.size = size, .source = source}
-                            : within_needs(arena, ilap_needs_of_dim(&feed->inputs, input->port, axis), size));
+                     source
+                         ? (ilap_dim_choice){.size = size, .source = source}
+                         : within_needs(arena, ilap_needs_of_dim(&feed->inputs, input->port, axis),
+                                        size));
 }
 
 /* Dimensions with one role but different names, or none, usually have to agree all the same. */
@@ -260,7 +269,8 @@ static void fill_alike(ilap_arena *arena, ilap_feed *feed, ilap_dim_role role,
             bool derived = known >= 0 && !own_length;
             bind(arena, feed, input, axis,
                  derived ? (ilap_dim_choice){.size = known, .source = "derived"}
-                         : within_needs(arena, ilap_needs_of_dim(&feed->inputs, input->port, axis), default_size));
+                         : within_needs(arena, ilap_needs_of_dim(&feed->inputs, input->port, axis),
+                                        default_size));
         }
 }
 
@@ -287,8 +297,8 @@ static void apply_natural_size(ilap_arena *arena, ilap_feed *feed, ilap_input *i
 
 static void apply_defaults(ilap_arena *arena, ilap_feed *feed) {
     apply_presets(arena, feed);
-apply_weights(arena, feed);
-ILAP_EACH (input, &feed->inputs) apply_natural_size(arena, feed, input);
+    apply_weights(arena, feed);
+    ILAP_EACH (input, &feed->inputs) apply_natural_size(arena, feed, input);
     fill_alike(arena, feed, ILAP_DIM_BATCH, 1);
     fill_role(arena, feed, ILAP_DIM_CHANNELS, DEFAULT_CHANNELS, NULL);
     fill_role(arena, feed, ILAP_DIM_IMAGE_SIDE, DEFAULT_SIDE, NULL);
@@ -300,7 +310,8 @@ ILAP_EACH (input, &feed->inputs) apply_natural_size(arena, feed, input);
             total = known_size(feed, ILAP_DIM_TOTAL);
     if (total >= sequence) fill_role(arena, feed, ILAP_DIM_PAST, total - sequence, "derived");
     fill_alike(arena, feed, ILAP_DIM_PAST, sequence == 1 ? DEFAULT_SEQUENCE : 0);
-    feed->sequence_length = sequence ? sequence : ILAP_MAX(known_size(feed, ILAP_DIM_AUDIO_SAMPLES), 0);
+    feed->sequence_length =
+        sequence ? sequence : ILAP_MAX(known_size(feed, ILAP_DIM_AUDIO_SAMPLES), 0);
     feed->past_length = ILAP_MAX(known_size(feed, ILAP_DIM_PAST), 0);
     fill_role(arena, feed, ILAP_DIM_TOTAL, feed->past_length + sequence, "derived");
 }

@@ -79,21 +79,25 @@ static const char *find_misfit(ilap_arena *arena, const ilap_input *input) {
     }
     ilap_index_limit limit = ilap_needs_of(input->port)->limit;
     if (!limit.count || !ilap_is_integer_type(input->tensor.type) ||
-        !ilap_value_range(&input->tensor, &least, &greatest) || (least.real >= 0 && greatest.real < (double)limit.count)) return NULL;
+        !ilap_value_range(&input->tensor, &least, &greatest) ||
+        (least.real >= 0 && greatest.real < (double)limit.count))
+        return NULL;
     return ilap_format(arena,
                        "has values from %.0f to %.0f, but indexes %s, which allows 0 to %" PRId64,
                        least.real, greatest.real, limit.table, limit.count - 1);
 }
 
 static bool fill(const context *c, const ilap_feed *feed, ilap_input *input, ilap_error *error) {
-    if (!(input->given.kind ? take_given(c, feed, input, error) : ilap_invent(c->arena, feed, input, error))) return false;
+    if (!(input->given.kind ? take_given(c, feed, input, error)
+                            : ilap_invent(c->arena, feed, input, error)))
+        return false;
     input->warning = find_misfit(c->arena, input);
     return true;
 }
 
 static bool is_fed_alike(const ilap_feed *a, const ilap_feed *b) {
     bool alike = a->variant->model == b->variant->model && a->inputs.count == b->inputs.count &&
-a->audio.rate == b->audio.rate &&
+                 a->audio.rate == b->audio.rate &&
                  ilap_equal(ilap_text_of(&a->variant->settings, &ilap_image_scale_setting),
                             ilap_text_of(&b->variant->settings, &ilap_image_scale_setting));
     for (size_t i = 0; alike && i < a->inputs.count; i++) {
@@ -155,7 +159,7 @@ bool ilap_choose_values(ilap_arena *arena, ilap_feed *feeds, size_t count, ilap_
     if (!check_sizes(&c, feeds->available_bytes, error)) return false;
     for (ilap_feed *feed = feeds; feed < feeds + count; feed++) {
         if (feed->traffic) continue;
-const ilap_feed *first = first_alike(&c, feed);
+        const ilap_feed *first = first_alike(&c, feed);
         ILAP_EACH (input, &feed->inputs) {
             if (first != feed)
                 *input = first->inputs.items[input - feed->inputs.items];

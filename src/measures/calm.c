@@ -24,7 +24,8 @@ enum { /* Fewer would make a launch's number much noisier than the others'. */
        ONE_IN = 3
 };
 
-static ilap_numbers calm_rounds(ilap_arena *arena, const ilap_numbers *all, const ilap_blocks *blocks) {
+static ilap_numbers calm_rounds(ilap_arena *arena, const ilap_numbers *all,
+                                const ilap_blocks *blocks) {
     ilap_numbers calm = {0};
     if (blocks->count != all->count) return *all;
     for (size_t round = 0; round < all->count; round++)
@@ -33,15 +34,18 @@ static ilap_numbers calm_rounds(ilap_arena *arena, const ilap_numbers *all, cons
 }
 
 /* A request's first call in one is paired with its first in the other, and so on. */
-static ilap_launch_pairing pair_visits(ilap_arena *arena, const ilap_visits *theirs, const ilap_visits *own,
-                                       ilap_launch_pairing values, bool only_calm) {
+static ilap_launch_pairing pair_visits(ilap_arena *arena, const ilap_visits *theirs,
+                                       const ilap_visits *own, ilap_launch_pairing values,
+                                       bool only_calm) {
     ilap_launch_pairing pairs = {0};
     double *ratios = ILAP_NEW(arena, double, theirs->count);
     for (size_t i = 0, j = 0; i < theirs->count && j < own->count;) {
         const ilap_visit *a = &theirs->items[i], *b = &own->items[j];
         if (a->request == b->request)
-            ratios[a->number] = only_calm && (a->is_disturbed || b->is_disturbed)
-                                    ? NAN : values.variant.items[b->number] / values.baseline.items[a->number];
+            ratios[a->number] =
+                only_calm && (a->is_disturbed || b->is_disturbed)
+                    ? NAN
+                    : values.variant.items[b->number] / values.baseline.items[a->number];
         i += a->request <= b->request;
         j += b->request <= a->request;
     }
@@ -55,11 +59,15 @@ static ilap_launch_pairing pair_visits(ilap_arena *arena, const ilap_visits *the
 
 ilap_launch_pairing ilap_pair_launch(ilap_arena *arena, ilap_marked_series baseline,
                                      ilap_marked_series variant, size_t launch, bool only_calm) {
-    if (launch >= baseline.series->count || launch >= variant.series->count) return (ilap_launch_pairing){0};
-    const ilap_launch *theirs = &baseline.launches->items[launch], *own = &variant.launches->items[launch];
+    if (launch >= baseline.series->count || launch >= variant.series->count)
+        return (ilap_launch_pairing){0};
+    const ilap_launch *theirs = &baseline.launches->items[launch],
+                      *own = &variant.launches->items[launch];
     ilap_launch_pairing all = {baseline.series->items[launch], variant.series->items[launch]};
-    ilap_visits their_visits = ilap_list_visits(arena, theirs, 1), own_visits = ilap_list_visits(arena, own, 1);
-    if (own_visits.count && own_visits.count == all.variant.count && their_visits.count == all.baseline.count)
+    ilap_visits their_visits = ilap_list_visits(arena, theirs, 1),
+                own_visits = ilap_list_visits(arena, own, 1);
+    if (own_visits.count && own_visits.count == all.variant.count &&
+        their_visits.count == all.baseline.count)
         return pair_visits(arena, &their_visits, &own_visits, all, only_calm);
     return only_calm ? (ilap_launch_pairing){calm_rounds(arena, &all.baseline, &theirs->blocks),
                                              calm_rounds(arena, &all.variant, &own->blocks)}
@@ -108,7 +116,8 @@ ilap_pairing ilap_pair_up(ilap_arena *arena, ilap_marked_series baseline,
     ilap_pairing whole = {0}, calm = {0};
     bool is_lone = ilap_shared_launches(baseline.series, variant.series) == 1;
     size_t units = 0, calm_units = 0;
-    for (size_t launch = 0; launch < ILAP_MIN(baseline.series->count, variant.series->count); launch++) {
+    for (size_t launch = 0; launch < ILAP_MIN(baseline.series->count, variant.series->count);
+         launch++) {
         ilap_launch_pairing all = ilap_pair_launch(arena, baseline, variant, launch, false),
                             some = ilap_pair_launch(arena, baseline, variant, launch, true);
         const ilap_numbers *all_theirs = &all.baseline, *all_own = &all.variant;

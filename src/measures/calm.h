@@ -19,8 +19,9 @@ typedef struct ilap_launch_pairing {
     ilap_numbers baseline, variant;
 } ilap_launch_pairing;
 
-/* One launch's part of both series. With `only_calm`, what was disturbed is NaN. With requests, each
- * entry is a pair of calls of one request: 1 for the baseline, and the variant's time over that. */
+/* One launch's part of both series. With `only_calm`, what was disturbed is NaN. With requests,
+ * each entry is a pair of calls of one request: 1 for the baseline, and the variant's time over
+ * that. */
 ilap_launch_pairing ilap_pair_launch(ilap_arena *arena, ilap_marked_series baseline,
                                      ilap_marked_series variant, size_t launch, bool only_calm);
 

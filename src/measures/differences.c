@@ -61,7 +61,8 @@ void ilap_note_variant_differences(ilap_result *diff, const ilap_variant_result 
               {&ilap_variant_form, (void *)before},
               {&ilap_variant_form, (void *)after}};
     note_fields(&p, before->model.source && after->model.source ? "model.source" : "model.path");
-    note_fields(&p, "model.sha256 requests.sha256 runtime.name runtime.sha256 runtime.build_sha256");
+    note_fields(&p,
+                "model.sha256 requests.sha256 runtime.name runtime.sha256 runtime.build_sha256");
     /* Another tool records what was asked for, and has its own words for a build. */
     bool is_mixed = !ilap_equal(diff->old.source, diff->new.source);
     if (!is_mixed)

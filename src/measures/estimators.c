@@ -96,7 +96,7 @@ static ilap_estimate estimate_rate(const ilap_question *q) {
 static ilap_estimate compare_rates(const ilap_question *q) { return ilap_invert(compare_means(q)); }
 
 static ilap_estimate estimate_token_rate(const ilap_question *q) {
-if (q->own->has_requests) return estimate_rate(q);
+    if (q->own->has_requests) return estimate_rate(q);
     ilap_estimate call_ns = estimate_median(q);
     double scale = q->own->tokens > 0 ? q->own->tokens * ILAP_S : NAN;
     return call_ns.low > 0
@@ -105,8 +105,8 @@ if (q->own->has_requests) return estimate_rate(q);
 }
 
 static ilap_estimate compare_token_rates(const ilap_question *q) {
-if (q->own->has_requests != q->baseline->has_requests) return ILAP_NO_ESTIMATE;
-if (q->own->has_requests) return compare_rates(q);
+    if (q->own->has_requests != q->baseline->has_requests) return ILAP_NO_ESTIMATE;
+    if (q->own->has_requests) return compare_rates(q);
     return scaled(ilap_invert(compare_medians(q)), q->own->tokens / q->baseline->tokens);
 }
 

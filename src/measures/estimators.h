@@ -22,8 +22,8 @@ typedef struct ilap_statistic {
  * value at a probability of 0, and the greatest at 1. The size is for what one launch shows nearly
  * as well as many. The rate is a second over the mean. */
 extern const ilap_statistic ilap_median_statistic, ilap_whole_median_statistic, ilap_size_statistic,
-    ilap_mean_statistic, ilap_quantile_statistic, ilap_rate_statistic, ilap_token_rate_statistic, ilap_stddev_statistic,
-    ilap_extreme_statistic, ilap_count_statistic;
+    ilap_mean_statistic, ilap_quantile_statistic, ilap_rate_statistic, ilap_token_rate_statistic,
+    ilap_stddev_statistic, ilap_extreme_statistic, ilap_count_statistic;
 
 /* All that a result holds of a set of times, which this sorts. Absent for none. The median gets the
  * interval of `typical`, widened if it falls outside. */

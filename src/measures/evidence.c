@@ -25,9 +25,13 @@ typedef ILAP_LIST(part) parts;
 static double amount_in(const gathering *g, const ilap_block *block, size_t call) {
     const ilap_observations *o = g->observations;
     if (g->kind < ILAP_PER_ITEM) return 1;
-    const ilap_numbers *own = g->kind == ILAP_PER_ITEM ? &block->items : g->kind == ILAP_PER_TOKEN ? &block->tokens : &block->audio_ns;
+    const ilap_numbers *own = g->kind == ILAP_PER_ITEM    ? &block->items
+                              : g->kind == ILAP_PER_TOKEN ? &block->tokens
+                                                          : &block->audio_ns;
     if (call < own->count) return own->items[call];
-    return g->kind == ILAP_PER_ITEM ? o->items : g->kind == ILAP_PER_TOKEN ? o->tokens : o->audio_ns;
+    return g->kind == ILAP_PER_ITEM    ? o->items
+           : g->kind == ILAP_PER_TOKEN ? o->tokens
+                                       : o->audio_ns;
 }
 
 static void add_call(const gathering *g, const ilap_block *block, size_t call, part *into) {
@@ -42,7 +46,9 @@ static void add_call(const gathering *g, const ilap_block *block, size_t call, p
         ILAP_PUSH(arena, &into->values, block->samples_ns.items[call] / amount);
     }
     /* A request counts once, however often it was timed. */
-    const ilap_timed_request *timed = call < block->requests.count ? ilap_find_timed(&g->timed, block->requests.items[call]) : NULL;
+    const ilap_timed_request *timed = call < block->requests.count
+                                          ? ilap_find_timed(&g->timed, block->requests.items[call])
+                                          : NULL;
     while (g->is_weighted && into->weights.count < into->values.count)
         ILAP_PUSH(arena, &into->weights, amount / (timed ? timed->calls : 1));
 }
@@ -53,11 +59,15 @@ static part read_block(const gathering *g, const ilap_block *block, ilap_numbers
     bool is_of_tokens = g->kind == ILAP_FIRST_TOKENS || g->kind == ILAP_LATER_TOKENS,
          is_as_saved = g->kind == ILAP_CALLS && !g->is_weighted;
     part own = {is_as_saved ? block->samples_ns : (ilap_numbers){0}};
-    for (size_t call = 0; !is_as_saved && call < (is_of_tokens ? block->token_ns.count : block->samples_ns.count); call++) {
+    for (size_t call = 0;
+         !is_as_saved && call < (is_of_tokens ? block->token_ns.count : block->samples_ns.count);
+         call++) {
         size_t before = own.values.count;
         add_call(g, block, call, &own);
         if (g->timed.count && own.values.count > before)
-            ILAP_PUSH(arena, series, ilap_median_of(&(ilap_numbers){own.values.items + before, own.values.count - before}));
+            ILAP_PUSH(arena, series,
+                      ilap_median_of(
+                          &(ilap_numbers){own.values.items + before, own.values.count - before}));
     }
     if (!g->timed.count && own.values.count) ILAP_PUSH(arena, series, ilap_median_of(&own.values));
     return own;
@@ -116,8 +126,11 @@ static ilap_evidence gather(const ilap_observations *observations, ilap_observed
     ilap_arena *arena = observations->arena;
     gathering g = {observations, kind};
     if (kind < ILAP_LOADS) g.timed = ilap_tally_requests(arena, observations->launches);
-    g.is_weighted = g.timed.count || (kind == ILAP_PER_AUDIO && has_amounts(observations->launches));
-    ilap_evidence evidence = {.source = observations->launches, .tokens = observations->tokens, .has_requests = g.timed.count};
+    g.is_weighted =
+        g.timed.count || (kind == ILAP_PER_AUDIO && has_amounts(observations->launches));
+    ilap_evidence evidence = {.source = observations->launches,
+                              .tokens = observations->tokens,
+                              .has_requests = g.timed.count};
     ilap_series groups = {0}, weights = {0};
     parts latest = {0};
     ILAP_EACH (launch, observations->launches) {
@@ -132,9 +145,11 @@ static ilap_evidence gather(const ilap_observations *observations, ilap_observed
         size_t count = ILAP_MIN(latest.count, MOST_STRETCHES);
         groups.count = weights.count = 0;
         for (size_t i = 0; i < count; i++)
-            add_group(arena, &latest, latest.count * i / count, latest.count * (i + 1) / count, &groups, &weights);
+            add_group(arena, &latest, latest.count * i / count, latest.count * (i + 1) / count,
+                      &groups, &weights);
     }
-    evidence.pool = g.is_weighted ? ilap_make_weighted_pool(arena, groups, weights) : ilap_make_pool(arena, groups);
+    evidence.pool = g.is_weighted ? ilap_make_weighted_pool(arena, groups, weights)
+                                  : ilap_make_pool(arena, groups);
     return evidence;
 }
 

@@ -10,7 +10,8 @@ typedef enum ilap_observed {
     ILAP_CALLS,
     ILAP_FIRST_TOKENS,
     ILAP_LATER_TOKENS,
-    /* A call's time over what it holds, weighted by that. The mean is then all time over all held. */
+    /* A call's time over what it holds, weighted by that. The mean is then all time over all held.
+     */
     ILAP_PER_ITEM,
     ILAP_PER_TOKEN,
     ILAP_PER_AUDIO,
@@ -28,15 +29,16 @@ typedef struct ilap_evidence {
     const ilap_launches *source;
     size_t launches; /* that have any value */
     double tokens;   /* in one call; or 0 */
-bool has_requests;
+    bool has_requests;
 } ilap_evidence;
 
-/* Start one with the members before `gathered`. Each kind is gathered once, when it is first needed. */
+/* Start one with the members before `gathered`. Each kind is gathered once, when it is first
+ * needed. */
 typedef struct ilap_observations {
     ilap_arena *arena;
     const ilap_launches *launches;
     double tokens, items, audio_ns; /* in one call, where its block does not say */
-double cold_load_ns, cold_first_call_ns;
+    double cold_load_ns, cold_first_call_ns;
     const ilap_evidence *gathered[ILAP_OBSERVED_KINDS];
 } ilap_observations;
 

@@ -5,7 +5,13 @@
 #include "measures/estimators.h"
 #include "result/variant.h"
 
-typedef enum ilap_unit { ILAP_NANOSECONDS, ILAP_BYTES, ILAP_ITEMS, ILAP_PER_SECOND, ILAP_FACTOR } ilap_unit;
+typedef enum ilap_unit {
+    ILAP_NANOSECONDS,
+    ILAP_BYTES,
+    ILAP_ITEMS,
+    ILAP_PER_SECOND,
+    ILAP_FACTOR
+} ilap_unit;
 /* As a result spells them. */
 extern const char *const ilap_unit_names[];
 
@@ -14,7 +20,8 @@ typedef enum ilap_shown_in {
     ILAP_DETAILS_TABLE,
     ILAP_TOKENS_TABLE,
     ILAP_ANSWERS_TABLE,
-ILAP_ANSWERS_FOR_ITEMS, /* that one, for a variant that was given requests, a batch or a count of items */
+    ILAP_ANSWERS_FOR_ITEMS, /* that one, for a variant that was given requests, a batch or a count
+                               of items */
     ILAP_EVERY_VIEW
 } ilap_shown_in;
 

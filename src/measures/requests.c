@@ -23,7 +23,9 @@ ilap_visits ilap_list_visits(ilap_arena *arena, const ilap_launch *launches, siz
         size_t number = 0;
         ILAP_EACH (block, &launches[launch].blocks)
             for (size_t i = 0; ilap_names_requests(block) && i < block->requests.count; i++)
-                ILAP_PUSH(arena, &visits, {block->requests.items[i], block->samples_ns.items[i], launch, number++, block->disturbed_by});
+                ILAP_PUSH(arena, &visits,
+                          {block->requests.items[i], block->samples_ns.items[i], launch, number++,
+                           block->disturbed_by});
     }
     if (visits.count) qsort(visits.items, visits.count, sizeof *visits.items, by_request);
     return visits;
@@ -50,7 +52,9 @@ ilap_timed_requests ilap_tally_requests(ilap_arena *arena, const ilap_launches *
     ilap_timed_requests timed = {0};
     for (size_t first = 0, count; first < visits.count; first += count) {
         count = ilap_count_visits(&visits, first);
-        ILAP_PUSH(arena, &timed, {visits.items[first].request, .calls = (double)count, .median_ns = median_of(visits.items + first, count)});
+        ILAP_PUSH(arena, &timed,
+                  {visits.items[first].request, .calls = (double)count,
+                   .median_ns = median_of(visits.items + first, count)});
     }
     ilap_arena_free(&scratch);
     return timed;
@@ -62,7 +66,9 @@ static int by_index(const void *left, const void *right) {
 }
 
 const ilap_timed_request *ilap_find_timed(const ilap_timed_requests *timed, double index) {
-    return timed->count ? bsearch(&(ilap_timed_request){index}, timed->items, timed->count, sizeof *timed->items, by_index) : NULL;
+    return timed->count ? bsearch(&(ilap_timed_request){index}, timed->items, timed->count,
+                                  sizeof *timed->items, by_index)
+                        : NULL;
 }
 
 void ilap_warn_of_kept_answers(ilap_result *result, const ilap_variant_result *variant) {
@@ -78,10 +84,12 @@ void ilap_warn_of_kept_answers(ilap_result *result, const ilap_variant_result *v
     }
     double first_ns = ilap_median_of(&firsts_ns), later_ns = ilap_median_of(&laters_ns);
     if (firsts_ns.count >= FEWEST_REPEATED && first_ns > SLOWER * later_ns + MARGIN_NS)
-        ilap_warn(result, "cached_input",
-                  "%s takes %s for a request that is new to its process, and %s when that comes again. "
-                  "It keeps its answers, or prepares for each new shape. If real requests do not repeat, "
-                  "give more of them, or clear the cache in reset().",
-                  variant->name, ilap_format_duration(&arena, first_ns), ilap_format_duration(&arena, later_ns));
+        ilap_warn(
+            result, "cached_input",
+            "%s takes %s for a request that is new to its process, and %s when that comes again. "
+            "It keeps its answers, or prepares for each new shape. If real requests do not repeat, "
+            "give more of them, or clear the cache in reset().",
+            variant->name, ilap_format_duration(&arena, first_ns),
+            ilap_format_duration(&arena, later_ns));
     ilap_arena_free(&arena);
 }

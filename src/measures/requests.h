@@ -1,5 +1,5 @@
-/* Calls that are each of one request. Their times differ by the request, so only calls of the same one
- * can be held against each other. */
+/* Calls that are each of one request. Their times differ by the request, so only calls of the same
+ * one can be held against each other. */
 #pragma once
 
 #include "result/result.h"

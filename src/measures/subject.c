@@ -9,8 +9,13 @@
 
 ilap_observations *ilap_observations_of(ilap_arena *arena, const ilap_variant_result *variant) {
     ilap_observations *observations = ILAP_NEW(arena, ilap_observations, 1);
-    *observations = (ilap_observations){arena, &variant->launches, variant->tokens, variant->items, variant->audio.ns,
-                                        variant->cold_load_ns, variant->cold_first_call_ns};
+    *observations = (ilap_observations){arena,
+                                        &variant->launches,
+                                        variant->tokens,
+                                        variant->items,
+                                        variant->audio.ns,
+                                        variant->cold_load_ns,
+                                        variant->cold_first_call_ns};
     return observations;
 }
 

@@ -227,10 +227,10 @@ static void check_fairness(ilap_result *result, const ilap_variant_result *varia
                   "its work may change too.",
                   variant->name, variant->drift.detail);
     /* Over requests, the mean lies above the median as a matter of course. */
-if (!ilap_is_a_baseline(result, variant) && (baseline || !variant->requests.sha256))
+    if (!ilap_is_a_baseline(result, variant) && (baseline || !variant->requests.sha256))
         ilap_warn_of_stories(result, variant->name, &variant->measures);
     check_repeats(result, variant);
-if (variant->requests.path) ilap_warn_of_kept_answers(result, variant);
+    if (variant->requests.path) ilap_warn_of_kept_answers(result, variant);
     if (baseline && variant->model.draws_random &&
         !(check->against && check->verdict == ILAP_MATCH))
         ilap_warn(result, "random_outputs",

@@ -57,7 +57,10 @@ bool ilap_check_work(ilap_result *result, const ilap_variant_result *variant, co
     }
     if (!ilap_equal(variant->requests.sha256, baseline->requests.sha256) ||
         (variant->requests.sha256 && variant->requests.batch != baseline->requests.batch)) {
-        ilap_warn(result, "different_work", "%s and %s do different amounts of work: they did not meet the same requests in the same batches.", name, baseline_name);
+        ilap_warn(result, "different_work",
+                  "%s and %s do different amounts of work: they did not meet the same requests in "
+                  "the same batches.",
+                  name, baseline_name);
         return true;
     }
     difference inputs = compare(&variant->inputs, &baseline->inputs),

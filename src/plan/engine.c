@@ -8,13 +8,14 @@ void ilap_add_engine(const ilap_engine *engine) {
     ILAP_PUSH(&ilap_registry_arena, &ilap_engines, engine);
     if (engine->format) ILAP_PUSH(&ilap_registry_arena, &ilap_file_formats, engine->format);
     if (engine->other_format)
-ILAP_PUSH(&ilap_registry_arena, &ilap_file_formats, engine->other_format);
-ilap_add_settings(engine->settings);
+        ILAP_PUSH(&ilap_registry_arena, &ilap_file_formats, engine->other_format);
+    ilap_add_settings(engine->settings);
 }
 
 const ilap_engine *ilap_engine_for(const ilap_file_format *format) {
     ILAP_EACH (engine, &ilap_engines)
-        if ((*engine)->format == format || (format && (*engine)->other_format == format)) return *engine;
+        if ((*engine)->format == format || (format && (*engine)->other_format == format))
+            return *engine;
     return NULL;
 }
 

@@ -18,8 +18,9 @@ enum {
     ILAP_COMPILES_ON_LOAD = 1 << 7, /* so it gets an untimed trial load first */
     ILAP_STARTS_NO_THREADS = 1 << 8, /* beyond --threads, so one thread can be pinned to one core */
     ILAP_LOADS_IN_PARALLEL = 1 << 9, /* two loads share no device and no cache */
-ILAP_TAKES_PROMPTS = 1 << 10, /* a request is token ids, and its adapter can make those from text */
-ILAP_TAKES_REQUESTS = 1 << 11,
+    ILAP_TAKES_PROMPTS =
+        1 << 10, /* a request is token ids, and its adapter can make those from text */
+    ILAP_TAKES_REQUESTS = 1 << 11,
 };
 
 /* One build of a runtime, with the adapter that drives it. */
@@ -34,7 +35,7 @@ typedef struct ilap_backend {
 /* A piece of work that variants are compared on, for an engine that has several. */
 typedef struct ilap_test {
     const char *name;          /* "pp512", "tg128 @ d1024" */
-    size_t tokens; /* in one call, beside those of a request */
+    size_t tokens;             /* in one call, beside those of a request */
     ilap_assignments settings; /* those that make it, with one value each */
 } ilap_test;
 typedef ILAP_LIST(ilap_test) ilap_tests;

@@ -126,7 +126,8 @@ static void split_tests(ilap_arena *arena, ilap_variant *variants, size_t count,
     for (size_t i = 0; i < count; i++)
         if (ilap_setting_applies(setting, variants[i].backend.engine))
             ilap_push_unique(arena, &values, ilap_text_of(&variants[i].settings, setting));
-    for (ilap_variant *variant = variants; values.count > 1 && variant < variants + count; variant++) {
+    for (ilap_variant *variant = variants; values.count > 1 && variant < variants + count;
+         variant++) {
         const ilap_assignment *given = ilap_lookup(&variant->settings, setting);
         if (given)
             variant->test = ilap_format(arena, "%s%s%s", variant->test ? variant->test : "",
@@ -152,6 +153,6 @@ void ilap_name_variants(ilap_arena *arena, ilap_variant *variants, size_t count)
         ILAP_PUSH(arena, &taken, name);
     }
     assign_tests(arena, variants, count);
-split_tests(arena, variants, count, &ilap_requests_setting);
-split_tests(arena, variants, count, &ilap_batch_setting);
+    split_tests(arena, variants, count, &ilap_requests_setting);
+    split_tests(arena, variants, count, &ilap_batch_setting);
 }

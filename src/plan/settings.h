@@ -30,12 +30,12 @@ enum {
     ILAP_IS_COMMAND = 1 << 8,  /* its variables are expanded when it is split into words */
     ILAP_TAKES_LIST = 1 << 9,  /* a file may give its one value as a list */
     ILAP_NOT_IN_SUITES = 1 << 10,
-    ILAP_NAMES_DEVICE = 1 << 11,      /* after a fallback, its effective value is what ran */
-    ILAP_HELD_TO_FIRST = 1 << 12,     /* later workers get the value that the first one reported */
-    ILAP_FIRST_WORKER_ONLY = 1 << 13, /* a switch that is off in later workers */
-    ILAP_SETS_WORK = 1 << 14,         /* two values of it are two amounts of work */
-    ILAP_NAMES_ANOTHER = 1 << 15,     /* its key is another setting, which it sweeps */
-ILAP_SWEEPS_IF_REPEATED = 1 << 16, /* commas are part of one value */
+    ILAP_NAMES_DEVICE = 1 << 11,       /* after a fallback, its effective value is what ran */
+    ILAP_HELD_TO_FIRST = 1 << 12,      /* later workers get the value that the first one reported */
+    ILAP_FIRST_WORKER_ONLY = 1 << 13,  /* a switch that is off in later workers */
+    ILAP_SETS_WORK = 1 << 14,          /* two values of it are two amounts of work */
+    ILAP_NAMES_ANOTHER = 1 << 15,      /* its key is another setting, which it sweeps */
+    ILAP_SWEEPS_IF_REPEATED = 1 << 16, /* commas are part of one value */
 };
 
 /* Kinds of command. */

@@ -62,9 +62,10 @@ static const char *why_unused(const ilap_plan *plan, const ilap_assignment *give
     if (setting == &ilap_memory_setting && ilap_lookup(&plan->settings, &ilap_exclusive_setting))
         return "--exclusive decides what is loaded together";
     if ((setting == &ilap_tokenizer_setting || setting == &ilap_field_setting ||
-         setting == &ilap_max_tokens_setting) && !has_requests(plan))
+         setting == &ilap_max_tokens_setting) &&
+        !has_requests(plan))
         return "there is no --requests";
-if (is_outranked_everywhere(plan, given)) return "every variant has a value of its own";
+    if (is_outranked_everywhere(plan, given)) return "every variant has a value of its own";
     return NULL;
 }
 

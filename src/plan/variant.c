@@ -9,5 +9,6 @@ bool ilap_is_language_model(const ilap_variant *variant) {
 bool ilap_rotates(const ilap_assignments *settings, const ilap_assignment *given) {
     const ilap_setting *setting = given->setting;
     return ilap_is_on(settings, &ilap_rotate_setting) && given->sweep.count > 1 &&
-           (setting == &ilap_dim_setting || setting == &ilap_shape_setting || setting == &ilap_batch_setting);
+           (setting == &ilap_dim_setting || setting == &ilap_shape_setting ||
+            setting == &ilap_batch_setting);
 }

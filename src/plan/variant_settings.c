@@ -57,9 +57,10 @@ const ilap_setting ilap_dim_setting = ILAP_SETTING(
     "dim", "NAME=N", "the size of a free dimension (default: 1 for a batch, 128 for a sequence)",
     ILAP_BETWEEN(ILAP_VALUE_INTEGER, 0, 0x1p40),
     .traits = ILAP_PER_VARIANT | ILAP_KEYED | ILAP_SWEEPS, .engine_traits = ILAP_TAKES_TENSORS);
-const ilap_setting ilap_shape_setting =
-    ILAP_SETTING("shape", "INPUT=1x3x224x224", "the whole shape of an input; giving it again sweeps",
-                 .traits = ILAP_PER_VARIANT | ILAP_KEYED | ILAP_SWEEPS_IF_REPEATED, .engine_traits = ILAP_TAKES_TENSORS);
+const ilap_setting ilap_shape_setting = ILAP_SETTING(
+    "shape", "INPUT=1x3x224x224", "the whole shape of an input; giving it again sweeps",
+    .traits = ILAP_PER_VARIANT | ILAP_KEYED | ILAP_SWEEPS_IF_REPEATED,
+    .engine_traits = ILAP_TAKES_TENSORS);
 const ilap_setting ilap_input_setting =
     ILAP_SETTING("input", "NAME=SPEC",
                  "an input's values: ones, zeros, a constant, a range such as 0..99, a list such "
@@ -75,9 +76,9 @@ const ilap_setting ilap_image_scale_setting =
                  "and raw for an integer input)",
                  .type = ILAP_VALUE_CHOICE, .choices = "unit|signed|imagenet|raw",
                  .traits = ILAP_PER_VARIANT, .engine_traits = ILAP_TAKES_TENSORS);
-const ilap_setting ilap_seed_setting =
-    ILAP_SETTING("seed", "N", "the seed of generated inputs, and of the order of requests", .default_text = "0",
-                 ILAP_BETWEEN(ILAP_VALUE_INTEGER, 0, 0x1p53 - 1), .traits = ILAP_UNRECORDED);
+const ilap_setting ilap_seed_setting = ILAP_SETTING(
+    "seed", "N", "the seed of generated inputs, and of the order of requests", .default_text = "0",
+    ILAP_BETWEEN(ILAP_VALUE_INTEGER, 0, 0x1p53 - 1), .traits = ILAP_UNRECORDED);
 const ilap_setting ilap_expect_setting =
     ILAP_SETTING("expect", "NPZ|DIR", "outputs that a variant must match, or fail",
                  .traits = ILAP_PER_VARIANT | ILAP_IS_PATH);
@@ -105,39 +106,44 @@ static const ilap_setting *const input_settings_list[] = {&ilap_dim_setting,
 const ilap_setting_group ilap_input_settings = {"Inputs and outputs", ILAP_SECTION_INPUTS,
                                                 input_settings_list};
 
-const ilap_setting ilap_requests_setting =
-    ILAP_SETTING("requests", "PATH",
-                 "requests to meet in turn: a folder of arrays, images or audio, or a text, JSONL or CSV file",
-                 .traits = ILAP_PER_VARIANT | ILAP_IS_PATH, .engine_traits = ILAP_TAKES_REQUESTS);
+const ilap_setting ilap_requests_setting = ILAP_SETTING(
+    "requests", "PATH",
+    "requests to meet in turn: a folder of arrays, images or audio, or a text, JSONL or CSV file",
+    .traits = ILAP_PER_VARIANT | ILAP_IS_PATH, .engine_traits = ILAP_TAKES_REQUESTS);
 const ilap_setting ilap_tokenizer_setting = ILAP_SETTING(
     "tokenizer", "PATH|hf:NAME", "a tokenizer.json for their text (default: the model's own)",
     .traits = ILAP_PER_VARIANT | ILAP_MAY_BE_PATH, .engine_traits = ILAP_TAKES_REQUESTS);
 const ilap_setting ilap_field_setting = ILAP_SETTING(
-    "field", "NAME[,NAME]", "the field or column that has the text, a pair of texts, or a file's name",
+    "field", "NAME[,NAME]",
+    "the field or column that has the text, a pair of texts, or a file's name",
     .traits = ILAP_PER_VARIANT | ILAP_TAKES_LIST, .engine_traits = ILAP_TAKES_REQUESTS);
-const ilap_setting ilap_max_tokens_setting = ILAP_SETTING(
-    "max_tokens", "N", "cut longer texts to this many tokens", ILAP_COUNT_FROM(1), .traits = ILAP_PER_VARIANT, .engine_traits = ILAP_TAKES_REQUESTS);
+const ilap_setting ilap_max_tokens_setting =
+    ILAP_SETTING("max_tokens", "N", "cut longer texts to this many tokens", ILAP_COUNT_FROM(1),
+                 .traits = ILAP_PER_VARIANT, .engine_traits = ILAP_TAKES_REQUESTS);
 const ilap_setting ilap_batch_setting =
     ILAP_SETTING("batch", "N", "rows in one call; requests are padded to the longest",
                  ILAP_BETWEEN(ILAP_VALUE_INTEGER, 1, 1 << 20),
                  .traits = ILAP_PER_VARIANT | ILAP_SWEEPS, .engine_traits = ILAP_TAKES_TENSORS);
 const ilap_setting ilap_rotate_setting = ILAP_SETTING(
-    "rotate", NULL, "one session meets the sizes of --dim, --shape and --batch in turn, in place of a sweep",
+    "rotate", NULL,
+    "one session meets the sizes of --dim, --shape and --batch in turn, in place of a sweep",
     .type = ILAP_VALUE_BOOL, .engine_traits = ILAP_TAKES_TENSORS);
-const ilap_setting ilap_items_setting =
-    ILAP_SETTING("items", "N", "items in one call, for items_per_second (default: the rows of the batch)",
-                 ILAP_BETWEEN(ILAP_VALUE_REAL, 1e-9, 1e15), .traits = ILAP_PER_VARIANT);
-const ilap_setting ilap_audio_rate_setting =
-    ILAP_SETTING("audio_rate", "HZ", "the rate of the audio that the model takes or gives, for realtime_factor",
-                 ILAP_BETWEEN(ILAP_VALUE_REAL, 1, 1e6), .traits = ILAP_PER_VARIANT,
-                 .engine_traits = ILAP_TAKES_TENSORS);
+const ilap_setting ilap_items_setting = ILAP_SETTING(
+    "items", "N", "items in one call, for items_per_second (default: the rows of the batch)",
+    ILAP_BETWEEN(ILAP_VALUE_REAL, 1e-9, 1e15), .traits = ILAP_PER_VARIANT);
+const ilap_setting ilap_audio_rate_setting = ILAP_SETTING(
+    "audio_rate", "HZ", "the rate of the audio that the model takes or gives, for realtime_factor",
+    ILAP_BETWEEN(ILAP_VALUE_REAL, 1, 1e6), .traits = ILAP_PER_VARIANT,
+    .engine_traits = ILAP_TAKES_TENSORS);
 const ilap_setting ilap_audio_setting =
     ILAP_SETTING("audio", "NAME", "the input or output that is the audio (default: the waveform)",
                  .traits = ILAP_PER_VARIANT, .engine_traits = ILAP_TAKES_TENSORS);
 
 static const ilap_setting *const request_settings_list[] = {
-    &ilap_requests_setting, &ilap_tokenizer_setting, &ilap_field_setting, &ilap_max_tokens_setting,
-    &ilap_batch_setting, &ilap_rotate_setting, &ilap_items_setting, &ilap_audio_rate_setting,
-    &ilap_audio_setting, NULL};
+    &ilap_requests_setting, &ilap_tokenizer_setting,
+    &ilap_field_setting,    &ilap_max_tokens_setting,
+    &ilap_batch_setting,    &ilap_rotate_setting,
+    &ilap_items_setting,    &ilap_audio_rate_setting,
+    &ilap_audio_setting,    NULL};
 const ilap_setting_group ilap_request_settings = {"Your own traffic", ILAP_SECTION_INPUTS,
                                                   request_settings_list};

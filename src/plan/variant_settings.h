@@ -12,4 +12,5 @@ extern const ilap_setting ilap_dim_setting, ilap_shape_setting, ilap_input_setti
     ilap_inputs_setting, ilap_image_scale_setting, ilap_seed_setting, ilap_expect_setting,
     ilap_rtol_setting, ilap_atol_setting, ilap_min_cosine_setting;
 extern const ilap_setting ilap_requests_setting, ilap_tokenizer_setting, ilap_field_setting,
- ilap_max_tokens_setting, ilap_batch_setting, ilap_rotate_setting, ilap_items_setting, ilap_audio_rate_setting, ilap_audio_setting;
+    ilap_max_tokens_setting, ilap_batch_setting, ilap_rotate_setting, ilap_items_setting,
+    ilap_audio_rate_setting, ilap_audio_setting;

@@ -20,16 +20,19 @@ static void copy_piece(ilap_tensor *whole, const ilap_tensor *piece, size_t axis
             rest /= (size_t)piece->shape[i];
             stride *= (size_t)whole->shape[i];
         }
-        memcpy((char *)whole->data + to * size, (const char *)piece->data + from * size, run * size);
+        memcpy((char *)whole->data + to * size, (const char *)piece->data + from * size,
+               run * size);
     }
 }
 
-static bool join_texts(ilap_arena *arena, const pieces *all, ilap_tensor *whole, ilap_error *error) {
+static bool join_texts(ilap_arena *arena, const pieces *all, ilap_tensor *whole,
+                       ilap_error *error) {
     ilap_buffer texts = {.arena = arena};
     ILAP_EACH (piece, all) ilap_buffer_add(&texts, (*piece)->data, (*piece)->size_bytes);
     whole->data = texts.data;
     whole->size_bytes = texts.size;
-    return ilap_tensor_check_data(whole, error) || ILAP_FAIL(error, "arrays of text that differ in shape cannot be padded");
+    return ilap_tensor_check_data(whole, error) ||
+           ILAP_FAIL(error, "arrays of text that differ in shape cannot be padded");
 }
 
 /* Pads the last axis to `length`, if that is not negative. */
@@ -39,11 +42,15 @@ static bool join(ilap_arena *arena, const pieces *all, size_t axis, int64_t leng
     for (size_t i = 1; i < all->count; i++) {
         const ilap_tensor *piece = all->items[i];
         if (piece->rank != whole->rank || piece->type != whole->type || axis >= piece->rank)
-            return ILAP_FAIL(error, "'%s' has no batch, or differs in type or rank from one request to the next", whole->name);
+            return ILAP_FAIL(
+                error, "'%s' has no batch, or differs in type or rank from one request to the next",
+                whole->name);
         for (size_t j = 0; j < piece->rank; j++)
-            whole->shape[j] = j == axis ? whole->shape[j] + piece->shape[j] : ILAP_MAX(whole->shape[j], piece->shape[j]);
+            whole->shape[j] = j == axis ? whole->shape[j] + piece->shape[j]
+                                        : ILAP_MAX(whole->shape[j], piece->shape[j]);
     }
-    if (length >= 0) whole->shape[whole->rank - 1] = ILAP_MAX(length, whole->shape[whole->rank - 1]);
+    if (length >= 0)
+        whole->shape[whole->rank - 1] = ILAP_MAX(length, whole->shape[whole->rank - 1]);
     if (ilap_same_shape(whole, all->items[0])) return true;
     if (whole->type == ILAP_STRING) return join_texts(arena, all, whole, error);
     if (!ilap_tensor_allocate(arena, whole, error)) return false;
@@ -60,22 +67,29 @@ static bool join(ilap_arena *arena, const pieces *all, size_t axis, int64_t leng
 static int64_t length_of(const ilap_request *request, const ilap_port *port) {
     const ilap_tensor *lead = request->tensors.items;
     for (size_t axis = 0; request->kind == ILAP_OF_ARRAYS && axis < port->rank; axis++)
-        if (port->dims[axis].size < 0 && (int)axis != ilap_batch_axis(port)) return lead->shape[axis];
-    return request->kind == ILAP_OF_TOKENS || request->kind == ILAP_OF_SOUND ? lead->shape[lead->rank - 1] : -1;
+        if (port->dims[axis].size < 0 && (int)axis != ilap_batch_axis(port))
+            return lead->shape[axis];
+    return request->kind == ILAP_OF_TOKENS || request->kind == ILAP_OF_SOUND
+               ? lead->shape[lead->rank - 1]
+               : -1;
 }
 
 /* So that the model can tell the padding from the rest. */
-static bool add_mask_and_length(ilap_arena *arena, const ilap_feed *feed, ilap_request *request, ilap_error *error) {
+static bool add_mask_and_length(ilap_arena *arena, const ilap_feed *feed, ilap_request *request,
+                                ilap_error *error) {
     const ilap_input *lead = ilap_input_named(feed, request->tensors.items[0].name),
                      *mask = ilap_open_input(feed, ILAP_INPUT_MASK),
                      *lengths = ilap_open_input(feed, ILAP_INPUT_LENGTHS);
     int64_t length = length_of(request, lead->port), batch = ilap_batch_axis(lead->port),
             rows = batch < 0 ? 1 : request->tensors.items[0].shape[batch];
-    for (const ilap_input *input = mask, *next = lengths; length >= 0 && (input || next); input = next, next = NULL) {
+    for (const ilap_input *input = mask, *next = lengths; length >= 0 && (input || next);
+         input = next, next = NULL) {
         bool is_mask = input == mask;
-        if (!input || input->port->rank != (is_mask ? 2 : 1) || ilap_find_tensor(&request->tensors, input->port->name))
+        if (!input || input->port->rank != (is_mask ? 2 : 1) ||
+            ilap_find_tensor(&request->tensors, input->port->name))
             continue;
-        ilap_tensor tensor = {input->port->name, input->port->type, is_mask ? 2 : 1, {rows, length}};
+        ilap_tensor tensor = {
+            input->port->name, input->port->type, is_mask ? 2 : 1, {rows, length}};
         if (!ilap_tensor_allocate(arena, &tensor, error)) return false;
         ilap_fill_constant(&tensor, ilap_whole_number(is_mask ? 1 : length));
         ILAP_PUSH(arena, &request->tensors, tensor);
@@ -94,20 +108,24 @@ static ilap_input *input_for(ilap_arena *arena, ilap_feed *feed, const ilap_tens
         input = &feed->inputs.items[feed->inputs.count - 1];
     }
     ilap_port *port = ILAP_NEW(arena, ilap_port, 1);
-    *port = (ilap_port){tensor->name, .type = tensor->type, .has_shape = true, .rank = tensor->rank};
+    *port =
+        (ilap_port){tensor->name, .type = tensor->type, .has_shape = true, .rank = tensor->rank};
     for (size_t axis = 0; axis < tensor->rank; axis++) port->dims[axis].size = tensor->shape[axis];
     input->port = port;
     input->tensor = *tensor;
     return input;
 }
 
-static bool give_joined(ilap_arena *arena, const ilap_request_reader *reader, const ilap_request *requests,
-                        size_t count, size_t index, ilap_feed *feed, ilap_error *error) {
+static bool give_joined(ilap_arena *arena, const ilap_request_reader *reader,
+                        const ilap_request *requests, size_t count, size_t index, ilap_feed *feed,
+                        ilap_error *error) {
     const ilap_tensor *first = &requests->tensors.items[index];
-    const ilap_input *known = ilap_takes_any_input(feed) ? NULL : ilap_input_named(feed, first->name);
+    const ilap_input *known =
+        ilap_takes_any_input(feed) ? NULL : ilap_input_named(feed, first->name);
     int axis = known && known->port->has_shape ? ilap_batch_axis(known->port) : 0;
     /* A few numbers of a fixed count, such as a speed, are for the whole batch. */
-    if (axis >= 0 && known && known->port->has_shape && known->port->dims[axis].size == first->shape[axis] && index)
+    if (axis >= 0 && known && known->port->has_shape &&
+        known->port->dims[axis].size == first->shape[axis] && index)
         axis = -1;
     pieces all = {0};
     for (size_t i = 0; i < (axis < 0 ? 1 : count); i++)
@@ -117,12 +135,14 @@ static bool give_joined(ilap_arena *arena, const ilap_request_reader *reader, co
                      first->type != ILAP_STRING && first->rank > (index > 0) &&
                      first->shape[first->rank - 1] == lead->shape[lead->rank - 1];
     ilap_tensor whole;
-    if (!join(arena, &all, (size_t)ILAP_MAX(axis, 0), is_padded ? ilap_padded_length(arena, feed, lead->name) : -1,
+    if (!join(arena, &all, (size_t)ILAP_MAX(axis, 0),
+              is_padded ? ilap_padded_length(arena, feed, lead->name) : -1,
               !index && reader->tokens ? reader->tokens->pad_id : 0, &whole, error))
         return false;
     ilap_input *input = input_for(arena, feed, &whole);
-    input->given = (ilap_given){ILAP_GIVEN_TENSOR, reader->set->path, .tensor = whole, .is_request = true,
-                                .is_picture = requests->kind == ILAP_OF_PICTURE};
+    input->given =
+        (ilap_given){ILAP_GIVEN_TENSOR, reader->set->path, .tensor = whole, .is_request = true,
+                     .is_picture = requests->kind == ILAP_OF_PICTURE};
     if (!index) input->detail = requests->detail;
     return true;
 }
@@ -130,7 +150,8 @@ static bool give_joined(ilap_arena *arena, const ilap_request_reader *reader, co
 bool ilap_give_batch(ilap_arena *arena, const ilap_request_reader *reader, ilap_request *requests,
                      size_t count, ilap_feed *feed, ilap_error *error) {
     for (size_t i = 0; i < count && !ilap_takes_any_input(feed); i++)
-        if (requests[i].tensors.count && !add_mask_and_length(arena, feed, &requests[i], error)) return false;
+        if (requests[i].tensors.count && !add_mask_and_length(arena, feed, &requests[i], error))
+            return false;
     for (size_t i = 0; i < requests->tensors.count; i++)
         if (!give_joined(arena, reader, requests, count, i, feed, error)) return false;
     return true;

@@ -5,11 +5,12 @@
 #include "plan/variant_settings.h"
 #include "requests/batch.h"
 #include "requests/fit.h"
+#include "requests/read.h"
 
 typedef struct {
     ilap_request_reader reader;
-    size_t *dealt;        /* the requests in the order that fills the batches */
-    ilap_strings names;   /* of the first request's tensors */
+    size_t *dealt;                /* the requests in the order that fills the batches */
+    ilap_strings names;           /* of the first request's tensors */
     const ilap_traffic *declared; /* whose inputs a target takes; or NULL */
 } set_source;
 
@@ -29,7 +30,8 @@ static bool blame(const char *request, ilap_error *error) {
     return ilap_starts_with(error->message, request) ? false : ILAP_CONTEXT(error, "%s", request);
 }
 
-static bool check_alike(ilap_arena *arena, const set_source *s, const ilap_request *request, ilap_error *error) {
+static bool check_alike(ilap_arena *arena, const set_source *s, const ilap_request *request,
+                        ilap_error *error) {
     const char *first = ilap_name_request(arena, s->reader.set, 0);
     ILAP_EACH (wanted, &s->names)
         if (!ilap_find_tensor(&request->tensors, *wanted))
@@ -40,7 +42,8 @@ static bool check_alike(ilap_arena *arena, const set_source *s, const ilap_reque
     return true;
 }
 
-static void add_facts(const ilap_request *requests, size_t count, const ilap_feed *feed, ilap_call_facts *facts) {
+static void add_facts(const ilap_request *requests, size_t count, const ilap_feed *feed,
+                      ilap_call_facts *facts) {
     double values = 0;
     for (const ilap_request *request = requests; request < requests + count; request++) {
         facts->size = ILAP_MAX(facts->size, request->size);
@@ -51,7 +54,8 @@ static void add_facts(const ilap_request *requests, size_t count, const ilap_fee
         if (values > 0 && ilap_equal(input->port->name, requests->tensors.items[0].name))
             facts->padding = 1 - values / (double)ilap_element_count(&input->tensor);
     if (feed->variant->traits & ILAP_TAKES_PROMPTS) facts->tokens = values;
-    if (ilap_takes_any_input(feed) || (feed->variant->traits & ILAP_TAKES_PROMPTS)) facts->items = (double)count;
+    if (ilap_takes_any_input(feed) || (feed->variant->traits & ILAP_TAKES_PROMPTS))
+        facts->items = (double)count;
 }
 
 static bool make(ilap_arena *arena, const ilap_traffic *traffic, size_t call, ilap_feed *feed,
@@ -67,7 +71,7 @@ static bool make(ilap_arena *arena, const ilap_traffic *traffic, size_t call, il
     }
     *feed = ilap_blank_feed(arena, s->reader.feed);
     feed->traffic = NULL;
-feed->audio = traffic->audio;
+    feed->audio = traffic->audio;
     if (s->declared) {
         ilap_feed *theirs = ILAP_NEW(arena, ilap_feed, 1);
         feed->declared = theirs;
@@ -82,19 +86,29 @@ feed->audio = traffic->audio;
 
 /* What --batch says, or else as many as fill a batch whose size is settled. */
 static size_t choose_batch(ilap_arena *arena, const ilap_feed *feed, const ilap_request *first) {
-    const ilap_input *lead = first->tensors.count ? ilap_input_named(feed, first->tensors.items[0].name) : NULL;
-    int axis = lead && lead->port->rank == first->tensors.items[0].rank && lead->port->rank > 1 ? ilap_batch_axis(lead->port) : -1;
-    int64_t rows = axis >= 0 && first->tensors.items[0].shape[axis] == 1 ? ilap_settled_size(arena, feed, lead, (size_t)axis) : 1;
+    const ilap_input *lead =
+        first->tensors.count ? ilap_input_named(feed, first->tensors.items[0].name) : NULL;
+    int axis = lead && lead->port->rank == first->tensors.items[0].rank && lead->port->rank > 1
+                   ? ilap_batch_axis(lead->port)
+                   : -1;
+    int64_t rows = axis >= 0 && first->tensors.items[0].shape[axis] == 1
+                       ? ilap_settled_size(arena, feed, lead, (size_t)axis)
+                       : 1;
     return (size_t)ilap_number_of(&feed->variant->settings, &ilap_batch_setting,
-                                  rows > 1 && (double)rows <= ilap_batch_setting.most ? (double)rows : 1);
+                                  rows > 1 && (double)rows <= ilap_batch_setting.most ? (double)rows
+                                                                                      : 1);
 }
 
-static bool check_batch(const ilap_feed *feed, const ilap_request *first, size_t batch, ilap_error *error) {
-    const ilap_input *lead = first->tensors.count ? ilap_input_named(feed, first->tensors.items[0].name) : NULL;
+static bool check_batch(const ilap_feed *feed, const ilap_request *first, size_t batch,
+                        ilap_error *error) {
+    const ilap_input *lead =
+        first->tensors.count ? ilap_input_named(feed, first->tensors.items[0].name) : NULL;
     if (!lead || !lead->port->has_shape || ilap_takes_any_input(feed)) return true;
     int axis = ilap_batch_axis(lead->port);
-    int64_t fixed = axis < 0 ? 1 : lead->port->dims[axis].size, rows = axis < 0 ? 1 : first->tensors.items[0].shape[axis];
-    if (fixed < 0 || fixed == rows * (int64_t)batch || (lead->port->rank == 1 && batch == 1)) return true;
+    int64_t fixed = axis < 0 ? 1 : lead->port->dims[axis].size,
+            rows = axis < 0 ? 1 : first->tensors.items[0].shape[axis];
+    if (fixed < 0 || fixed == rows * (int64_t)batch || (lead->port->rank == 1 && batch == 1))
+        return true;
     ilap_error_set(error, "--batch %zu: the input '%s' of %s has a fixed batch of %.0f", batch,
                    lead->port->name, feed->variant->model->name, (double)fixed);
     return ILAP_HINT(error, "Export the model with a free batch, or leave out --batch.");
@@ -103,7 +117,8 @@ static bool check_batch(const ilap_feed *feed, const ilap_request *first, size_t
 /* A target's inputs have no names until there is a request. */
 static ilap_audio find_audio(const ilap_feed *feed, const ilap_request *first) {
     ilap_audio audio = feed->audio;
-    const char *input = first->kind == ILAP_OF_SOUND && first->tensors.count ? first->tensors.items[0].name : NULL;
+    const char *input =
+        first->kind == ILAP_OF_SOUND && first->tensors.count ? first->tensors.items[0].name : NULL;
     ILAP_EACH (tensor, &first->tensors) {
         ilap_port port = {tensor->name, .type = tensor->type, .rank = tensor->rank};
         if (!input && !audio.input && ilap_takes_any_input(feed) &&
@@ -111,11 +126,13 @@ static ilap_audio find_audio(const ilap_feed *feed, const ilap_request *first) {
             input = tensor->name;
     }
     if (!input) return audio;
-    if (audio.rate == 0 && first->kind == ILAP_OF_SOUND) return (ilap_audio){ILAP_USUAL_AUDIO_RATE, "the files", input};
+    if (audio.rate == 0 && first->kind == ILAP_OF_SOUND)
+        return (ilap_audio){ILAP_USUAL_AUDIO_RATE, "the files", input};
     return (ilap_audio){audio.rate, audio.rate_source, input};
 }
 
-ilap_traffic *ilap_traffic_of_set(ilap_arena *arena, const ilap_request_reader *reader, ilap_error *error) {
+ilap_traffic *ilap_traffic_of_set(ilap_arena *arena, const ilap_request_reader *reader,
+                                  ilap_error *error) {
     static const ilap_call_source source = {make, name};
     static const char *const units[] = {"values", "tokens", "bytes", "pixels", "samples"};
     const ilap_feed *feed = reader->feed;
@@ -130,11 +147,16 @@ ilap_traffic *ilap_traffic_of_set(ilap_arena *arena, const ilap_request_reader *
     }
     ILAP_EACH (tensor, &first.tensors) ILAP_PUSH(arena, &s->names, tensor->name);
     ilap_traffic *traffic = ILAP_NEW(arena, ilap_traffic, 1);
-    *traffic = (ilap_traffic){arena, &source, s, set->path, set->sha256,
-                              s->declared ? s->declared->unit : units[first.kind], set->places.count,
+    *traffic = (ilap_traffic){arena,
+                              &source,
+                              s,
+                              set->path,
+                              set->sha256,
+                              s->declared ? s->declared->unit : units[first.kind],
+                              set->places.count,
                               s->declared ? s->declared->batch : choose_batch(arena, feed, &first)};
     traffic->is_slow_to_make = !set->spool || reader->names_files;
-traffic->audio = s->declared ? s->declared->audio : find_audio(feed, &first);
+    traffic->audio = s->declared ? s->declared->audio : find_audio(feed, &first);
     for (size_t i = 0; i < traffic->requests; i++) s->dealt[i] = i;
     /* Neighbours in a sorted file would need less padding than real traffic does. */
     ilap_random random = ilap_random_stream(feed->seed, "batches");

@@ -6,6 +6,7 @@
 #include "requests/calls.h"
 #include "requests/fields.h"
 #include "requests/fit.h"
+#include "requests/open.h"
 #include "requests/rotation.h"
 
 /* Calls that were made once are kept, up to this much for all variants. */
@@ -37,7 +38,8 @@ static bool agree_on(const ilap_feed *a, const ilap_feed *b, const ilap_setting 
     return agree;
 }
 
-static const ilap_request_set *open_set(context *c, const ilap_assignment *given, ilap_error *error) {
+static const ilap_request_set *open_set(context *c, const ilap_assignment *given,
+                                        ilap_error *error) {
     ILAP_EACH (earlier, &c->done)
         if (ilap_equal(earlier->reader.set->path, given->text)) return earlier->reader.set;
     return ilap_open_requests(c->arena, given->text, c->scratch, error);
@@ -47,11 +49,13 @@ static const ilap_request_set *open_set(context *c, const ilap_assignment *given
 static void add_prompt(ilap_arena *arena, ilap_feed *feed) {
     ilap_port *port = ILAP_NEW(arena, ilap_port, 1);
     const ilap_signature *signature = &feed->variant->model->signature;
-    *port = (ilap_port){"input_ids", .type = ILAP_INT32, .has_shape = true, .rank = 1,
-                        .dims = {{-1, "tokens"}}, .needs = ILAP_NEW(arena, ilap_input_needs, 1)};
+    *port = (ilap_port){
+        "input_ids", .type = ILAP_INT32,       .has_shape = true,
+        .rank = 1,   .dims = {{-1, "tokens"}}, .needs = ILAP_NEW(arena, ilap_input_needs, 1)};
     if (signature->positions > feed->variant->tokens && signature->positions <= INT32_MAX)
-        port->needs->axes[0] = (ilap_axis_needs){.most = (int64_t)(signature->positions - feed->variant->tokens),
-                                                 .capped_by = "its table of positions"};
+        port->needs->axes[0] =
+            (ilap_axis_needs){.most = (int64_t)(signature->positions - feed->variant->tokens),
+                              .capped_by = "its table of positions"};
     ilap_error ignored;
     ilap_add_input(arena, feed, port, port->name, &ignored);
     ILAP_PUSH(arena, &feed->blank, feed->inputs.items[0]);
@@ -65,10 +69,14 @@ static bool names_inputs(const ilap_request_reader *reader) {
     bool names = false;
     ILAP_EACH (input, &feed->blank) {
         json_t *value = json_object_get(record, input->port->name),
-               *typed = ilap_typed_value(reader->set, value ? value : json_object_get(record, input->key));
-        names |= typed && !ilap_takes_any_input(feed) && ilap_role_of_input(input->port) == ILAP_INPUT_DATA &&
-                 (input->port->rank > 1 || feed->blank.count == 1 || !ilap_input_for(feed, ILAP_OF_TOKENS)) &&
-                 (!json_is_string(typed) || input->port->type == ILAP_STRING || ilap_kind_of_file(json_string_value(typed)));
+               *typed = ilap_typed_value(reader->set,
+                                         value ? value : json_object_get(record, input->key));
+        names |= typed && !ilap_takes_any_input(feed) &&
+                 ilap_role_of_input(input->port) == ILAP_INPUT_DATA &&
+                 (input->port->rank > 1 || feed->blank.count == 1 ||
+                  !ilap_input_for(feed, ILAP_OF_TOKENS)) &&
+                 (!json_is_string(typed) || input->port->type == ILAP_STRING ||
+                  ilap_kind_of_file(json_string_value(typed)));
         json_decref(typed);
     }
     json_decref(record);
@@ -86,8 +94,10 @@ static bool find_text(ilap_arena *arena, ilap_request_reader *reader, ilap_error
                !ilap_lookup(settings, &ilap_tokenizer_setting);
     }
     json_t *record = reader->fields.count == 1 ? ilap_read_record(reader->set, 0, error) : NULL;
-    const char *text = record ? json_string_value(json_object_get(record, reader->fields.items[0])) : NULL;
-    reader->names_files = text && ilap_kind_of_file(text) && ilap_file_named_in(arena, reader->set, text);
+    const char *text =
+        record ? json_string_value(json_object_get(record, reader->fields.items[0])) : NULL;
+    reader->names_files =
+        text && ilap_kind_of_file(text) && ilap_file_named_in(arena, reader->set, text);
     json_decref(record);
     return true;
 }
@@ -107,14 +117,18 @@ static bool find_tokens(context *c, prepared *p, ilap_error *error) {
                        reader->set->path, variant->model->name);
         return ILAP_HINT(error, "Name one with --tokenizer PATH, or --tokenizer hf:OWNER/REPO.");
     }
-    static const ilap_setting *const bearing[] = {&ilap_field_setting, &ilap_max_tokens_setting, NULL};
+    static const ilap_setting *const bearing[] = {&ilap_field_setting, &ilap_max_tokens_setting,
+                                                  NULL};
     ILAP_EACH (earlier, &c->done)
-        if (earlier->reader.set == reader->set && earlier->reader.tokens && agree_on(feed, earlier->reader.feed, bearing) &&
-            (p->tokenizer ? ilap_equal(earlier->tokenizer, p->tokenizer)
-                          : !earlier->tokenizer && earlier->reader.feed->variant->model == variant->model))
+        if (earlier->reader.set == reader->set && earlier->reader.tokens &&
+            agree_on(feed, earlier->reader.feed, bearing) &&
+            (p->tokenizer
+                 ? ilap_equal(earlier->tokenizer, p->tokenizer)
+                 : !earlier->tokenizer && earlier->reader.feed->variant->model == variant->model))
             reader->tokens = earlier->reader.tokens;
     if (!reader->tokens)
-        reader->tokens = ilap_tokenize(c->arena, reader->set, &reader->fields, variant, p->tokenizer, c->tokenizer, error);
+        reader->tokens = ilap_tokenize(c->arena, reader->set, &reader->fields, variant,
+                                       p->tokenizer, c->tokenizer, error);
     return reader->tokens;
 }
 
@@ -123,14 +137,22 @@ static void add_notes(ilap_arena *arena, const prepared *p) {
     const ilap_token_store *tokens = reader->tokens;
     const ilap_strings *left_out = &reader->set->left_out;
     ilap_strings *notes = &p->traffic->notes;
-    if (reader->fields.count && (reader->fields.count > 1 || !ilap_equal(reader->fields.items[0], ILAP_TEXT_FIELD)))
-        ILAP_PUSH(arena, notes, ilap_format(arena, "read from '%s'", ilap_join(arena, &reader->fields, "' and '")));
+    if (reader->fields.count &&
+        (reader->fields.count > 1 || !ilap_equal(reader->fields.items[0], ILAP_TEXT_FIELD)))
+        ILAP_PUSH(
+            arena, notes,
+            ilap_format(arena, "read from '%s'", ilap_join(arena, &reader->fields, "' and '")));
     if (tokens) ILAP_PUSH(arena, notes, ilap_format(arena, "tokenized by %s", tokens->tokenizer));
     if (tokens && tokens->cut)
-        ILAP_PUSH(arena, notes, ilap_format(arena, "%zu %s cut to %zu tokens", tokens->cut, tokens->cut == 1 ? "is" : "are", tokens->longest));
+        ILAP_PUSH(arena, notes,
+                  ilap_format(arena, "%zu %s cut to %zu tokens", tokens->cut,
+                              tokens->cut == 1 ? "is" : "are", tokens->longest));
     if (left_out->count)
-        ILAP_PUSH(arena, notes, ilap_format(arena, "%zu file%s of another kind %s left out (%s%s)", left_out->count, ilap_plural(left_out->count),
-                                            left_out->count == 1 ? "is" : "are", left_out->items[0], left_out->count > 1 ? ", ..." : ""));
+        ILAP_PUSH(arena, notes,
+                  ilap_format(arena, "%zu file%s of another kind %s left out (%s%s)",
+                              left_out->count, ilap_plural(left_out->count),
+                              left_out->count == 1 ? "is" : "are", left_out->items[0],
+                              left_out->count > 1 ? ", ..." : ""));
     ILAP_EACH (place, &reader->set->places)
         if (place->path) ILAP_PUSH(arena, &p->traffic->files, place->path);
     if (p->tokenizer) ILAP_PUSH(arena, &p->traffic->files, p->tokenizer);
@@ -142,7 +164,8 @@ static ilap_traffic *find_alike(const context *c, const ilap_feed *feed) {
         const ilap_feed *other = earlier->reader.feed;
         if (other->variant->model == feed->variant->model && other->declared == feed->declared &&
             other->variant->tokens == feed->variant->tokens &&
-            agree_on(feed, other, ilap_input_settings.list) && agree_on(feed, other, ilap_request_settings.list))
+            agree_on(feed, other, ilap_input_settings.list) &&
+            agree_on(feed, other, ilap_request_settings.list))
             return earlier->traffic;
     }
     return NULL;
@@ -156,18 +179,23 @@ static bool share_order(const context *c, const prepared *p, ilap_error *error) 
         if (earlier->traffic->batch == p->traffic->batch) {
             p->traffic->order = earlier->traffic->order;
         } else if (ilap_equal(other->test, variant->test)) {
-            ilap_error_set(error, "%s takes %zu requests in a call and %s takes %zu, so their calls cannot be paired",
-                           other->name, earlier->traffic->batch, variant->name, p->traffic->batch);
-            return ILAP_HINT(error, "Give each its own --batch, in quotes with its model, and compare their items a second.");
+            ilap_error_set(
+                error,
+                "%s takes %zu requests in a call and %s takes %zu, so their calls cannot be paired",
+                other->name, earlier->traffic->batch, variant->name, p->traffic->batch);
+            return ILAP_HINT(error, "Give each its own --batch, in quotes with its model, and "
+                                    "compare their items a second.");
         }
     }
     return true;
 }
 
-static ilap_traffic *prepare(context *c, const ilap_feed *feed, const ilap_assignment *given, ilap_error *error) {
+static ilap_traffic *prepare(context *c, const ilap_feed *feed, const ilap_assignment *given,
+                             ilap_error *error) {
     prepared p = {{open_set(c, given, error), feed}};
     if (!p.reader.set || !find_text(c->arena, &p.reader, error) || !find_tokens(c, &p, error) ||
-        !(p.traffic = ilap_traffic_of_set(c->arena, &p.reader, error)) || !share_order(c, &p, error))
+        !(p.traffic = ilap_traffic_of_set(c->arena, &p.reader, error)) ||
+        !share_order(c, &p, error))
         return NULL;
     p.traffic->room_bytes = c->room_bytes;
     add_notes(c->arena, &p);
@@ -180,7 +208,8 @@ static bool add_traffic(context *c, ilap_feed *feed, ilap_error *error) {
                           *expect = ilap_lookup(&feed->variant->settings, &ilap_expect_setting);
     if (!given) return true;
     if (expect) {
-        ilap_error_set(error, "%s gives the outputs of one call, so it cannot go with %s", expect->origin, given->origin);
+        ilap_error_set(error, "%s gives the outputs of one call, so it cannot go with %s",
+                       expect->origin, given->origin);
         return ILAP_HINT(error, "Name a second variant to compare the outputs over all requests.");
     }
     if (feed->variant->traits & ILAP_TAKES_PROMPTS) add_prompt(c->arena, feed);
@@ -200,7 +229,8 @@ ilap_feed *ilap_make_feeds(ilap_arena *arena, const ilap_plan *plan, const char 
     ilap_feed *feeds = ilap_draft_feeds(arena, plan, error);
     /* Models come before the targets that take their inputs. */
     for (size_t i = 0; feeds && i < 2 * count; i++)
-        if ((feeds[i % count].declared != NULL) == (i >= count) && !add_traffic(&c, &feeds[i % count], error))
+        if ((feeds[i % count].declared != NULL) == (i >= count) &&
+            !add_traffic(&c, &feeds[i % count], error))
             return NULL;
     return feeds && ilap_fill_feeds(arena, feeds, count, error) ? feeds : NULL;
 }

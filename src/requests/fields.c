@@ -37,10 +37,20 @@ static const char *find_name(const ilap_strings *names, const char *wanted) {
 }
 
 static bool choose_usual(ilap_arena *arena, const ilap_strings *names, ilap_strings *fields) {
-    static const char *const usual[][2] = {
-        {"text", "text_pair"},   {"sentence1", "sentence2"}, {"premise", "hypothesis"},
-        {"question", "context"}, {"query", "passage"},       {"query", "document"},
-        {"text"},  {"prompt"},  {"sentence"}, {"question"}, {"query"}, {"input"}, {"inputs"}, {"content"}};
+    static const char *const usual[][2] = {{"text", "text_pair"},
+                                           {"sentence1", "sentence2"},
+                                           {"premise", "hypothesis"},
+                                           {"question", "context"},
+                                           {"query", "passage"},
+                                           {"query", "document"},
+                                           {"text"},
+                                           {"prompt"},
+                                           {"sentence"},
+                                           {"question"},
+                                           {"query"},
+                                           {"input"},
+                                           {"inputs"},
+                                           {"content"}};
     for (size_t i = 0; i < ILAP_COUNT(usual) && !fields->count; i++) {
         const char *first = find_name(names, usual[i][0]),
                    *second = usual[i][1] ? find_name(names, usual[i][1]) : NULL;
@@ -53,13 +63,16 @@ static bool choose_usual(ilap_arena *arena, const ilap_strings *names, ilap_stri
 
 static bool choose_asked(ilap_arena *arena, const ilap_request_set *set, const ilap_strings *names,
                          const char *asked, ilap_strings *fields, ilap_error *error) {
-    ilap_strings parts = ilap_contains(names, asked) ? (ilap_strings){&asked, 1, 0} : ilap_split(arena, asked, ',');
-    if (parts.count > 2) return ILAP_FAIL(error, "--field takes one name or a pair, not '%s'", asked);
+    ilap_strings parts =
+        ilap_contains(names, asked) ? (ilap_strings){&asked, 1, 0} : ilap_split(arena, asked, ',');
+    if (parts.count > 2)
+        return ILAP_FAIL(error, "--field takes one name or a pair, not '%s'", asked);
     ILAP_EACH (part, &parts) {
         const char *name = ilap_trim(arena, *part);
         ILAP_PUSH(arena, fields, name);
         if (ilap_contains(names, name)) continue;
-        ilap_error_set(error, "--field: %s has no field '%s'", ilap_name_request(arena, set, 0), name);
+        ilap_error_set(error, "--field: %s has no field '%s'", ilap_name_request(arena, set, 0),
+                       name);
         return ilap_hint_names(error, name, names, "Its fields are");
     }
     return true;
@@ -77,7 +90,8 @@ bool ilap_choose_text_fields(ilap_arena *arena, const ilap_request_set *set, con
         ILAP_PUSH(arena, &names, name);
         if (json_is_string(value)) ILAP_PUSH(arena, &cells, name);
         if (text) ILAP_PUSH(arena, &texts, name);
-        if (text && ilap_kind_of_file(text) && ilap_file_named_in(arena, set, text)) ILAP_PUSH(arena, &files, name);
+        if (text && ilap_kind_of_file(text) && ilap_file_named_in(arena, set, text))
+            ILAP_PUSH(arena, &files, name);
         json_decref(typed);
     }
     json_decref(record);
@@ -86,17 +100,22 @@ bool ilap_choose_text_fields(ilap_arena *arena, const ilap_request_set *set, con
     if (files.count != 1 && choose_usual(arena, &cells, fields)) return true;
     *fields = files.count == 1 ? files : texts;
     /* A table with no heading would lose its first request to it. */
-    if (fields->count == 1 && set->separator && names.count == 1 && strpbrk(names.items[0], " ./")) {
-        ilap_error_set(error, "%s starts with '%.60s', which may be a heading or a request", set->path, names.items[0]);
-        return ILAP_HINT(error, "Name the column with --field, or add a first line that says 'text'.");
+    if (fields->count == 1 && set->separator && names.count == 1 &&
+        strpbrk(names.items[0], " ./")) {
+        ilap_error_set(error, "%s starts with '%.60s', which may be a heading or a request",
+                       set->path, names.items[0]);
+        return ILAP_HINT(error,
+                         "Name the column with --field, or add a first line that says 'text'.");
     }
     if (fields->count < 2) return true;
-    ilap_error_set(error, "%s has text in several fields: '%s'", set->path, ilap_join(arena, &texts, "', '"));
+    ilap_error_set(error, "%s has text in several fields: '%s'", set->path,
+                   ilap_join(arena, &texts, "', '"));
     return ILAP_HINT(error, "Choose one with --field, or a pair with --field A,B.");
 }
 
 const char *ilap_file_named_in(ilap_arena *arena, const ilap_request_set *set, const char *name) {
-    const char *beside = *name == '/' ? name : ilap_path_join(arena, ilap_path_folder(arena, set->path), name);
+    const char *beside =
+        *name == '/' ? name : ilap_path_join(arena, ilap_path_folder(arena, set->path), name);
     return ilap_is_file(beside) ? beside : ilap_is_file(name) ? name : NULL;
 }
 
@@ -123,33 +142,44 @@ static int32_t type_for(const leaves *values) {
     int32_t type = ILAP_INT64;
     ILAP_EACH (value, values)
         if (!json_is_integer(*value))
-            type = json_is_string(*value) ? ILAP_STRING : json_is_boolean(*value) ? ILAP_BOOL : ILAP_FLOAT32;
+            type = json_is_string(*value)    ? ILAP_STRING
+                   : json_is_boolean(*value) ? ILAP_BOOL
+                                             : ILAP_FLOAT32;
     return type;
 }
 
 static bool refuse_value(const json_t *value, int32_t type, ilap_error *error) {
     char shown[64] = "";
     size_t size = json_dumpb(value, shown, sizeof shown - 1, JSON_ENCODE_ANY | JSON_COMPACT);
-    return ILAP_FAIL(error, "%s is no %s", size < sizeof shown ? shown : json_is_string(value) ? "a text" : "an object",
+    return ILAP_FAIL(error, "%s is no %s",
+                     size < sizeof shown     ? shown
+                     : json_is_string(value) ? "a text"
+                                             : "an object",
                      ilap_type_of(type)->name);
 }
 
-bool ilap_tensor_from_json(ilap_arena *arena, const json_t *value, int32_t type, ilap_tensor *tensor,
-                           ilap_error *error) {
+bool ilap_tensor_from_json(ilap_arena *arena, const json_t *value, int32_t type,
+                           ilap_tensor *tensor, ilap_error *error) {
     leaves values = {0};
     ilap_buffer texts = {.arena = arena};
     *tensor = (ilap_tensor){.name = ""};
-    for (const json_t *part = value; json_is_array(part) && tensor->rank < ILAP_MAX_RANK; part = json_array_get(part, 0))
+    for (const json_t *part = value; json_is_array(part) && tensor->rank < ILAP_MAX_RANK;
+         part = json_array_get(part, 0))
         tensor->shape[tensor->rank++] = (int64_t)json_array_size(part);
-    if (!gather(arena, value, tensor, 0, &values)) return ILAP_FAIL(error, "its rows differ in length");
+    if (!gather(arena, value, tensor, 0, &values))
+        return ILAP_FAIL(error, "its rows differ in length");
     tensor->type = type ? type : type_for(&values);
     if (!ilap_tensor_allocate(arena, tensor, error)) return false;
     size_t step = ilap_type_of(tensor->type)->kind == ILAP_KIND_COMPLEX ? 2 : 1;
     ILAP_EACH (leaf, &values) {
-        ilap_number number = json_is_real(*leaf) ? ilap_real_number(json_real_value(*leaf))
-                             : ilap_whole_number(json_is_true(*leaf) ? 1 : json_integer_value(*leaf));
-        bool fits = tensor->type == ILAP_STRING ? json_is_string(*leaf)
-                    : (json_is_number(*leaf) || json_is_boolean(*leaf)) && ilap_type_can_hold(tensor->type, number);
+        ilap_number number =
+            json_is_real(*leaf)
+                ? ilap_real_number(json_real_value(*leaf))
+                : ilap_whole_number(json_is_true(*leaf) ? 1 : json_integer_value(*leaf));
+        bool fits = tensor->type == ILAP_STRING
+                        ? json_is_string(*leaf)
+                        : (json_is_number(*leaf) || json_is_boolean(*leaf)) &&
+                              ilap_type_can_hold(tensor->type, number);
         if (!fits) return refuse_value(*leaf, tensor->type, error);
         if (tensor->type == ILAP_STRING)
             ilap_buffer_add(&texts, json_string_value(*leaf), json_string_length(*leaf) + 1);

@@ -9,7 +9,8 @@
 bool ilap_choose_text_fields(ilap_arena *arena, const ilap_request_set *set, const char *asked,
                              ilap_strings *fields, ilap_error *error);
 
-/* The path of a file that a record names: beside the set, or else from here. NULL if there is none. */
+/* The path of a file that a record names: beside the set, or else from here. NULL if there is none.
+ */
 const char *ilap_file_named_in(ilap_arena *arena, const ilap_request_set *set, const char *name);
 
 /* NULL, with an error that does not name the request, if it has no text there. */
@@ -19,7 +20,7 @@ const char *ilap_text_in(const json_t *record, const char *field, ilap_error *er
  * value as it is. The caller frees it. */
 json_t *ilap_typed_value(const ilap_request_set *set, json_t *value);
 
-/* A number, a text, or nested arrays of one of those. With a `type` of 0, it takes the one that suits
- * the values. */
-bool ilap_tensor_from_json(ilap_arena *arena, const json_t *value, int32_t type, ilap_tensor *tensor,
-                           ilap_error *error);
+/* A number, a text, or nested arrays of one of those. With a `type` of 0, it takes the one that
+ * suits the values. */
+bool ilap_tensor_from_json(ilap_arena *arena, const json_t *value, int32_t type,
+                           ilap_tensor *tensor, ilap_error *error);

@@ -26,13 +26,17 @@ static double aptness(const ilap_feed *feed, const ilap_port *port, int kind) {
     case ILAP_OF_TEXT: return port->type == ILAP_STRING;
     case ILAP_OF_TOKENS:
         if (!ilap_is_integer_type(port->type) || !port->rank || port->rank > 3) return 0;
-        return ilap_equal(port->name, "input_ids") ? 0x1p62 : 1 + (double)ilap_needs_of(port)->limit.count;
+        return ilap_equal(port->name, "input_ids") ? 0x1p62
+                                                   : 1 + (double)ilap_needs_of(port)->limit.count;
     case ILAP_OF_PICTURE:
         if (!is_float && port->type != ILAP_UINT8 && port->rank < 3) return 0;
-        return port->has_shape && (port->rank < 2 || port->rank > 4 || ilap_is_waveform(port)) ? 0 : 1 + (double)port->rank;
+        return port->has_shape && (port->rank < 2 || port->rank > 4 || ilap_is_waveform(port))
+                   ? 0
+                   : 1 + (double)port->rank;
     case ILAP_OF_SOUND:
         if (feed->audio.input && !ilap_equal(port->name, feed->audio.input)) return 0;
-        return is_float && port->rank && (port->rank <= 2 || (port->rank == 3 && port->dims[1].size == 1));
+        return is_float && port->rank &&
+               (port->rank <= 2 || (port->rank == 3 && port->dims[1].size == 1));
     default: return 1 + (port->rank > 1);
     }
 }
@@ -53,14 +57,18 @@ int64_t ilap_padded_length(ilap_arena *arena, const ilap_feed *feed, const char 
     /* Another model's fixed length is no reason to pad for this one. */
     own.presets.count = 0;
     own.inputs = feed->blank;
-    return input && input->port->rank ? ilap_settled_size(arena, &own, input, input->port->rank - 1) : -1;
+    return input && input->port->rank ? ilap_settled_size(arena, &own, input, input->port->rank - 1)
+                                      : -1;
 }
 
 /* The batch comes first where it is missing. */
 static void add_axes(ilap_tensor *tensor, const ilap_port *port) {
     while (tensor->rank < port->rank) {
-        size_t at = tensor->rank + 1 == port->rank && ilap_batch_axis(port) > 0 ? (size_t)ilap_batch_axis(port) : 0;
-        memmove(tensor->shape + at + 1, tensor->shape + at, (tensor->rank++ - at) * sizeof *tensor->shape);
+        size_t at = tensor->rank + 1 == port->rank && ilap_batch_axis(port) > 0
+                        ? (size_t)ilap_batch_axis(port)
+                        : 0;
+        memmove(tensor->shape + at + 1, tensor->shape + at,
+                (tensor->rank++ - at) * sizeof *tensor->shape);
         tensor->shape[at] = 1;
     }
 }
@@ -69,7 +77,9 @@ static bool refuse_length(const ilap_feed *feed, const ilap_request *request, in
                           int64_t most, const char *cause, ilap_error *error) {
     bool is_text = request->kind == ILAP_OF_TOKENS;
     ilap_error_set(error, "it has %" PRId64 " %s, and %s takes at most %" PRId64 "%s", length,
-                   is_text ? "tokens" : request->kind == ILAP_OF_SOUND ? "samples" : "positions",
+                   is_text                          ? "tokens"
+                   : request->kind == ILAP_OF_SOUND ? "samples"
+                                                    : "positions",
                    feed->variant->model->name, most, cause);
     if (is_text) ilap_error_hint(error, "--max-tokens %" PRId64 " cuts longer texts.", most);
     return false;
@@ -84,11 +94,13 @@ static bool check_shape(ilap_arena *arena, const ilap_feed *feed, const ilap_inp
         ilap_axis_needs needs = ilap_needs_of_dim(&feed->blank, port, axis);
         int64_t size = tensor->shape[axis], fixed = port->dims[axis].size;
         if (needs.most && size > needs.most)
-            return refuse_length(feed, request, size, needs.most, ilap_format(arena, ", for %s", needs.capped_by), error);
+            return refuse_length(feed, request, size, needs.most,
+                                 ilap_format(arena, ", for %s", needs.capped_by), error);
         bool is_batch = (int)axis == ilap_batch_axis(port) && size == 1;
         if (is_padded && axis + 1 == port->rank && !is_batch) {
             fixed = ilap_padded_length(arena, feed, port->name);
-            return fixed < 0 || size <= fixed || refuse_length(feed, request, size, fixed, "", error);
+            return fixed < 0 || size <= fixed ||
+                   refuse_length(feed, request, size, fixed, "", error);
         }
         fits = fixed < 0 || size == fixed || (is_batch && port->rank > 1);
     }
@@ -105,10 +117,12 @@ static bool check_indexes(const ilap_feed *feed, const ilap_input *input, const 
         !ilap_value_range(tensor, &least, &greatest) ||
         (greatest.real < (double)limit.count && least.real >= -(double)limit.count))
         return true;
-    ilap_error_set(error, "its '%s' has the value %.0f, but indexes %s of %s, which allows 0 to %" PRId64,
+    ilap_error_set(error,
+                   "its '%s' has the value %.0f, but indexes %s of %s, which allows 0 to %" PRId64,
                    input->port->name, (greatest.real < (double)limit.count ? least : greatest).real,
                    limit.table, feed->variant->model->name, limit.count - 1);
-    if (request->kind == ILAP_OF_TOKENS) ilap_error_hint(error, "The tokenizer may be another model's.");
+    if (request->kind == ILAP_OF_TOKENS)
+        ilap_error_hint(error, "The tokenizer may be another model's.");
     return false;
 }
 

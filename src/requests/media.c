@@ -11,8 +11,10 @@
 #include "plan/variant_settings.h"
 #include "requests/fit.h"
 
-static bool lacks_input(const ilap_feed *feed, const char *what, const char *hint, ilap_error *error) {
-    ilap_error_set(error, "it is %s, and %s has no input for that", what, feed->variant->model->name);
+static bool lacks_input(const ilap_feed *feed, const char *what, const char *hint,
+                        ilap_error *error) {
+    ilap_error_set(error, "it is %s, and %s has no input for that", what,
+                   feed->variant->model->name);
     return ILAP_HINT(error, "%s", hint);
 }
 
@@ -21,29 +23,39 @@ static bool add_sound(ilap_arena *arena, const ilap_feed *feed, const char *path
     ilap_sound sound;
     bool is_open = ilap_takes_any_input(feed);
     if (!input && !is_open && !(input = ilap_input_for(feed, ILAP_OF_SOUND)))
-        return lacks_input(feed, "audio", "For a model that takes a spectrogram, save each request's features as an .npz file.", error);
+        return lacks_input(
+            feed, "audio",
+            "For a model that takes a spectrogram, save each request's features as an .npz file.",
+            error);
     if (!ilap_read_sound(arena, path, &sound, error)) return false;
     double rate = feed->audio.rate > 0 ? feed->audio.rate : ILAP_USUAL_AUDIO_RATE;
     if (feed->audio.rate == 0 && sound.rate != ILAP_USUAL_AUDIO_RATE) {
         ilap_error_set(error, "it is at %g Hz, and nothing says which rate %s takes", sound.rate,
                        feed->variant->model->name);
-        return ILAP_HINT(error, "Give the model's rate, as in --audio-rate 16000, and the files are converted to it.");
+        return ILAP_HINT(
+            error,
+            "Give the model's rate, as in --audio-rate 16000, and the files are converted to it.");
     }
     if (sound.rate != rate)
-        ILAP_PUSH(arena, &request->notes, ilap_format(arena, "audio at %g Hz is converted to %g Hz", sound.rate, rate));
+        ILAP_PUSH(arena, &request->notes,
+                  ilap_format(arena, "audio at %g Hz is converted to %g Hz", sound.rate, rate));
     if (sound.channels > 1) ILAP_PUSH(arena, &request->notes, "channels are averaged");
     if (!ilap_change_rate(arena, &sound, rate, error)) return false;
     request->kind = ILAP_OF_SOUND;
     request->size = (double)sound.count;
     request->audio_ns = request->size / rate * ILAP_S;
     const char *name = ilap_text_of(&feed->variant->settings, &ilap_audio_setting);
-    ilap_tensor samples = {name ? name : "audio", ILAP_FLOAT32, 1, {(int64_t)sound.count}, sound.samples, sound.count * sizeof(float)},
+    ilap_tensor samples = {name ? name : "audio",  ILAP_FLOAT32,  1,
+                           {(int64_t)sound.count}, sound.samples, sound.count * sizeof(float)},
                 tensor = samples;
-    if (is_open) tensor = (ilap_tensor){samples.name, ILAP_FLOAT32, 2, {1, samples.shape[0]}, samples.data, samples.size_bytes};
+    if (is_open)
+        tensor = (ilap_tensor){samples.name,          ILAP_FLOAT32, 2,
+                               {1, samples.shape[0]}, samples.data, samples.size_bytes};
     if (input && input->port->type != ILAP_FLOAT32) {
         tensor.type = input->port->type;
         if (!ilap_tensor_allocate(arena, &tensor, error)) return false;
-        for (size_t i = 0; i < sound.count; i++) ilap_set_value(&tensor, i, ilap_get_value(&samples, i));
+        for (size_t i = 0; i < sound.count; i++)
+            ilap_set_value(&tensor, i, ilap_get_value(&samples, i));
     }
     return ilap_add_tensor(arena, feed, input, tensor, request, error);
 }
@@ -51,7 +63,8 @@ static bool add_sound(ilap_arena *arena, const ilap_feed *feed, const char *path
 static bool add_picture(ilap_arena *arena, const ilap_feed *feed, const ilap_picture *picture,
                         const ilap_input *input, ilap_request *request, ilap_error *error) {
     bool is_open = ilap_takes_any_input(feed);
-    if (!input) input = is_open ? ilap_input_named(feed, "image") : ilap_input_for(feed, ILAP_OF_PICTURE);
+    if (!input)
+        input = is_open ? ilap_input_named(feed, "image") : ilap_input_for(feed, ILAP_OF_PICTURE);
     if (!input && !is_open) return lacks_input(feed, "an image", "", error);
     static const ilap_port any = {"image", .type = ILAP_FLOAT32};
     const ilap_port *port = input ? input->port : &any;
@@ -63,8 +76,12 @@ static bool add_picture(ilap_arena *arena, const ilap_feed *feed, const ilap_pic
     request->size = 1;
     for (size_t axis = 0; axis < tensor.rank; axis++) {
         int64_t size = input ? ilap_settled_size(arena, &sized, input, axis) : -1;
-        if (size < 0 && ilap_needs_of(port)->axes[axis].size) size = ilap_needs_of(port)->axes[axis].size;
-        if (size < 0) size = layout[axis] == 'H' ? (int64_t)picture->height : layout[axis] == 'W' ? (int64_t)picture->width : 3;
+        if (size < 0 && ilap_needs_of(port)->axes[axis].size)
+            size = ilap_needs_of(port)->axes[axis].size;
+        if (size < 0)
+            size = layout[axis] == 'H'   ? (int64_t)picture->height
+                   : layout[axis] == 'W' ? (int64_t)picture->width
+                                         : 3;
         tensor.shape[axis] = layout[axis] == 'N' ? 1 : size;
         if (strchr("HW", layout[axis])) request->size *= (double)size;
     }
@@ -83,7 +100,8 @@ static bool add_arrays(ilap_arena *arena, const ilap_feed *feed, const ilap_tens
     bool *used = ILAP_NEW(arena, bool, arrays->count);
     ILAP_EACH (input, &feed->blank) ILAP_PUSH(arena, &ports, *input->port);
     ILAP_EACH (input, &feed->blank) {
-        const ilap_tensor *array = ilap_tensor_for(arrays, &ports, ILAP_INDEX(input, &feed->blank), input->key);
+        const ilap_tensor *array =
+            ilap_tensor_for(arrays, &ports, ILAP_INDEX(input, &feed->blank), input->key);
         ILAP_PUSH(arena, &names, input->port->name);
         if (!array) continue;
         used[ILAP_INDEX(array, arrays)] = true;
@@ -93,25 +111,32 @@ static bool add_arrays(ilap_arena *arena, const ilap_feed *feed, const ilap_tens
         if (!used[ILAP_INDEX(array, arrays)])
             ILAP_PUSH(arena, &request->notes, ilap_format(arena, "'%s' is not used", array->name));
     if (request->tensors.count || !arrays->count) return true;
-    ilap_error_set(error, "it has '%s', and nothing that %s takes", arrays->items[0].name, feed->variant->model->name);
+    ilap_error_set(error, "it has '%s', and nothing that %s takes", arrays->items[0].name,
+                   feed->variant->model->name);
     return ilap_hint_names(error, arrays->items[0].name, &names, "The inputs are");
 }
 
 bool ilap_add_file(ilap_arena *arena, const ilap_feed *feed, const char *path,
                    const ilap_input *input, ilap_request *request, ilap_error *error) {
-    if (ilap_kind_of_file(path) == ILAP_AUDIO_FILE) return add_sound(arena, feed, path, input, request, error);
+    if (ilap_kind_of_file(path) == ILAP_AUDIO_FILE)
+        return add_sound(arena, feed, path, input, request, error);
     ilap_file_content content;
-    if (!ilap_read_tensor_file(arena, &(ilap_file_cache){0}, path, "input", &content, error)) return false;
-    if (content.picture.rgba) return add_picture(arena, feed, &content.picture, input, request, error);
+    if (!ilap_read_tensor_file(arena, &(ilap_file_cache){0}, path, "input", &content, error))
+        return false;
+    if (content.picture.rgba)
+        return add_picture(arena, feed, &content.picture, input, request, error);
     ilap_tensors *arrays = &content.tensors;
     if (ilap_takes_any_input(feed)) {
         ILAP_EACH (array, arrays) {
-            if (!*array->name) array->name = ilap_format(arena, "input_%zu", ILAP_INDEX(array, arrays));
+            if (!*array->name)
+                array->name = ilap_format(arena, "input_%zu", ILAP_INDEX(array, arrays));
             if (!ilap_add_tensor(arena, feed, NULL, *array, request, error)) return false;
         }
         return true;
     }
-    if (!input && arrays->count == 1 && !*arrays->items[0].name) input = ilap_input_for(feed, ILAP_OF_ARRAYS);
-    return input && arrays->count == 1 ? ilap_add_tensor(arena, feed, input, arrays->items[0], request, error)
-                                       : add_arrays(arena, feed, arrays, request, error);
+    if (!input && arrays->count == 1 && !*arrays->items[0].name)
+        input = ilap_input_for(feed, ILAP_OF_ARRAYS);
+    return input && arrays->count == 1
+               ? ilap_add_tensor(arena, feed, input, arrays->items[0], request, error)
+               : add_arrays(arena, feed, arrays, request, error);
 }

@@ -85,7 +85,8 @@ static bool is_json_object(const char *line) {
 /* With no extension to go by, as from a pipe, the first line tells. */
 static bool holds_json(const char *path, const char *first) {
     return ilap_ends_with(path, ".jsonl") || ilap_ends_with(path, ".ndjson") ||
-           ilap_ends_with(path, ".json") || (!ilap_ends_with(path, ".txt") && is_json_object(first));
+           ilap_ends_with(path, ".json") ||
+           (!ilap_ends_with(path, ".txt") && is_json_object(first));
 }
 
 static bool read_lines(spooler *s, ilap_error *error) {
@@ -97,8 +98,8 @@ static bool read_lines(spooler *s, ilap_error *error) {
         bool is_first = *line && !s->set->places.count;
         if (is_first) {
             is_json = holds_json(path, line);
-            sound = ilap_check_not_placeholder(path, (ilap_bytes){(const uint8_t *)line, strlen(line)},
-                                               "the requests", error);
+            sound = ilap_check_not_placeholder(
+                path, (ilap_bytes){(const uint8_t *)line, strlen(line)}, "the requests", error);
         }
         if (sound && is_first && *line == '[' && ilap_ends_with(path, ".json")) {
             sound = read_array(s, line, error);
@@ -138,7 +139,8 @@ static bool add_row(spooler *s, const ilap_strings *names, const ilap_strings *c
     if (filled != named) {
         ilap_error_set(error, "%s:%zu: it has %zu cell%s, and the first row has %zu", s->set->path,
                        line, filled, ilap_plural(filled), names->count);
-        return ILAP_HINT(error, "%s", filled > named ? "Put quotes round a cell that holds the separator." : "");
+        return ILAP_HINT(error, "%s",
+                         filled > named ? "Put quotes round a cell that holds the separator." : "");
     }
     json_t *record = json_object();
     for (size_t i = 0; i < filled; i++)
@@ -147,12 +149,14 @@ static bool add_row(spooler *s, const ilap_strings *names, const ilap_strings *c
     return add_record(s, record, line, error);
 }
 
-static bool check_names(const spooler *s, const ilap_strings *names, size_t line, ilap_error *error) {
+static bool check_names(const spooler *s, const ilap_strings *names, size_t line,
+                        ilap_error *error) {
     json_t *seen = json_object();
     bool sound = true;
     ILAP_EACH (name, names) {
         if (sound && **name && json_object_get(seen, *name))
-            sound = ILAP_FAIL(error, "%s:%zu: two columns are named '%s'", s->set->path, line, *name);
+            sound =
+                ILAP_FAIL(error, "%s:%zu: two columns are named '%s'", s->set->path, line, *name);
         json_object_set_new(seen, *name, json_true());
     }
     json_decref(seen);
@@ -189,7 +193,9 @@ bool ilap_spool_records(ilap_arena *arena, ilap_request_set *set, ilap_error *er
          sound = ilap_open_lines(&s.lines, set->path, error) &&
                  (is_table ? read_table : read_lines)(&s, error);
     if (s.lines.has_failed && strstr(error->message, "binary"))
-        ilap_error_hint(error, "Requests come as a folder, or as a text, JSONL or CSV file. Unpack or export it.");
+        ilap_error_hint(
+            error,
+            "Requests come as a folder, or as a text, JSONL or CSV file. Unpack or export it.");
     ilap_close_lines(&s.lines);
     if (fclose(s.spool) != 0 && sound)
         return ILAP_FAIL(error, "cannot write %s: %s", set->spool, strerror(errno));

@@ -22,7 +22,3 @@ typedef struct ilap_request {
     const char *detail; /* how a picture was read; may be NULL */
     ilap_strings notes; /* what else was changed or left out */
 } ilap_request;
-
-/* Errors do not name the request. */
-bool ilap_read_request(ilap_arena *arena, const ilap_request_reader *reader, size_t index,
-                       ilap_request *request, ilap_error *error);

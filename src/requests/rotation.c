@@ -16,7 +16,8 @@ typedef struct {
 static size_t count_sizes(const ilap_plan *plan, const ilap_variant *variant) {
     size_t count = 1;
     ILAP_EACH (given, &variant->settings)
-        if (ilap_rotates(&plan->settings, given) && count <= MOST_SIZES) count *= given->sweep.count;
+        if (ilap_rotates(&plan->settings, given) && count <= MOST_SIZES)
+            count *= given->sweep.count;
     return count;
 }
 
@@ -30,7 +31,9 @@ static ilap_variant narrow(ilap_arena *arena, const ilap_plan *plan, const ilap_
         if (ilap_rotates(&plan->settings, given)) {
             ilap_choose(&chosen, call % given->sweep.count);
             call /= given->sweep.count;
-            ILAP_PUSH(arena, labels, ilap_format(arena, "%s=%s", given->key ? given->key : given->setting->name, chosen.text));
+            ILAP_PUSH(arena, labels,
+                      ilap_format(arena, "%s=%s", given->key ? given->key : given->setting->name,
+                                  chosen.text));
         }
         ILAP_PUSH(arena, &narrowed.settings, chosen);
     }
@@ -38,7 +41,8 @@ static ilap_variant narrow(ilap_arena *arena, const ilap_plan *plan, const ilap_
 }
 
 /* All variants' together, since they follow each other's sizes. */
-static ilap_feed *make_feeds(ilap_arena *arena, const ilap_plan *plan, size_t call, ilap_error *error) {
+static ilap_feed *make_feeds(ilap_arena *arena, const ilap_plan *plan, size_t call,
+                             ilap_error *error) {
     ilap_plan narrowed = {plan->settings, .machine = plan->machine};
     ilap_strings labels = {0};
     ILAP_EACH (variant, &plan->variants)
@@ -70,13 +74,16 @@ static bool check_sizes(const ilap_plan *plan, const ilap_variant *namer, ilap_e
         if (ilap_lookup(&variant->settings, &ilap_requests_setting))
             return ILAP_FAIL(error, "--rotate invents its inputs, so it cannot go with --requests");
     if (count_sizes(plan, namer) > MOST_SIZES)
-        return ILAP_FAIL(error, "--rotate: that makes more than %d sizes, which is the limit", MOST_SIZES);
+        return ILAP_FAIL(error, "--rotate: that makes more than %d sizes, which is the limit",
+                         MOST_SIZES);
     if (count_sizes(plan, namer) > 1) return true;
     ilap_error_set(error, "--rotate has only one size to go through");
-    return ILAP_HINT(error, "Give several, as in --batch 1,8, --dim length=16,64, or --shape twice.");
+    return ILAP_HINT(error,
+                     "Give several, as in --batch 1,8, --dim length=16,64, or --shape twice.");
 }
 
-ilap_feed *ilap_rotate_sizes(ilap_arena *arena, const ilap_plan *plan, double room_bytes, ilap_error *error) {
+ilap_feed *ilap_rotate_sizes(ilap_arena *arena, const ilap_plan *plan, double room_bytes,
+                             ilap_error *error) {
     static const ilap_call_source source = {make, name};
     const ilap_variant *namer = plan->variants.items;
     ILAP_EACH (variant, &plan->variants)
@@ -89,12 +96,20 @@ ilap_feed *ilap_rotate_sizes(ilap_arena *arena, const ilap_plan *plan, double ro
         rotation *r = ILAP_NEW(arena, rotation, 1);
         ilap_traffic *traffic = ILAP_NEW(arena, ilap_traffic, 1);
         *r = (rotation){plan, i, namer};
-        *traffic = (ilap_traffic){arena, &source, r, .unit = "values", .requests = count_sizes(plan, namer),
-                                  .batch = 1, .order = order, .room_bytes = room_bytes};
+        *traffic = (ilap_traffic){arena,
+                                  &source,
+                                  r,
+                                  .unit = "values",
+                                  .requests = count_sizes(plan, namer),
+                                  .batch = 1,
+                                  .order = order,
+                                  .room_bytes = room_bytes};
         ilap_strings names = {0};
-        for (size_t call = 0; call < traffic->requests; call++) ILAP_PUSH(arena, &names, name(arena, traffic, call));
+        for (size_t call = 0; call < traffic->requests; call++)
+            ILAP_PUSH(arena, &names, name(arena, traffic, call));
         traffic->sha256 = ilap_hash_text(arena, ilap_join(arena, &names, "\n"));
-        if (!ilap_scan_traffic(traffic, feeds[i].seed, error) || !ilap_feed_traffic(traffic, &feeds[i], error))
+        if (!ilap_scan_traffic(traffic, feeds[i].seed, error) ||
+            !ilap_feed_traffic(traffic, &feeds[i], error))
             return NULL;
         order = traffic->order;
     }

@@ -28,16 +28,17 @@ typedef struct ilap_request_set {
 #define ILAP_TEXT_FIELD "text"
 #define ILAP_VALUES_FIELD "values"
 
-/* `scratch` is a folder for temporary files. NULL on failure. */
-ilap_request_set *ilap_open_requests(ilap_arena *arena, const char *path, const char *scratch,
-                                     ilap_error *error);
-
 /* "sentences.txt:12", "photos/cat.jpg" */
 const char *ilap_name_request(ilap_arena *arena, const ilap_request_set *set, size_t index);
 
 /* The caller frees it. NULL on failure. */
 json_t *ilap_read_record(const ilap_request_set *set, size_t index, ilap_error *error);
 
-typedef enum ilap_file_kind { ILAP_OTHER_FILE, ILAP_ARRAY_FILE, ILAP_IMAGE_FILE, ILAP_AUDIO_FILE } ilap_file_kind;
+typedef enum ilap_file_kind {
+    ILAP_OTHER_FILE,
+    ILAP_ARRAY_FILE,
+    ILAP_IMAGE_FILE,
+    ILAP_AUDIO_FILE
+} ilap_file_kind;
 /* By its extension. */
 ilap_file_kind ilap_kind_of_file(const char *path);

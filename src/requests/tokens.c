@@ -23,7 +23,9 @@ typedef struct {
 
 static const char *find_named(ilap_arena *arena, const char *name, ilap_error *error) {
     if (ilap_is_hub_name(name) && !ilap_is_file(name))
-        return ilap_hub_resolve(arena, ilap_ends_with(name, ".json") ? name : ilap_path_join(arena, name, FILE_NAME), error);
+        return ilap_hub_resolve(
+            arena, ilap_ends_with(name, ".json") ? name : ilap_path_join(arena, name, FILE_NAME),
+            error);
     const char *path = ilap_is_folder(name) ? ilap_path_join(arena, name, FILE_NAME) : name;
     if (ilap_is_file(path)) return path;
     ilap_error_set(error, "%s does not exist", path);
@@ -35,14 +37,16 @@ static const char *find_named(ilap_arena *arena, const char *name, ilap_error *e
 static const char *find_beside(ilap_arena *arena, const ilap_model *model) {
     const char *folder = ilap_path_folder(arena, ilap_path_absolute(arena, model->file.path));
     bool is_nested = ilap_equal(ilap_path_name(folder), "onnx");
-    const char *beside = ilap_path_join(arena, ilap_path_folder(arena, model->file.path), FILE_NAME),
+    const char *beside =
+                   ilap_path_join(arena, ilap_path_folder(arena, model->file.path), FILE_NAME),
                *above = ilap_path_join(arena, ilap_path_folder(arena, folder), FILE_NAME);
     if (ilap_is_file(beside)) return beside;
     if (is_nested && ilap_is_file(above)) return above;
     if (ilap_equal(model->name, model->file.path) || !ilap_is_hub_name(model->name)) return NULL;
     const char *repository = ilap_path_folder(arena, model->name);
     ilap_error ignored;
-    return find_named(arena, is_nested ? ilap_path_folder(arena, repository) : repository, &ignored);
+    return find_named(arena, is_nested ? ilap_path_folder(arena, repository) : repository,
+                      &ignored);
 }
 
 bool ilap_find_tokenizer(ilap_arena *arena, const ilap_variant *variant, const char **path,
@@ -61,7 +65,9 @@ static bool write_texts(const ilap_request_set *set, const ilap_strings *fields,
     for (size_t i = 0; file && sound && i < set->places.count; i++) {
         json_t *record = ilap_read_record(set, i, error);
         for (size_t part = 0; sound && part < 2; part++) {
-            const char *text = part >= fields->count ? "" : record ? ilap_text_in(record, fields->items[part], error) : NULL;
+            const char *text = part >= fields->count ? ""
+                               : record ? ilap_text_in(record, fields->items[part], error)
+                                        : NULL;
             sound = text || ILAP_CONTEXT(error, "%s", ilap_name_request(arena, set, i));
             if (text) fwrite(text, 1, strlen(text) + 1, file);
         }
@@ -80,17 +86,26 @@ static bool run_library(ilap_arena *arena, const ilap_variant *variant, const ch
     ilap_strings prefixes = ilap_usual_prefixes(arena);
     if (!script) return false;
     ILAP_EACH (prefix, &prefixes) {
-        const char *arguments[] = {ilap_python_in(arena, *prefix), script, tokenizer, texts, store->path, most ? most : "0"};
+        const char *arguments[] = {ilap_interpreter_in(arena, *prefix),
+                                   script,
+                                   tokenizer,
+                                   texts,
+                                   store->path,
+                                   most ? most : "0"};
         if (!arguments[0]) continue;
-        bool ran = ilap_process_run(arena, &(ilap_command){.arguments = {arguments, ILAP_COUNT(arguments), 0}}, &output, error);
+        bool ran = ilap_process_run(
+            arena, &(ilap_command){.arguments = {arguments, ILAP_COUNT(arguments), 0}}, &output,
+            error);
         if (ilap_starts_with(output, NO_LIBRARY)) continue;
         const char *pad = strstr(output, PAD_ID);
         if (!ran || !pad)
-            return !ilap_interrupted() && ILAP_FAIL(error, "%s cannot be used as a tokenizer: %s", tokenizer, ilap_trim(arena, output));
+            return !ilap_interrupted() && ILAP_FAIL(error, "%s cannot be used as a tokenizer: %s",
+                                                    tokenizer, ilap_trim(arena, output));
         store->pad_id = strtoll(pad + strlen(PAD_ID), NULL, 10);
         return true;
     }
-    ilap_error_set(error, "text needs Hugging Face's tokenizers library, and no Python here has it");
+    ilap_error_set(error,
+                   "text needs Hugging Face's tokenizers library, and no Python here has it");
     return ILAP_HINT(error, "Run 'pip install tokenizers'.");
 }
 
@@ -114,7 +129,9 @@ ilap_token_store *ilap_tokenize(ilap_arena *arena, const ilap_request_set *set,
                *named = ilap_text_of(&variant->settings, &ilap_tokenizer_setting);
     ilap_token_store *store = ILAP_NEW(arena, ilap_token_store, 1);
     *store = (ilap_token_store){
-        named ? named : tokenizer ? "the " FILE_NAME " beside the model" : "the model's own tokenizer",
+        named       ? named
+        : tokenizer ? "the " FILE_NAME " beside the model"
+                    : "the model's own tokenizer",
         ilap_format(arena, "%s/ids-%zu", set->folder, ilap_list_folder(arena, set->folder).count),
         ILAP_NEW(arena, size_t, set->places.count)};
     bool sound = write_texts(set, fields, texts, arena, error) &&
@@ -133,5 +150,6 @@ bool ilap_read_tokens(ilap_arena *arena, const ilap_token_store *store, size_t i
     *first_count = h.first_count;
     if (!h.count) return ILAP_FAIL(error, "its text has no tokens");
     return ilap_tensor_allocate(arena, ids, error) &&
-           ilap_read_at(store->path, store->offsets[index] + sizeof h, ids->data, ids->size_bytes, error);
+           ilap_read_at(store->path, store->offsets[index] + sizeof h, ids->data, ids->size_bytes,
+                        error);
 }

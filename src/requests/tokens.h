@@ -1,8 +1,8 @@
 /* The token ids of a set's texts, which are made once and kept in a file.
  *
  * A tokenizer reads a file of texts, two for each request, each ended by a NUL. The second is empty
- * unless they are a pair. For each it writes 32-bit numbers: the count of ids, how many belong to the
- * first text, whether it cut any off, and the ids. */
+ * unless they are a pair. For each it writes 32-bit numbers: the count of ids, how many belong to
+ * the first text, whether it cut any off, and the ids. */
 #pragma once
 
 #include "core/tensor/tensor.h"
@@ -18,11 +18,11 @@ typedef struct ilap_token_store {
 } ilap_token_store;
 
 /* Has a variant's own adapter tokenize. */
-typedef bool ilap_engine_tokenizer(ilap_arena *arena, const ilap_variant *variant, const char *texts,
-                                   const char *ids, ilap_error *error);
+typedef bool ilap_engine_tokenizer(ilap_arena *arena, const ilap_variant *variant,
+                                   const char *texts, const char *ids, ilap_error *error);
 
-/* The tokenizer.json that --tokenizer names, or else the one beside the model. `*path` is NULL if the
- * model has none. */
+/* The tokenizer.json that --tokenizer names, or else the one beside the model. `*path` is NULL if
+ * the model has none. */
 bool ilap_find_tokenizer(ilap_arena *arena, const ilap_variant *variant, const char **path,
                          ilap_error *error);
 

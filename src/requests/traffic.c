@@ -32,7 +32,8 @@ static void add_facts(const ilap_feed *feed, ilap_call_facts *facts) {
     ILAP_EACH (input, &feed->inputs) {
         facts->bytes += input->tensor.size_bytes;
         for (size_t axis = 0; axis < input->tensor.rank; axis++)
-            facts->shapes = ilap_random_next(&(ilap_random){facts->shapes + (uint64_t)input->tensor.shape[axis]});
+            facts->shapes = ilap_random_next(
+                &(ilap_random){facts->shapes + (uint64_t)input->tensor.shape[axis]});
     }
 }
 
@@ -60,10 +61,13 @@ bool ilap_scan_traffic(ilap_traffic *traffic, uint64_t seed, ilap_error *error) 
         ilap_feed feed;
         ilap_strings notes = {0};
         sound = !ilap_interrupted() || ILAP_FAIL(error, "interrupted");
-        sound = sound && traffic->source->make(&scratch, traffic, call, &feed, &traffic->facts[call], &notes, error);
+        sound = sound && traffic->source->make(&scratch, traffic, call, &feed,
+                                               &traffic->facts[call], &notes, error);
         if (sound) add_facts(&feed, &traffic->facts[call]);
-if (traffic->facts[call].size < traffic->facts[traffic->smallest].size) traffic->smallest = call;
-if (traffic->facts[call].size > traffic->facts[traffic->largest].size) traffic->largest = call;
+        if (traffic->facts[call].size < traffic->facts[traffic->smallest].size)
+            traffic->smallest = call;
+        if (traffic->facts[call].size > traffic->facts[traffic->largest].size)
+            traffic->largest = call;
         ILAP_EACH (note, &notes)
             if (traffic->notes.count < MOST_NOTES && !ilap_contains(&traffic->notes, *note))
                 ILAP_PUSH(traffic->arena, &traffic->notes, ilap_strdup(traffic->arena, *note));
@@ -89,7 +93,8 @@ const ilap_tensors *ilap_inputs_of_call(ilap_arena *scratch, ilap_traffic *traff
     if (traffic->kept[call].count) return &traffic->kept[call];
     ilap_arena making = {0};
     ilap_feed feed;
-    bool sound = traffic->source->make(&making, traffic, call, &feed, &(ilap_call_facts){0}, &(ilap_strings){0}, error),
+    bool sound = traffic->source->make(&making, traffic, call, &feed, &(ilap_call_facts){0},
+                                       &(ilap_strings){0}, error),
          keeps = (double)traffic->facts[call].bytes <= traffic->room_bytes;
     ilap_arena *arena = keeps ? traffic->arena : scratch;
     ilap_tensors *tensors = keeps ? &traffic->kept[call] : ILAP_NEW(scratch, ilap_tensors, 1);
@@ -97,7 +102,8 @@ const ilap_tensors *ilap_inputs_of_call(ilap_arena *scratch, ilap_traffic *traff
     for (size_t i = 0; sound && i < feed.inputs.count; i++) {
         ilap_tensor copy = feed.inputs.items[i].tensor;
         copy.name = ilap_strdup(arena, copy.name);
-        copy.data = memcpy(ilap_alloc(arena, copy.size_bytes, 1), copy.size_bytes ? copy.data : "", copy.size_bytes);
+        copy.data = memcpy(ilap_alloc(arena, copy.size_bytes, 1), copy.size_bytes ? copy.data : "",
+                           copy.size_bytes);
         ILAP_PUSH(arena, tensors, copy);
     }
     if (keeps) traffic->room_bytes -= (double)(arena->bytes - before);

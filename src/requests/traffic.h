@@ -37,15 +37,15 @@ struct ilap_traffic {
     const char *sha256, *unit;
     size_t requests, batch; /* in all, and in one call */
     ilap_strings notes;     /* how they were read, and what was left out */
-    ilap_strings files; /* that were read */
-ilap_audio audio; /* the feed's, now that its requests are known */
+    ilap_strings files;     /* that were read */
+    ilap_audio audio;       /* the feed's, now that its requests are known */
 
     const ilap_call_order *order;
     ilap_call_facts *facts; /* for each call */
     size_t smallest, largest;
-ilap_tensors *kept;     /* for each call, as far as there is room */
+    ilap_tensors *kept; /* for each call, as far as there is room */
     double room_bytes;
-bool is_slow_to_make; /* a call comes from files */
+    bool is_slow_to_make; /* a call comes from files */
 };
 
 size_t ilap_count_calls(const ilap_traffic *traffic);
@@ -62,5 +62,6 @@ const ilap_tensors *ilap_inputs_of_call(ilap_arena *scratch, ilap_traffic *traff
 
 const char *ilap_name_call(ilap_arena *arena, const ilap_traffic *traffic, size_t call);
 
-/* The items in one call of a filled feed: what --items says, or else its rows. 0 for a language model. */
+/* The items in one call of a filled feed: what --items says, or else its rows. 0 for a language
+ * model. */
 double ilap_count_items(const ilap_feed *feed);

@@ -43,7 +43,8 @@ typedef struct ilap_block {
     double steps;    /* the size of its workload, where the model has several; else 0 */
     double start_ns; /* of its first timed call, roughly, from the command's start */
     ilap_numbers samples_ns;
-    /* One for each call: the index of its request, and what it held where that is not the same in all. */
+    /* One for each call: the index of its request, and what it held where that is not the same in
+     * all. */
     ilap_numbers requests, items, tokens, audio_ns;
     /* Where the kernel counts them: see ilap_waits, and other_work.h. */
     double wait_ns, stolen_ns, threads, other_load_cpus;

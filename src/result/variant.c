@@ -39,13 +39,15 @@ static const ilap_form tensor_form = ILAP_RECORD(
     F(ilap_tensor_record, shape, ILAP_LIST_OF(&ilap_amount), ILAP_REQUIRED),
     F(ilap_tensor_record, origin, &ilap_text), F(ilap_tensor_record, given, &ilap_text),
     F(ilap_tensor_record, detail, &ilap_text), F(ilap_tensor_record, min, &exact_number),
-    F(ilap_tensor_record, max, &exact_number), F(ilap_tensor_record, invented, ILAP_LIST_OF(&ilap_real)), F(ilap_tensor_record, nans, &ilap_positive),
-    F(ilap_tensor_record, sha256, &ilap_text));
+    F(ilap_tensor_record, max, &exact_number),
+    F(ilap_tensor_record, invented, ILAP_LIST_OF(&ilap_real)),
+    F(ilap_tensor_record, nans, &ilap_positive), F(ilap_tensor_record, sha256, &ilap_text));
 
-static const ilap_form dim_form = ILAP_RECORD(
-    ilap_dim_record, "dim", NULL, F(ilap_dim_record, name, &ilap_text, ILAP_REQUIRED),
-    F(ilap_dim_record, size, &ilap_amount, ILAP_REQUIRED),
-    F(ilap_dim_record, source, &ilap_text, ILAP_REQUIRED), F(ilap_dim_record, follows, &ilap_text), F(ilap_dim_record, reason, &ilap_text));
+static const ilap_form dim_form =
+    ILAP_RECORD(ilap_dim_record, "dim", NULL, F(ilap_dim_record, name, &ilap_text, ILAP_REQUIRED),
+                F(ilap_dim_record, size, &ilap_amount, ILAP_REQUIRED),
+                F(ilap_dim_record, source, &ilap_text, ILAP_REQUIRED),
+                F(ilap_dim_record, follows, &ilap_text), F(ilap_dim_record, reason, &ilap_text));
 
 static const ilap_form check_form = ILAP_RECORD(
     ilap_output_check, "output_check", NULL,
@@ -55,7 +57,9 @@ static const ilap_form check_form = ILAP_RECORD(
     F(ilap_output_check, relative_error, &ilap_real),
     F(ilap_output_check, kl_divergence, &ilap_real),
     F(ilap_output_check, top1_agreement, &ilap_real), F(ilap_output_check, compared, &ilap_amount),
-    F(ilap_output_check, unchecked, &ilap_texts), F(ilap_output_check, detail, &ilap_text), F(ilap_output_check, request, &ilap_text), F(ilap_output_check, requests, &ilap_positive), F(ilap_output_check, requests_apart, &ilap_positive));
+    F(ilap_output_check, unchecked, &ilap_texts), F(ilap_output_check, detail, &ilap_text),
+    F(ilap_output_check, request, &ilap_text), F(ilap_output_check, requests, &ilap_positive),
+    F(ilap_output_check, requests_apart, &ilap_positive));
 
 static const ilap_form capture_form =
     ILAP_RECORD(ilap_capture, "capture", NULL, F(ilap_capture, kind, &ilap_text, ILAP_REQUIRED),
@@ -76,8 +80,8 @@ const ilap_form ilap_variant_form = ILAP_RECORD(
     "A model with settings. One that is ok has latency_ns, and one that failed has error.",
     V(name, &ilap_text, ILAP_REQUIRED), V(status, ILAP_ONE_OF(statuses), ILAP_REQUIRED),
     V(error, &ilap_text), V(hint, &ilap_text), V(log, &ilap_texts), V(test, &ilap_text),
-    V(tokens, &ilap_positive), V(items, &ilap_positive), V(audio, &ilap_audio_form), V(sweep, &sweep_form), V(model, &model_form),
-    V(runtime, &runtime_form, ILAP_EVEN_EMPTY),
+    V(tokens, &ilap_positive), V(items, &ilap_positive), V(audio, &ilap_audio_form),
+    V(sweep, &sweep_form), V(model, &model_form), V(runtime, &runtime_form, ILAP_EVEN_EMPTY),
     V(notes, ILAP_MAP_OF(ilap_note, offsetof(ilap_note, text), &ilap_text)),
     V(settings, &ilap_settings_form), V(placement, ILAP_LIST_OF(&placement_form)),
     V(cold_load_ns, &ilap_amount), V(cold_first_call_ns, &ilap_amount), V(fallback, &fallback_form),

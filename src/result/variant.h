@@ -39,9 +39,9 @@ typedef struct ilap_tensor_record {
     const char *name, *type;
     ilap_numbers shape;
     const char *origin, *given, *detail;
-    ilap_value min, max; /* a double could not hold every integer */
+    ilap_value min, max;   /* a double could not hold every integer */
     ilap_numbers invented; /* its values, where those are a few that set the work */
-double nans;
+    double nans;
     const char *sha256; /* of an output's bytes */
 } ilap_tensor_record;
 typedef ILAP_LIST(ilap_tensor_record) ilap_tensor_records;
@@ -61,10 +61,11 @@ typedef struct ilap_output_check {
     double compared;
     ilap_strings unchecked; /* reference outputs that it has no counterpart for */
     const char *detail;     /* the first difference, in words */
-    /* Over a set: the request that was furthest off, how many were compared, and how many did not match. */
-const char *request;
-double requests, requests_apart;
-size_t new_nans; /* not saved */
+    /* Over a set: the request that was furthest off, how many were compared, and how many did not
+     * match. */
+    const char *request;
+    double requests, requests_apart;
+    size_t new_nans; /* not saved */
 } ilap_output_check;
 
 typedef struct ilap_capture {
@@ -85,8 +86,8 @@ typedef struct ilap_variant_result {
     ilap_strings log;
     const char *test;
     double tokens, items; /* in one call; with requests, in a typical one */
-ilap_audio_record audio;
-ilap_requests_record requests;
+    ilap_audio_record audio;
+    ilap_requests_record requests;
     ilap_sweep_record sweep;
     ilap_model_record model;
     ilap_runtime_record runtime;

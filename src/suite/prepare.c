@@ -150,8 +150,8 @@ const char *ilap_fingerprint(ilap_arena *arena, const ilap_suite_job *from, cons
                         variant->model->file.sha256 ? variant->model->file.sha256 : "",
                         backend->build_sha256 ? backend->build_sha256 : backend->library.sha256));
         ILAP_EACH (file, &variant->model->data_files) add(&f, file->sha256);
-const ilap_traffic *traffic = job->feeds[ILAP_INDEX(variant, &job->plan.variants)].traffic;
-if (traffic) add(&f, ilap_format(arena, "%s %s", owner, traffic->sha256));
+        const ilap_traffic *traffic = job->feeds[ILAP_INDEX(variant, &job->plan.variants)].traffic;
+        if (traffic) add(&f, ilap_format(arena, "%s %s", owner, traffic->sha256));
         if (backend->engine->describe_environment)
             add(&f, backend->engine->describe_environment(arena, backend));
     }

@@ -72,7 +72,7 @@ void fuzz_onnx(ilap_arena *arena, ilap_bytes data, ilap_error *error) {
     ILAP_EACH (port, &model.signature.outputs) ilap_format_port(arena, port);
     ilap_feed *feeds = ilap_draft_feeds(arena, &plan, error);
     if (!succeeds(feeds && ilap_fill_feeds(arena, feeds, 2, error), error)) return;
-ilap_list_guesses(arena, feeds);
+    ilap_list_guesses(arena, feeds);
     ILAP_EACH (input, &feeds[1].inputs) REQUIRE(ilap_tensor_check_data(&input->tensor, error));
 }
 

@@ -112,14 +112,14 @@ const ilap_adapter *ilap_adapter_entry(void) {
                                          .start = start,
                                          .open = open_model,
                                          .bind = bind,
-.reset = reset,
+                                         .reset = reset,
                                          .run = run,
                                          .describe = describe,
                                          .read_outputs = read_outputs,
                                          .timeline = write_timeline,
                                          .profile = write_profile,
                                          .list_devices = list,
-.tokenize = tokenize_texts,
+                                         .tokenize = tokenize_texts,
                                          .close = close_model};
     return &adapter;
 }

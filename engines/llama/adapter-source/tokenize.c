@@ -12,20 +12,25 @@ enum { ADDED_TOKENS = 8 };
 static bool write_ids(const struct llama_vocab *vocabulary, const char *text, FILE *out) {
     size_t length = strlen(text), most = (size_t)setting_number("max_tokens");
     llama_token *ids = allocate(length + ADDED_TOKENS, sizeof *ids);
-    int32_t count = llama_tokenize(vocabulary, text, (int32_t)length, ids, (int32_t)length + ADDED_TOKENS, true, true);
+    int32_t count = llama_tokenize(vocabulary, text, (int32_t)length, ids,
+                                   (int32_t)length + ADDED_TOKENS, true, true);
     uint32_t kept = (uint32_t)(most && most < (size_t)count ? most : (size_t)count),
              header[] = {kept, kept, kept < (uint32_t)count};
-    bool is_written = count >= 0 && fwrite(header, sizeof header, 1, out) && fwrite(ids, sizeof *ids, kept, out) == kept;
+    bool is_written = count >= 0 && fwrite(header, sizeof header, 1, out) &&
+                      fwrite(ids, sizeof *ids, kept, out) == kept;
     free(ids);
-    return is_written || fail(NULL, "llama.cpp cannot tokenize a text, or its tokens cannot be written");
+    return is_written ||
+           fail(NULL, "llama.cpp cannot tokenize a text, or its tokens cannot be written");
 }
 
 static bool tokenize_all(const struct llama_vocab *vocabulary, FILE *in, FILE *out) {
     char *text = NULL, *second = NULL;
     size_t capacity = 0, second_capacity = 0;
     bool sound = true;
-    while (sound && getdelim(&text, &capacity, 0, in) > 0 && getdelim(&second, &second_capacity, 0, in) > 0)
-        sound = *second ? fail("Choose one field with --field.", "a prompt is one text, and these requests are pairs")
+    while (sound && getdelim(&text, &capacity, 0, in) > 0 &&
+           getdelim(&second, &second_capacity, 0, in) > 0)
+        sound = *second ? fail("Choose one field with --field.",
+                               "a prompt is one text, and these requests are pairs")
                         : write_ids(vocabulary, text, out);
     free(text);
     free(second);

@@ -11,9 +11,10 @@ enum { CHECKED_TOKENS = 32 };
 static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 
 workload plan_workload(void) {
-    return (workload){.depth = (size_t)setting_number("n_depth"),
-                      .prompt = (size_t)setting_number(setting("longest_prompt") ? "longest_prompt" : "n_prompt"),
-                      .generated = (size_t)setting_number("n_gen")};
+    return (workload){
+        .depth = (size_t)setting_number("n_depth"),
+        .prompt = (size_t)setting_number(setting("longest_prompt") ? "longest_prompt" : "n_prompt"),
+        .generated = (size_t)setting_number("n_gen")};
 }
 
 static bool attends_both_ways(struct llama_context *context) {
@@ -61,10 +62,13 @@ bool take_prompt(workload *work, const ilap_tensor *ids) {
     if (!work->prompt) return fail(NULL, "the prompt has no tokens");
     for (size_t i = 0; i < work->prompt; i++) {
         if (tokens[i] < 0 || tokens[i] >= size)
-            return fail("The tokenizer may be another model's.", "the prompt has the token %d, and the model has 0 to %d", tokens[i], size - 1);
+            return fail("The tokenizer may be another model's.",
+                        "the prompt has the token %d, and the model has 0 to %d", tokens[i],
+                        size - 1);
         work->tokens[work->depth + i] = tokens[i];
     }
-    memcpy(work->tokens + work->depth + work->prompt, work->drawn, (work->generated + CHECKED_TOKENS) * sizeof *tokens);
+    memcpy(work->tokens + work->depth + work->prompt, work->drawn,
+           (work->generated + CHECKED_TOKENS) * sizeof *tokens);
     return true;
 }
 

@@ -8,7 +8,7 @@ typedef struct workload {
     size_t depth, prompt,
         generated; /* tokens already in the cache, read at once, and read singly */
     llama_token *tokens;
-const llama_token *drawn; /* those that follow a request's prompt */
+    const llama_token *drawn; /* those that follow a request's prompt */
     bool depth_is_cached;
 } workload;
 

@@ -88,8 +88,9 @@ static bool find_device_memory(model *m, const char *failure) {
  * run after that, and then reused; on a CUDA device they stay there. */
 static bool make_binding(model *m) {
     const char *failure = "I/O binding failed";
-    bool bound = m->binding || (find_device_memory(m, failure) &&
-                 ort_check(ort.CreateIoBinding(m->session.handle, &m->binding), failure));
+    bool bound =
+        m->binding || (find_device_memory(m, failure) &&
+                       ort_check(ort.CreateIoBinding(m->session.handle, &m->binding), failure));
     for (size_t i = 0; bound && i < m->input_count; i++)
         bound = ort_check(ort.BindInput(m->binding, m->input_names[i], m->inputs[i]), failure);
     for (size_t i = 0; bound && i < m->output_count; i++)
@@ -104,8 +105,9 @@ static bool prepare_to_bind(model *m, size_t count) {
     m->input_names = (const char **)ort_allocate(count, sizeof *m->input_names);
     m->inputs = (OrtValue **)ort_allocate(count, sizeof *m->inputs);
     m->input_count = count;
-    return ort_check(ort.CreateCpuMemoryInfo(ORT_DEVICE_ALLOCATOR, ORT_MEMORY_DEFAULT, &m->host_memory),
-                     "ONNX Runtime cannot take inputs") &&
+    return ort_check(
+               ort.CreateCpuMemoryInfo(ORT_DEVICE_ALLOCATOR, ORT_MEMORY_DEFAULT, &m->host_memory),
+               "ONNX Runtime cannot take inputs") &&
            list_outputs(m);
 }
 

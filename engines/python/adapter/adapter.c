@@ -170,7 +170,7 @@ const ilap_adapter *ilap_adapter_entry(void) {
                                          .start = start,
                                          .open = open_model,
                                          .bind = bind,
-.choose = choose,
+                                         .choose = choose,
                                          .reset = reset,
                                          .run = run,
                                          .synchronize = synchronize,

@@ -155,7 +155,7 @@ class Target:
             self._context.inputs.take_request()
 
     def _check_meets_requests(self) -> None:
-        """A target that kept its first inputs would be timed on those, under every request's name."""
+        """A target that kept its first inputs would be timed on those alone."""
         hint = "Read ctx.inputs in the call, or in its reset(): it holds the current request."
         if not self._context.inputs.read:
             raise RefusalError("its call never read ctx.inputs, so it cannot meet requests", hint)
@@ -163,7 +163,7 @@ class Target:
             self._host.tell(
                 "warn",
                 "unused_setting",
-                f"it read '{kept[0]}' only as it loaded, so that stays the same in all calls. {hint}",
+                f"it read '{kept[0]}' only as it loaded, so that never changes. {hint}",
             )
 
     def resetter(self) -> Any:

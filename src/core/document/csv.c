@@ -12,7 +12,8 @@ static char find_separator(const char *line) {
     bool is_quoted = false;
     for (; *line; line++) {
         is_quoted ^= *line == '"';
-        if (!is_quoted && strchr(separators, *line)) counts[strchr(separators, *line) - separators]++;
+        if (!is_quoted && strchr(separators, *line))
+            counts[strchr(separators, *line) - separators]++;
     }
     for (size_t i = 1; separators[i]; i++)
         if (counts[i] && counts[i] + 1 >= counts[best]) best = i;
@@ -50,8 +51,11 @@ static bool read_cells(ilap_arena *arena, ilap_csv_reader *reader, const char *a
         if (is_quoted && !(at = read_quoted(reader, at + 1, &cell, error))) return false;
         size_t length = strcspn(at, separator);
         if (is_quoted && strspn(at, " \t") < length)
-            return refuse(reader, "text follows a closing quote; a quote within a cell is written twice", error);
-        if (cells->count == MOST_CELLS) return refuse(reader, "the row has over a million cells", error);
+            return refuse(reader,
+                          "text follows a closing quote; a quote within a cell is written twice",
+                          error);
+        if (cells->count == MOST_CELLS)
+            return refuse(reader, "the row has over a million cells", error);
         ilap_buffer_add(&cell, at, length);
         ILAP_PUSH(arena, cells, ilap_trim(arena, ilap_buffer_text(&cell)));
         at += length;

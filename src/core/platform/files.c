@@ -171,7 +171,9 @@ bool ilap_read_at(const char *path, size_t offset, void *into, size_t size, ilap
     ssize_t got = fd < 0 ? -1 : 1;
     for (size_t done = 0; got > 0 && done < size; done += (size_t)got)
         got = pread(fd, (char *)into + done, size - done, (off_t)(offset + done));
-    if (got <= 0) ilap_error_set(error, "cannot read %s: %s", path, got ? strerror(errno) : "it is cut short");
+    if (got <= 0)
+        ilap_error_set(error, "cannot read %s: %s", path,
+                       got ? strerror(errno) : "it is cut short");
     if (fd >= 0) close(fd);
     return got > 0;
 }

@@ -43,7 +43,8 @@ static int by_value(const void *left, const void *right) {
 static ilap_weighted sort_weighed(ilap_arena *arena, weighed *all, size_t count) {
     ilap_weighted sorted = {ILAP_NEW(arena, double, count), ILAP_NEW(arena, double, count), count};
     qsort(all, count, sizeof *all, by_value);
-    for (size_t i = 0; i < count; i++) sorted.items[i] = all[i].value, sorted.weights[i] = all[i].weight;
+    for (size_t i = 0; i < count; i++)
+        sorted.items[i] = all[i].value, sorted.weights[i] = all[i].weight;
     return sorted;
 }
 
@@ -71,7 +72,8 @@ static double weight_at(const ilap_weighted *values, size_t index) {
 
 static double weight_above(const ilap_weighted *values, double bound) {
     double weight = 0;
-    for (size_t i = values->count; i-- > 0 && values->items[i] > bound;) weight += weight_at(values, i);
+    for (size_t i = values->count; i-- > 0 && values->items[i] > bound;)
+        weight += weight_at(values, i);
     return weight;
 }
 
@@ -118,8 +120,7 @@ static double half_width(double squared_errors, size_t groups, double confidence
 /* By what share one group moves the pool's mean. */
 static double pull_of(const ilap_pool *pool, double mean, size_t index) {
     const ilap_weighted *group = group_at(pool, index);
-    return group ? (mean_of(group) / mean - 1) * weight_of(group) / (double)pool->sorted.count
-                 : 0;
+    return group ? (mean_of(group) / mean - 1) * weight_of(group) / (double)pool->sorted.count : 0;
 }
 
 /* Of the log of the mean; or with `bottom`, of the paired ratio, in which a launch that was slow
@@ -185,12 +186,13 @@ static reach reach_by_rank(const ilap_pool *pool, double probability, double con
     /* A count of rare calls errs further upwards than downwards, and is a whole number. */
     double skew = half * half / variance * (2 * probability - 1) / 6;
     half += 1 / count;
-    return (reach){ilap_supports_quantile(all->count, 1 - probability)
-                       ? log(value / ilap_weighted_quantile(all, probability - half - fmax(skew, 0)))
-                       : INFINITY,
-                   ilap_supports_quantile(all->count, probability)
-                       ? log(ilap_weighted_quantile(all, probability + half - fmin(skew, 0)) / value)
-                       : INFINITY};
+    return (reach){
+        ilap_supports_quantile(all->count, 1 - probability)
+            ? log(value / ilap_weighted_quantile(all, probability - half - fmax(skew, 0)))
+            : INFINITY,
+        ilap_supports_quantile(all->count, probability)
+            ? log(ilap_weighted_quantile(all, probability + half - fmin(skew, 0)) / value)
+            : INFINITY};
 }
 
 /* Half the interval of the mean of the launches' log medians; or with `bottom`, of their paired

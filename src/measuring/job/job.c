@@ -40,8 +40,8 @@ bool ilap_prepare_job(ilap_arena *arena, ilap_arguments *arguments, ilap_job *jo
     if ((experiment->plan && !experiment->plan(arena, job, error)) ||
         !ilap_prepare_backends(arena, &job->plan, job->scratch, error))
         return false;
-job->feeds = ilap_make_feeds(arena, &job->plan, job->scratch, ilap_tokenize_in_worker, error);
-if (!job->feeds || !ilap_check_amounts(job, error)) return false;
+    job->feeds = ilap_make_feeds(arena, &job->plan, job->scratch, ilap_tokenize_in_worker, error);
+    if (!job->feeds || !ilap_check_amounts(job, error)) return false;
     ilap_list_unused_inputs(arena, job->feeds, job->plan.variants.count, &job->plan.unused);
     ILAP_EACH (measure, &job->asked.measures)
         if (ilap_values_needed(measure) > 1 && measure->observed != ILAP_LATER_TOKENS)
@@ -95,15 +95,17 @@ static ilap_result *measure(ilap_arena *arena, const ilap_job *job, ilap_runner 
     const char *stopped_by =
         experiment->schedule ? experiment->schedule(runner, job) : ilap_measure_steadily(runner);
     ilap_sampling sampling = ilap_runner_finish(runner, stopped_by);
-if (runner->refuser && !ilap_interrupted()) return NULL;
+    if (runner->refuser && !ilap_interrupted()) return NULL;
     ilap_check_outputs(runner);
     if (ilap_experiment_takes(experiment, &ilap_capture_setting)) ilap_capture_variants(runner);
     if (ilap_interrupted()) sampling.stopped_by = "interrupt";
     return conclude(arena, job, runner, sampling);
 }
 
-/* All variants take the sizes that one of them turned out to need, so that they do the same work. */
-static bool find_other_inputs(ilap_arena *arena, const ilap_job *job, ilap_runner *runner, ilap_error *error) {
+/* All variants take the sizes that one of them turned out to need, so that they do the same work.
+ */
+static bool find_other_inputs(ilap_arena *arena, const ilap_job *job, ilap_runner *runner,
+                              ilap_error *error) {
     size_t count = job->plan.variants.count;
     ilap_presets found = ilap_climb_ladder(runner, &job->feeds[runner->refuser->feed - job->feeds]);
     for (ilap_feed *feed = job->feeds; found.count && feed < job->feeds + count; feed++) {
@@ -122,8 +124,10 @@ ilap_result *ilap_run_job(ilap_arena *arena, const ilap_job *job, ilap_observer 
     uint64_t start_ns = job->start_ns;
     for (bool sound = true; sound && !result; start_ns = ilap_awake_ns()) {
         ilap_runner runner;
-        sound = (mkdir(scratch, 0700) == 0 || ILAP_FAIL(error, "cannot make %s: %s", scratch, strerror(errno))) &&
-                ilap_runner_open(&runner, arena, &job->plan, job->feeds, scratch, start_ns, observer, error);
+        sound = (mkdir(scratch, 0700) == 0 ||
+                 ILAP_FAIL(error, "cannot make %s: %s", scratch, strerror(errno))) &&
+                ilap_runner_open(&runner, arena, &job->plan, job->feeds, scratch, start_ns,
+                                 observer, error);
         if (sound) result = measure(arena, job, &runner);
         if (sound && !result) sound = find_other_inputs(arena, job, &runner, error);
         ilap_remove_tree(scratch);
@@ -135,8 +139,9 @@ void ilap_list_files_read(ilap_arena *arena, const ilap_job *job, ilap_strings *
     ilap_list_named_files(arena, &job->plan.settings, paths);
     ILAP_EACH (variant, &job->plan.variants) {
         const ilap_traffic *traffic = job->feeds[ILAP_INDEX(variant, &job->plan.variants)].traffic;
-ilap_list_named_files(arena, &variant->settings, paths);
-for (size_t i = 0; traffic && i < traffic->files.count; i++) ILAP_PUSH(arena, paths, ilap_path_absolute(arena, traffic->files.items[i]));
+        ilap_list_named_files(arena, &variant->settings, paths);
+        for (size_t i = 0; traffic && i < traffic->files.count; i++)
+            ILAP_PUSH(arena, paths, ilap_path_absolute(arena, traffic->files.items[i]));
         if (variant->model->file.path)
             ILAP_PUSH(arena, paths, ilap_path_absolute(arena, variant->model->file.path));
         ILAP_EACH (file, &variant->model->data_files)

@@ -94,15 +94,17 @@ static void add_tensors(ilap_result *result, ilap_variant_result *variant, const
             record.min = exact_number(arena, least);
             record.max = exact_number(arena, greatest);
         }
-        for (size_t i = 0; input->sets_work && i < ILAP_MIN(ilap_value_count(&input->tensor), ILAP_MAX_RANK); i++)
+        for (size_t i = 0;
+             input->sets_work && i < ILAP_MIN(ilap_value_count(&input->tensor), ILAP_MAX_RANK); i++)
             ILAP_PUSH(arena, &record.invented, ilap_get_value(&input->tensor, i).real);
-ILAP_PUSH(arena, &variant->inputs, record);
+        ILAP_PUSH(arena, &variant->inputs, record);
         if (input->warning)
             ilap_warn(result, "doubtful_input", "the input '%s' %s.", record.name, input->warning);
     }
     ILAP_EACH (choice, &feed->dims)
-        ILAP_PUSH(arena, &variant->dims,
-                  {choice->name, (double)choice->size, choice->source, choice->follows, choice->reason});
+        ILAP_PUSH(
+            arena, &variant->dims,
+            {choice->name, (double)choice->size, choice->source, choice->follows, choice->reason});
     ILAP_EACH (output, outputs) {
         ilap_tensor_record record = describe_tensor(arena, output);
         record.nans = (double)ilap_count_nans(output);
@@ -149,5 +151,5 @@ void ilap_add_observations(ilap_result *result, const ilap_plan *plan, const ila
     size_t timed = record->launches.count;
     while (timed && !record->launches.items[timed - 1].blocks.count) timed--;
     if (timed) variant->launches = (ilap_launches){record->launches.items, timed, 0};
-ilap_add_workload(result, variant, feed, record);
+    ilap_add_workload(result, variant, feed, record);
 }

@@ -105,18 +105,23 @@ bool ilap_settle_questions(ilap_arena *arena, ilap_job *job, ilap_error *error) 
 
 bool ilap_check_amounts(const ilap_job *job, ilap_error *error) {
     bool has_items = false, has_audio = false, is_optional = true;
-    
+
     for (const ilap_feed *feed = job->feeds; feed < job->feeds + job->plan.variants.count; feed++) {
         has_items |= feed->traffic || ilap_count_items(feed) > 0;
         has_audio |= feed->audio.rate > 0;
     }
     ILAP_EACH (given, &job->plan.settings)
-        if (given->setting == &ilap_limit_setting || given->setting == &ilap_measure_setting) is_optional &= given->is_optional;
+        if (given->setting == &ilap_limit_setting || given->setting == &ilap_measure_setting)
+            is_optional &= given->is_optional;
     ILAP_EACH (measure, &job->asked.measures) {
         bool needs_items = measure->observed == ILAP_PER_ITEM;
-        if (is_optional || (needs_items ? has_items : has_audio || measure->observed != ILAP_PER_AUDIO)) continue;
-        ilap_error_set(error, "%s needs to know %s", measure->name, needs_items ? "what an item is" : "the audio's rate");
-        return ILAP_HINT(error, "Give %s.", needs_items ? "--items N, or --requests" : "--audio-rate HZ");
+        if (is_optional ||
+            (needs_items ? has_items : has_audio || measure->observed != ILAP_PER_AUDIO))
+            continue;
+        ilap_error_set(error, "%s needs to know %s", measure->name,
+                       needs_items ? "what an item is" : "the audio's rate");
+        return ILAP_HINT(error, "Give %s.",
+                         needs_items ? "--items N, or --requests" : "--audio-rate HZ");
     }
     return true;
 }

@@ -14,26 +14,27 @@ typedef enum ilap_message_type {
     ILAP_MSG_PROBE,    /* the same, with no model -> FACT..., DONE */
     ILAP_MSG_INPUT,    /* tensor -> DONE; after OPEN, it gives an input new values */
     ILAP_MSG_BIND,     /* -> DONE */
-    ILAP_MSG_TIME,     /* an ilap_block_request's numbers, {a count of tensors, the tensors}... -> WAITS,
-                          TOKENS, SUBMITS, LENGTHS, TOTALS, EVENTS, DONE {sample_ns...} */
+    ILAP_MSG_TIME,     /* an ilap_block_request's numbers, {a count of tensors, the tensors}... ->
+                          WAITS,     TOKENS, SUBMITS, LENGTHS, TOTALS, EVENTS, DONE {sample_ns...} */
     ILAP_MSG_DESCRIBE, /* -> FACT..., DONE */
     ILAP_MSG_OUTPUTS,  /* -> TENSOR..., DONE */
     ILAP_MSG_CHECK,    /* -> DONE */
     ILAP_MSG_CAPTURE,  /* folder, calls -> FACT..., DONE */
 
-    ILAP_MSG_PROFILE, /* path -> DONE */
-ILAP_MSG_TOKENIZE, /* as OPEN, with the settings "texts" and "ids" -> DONE */
+    ILAP_MSG_PROFILE,  /* path -> DONE */
+    ILAP_MSG_TOKENIZE, /* as OPEN, with the settings "texts" and "ids" -> DONE */
     ILAP_MSG_DONE,
-    ILAP_MSG_FAILED,  /* message, hint */
-    ILAP_MSG_FACT,    /* kind, key, value */
-    ILAP_MSG_TENSOR,  /* tensor */
-    ILAP_MSG_TOKENS,  /* for each timed call: a count, and that many token times */
-    ILAP_MSG_SUBMITS, /* for each timed call, the time until `run` returned */
-    ILAP_MSG_LENGTHS, /* for each timed call, the count of values in the output that was named */
-ILAP_MSG_FAILED_AT, /* before FAILED: which of the requests that came with TIME it was on, from 1 */
-ILAP_MSG_WAITS, /* the numbers of an ilap_waits, where the kernel counts them */
-    ILAP_MSG_TOTALS,  /* the CPU time used during the pause, the worker's count of calls so far, and
-                         the time of the request's first call, timed or not */
+    ILAP_MSG_FAILED,    /* message, hint */
+    ILAP_MSG_FACT,      /* kind, key, value */
+    ILAP_MSG_TENSOR,    /* tensor */
+    ILAP_MSG_TOKENS,    /* for each timed call: a count, and that many token times */
+    ILAP_MSG_SUBMITS,   /* for each timed call, the time until `run` returned */
+    ILAP_MSG_LENGTHS,   /* for each timed call, the count of values in the output that was named */
+    ILAP_MSG_FAILED_AT, /* before FAILED: which of the requests that came with TIME it was on, from
+                           1 */
+    ILAP_MSG_WAITS,     /* the numbers of an ilap_waits, where the kernel counts them */
+    ILAP_MSG_TOTALS, /* the CPU time used during the pause, the worker's count of calls so far, and
+                        the time of the request's first call, timed or not */
     ILAP_MSG_EVENTS, /* a count of names, the names, and for each timed call: a count of events, and
                       * that many of an ilap_event's numbers */
     ILAP_MSG_ALIVE,  /* a call has ended, in a long block; as a request: -> DONE */
@@ -60,16 +61,17 @@ typedef struct ilap_worker_role {
 #define ILAP_ANY_CPU UINT64_MAX
 
 /* Requests may come with it. The timed calls take the last of them, one each; where there is only
- * one, they all take that. The untimed calls take the first. With none, all take the first inputs. */
+ * one, they all take that. The untimed calls take the first. With none, all take the first inputs.
+ */
 typedef struct ilap_block_request {
     uint64_t calls;
     /* Untimed calls come first, until both of these are reached. */
     uint64_t rewarm_calls, rewarm_ns;
     /* The worker sleeps this long once it has timed `pause_after` calls; never, if that is 0. */
     uint64_t pause_ns, pause_after;
-    uint64_t workload;  /* for an adapter that has several */
-    uint64_t start_cpu; /* that the calling thread moves to first; or ILAP_ANY_CPU */
-uint64_t counted_output; /* whose values to count after each timed call, from 1; or 0 */
+    uint64_t workload;       /* for an adapter that has several */
+    uint64_t start_cpu;      /* that the calling thread moves to first; or ILAP_ANY_CPU */
+    uint64_t counted_output; /* whose values to count after each timed call, from 1; or 0 */
 } ilap_block_request;
 
 /* What the kernel counted over a block's timed calls. There are no threads where it keeps no count.

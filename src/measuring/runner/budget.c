@@ -145,8 +145,10 @@ static double dear_timing_ns(const ilap_budget *budget, const ilap_group_cost *c
 /* Setting up covers no requests, so the time goes to as few launches as give an interval. */
 static double covering_timing_ns(const ilap_budget *budget, const ilap_group_cost *cost) {
     double launches = budget->fixed_launches ? (double)budget->fixed_launches : ENOUGH_LAUNCHES,
-           end_ns = fmin(cost->launches_done < ENOUGH_LAUNCHES ? budget->budget_ns : budget->limit_ns,
-                         isinf(budget->limit_ns) ? LIMIT_PER_VARIANT_NS * (double)budget->variants : INFINITY),
+           end_ns =
+               fmin(cost->launches_done < ENOUGH_LAUNCHES ? budget->budget_ns : budget->limit_ns,
+                    isinf(budget->limit_ns) ? LIMIT_PER_VARIANT_NS * (double)budget->variants
+                                            : INFINITY),
            to_come = launches - (double)(cost->launches_done % (size_t)launches);
     return (end_ns - cost->launch_start_ns) * cost->share / to_come - WITH_CLOSING * cost->setup_ns;
 }
@@ -186,7 +188,9 @@ ilap_round_plan ilap_plan_rounds(const ilap_budget *budget, const ilap_group_cos
                       [ILAP_PACE_PLAIN] = usual_ns * PLAIN_SHARE,
                       [ILAP_PACE_NOISY] = with_the_rest_ns(budget, cost, noisy_ns, another_ns),
                       [ILAP_PACE_DISTURBED] = DISTURBED_STRETCH * noisy_ns,
-[ILAP_PACE_COVERING] = with_the_rest_ns(budget, cost, fmax(covering_timing_ns(budget, cost), noisy_ns), another_ns)},
+                      [ILAP_PACE_COVERING] = with_the_rest_ns(
+                          budget, cost, fmax(covering_timing_ns(budget, cost), noisy_ns),
+                          another_ns)},
         .allowed_ns = (left_ns - cost->setup_ns - (to_come - 1) * later_setup_ns) / to_come,
         .only_launch = !cost->launches_done &&
                        (budget->fixed_launches ? to_come == 1 : affordable < USEFUL_LAUNCHES),
@@ -222,7 +226,7 @@ bool ilap_wants_round(const ilap_round_plan *plan, ilap_pace pace, size_t done, 
                       double round_ns) {
     if (!done) return true;
     bool may_go_on = pace == ILAP_PACE_COVERING && plan->fewest < plan->most;
-if ((done >= plan->most && !may_go_on) || spent_ns + round_ns > plan->allowed_ns) return false;
+    if ((done >= plan->most && !may_go_on) || spent_ns + round_ns > plan->allowed_ns) return false;
     return done < plan->fewest || spent_ns < plan->wanted_ns[pace];
 }
 

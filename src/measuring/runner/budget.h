@@ -67,8 +67,8 @@ typedef enum ilap_pace {
     ILAP_PACE_PLAIN,     /* the variants differ so much that a short one tells them apart */
     ILAP_PACE_NOISY,     /* its own noise still outweighs the spread between launches */
     ILAP_PACE_DISTURBED, /* other work has left it too few pairs, and is likely to end */
-    ILAP_PACE_COVERING, /* some requests have not been timed yet */
-ILAP_PACES
+    ILAP_PACE_COVERING,  /* some requests have not been timed yet */
+    ILAP_PACES
 } ilap_pace;
 
 typedef struct ilap_round_plan {

@@ -7,14 +7,15 @@
 #include "core/stats/summary.h"
 #include "measures/samples.h"
 #include "measuring/runner/requests.h"
+#include "requests/padding.h"
 
 /* After a stop, a core takes this long to recover, however many calls that is. */
 #define REWARM_NS 2000000U
 #define LONGEST_REQUEST_NS (250 * ILAP_MS)
 
 void ilap_begin_time_request(ilap_contender *contender, const ilap_block_request *request) {
-    uint64_t fields[] = {request->calls,    request->rewarm_calls, request->rewarm_ns,
-                         request->pause_ns, request->pause_after,  contender->instance.workload,
+    uint64_t fields[] = {request->calls,     request->rewarm_calls,  request->rewarm_ns,
+                         request->pause_ns,  request->pause_after,   contender->instance.workload,
                          request->start_cpu, request->counted_output};
     ilap_begin_message(&contender->instance.worker.request, ILAP_MSG_TIME);
     ilap_put_numbers(&contender->instance.worker.request, fields, ILAP_COUNT(fields));
@@ -28,8 +29,13 @@ static bool request_calls(ilap_contender *contender, ilap_arena *arena, ilap_blo
     ilap_begin_time_request(contender, &request);
     *reply = (ilap_reply){0};
     if (!ilap_put_requests(contender, &calls)) return false;
+    const ilap_traffic *traffic = contender->feed->traffic;
+    if (traffic)
+        contender->instance.latest_call =
+            calls.count ? calls.items[calls.count - 1] : traffic->order->typical;
     ilap_worker_send(&contender->instance.worker);
-    if (ilap_await_times(contender, arena, "running the model", request.calls, (double)request.pause_ns, reply))
+    if (ilap_await_times(contender, arena, "running the model", request.calls,
+                         (double)request.pause_ns, reply))
         return true;
     ilap_blame_request(contender, &calls, reply->failed_at);
     return false;
@@ -73,12 +79,15 @@ static bool time_calls(ilap_contender *contender, ilap_arena *arena, ilap_block_
 
 bool ilap_time_calls(ilap_contender *contender, ilap_arena *arena, size_t calls,
                      ilap_reply *reply) {
-    return time_calls(contender, arena, (ilap_block_request){.calls = calls}, (ilap_call_list){0}, true, reply);
+    return time_calls(contender, arena, (ilap_block_request){.calls = calls}, (ilap_call_list){0},
+                      true, reply);
 }
 
-bool ilap_time_request(ilap_contender *contender, ilap_arena *arena, size_t call, ilap_reply *reply) {
+bool ilap_time_request(ilap_contender *contender, ilap_arena *arena, size_t call,
+                       ilap_reply *reply) {
     double call_ns = contender->call_ns;
-    bool sound = time_calls(contender, arena, (ilap_block_request){.calls = 1}, (ilap_call_list){&call, 1}, true, reply);
+    bool sound = time_calls(contender, arena, (ilap_block_request){.calls = 1},
+                            (ilap_call_list){&call, 1}, true, reply);
     contender->call_ns = call_ns;
     return sound;
 }
@@ -86,7 +95,9 @@ bool ilap_time_request(ilap_contender *contender, ilap_arena *arena, size_t call
 bool ilap_read_outputs(ilap_contender *contender, ilap_arena *arena, ilap_reply *reply) {
     ilap_begin_message(&contender->instance.worker.request, ILAP_MSG_OUTPUTS);
     ilap_worker_send(&contender->instance.worker);
-    return ilap_await_times(contender, arena, "reading the outputs", 0, 0, reply);
+    if (!ilap_await_times(contender, arena, "reading the outputs", 0, 0, reply)) return false;
+    ilap_clear_padding(contender->feed, contender->instance.latest_call, &reply->tensors);
+    return true;
 }
 
 size_t ilap_calls_at_once(const ilap_contender *contender, size_t calls) {
@@ -107,10 +118,12 @@ static void keep(ilap_contender *contender, ilap_block *block, ilap_parts *parts
     }
     for (size_t i = 0; i < count && !ilap_is_full(contender); i++) {
         ILAP_PUSH(arena, &block->samples_ns, reply->numbers.items[i]);
-        if (calls->count) ilap_note_request(contender, block, calls->items[ILAP_MIN(i + 1, calls->count - 1)]);
-if (i < reply->lengths.count)
-    ILAP_PUSH(arena, &block->audio_ns, round(reply->lengths.items[i] / contender->feed->audio.rate * ILAP_S));
-if (i < reply->submits_ns.count && contender->workloads.count)
+        if (calls->count)
+            ilap_note_request(contender, block, calls->items[ILAP_MIN(i + 1, calls->count - 1)]);
+        if (i < reply->lengths.count)
+            ILAP_PUSH(arena, &block->audio_ns,
+                      round(reply->lengths.items[i] / contender->feed->audio.rate * ILAP_S));
+        if (i < reply->submits_ns.count && contender->workloads.count)
             ILAP_PUSH(arena, &block->submit_ns, reply->submits_ns.items[i]);
         if (i < reply->token_ns.count) {
             ilap_numbers tokens = {0};
@@ -165,11 +178,11 @@ ilap_block *ilap_time_steady_block(ilap_contender *contender, size_t calls, size
         ilap_reply reply;
         request.calls = ilap_calls_at_once(contender, calls - block.samples_ns.count);
         request.counted_output = contender->audio_output;
-ilap_call_list next = ilap_next_requests(&arena, contender, &request);
-sound = time_calls(contender, &arena, request, next, false, &reply);
+        ilap_call_list next = ilap_next_requests(&arena, contender, &request);
+        sound = time_calls(contender, &arena, request, next, false, &reply);
         if (sound) keep(contender, &block, &parts, &reply, request.calls, &next);
         if (sound) add_waits(&block, &reply.waits);
-if (sound && next.count) ilap_pass_requests(contender, &reply.numbers);
+        if (sound && next.count) ilap_pass_requests(contender, &reply.numbers);
         ilap_arena_free(&arena);
         request = (ilap_block_request){0};
     } while (sound && block.samples_ns.count < calls && !ilap_is_full(contender) &&
@@ -182,12 +195,13 @@ ilap_block *ilap_time_paused_block(ilap_contender *contender, const ilap_paused_
                                   .rewarm_ns = (uint64_t)calls->rewarm_ns,
                                   .pause_ns = (uint64_t)calls->pause_ns,
                                   .pause_after = calls->warm_calls,
-.counted_output = contender->audio_output};
-const ilap_traffic *traffic = contender->feed->traffic;
-size_t call = traffic ? traffic->order->calls[calls->position % traffic->order->count] : 0;
-ilap_call_list one = {&call, traffic != NULL};
+                                  .counted_output = contender->audio_output};
+    const ilap_traffic *traffic = contender->feed->traffic;
+    size_t call = traffic ? traffic->order->calls[calls->position % traffic->order->count] : 0;
+    ilap_call_list one = {&call, traffic != NULL};
     ilap_reply reply;
-    if (ilap_is_full(contender) || !time_calls(contender, contender->arena, request, one, false, &reply))
+    if (ilap_is_full(contender) ||
+        !time_calls(contender, contender->arena, request, one, false, &reply))
         return NULL;
     ilap_block block;
     ilap_clear(&ilap_block_form, &block);

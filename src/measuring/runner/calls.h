@@ -4,12 +4,14 @@
 
 #include "measuring/runner/contender.h"
 
-/* Times calls of the feed's own inputs, and records nothing. The reply is put in `arena`. If the worker was suspended
- * meanwhile, the reply has one fresh call instead, and `was_suspended` is set. */
+/* Times calls of the feed's own inputs, and records nothing. The reply is put in `arena`. If the
+ * worker was suspended meanwhile, the reply has one fresh call instead, and `was_suspended` is set.
+ */
 bool ilap_time_calls(ilap_contender *contender, ilap_arena *arena, size_t calls, ilap_reply *reply);
 
 /* The same for one call of its traffic. */
-bool ilap_time_request(ilap_contender *contender, ilap_arena *arena, size_t call, ilap_reply *reply);
+bool ilap_time_request(ilap_contender *contender, ilap_arena *arena, size_t call,
+                       ilap_reply *reply);
 
 /* Those of its latest call. */
 bool ilap_read_outputs(ilap_contender *contender, ilap_arena *arena, ilap_reply *reply);
@@ -30,7 +32,8 @@ typedef struct ilap_paused_calls {
     size_t warm_calls;
     double pause_ns;
     size_t later_calls; /* after the one that follows the pause */
-size_t position; /* with requests: the place in their order of the one that all its calls take */
+    size_t
+        position; /* with requests: the place in their order of the one that all its calls take */
 } ilap_paused_calls;
 
 /* Times calls on both sides of a pause, in which the worker sleeps and is not stopped, and gives

@@ -48,8 +48,8 @@ void ilap_note_memory(ilap_contender *contender) {
     contender->peak_rss_bytes = fmax(contender->peak_rss_bytes, launch->peak_rss_bytes);
     ilap_instance *instance = &contender->instance;
     /* Until it has met every request, a gain may be for a larger one. */
-const ilap_traffic *traffic = contender->feed->traffic;
-if (instance->calls > (traffic ? ilap_count_calls(traffic) : 0) && !instance->early_calls) {
+    const ilap_traffic *traffic = contender->feed->traffic;
+    if (instance->calls > (traffic ? ilap_count_calls(traffic) : 0) && !instance->early_calls) {
         instance->early_calls = instance->calls;
         instance->early_rss_bytes = launch->peak_rss_bytes;
     }

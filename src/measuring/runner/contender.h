@@ -28,10 +28,11 @@ typedef struct ilap_instance {
     bool memory_is_final;   /* its timing is over */
     bool may_fail;          /* from here on, a failure only closes the worker */
     size_t workload;
-    ilap_waits waits;  /* in its latest calls */
-    double opening_ns; /* the first call for its latest block, timed or not */
-    double resumed_ns; /* that after its latest stop, until the next call's time is known; or 0 */
-    size_t calls;      /* that the worker has made, up to the last timed one */
+    size_t latest_call; /* of its traffic */
+    ilap_waits waits;   /* in its latest calls */
+    double opening_ns;  /* the first call for its latest block, timed or not */
+    double resumed_ns;  /* that after its latest stop, until the next call's time is known; or 0 */
+    size_t calls;       /* that the worker has made, up to the last timed one */
     /* Its calls and its peak memory as the first round ended, to tell a leak by. */
     size_t early_calls;
     double early_rss_bytes;
@@ -52,9 +53,9 @@ typedef struct ilap_slow_start_seen {
 
 /* How far a variant has come through its requests. */
 typedef struct ilap_request_progress {
-    size_t position;       /* in their order, of the next to time; it counts on past the end */
+    size_t position;        /* in their order, of the next to time; it counts on past the end */
     double total_ns, calls; /* of all that were timed */
-    double typical_ns[2];  /* the typical request, after the last two warm-ups; the latest first */
+    double typical_ns[2];   /* the typical request, after the last two warm-ups; the latest first */
     double largest_ns;
     /* For survey.c: where each call's outputs start in a file, and where the last ones end. */
     const char *outputs_path;
@@ -101,13 +102,13 @@ typedef struct ilap_contender {
     void *profile;
 
     ilap_request_progress requests;
-size_t audio_output; /* the output that is its audio, from 1; or 0 */
+    size_t audio_output; /* the output that is its audio, from 1; or 0 */
 
-/* Shared by all. It is set to the contender whose first call failed on invented inputs, which ends
- * the run, so that others can be tried. */
-const struct ilap_contender **refuser;
+    /* Shared by all. It is set to the contender whose first call failed on invented inputs, which
+     * ends the run, so that others can be tried. */
+    const struct ilap_contender **refuser;
 
-ilap_instance instance;
+    ilap_instance instance;
 } ilap_contender;
 typedef ILAP_LIST(ilap_contender *) ilap_group;
 

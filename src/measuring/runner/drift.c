@@ -29,8 +29,10 @@ static bool is_due(const ilap_contender *contender, bool launch_has_ended) {
     /* Each workload has outputs of its own. */
     if (!first->count || contender->workloads.count || !ilap_is_loaded(contender)) return false;
     /* With requests it takes one more call, of the request that the first call had. */
-if (contender->feed->traffic && (!launch_has_ended || contender->requests.typical_ns[0] >= ILAP_SLOW_CALL_NS)) return false;
-double share = contender->reading_ns / ilap_since_ns(contender->origin_ns);
+    if (contender->feed->traffic &&
+        (!launch_has_ended || contender->requests.typical_ns[0] >= ILAP_SLOW_CALL_NS))
+        return false;
+    double share = contender->reading_ns / ilap_since_ns(contender->origin_ns);
     /* An engine that is slow to give its outputs computes them afresh, which says little of the
      * calls. */
     bool is_afresh = !(contender->feed->variant->traits & ILAP_RUNS_USER_CODE) &&
@@ -112,7 +114,8 @@ void ilap_watch_outputs(ilap_contender *contender, bool launch_has_ended) {
     ilap_arena arena = {0};
     ilap_reply reply;
     uint64_t start = ilap_awake_ns();
-    if ((!contender->feed->traffic || ilap_time_calls(contender, &arena, 1, &reply)) && ilap_read_outputs(contender, &arena, &reply))
+    if ((!contender->feed->traffic || ilap_time_calls(contender, &arena, 1, &reply)) &&
+        ilap_read_outputs(contender, &arena, &reply))
         judge(contender, &arena, &reply.tensors);
     contender->reading_ns += ilap_since_ns(start);
     ilap_arena_free(&arena);

@@ -120,8 +120,9 @@ bool ilap_has_what_was_asked(const ilap_runner *runner) {
     for (size_t i = 0; settled && i < count; i++) {
         const ilap_contender *contender = &runner->contenders.items[i];
         size_t peers = count_peers(runner, contender);
-        all[i] = (ilap_observations){&arena, &contender->record->launches,
-                                     (double)contender->feed->variant->tokens, ilap_count_items(contender->feed), ilap_audio_in_ns(contender->feed)};
+        all[i] = (ilap_observations){
+            &arena, &contender->record->launches, (double)contender->feed->variant->tokens,
+            ilap_count_items(contender->feed), ilap_audio_in_ns(contender->feed)};
         ilap_subject subject = {.own = &all[i],
                                 .theirs = baselines[i] == i ? NULL : &all[baselines[i]],
                                 .baseline_name = "baseline",

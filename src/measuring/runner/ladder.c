@@ -12,21 +12,6 @@
 #define LONGEST_NS (60 * ILAP_S)
 enum { MOST_LOADS = 4 };
 
-void ilap_note_refusal(ilap_contender *contender) {
-    const ilap_feed *feed = contender->feed;
-    ilap_variant_record *record = contender->record;
-    if (!record->error || contender->is_described || feed->traffic || !feed->variant->model->signature.is_declared)
-        return;
-    ilap_arena scratch = {0};
-    if (!feed->has_tried_others && ilap_list_guesses(&scratch, feed).count && !*contender->refuser)
-        *contender->refuser = contender;
-    ilap_arena_free(&scratch);
-    if (!feed->fault) ilap_explain_refusal(contender->arena, feed, &record->error, &record->hint);
-    if (!feed->fault) return;
-    record->error = ilap_format(contender->arena, "%s: %s", feed->fault, record->error);
-    record->hint = feed->remedy;
-}
-
 static bool load(ilap_contender *contender) {
     ilap_launch_options options = ilap_usual_options(contender);
     options.mode = ILAP_MODE_TRIAL;
@@ -40,17 +25,21 @@ static bool runs_with(ilap_contender *contender, ilap_arena *arena, const ilap_f
     ilap_reply reply;
     ilap_error ignored;
     ILAP_EACH (input, &feed->inputs) ILAP_PUSH(arena, &inputs, input->tensor);
-    ilap_begin_time_request(contender, &(ilap_block_request){.calls = 1, .start_cpu = ILAP_ANY_CPU});
+    ilap_begin_time_request(contender,
+                            &(ilap_block_request){.calls = 1, .start_cpu = ILAP_ANY_CPU});
     ilap_put_tensors(&worker->request, &inputs);
     ilap_worker_send(worker);
-    double timeout_ns = ILAP_MIN(ilap_number_of(&feed->variant->settings, &ilap_timeout_setting, 0), LONGEST_NS);
-    bool ran = ilap_worker_await(worker, arena, "trying other inputs", timeout_ns, 0, &reply, &ignored);
+    double timeout_ns =
+        ILAP_MIN(ilap_number_of(&feed->variant->settings, &ilap_timeout_setting, 0), LONGEST_NS);
+    bool ran =
+        ilap_worker_await(worker, arena, "trying other inputs", timeout_ns, 0, &reply, &ignored);
     if (!worker->is_idle) ilap_worker_close(worker, 0, &ignored);
     return ran;
 }
 
 ilap_presets ilap_climb_ladder(ilap_runner *runner, ilap_feed *feed) {
-    ilap_contender *contender = &runner->contenders.items[ILAP_INDEX(runner->refuser, &runner->contenders)];
+    ilap_contender *contender =
+        &runner->contenders.items[ILAP_INDEX(runner->refuser, &runner->contenders)];
     ilap_guesses guesses = ilap_list_guesses(runner->arena, feed);
     const ilap_guess *found = NULL;
     uint64_t start = ilap_awake_ns();
@@ -66,7 +55,9 @@ ilap_presets ilap_climb_ladder(ilap_runner *runner, ilap_feed *feed) {
         ilap_error ignored;
         ilap_feed trial = ilap_blank_feed(&scratch, feed);
         ILAP_EACH (preset, &guess->presets) ILAP_PUSH(&scratch, &trial.presets, *preset);
-        if (ilap_fill_feeds(&scratch, &trial, 1, &ignored) && runs_with(contender, &scratch, &trial)) found = guess;
+        if (ilap_fill_feeds(&scratch, &trial, 1, &ignored) &&
+            runs_with(contender, &scratch, &trial))
+            found = guess;
         if (found && guess->suspect) ilap_blame_input(runner->arena, feed, &trial, guess->suspect);
         ilap_arena_free(&scratch);
     }

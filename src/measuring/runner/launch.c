@@ -5,8 +5,8 @@
 
 #include "core/base/text.h"
 #include "core/platform/signals.h"
+#include "measuring/runner/coverage.h"
 #include "measuring/runner/lifecycle.h"
-#include "measuring/runner/requests.h"
 #include "measuring/runner/resources.h"
 #include "measuring/runner/rounds.h"
 #include "plan/command_settings.h"
@@ -77,8 +77,8 @@ static void note_time_alone(const launch *l, ilap_contender *contender) {
 static void warm(launch *l, ilap_contender *contender) {
     ilap_runner_announce(l->runner, "warming up", contender);
     /* With requests, no call in turns does the same work as those of the warm-up. */
-contender->needs_time_alone = !contender->feed->traffic &&
-        may_mind_turns(l, contender) && l->runner->launches < ILAP_MOST_LOOKS_AT_TURNS;
+    contender->needs_time_alone = !contender->feed->traffic && may_mind_turns(l, contender) &&
+                                  l->runner->launches < ILAP_MOST_LOOKS_AT_TURNS;
     if (ilap_make_ready(contender, &l->runner->budget) && contender->needs_time_alone)
         note_time_alone(l, contender);
 }
@@ -201,7 +201,7 @@ ilap_launch_cost ilap_run_launch(ilap_runner *runner) {
                 .shared_cpu = ilap_choose_shared_cpu(runner->plan)};
     runner->progress.launch = runner->launches + 1;
     draw_start_order(&l);
-ilap_align_requests(runner);
+    ilap_align_requests(runner);
 
     size_t could = ILAP_MIN(ilap_loads_at_once(runner, l.shared_cpu), l.contenders.count),
            at_once = ilap_wants_load_times(runner) ? 1 : could;

@@ -5,9 +5,9 @@
 #include "core/platform/signals.h"
 #include "core/platform/suspend.h"
 #include "inputs/audio.h"
+#include "inputs/guesses.h"
 #include "measuring/runner/calls.h"
 #include "measuring/runner/drift.h"
-#include "measuring/runner/ladder.h"
 #include "measuring/runner/new_inputs.h"
 #include "measuring/runner/placement.h"
 #include "measuring/runner/start.h"
@@ -58,7 +58,7 @@ bool ilap_begin_load(ilap_contender *contender, const ilap_launch_options *optio
         ilap_error_set(&error, "the run was given up");
         return ilap_fail_contender(contender, &error);
     }
-if (!ilap_worker_start(worker, &command, contender->observer, &error))
+    if (!ilap_worker_start(worker, &command, contender->observer, &error))
         return ilap_fail_contender(contender, &error);
     worker->unwinds = contender->feed->variant->traits & ILAP_UNWINDS;
     if (options->launcher.count &&
@@ -97,6 +97,24 @@ static bool describe(ilap_contender *contender) {
            ilap_fail_contender(contender, &error);
 }
 
+/* After a first call failed. Gives up the run if other inputs are still to be tried, and otherwise
+ * adds to the failure what trying them showed. */
+static void note_refusal(ilap_contender *contender) {
+    const ilap_feed *feed = contender->feed;
+    ilap_variant_record *record = contender->record;
+    if (!record->error || contender->is_described || feed->traffic ||
+        !feed->variant->model->signature.is_declared)
+        return;
+    ilap_arena scratch = {0};
+    if (!feed->has_tried_others && ilap_list_guesses(&scratch, feed).count && !*contender->refuser)
+        *contender->refuser = contender;
+    ilap_arena_free(&scratch);
+    if (!feed->fault) ilap_explain_refusal(contender->arena, feed, &record->error, &record->hint);
+    if (!feed->fault) return;
+    record->error = ilap_format(contender->arena, "%s: %s", feed->fault, record->error);
+    record->hint = feed->remedy;
+}
+
 static bool find_audio(ilap_contender *contender) {
     const ilap_tensors *outputs = &contender->record->outputs;
     const ilap_tensor *audio;
@@ -111,7 +129,7 @@ static bool find_audio(ilap_contender *contender) {
 static bool make_first_call(ilap_contender *contender) {
     ilap_reply reply;
     if (!ilap_time_calls(contender, contender->arena, 1, &reply)) {
-        if (!reply.timed_out) ilap_note_refusal(contender);
+        if (!reply.timed_out) note_refusal(contender);
         return false;
     }
     ilap_current_launch(contender)->first_call_ns = reply.was_suspended ? 0 : contender->call_ns;

@@ -93,7 +93,8 @@ void ilap_try_new_inputs(ilap_contender *contender) {
         return;
     contender->has_tried_new_inputs = true;
     double call_ns = contender->call_ns,
-           usual_ns = contender->feed->traffic ? contender->requests.typical_ns[0] : ilap_median_of(&series->items[series->count - 1]);
+           usual_ns = contender->feed->traffic ? contender->requests.typical_ns[0]
+                                               : ilap_median_of(&series->items[series->count - 1]);
     /* One more slow call is worth making only if the first, whose input was new, stood out. */
     if (usual_ns >= ILAP_SLOW_CALL_NS &&
         !is_much_slower(ilap_current_launch(contender)->first_call_ns, usual_ns))

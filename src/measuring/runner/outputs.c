@@ -49,7 +49,7 @@ static ilap_output_check compare_with_baseline(const ilap_contender *contender,
         if (later.verdict > check.verdict || later.cosine < check.cosine) check = later;
     }
     ilap_compare_surveys(contender, baseline, &check);
-bool has_unread = own->has_unread_outputs || theirs->has_unread_outputs;
+    bool has_unread = own->has_unread_outputs || theirs->has_unread_outputs;
     if (has_unread && (check.verdict == ILAP_MATCH || !theirs->outputs.count)) {
         check.verdict = ILAP_UNCHECKED;
         check.detail = NULL;
@@ -81,7 +81,7 @@ static void check_baseline(ilap_contender *contender, const ilap_contender *base
     }
 
     const char *where = check->request ? ilap_format(arena, " for %s", check->request) : "";
-if (check->new_nans)
+    if (check->new_nans)
         fail(contender,
              ilap_format(arena, "its output%s has %zu NaN%s where that of %s has none", where,
                          check->new_nans, ilap_plural(check->new_nans), name),
@@ -103,8 +103,10 @@ if (check->new_nans)
              NULL);
     else if (least && check->cosine < least->number)
         fail(contender,
-             ilap_format(arena, "its output has cosine %.6g to that of %s, below --min-cosine %s%s%s",
-                         check->cosine, name, least->text, check->request ? "; it is furthest off" : "", where),
+             ilap_format(arena,
+                         "its output has cosine %.6g to that of %s, below --min-cosine %s%s%s",
+                         check->cosine, name, least->text,
+                         check->request ? "; it is furthest off" : "", where),
              NULL);
 }
 

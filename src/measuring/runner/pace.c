@@ -5,8 +5,8 @@
 #include "core/base/text.h"
 #include "core/stats/stopping.h"
 #include "core/stats/summary.h"
+#include "measuring/runner/coverage.h"
 #include "measuring/runner/goals.h"
-#include "measuring/runner/requests.h"
 
 /* Processes of one model differ by about this much at the least, which no round averages out. */
 #define LEAST_LAUNCH_SPREAD 0.01
@@ -24,7 +24,8 @@ typedef struct {
 static finding look_at(const ilap_contender *baseline, const ilap_contender *variant,
                        size_t launch) {
     ilap_arena arena = {0};
-    ilap_marked_series theirs = ilap_marked_series_of(baseline->record), own = ilap_marked_series_of(variant->record);
+    ilap_marked_series theirs = ilap_marked_series_of(baseline->record),
+                       own = ilap_marked_series_of(variant->record);
     ilap_launch_pairing calm = ilap_pair_launch(&arena, theirs, own, launch, true),
                         all = ilap_pair_launch(&arena, theirs, own, launch, false);
     finding found = {ilap_launch_log_speedup(&calm.baseline, &calm.variant),
@@ -56,7 +57,7 @@ static const ilap_contender *first_peer(const ilap_group *members, const ilap_co
 
 ilap_pace ilap_judge_pace(const ilap_runner *runner, const ilap_group *members) {
     if (ilap_share_covered(runner) < 1) return ILAP_PACE_COVERING;
-if (ilap_share_of_needed_calls(runner) < AMPLE_FOR_TAIL) return ILAP_PACE_NOISY;
+    if (ilap_share_of_needed_calls(runner) < AMPLE_FOR_TAIL) return ILAP_PACE_NOISY;
     ILAP_EACH (member, members) {
         const ilap_contender *peer = first_peer(members, *member);
         if (peer == *member || (*member)->twin_of || !ilap_is_loaded(*member)) continue;

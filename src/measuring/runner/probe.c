@@ -10,8 +10,9 @@
 #define PROBE_TIMEOUT_NS (30 * ILAP_S)
 
 /* One request to a worker of its own. */
-static bool ask_worker(ilap_arena *arena, ilap_message_type type, const ilap_backend *backend, const char *model,
-                       const ilap_assignments *settings, const ilap_strings *overrides, double timeout_ns,
+static bool ask_worker(ilap_arena *arena, ilap_message_type type, const ilap_backend *backend,
+                       const char *model, const ilap_assignments *settings,
+                       const ilap_strings *overrides, double timeout_ns,
                        ilap_worker_observer observer, ilap_facts *facts, ilap_error *error) {
     const char *program = ilap_own_file(arena, "inferlap-worker", error);
     ilap_command command = {.arguments = {&program, 1, 0},
@@ -19,11 +20,14 @@ static bool ask_worker(ilap_arena *arena, ilap_message_type type, const ilap_bac
     ilap_worker worker;
     *facts = (ilap_facts){0};
     if (!program || !ilap_worker_start(&worker, &command, observer, error)) return false;
-    ilap_begin_load_request(&worker.request, type, (ilap_worker_role){0}, backend->adapter, model, settings, overrides);
+    ilap_begin_load_request(&worker.request, type, (ilap_worker_role){0}, backend->adapter, model,
+                            settings, overrides);
     ilap_worker_send(&worker);
     ilap_reply reply;
     ilap_error ignored;
-    bool sound = ilap_worker_await(&worker, arena, type == ILAP_MSG_PROBE ? "probing" : "tokenizing", timeout_ns, 0, &reply, error);
+    bool sound =
+        ilap_worker_await(&worker, arena, type == ILAP_MSG_PROBE ? "probing" : "tokenizing",
+                          timeout_ns, 0, &reply, error);
     ilap_worker_close(&worker, ILAP_CLOSING_NS, &ignored);
     *facts = reply.facts;
     return sound;
@@ -36,19 +40,24 @@ bool ilap_probe(ilap_arena *arena, const ilap_backend *backend, const ilap_assig
     ilap_strings overrides = ilap_backend_settings(arena, backend);
     const ilap_setting *chooser = backend->engine->probe_setting;
     if (chooser)
-        ILAP_PUSH(arena, &overrides, ilap_format(arena, "%s=%s", chooser->name, device ? device : ""));
+        ILAP_PUSH(arena, &overrides,
+                  ilap_format(arena, "%s=%s", chooser->name, device ? device : ""));
     return ask_worker(arena, ILAP_MSG_PROBE, backend, "", settings, &overrides,
-                      timeout->source == ILAP_FROM_DEFAULT ? PROBE_TIMEOUT_NS : timeout->number, observer, facts, error);
+                      timeout->source == ILAP_FROM_DEFAULT ? PROBE_TIMEOUT_NS : timeout->number,
+                      observer, facts, error);
 }
 
 static void ignore_tick(void *context) { (void)context; }
 
-bool ilap_tokenize_in_worker(ilap_arena *arena, const ilap_variant *variant, const char *texts, const char *ids, ilap_error *error) {
+bool ilap_tokenize_in_worker(ilap_arena *arena, const ilap_variant *variant, const char *texts,
+                             const char *ids, ilap_error *error) {
     ilap_strings overrides = ilap_backend_settings(arena, &variant->backend);
     ilap_facts facts;
     ILAP_PUSH(arena, &overrides, ilap_format(arena, "texts=%s", texts));
     ILAP_PUSH(arena, &overrides, ilap_format(arena, "ids=%s", ids));
-    return ask_worker(arena, ILAP_MSG_TOKENIZE, &variant->backend, variant->model->file.path, &variant->settings, &overrides,
-                      ilap_number_of(&variant->settings, &ilap_timeout_setting, 0), (ilap_worker_observer){.tick = ignore_tick}, &facts, error) ||
+    return ask_worker(arena, ILAP_MSG_TOKENIZE, &variant->backend, variant->model->file.path,
+                      &variant->settings, &overrides,
+                      ilap_number_of(&variant->settings, &ilap_timeout_setting, 0),
+                      (ilap_worker_observer){.tick = ignore_tick}, &facts, error) ||
            ILAP_CONTEXT(error, "%s", variant->model->name);
 }

@@ -31,7 +31,7 @@ typedef struct ilap_variant_record {
     ilap_captures captures;
     const char *capture_error;
     const char *audio_output; /* its name; or NULL */
-const char *doubt; /* why its times may mislead; or NULL */
+    const char *doubt;        /* why its times may mislead; or NULL */
 } ilap_variant_record;
 
 /* The last value reported for this key, or NULL. */

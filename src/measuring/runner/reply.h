@@ -11,7 +11,7 @@ typedef struct ilap_reply {
     ilap_tensors tensors;
     ILAP_LIST(ilap_numbers) token_ns; /* for each timed call, if the model counts tokens */
     ilap_numbers submits_ns, lengths;
-size_t failed_at; /* the request that failed, from 1; or 0 */
+    size_t failed_at; /* the request that failed, from 1; or 0 */
     ilap_waits waits;
     double idle_cpu_ns;
     size_t calls_made;

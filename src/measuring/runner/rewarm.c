@@ -12,8 +12,8 @@
 void ilap_note_resumption(ilap_contender *contender, const ilap_block *block,
                           size_t untimed_calls) {
     ilap_instance *instance = &contender->instance;
-/* Two calls in a row are of different requests, and tell nothing of the stop. */
-if (contender->feed->traffic) return;
+    /* Two calls in a row are of different requests, and tell nothing of the stop. */
+    if (contender->feed->traffic) return;
     size_t next = block->follows_stop && !untimed_calls;
     if (block->follows_stop) instance->resumed_ns = instance->opening_ns;
     if (instance->resumed_ns == 0 || next >= block->samples_ns.count) return;

@@ -17,9 +17,9 @@ typedef struct {
     ilap_cpuset cpus; /* that any member may run on */
     ilap_work_meter meter;
     size_t done;
-    double allowed_ns;       /* for one member's turn */
-    size_t *ends; /* for each member with requests, the position that this round takes it to */
-ilap_contender *running; /* it ended the last round, and was not stopped; or NULL */
+    double allowed_ns; /* for one member's turn */
+    size_t *ends;      /* for each member with requests, the position that this round takes it to */
+    ilap_contender *running; /* it ended the last round, and was not stopped; or NULL */
 } rounds;
 
 static size_t count_workloads(const ilap_contender *contender) {
@@ -46,7 +46,8 @@ static bool may_skip_rewarm(const ilap_runner *runner, const ilap_group *members
 static double pacing_call_ns(const ilap_group *members, const ilap_contender *member) {
     double call_ns = member->call_ns;
     ILAP_EACH (other, members)
-        if (ilap_is_loaded(*other) && ilap_share_requests(member, *other)) call_ns = fmax(call_ns, (*other)->call_ns);
+        if (ilap_is_loaded(*other) && ilap_share_requests(member, *other))
+            call_ns = fmax(call_ns, (*other)->call_ns);
     return call_ns;
 }
 
@@ -63,7 +64,8 @@ double ilap_prepare_rounds(ilap_runner *runner, const ilap_group *members) {
             double untimed = stopped_share * (double)rewarm_calls(budget, member, true) +
                              (1 - stopped_share) * (double)rewarm_calls(budget, member, false);
             total_ns +=
-                (untimed + (double)ilap_block_calls(budget, pacing_call_ns(members, member), 0)) * member->call_ns;
+                (untimed + (double)ilap_block_calls(budget, pacing_call_ns(members, member), 0)) *
+                member->call_ns;
         }
     }
     return total_ns;
@@ -89,20 +91,33 @@ static void mark_block(rounds *r, const ilap_contender *member, double cpu_befor
     ilap_mark_blocks(&r->meter, ilap_read_work(&r->cpus), use, ilap_current_blocks(member));
 }
 
+/* Those whose calls are quicker than the slowest member's get as long a turn, and so get as far
+ * through their set: they may have smaller batches. */
 static void plan_requests(rounds *r, double luck) {
     const ilap_budget *budget = &r->runner->budget;
+    double slowest_ns = 0;
+    ILAP_EACH (member, r->members)
+        slowest_ns = fmax(slowest_ns, ilap_is_loaded(*member) ? (*member)->call_ns : 0);
     ILAP_EACH (member, r->members) {
+        if (!(*member)->feed->traffic) continue;
         double call_ns = pacing_call_ns(r->members, *member);
-        ilap_turn turn = {ilap_rewarm_calls(budget, call_ns, true), ilap_block_calls(budget, call_ns, r->done)};
+        ilap_turn turn = {ilap_rewarm_calls(budget, call_ns, true),
+                          ilap_block_calls(budget, call_ns, r->done)};
+        if (!budget->fixed_runs)
+            turn.timed = ILAP_MAX(turn.timed,
+                                  (size_t)fmin(slowest_ns / call_ns,
+                                               (double)ilap_count_calls((*member)->feed->traffic)));
         size_t furthest = 0;
         ILAP_EACH (other, r->members)
-            if (ilap_share_requests(*member, *other)) furthest = ILAP_MAX(furthest, (*other)->requests.position);
-        r->ends[ILAP_INDEX(member, r->members)] = furthest + ilap_vary_turn(budget, turn, call_ns, r->done, luck).timed;
+            if (ilap_share_requests(*member, *other))
+                furthest = ILAP_MAX(furthest, (*other)->requests.position);
+        r->ends[ILAP_INDEX(member, r->members)] =
+            furthest + ilap_vary_turn(budget, turn, call_ns, r->done, luck).timed;
     }
 }
 
 static void time_block(rounds *r, size_t index, double luck) {
-ilap_contender *member = r->members->items[index];
+    ilap_contender *member = r->members->items[index];
     const ilap_budget *budget = &r->runner->budget;
     const ilap_instance *instance = &member->instance;
     bool was_stopped = instance->worker.is_stopped;
@@ -113,7 +128,8 @@ ilap_contender *member = r->members->items[index];
         turn.timed = 1;
     else
         turn = ilap_vary_turn(budget, turn, member->call_ns, r->done, luck);
-if (member->feed->traffic && !member->twin_of) turn.timed = r->ends[index] - member->requests.position;
+    if (member->feed->traffic && !member->twin_of)
+        turn.timed = r->ends[index] - member->requests.position;
     ilap_block *block = ilap_time_steady_block(member, turn.timed, turn.untimed,
                                                r->allowed_ns / (double)count_workloads(member));
     if (!block) return;
@@ -124,7 +140,7 @@ if (member->feed->traffic && !member->twin_of) turn.timed = r->ends[index] - mem
 
 /* One block of each of its workloads. */
 static void take_turn(rounds *r, size_t index, double luck) {
-ilap_contender *member = r->members->items[index];
+    ilap_contender *member = r->members->items[index];
     size_t count = count_workloads(member), *order = shuffled(r, count);
     for (size_t i = 0; i < count && ilap_is_loaded(member) && !ilap_interrupted(); i++) {
         ilap_choose_workload(member, order[i]);
@@ -151,7 +167,7 @@ static void run_round(rounds *r) {
     size_t count = r->members->count;
     const size_t *order = draw_order(r);
     double luck = ilap_random_unit(&r->runner->random);
-plan_requests(r, luck);
+    plan_requests(r, luck);
     for (size_t i = 0; i < count; i++) {
         ilap_contender *member = r->members->items[order[i]];
         take_turn(r, order[i], luck);
@@ -178,7 +194,7 @@ size_t ilap_run_rounds(ilap_runner *runner, const ilap_group *members, const ila
     r.meter =
         (ilap_work_meter){&r.arena, (double)ilap_cpuset_count(&r.cpus), ilap_read_work(&r.cpus)};
     r.ends = ILAP_NEW(&r.arena, size_t, members->count);
-double began_ns = ilap_runner_elapsed_ns(runner);
+    double began_ns = ilap_runner_elapsed_ns(runner);
     while (!ilap_interrupted() && !any_must_stop(members) &&
            ilap_wants_round(plan, ilap_judge_pace(runner, members), r.done,
                             ilap_runner_elapsed_ns(runner) - began_ns, round_ns))

@@ -80,7 +80,7 @@ bool ilap_runner_open(ilap_runner *runner, ilap_arena *arena, const ilap_plan *p
                    .origin_ns = start_ns,
                    .scratch = folder,
                    .refuser = &runner->refuser,
-.most_samples = ILAP_MOST_SAMPLES / count,
+                   .most_samples = ILAP_MOST_SAMPLES / count,
                    .observer = {runner, tick, pass_log}});
     }
     return true;

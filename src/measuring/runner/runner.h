@@ -26,10 +26,10 @@ typedef struct ilap_runner {
     const ilap_asked *asked;
     ILAP_LIST(ilap_contender) contenders;
     const ilap_contender *refuser; /* see ilap_contender */
-size_t launches; /* that have ended */
-    bool exclusive;            /* one variant is loaded at a time */
-    bool exclusive_for_memory; /* because they do not fit together */
-    double launch_ns;          /* what one launch would take if it were not cut short */
+    size_t launches;               /* that have ended */
+    bool exclusive;                /* one variant is loaded at a time */
+    bool exclusive_for_memory;     /* because they do not fit together */
+    double launch_ns;              /* what one launch would take if it were not cut short */
     ilap_budget budget;
     bool may_stop_early; /* once a difference is plain */
     double sequence_ns;  /* what the last launch took that loaded one variant at a time */

@@ -64,8 +64,9 @@ void ilap_begin_open_request(ilap_contender *contender, ilap_strings *overrides)
     const ilap_traffic *traffic = contender->feed->traffic;
     if (traffic) add_pair(arena, overrides, "has_requests", "true");
     if (traffic && (variant->traits & ILAP_TAKES_PROMPTS))
-        add_pair(arena, overrides, "longest_prompt", ilap_format(arena, "%.0f", traffic->facts[traffic->largest].size));
-ILAP_EACH (workload, &contender->workloads)
+        add_pair(arena, overrides, "longest_prompt",
+                 ilap_format(arena, "%.0f", traffic->facts[traffic->largest].size));
+    ILAP_EACH (workload, &contender->workloads)
         add_pair(arena, overrides, "workload", ilap_format(arena, "%.0f", workload->size));
     /* Later workers are held to what the first one did, so that one label is true of them all. */
     ILAP_EACH_SETTING (setting) {

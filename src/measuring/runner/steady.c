@@ -1,10 +1,10 @@
 #include "measuring/runner/steady.h"
 
 #include "core/platform/signals.h"
+#include "measuring/runner/coverage.h"
 #include "measuring/runner/goals.h"
 #include "measuring/runner/launch.h"
 #include "measuring/runner/outputs.h"
-#include "measuring/runner/requests.h"
 #include "measuring/runner/turns.h"
 
 /* More samples would not change a figure. Only fixed counts go on to ILAP_MOST_SAMPLES. */
@@ -32,14 +32,17 @@ static const char *reason_to_stop(const ilap_runner *runner, const ilap_launch_c
     if (!any_left || runner->refuser) return "failure";
     if (any_full) return "samples";
     if (!done) return NULL;
-    if (fixed ? done >= fixed
-              : ilap_share_covered(runner) >= 1 && ilap_medians_are_precise(runner, cost->usual_ns) && ilap_has_what_was_asked(runner))
+    if (fixed
+            ? done >= fixed
+            : ilap_share_covered(runner) >= 1 && ilap_medians_are_precise(runner, cost->usual_ns) &&
+                  ilap_has_what_was_asked(runner))
         return fixed ? "launches" : "precision";
     if (!fixed && samples >= ENOUGH_SAMPLES) return "samples";
     bool affordable = ilap_affords_launch(&runner->budget, done, ilap_runner_elapsed_ns(runner),
                                           cost->usual_ns, cost->least_ns);
-    affordable = affordable || can_finish(runner, cost, ilap_share_of_needed_calls(runner)) || can_finish(runner, cost, ilap_share_covered(runner));
-return affordable && !cost->only_launch ? NULL : "time";
+    affordable = affordable || can_finish(runner, cost, ilap_share_of_needed_calls(runner)) ||
+                 can_finish(runner, cost, ilap_share_covered(runner));
+    return affordable && !cost->only_launch ? NULL : "time";
 }
 
 const char *ilap_measure_steadily(ilap_runner *runner) {

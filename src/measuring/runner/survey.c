@@ -26,7 +26,8 @@ static bool keep_outputs(ilap_contender *contender, size_t call, FILE *file, siz
     ilap_arena arena = {0};
     ilap_buffer message = {.arena = &arena};
     ilap_reply reply;
-    bool kept = ilap_time_request(contender, &arena, call, &reply) && ilap_read_outputs(contender, &arena, &reply);
+    bool kept = ilap_time_request(contender, &arena, call, &reply) &&
+                ilap_read_outputs(contender, &arena, &reply);
     if (kept) {
         ilap_begin_message(&message, ILAP_MSG_TENSOR);
         ilap_put_tensors(&message, &reply.tensors);
@@ -41,29 +42,38 @@ void ilap_survey_requests(ilap_runner *runner, ilap_contender *contender) {
     const ilap_call_order *order = contender->feed->traffic->order;
     ilap_request_progress *progress = &contender->requests;
     double variants = (double)runner->plan->variants.count,
-           allowed_ns = ilap_lookup(&runner->plan->settings, &ilap_time_setting) ? SHARE_OF_TIME * runner->budget.budget_ns / variants : LONGEST_NS;
+           allowed_ns = ilap_lookup(&runner->plan->settings, &ilap_time_setting)
+                            ? SHARE_OF_TIME * runner->budget.budget_ns / variants
+                            : LONGEST_NS;
     size_t most = order->count, size = 0;
     ILAP_EACH (other, &runner->contenders)
-        if (ilap_share_requests(contender, other) && count_kept(other) && !other->record->error) most = ILAP_MIN(most, count_kept(other));
+        if (ilap_share_requests(contender, other) && count_kept(other) && !other->record->error)
+            most = ILAP_MIN(most, count_kept(other));
     uint64_t start = ilap_awake_ns();
     ilap_launch_options options = ilap_usual_options(contender);
     progress->outputs_path = ilap_path_join(contender->arena, contender->scratch, "outputs");
-    FILE *file = ilap_begin_launch(contender, &options, NULL) && contender->record->outputs.count ? fopen(progress->outputs_path, "we") : NULL;
+    FILE *file = ilap_begin_launch(contender, &options, NULL) && contender->record->outputs.count
+                     ? fopen(progress->outputs_path, "we")
+                     : NULL;
     ILAP_PUSH(contender->arena, &progress->output_offsets, 0);
-    for (size_t i = 0; file && i < most && ilap_since_ns(start) < allowed_ns && (double)size < MOST_BYTES / variants &&
-                       keep_outputs(contender, order->calls[i], file, &size); i++)
+    for (size_t i = 0; file && i < most && ilap_since_ns(start) < allowed_ns &&
+                       (double)size < MOST_BYTES / variants &&
+                       keep_outputs(contender, order->calls[i], file, &size);
+         i++)
         ILAP_PUSH(contender->arena, &progress->output_offsets, size);
     if (file) fclose(file);
     ilap_end_launch(contender);
     contender->record->launches.count = contender->record->series.count = 0;
 }
 
-static bool read_kept(ilap_arena *arena, const ilap_contender *contender, size_t position, ilap_tensors *outputs) {
+static bool read_kept(ilap_arena *arena, const ilap_contender *contender, size_t position,
+                      ilap_tensors *outputs) {
     const size_t *offsets = contender->requests.output_offsets.items + position;
     ilap_message_header header = {.size = offsets[1] - offsets[0] - sizeof header};
     uint8_t *fields = ilap_room_for_fields(arena, &header);
     ilap_error ignored;
-    if (!fields || !ilap_read_at(contender->requests.outputs_path, offsets[0] + sizeof header, fields, header.size, &ignored))
+    if (!fields || !ilap_read_at(contender->requests.outputs_path, offsets[0] + sizeof header,
+                                 fields, header.size, &ignored))
         return false;
     *outputs = ilap_take_tensors(arena, &(ilap_message_reader){{fields, header.size}});
     return true;
@@ -76,7 +86,8 @@ static bool is_worse(const ilap_output_check *a, const ilap_output_check *b) {
 }
 
 /* The verdict and its words are the worst request's, and each figure is the worst of any. */
-static void merge(ilap_arena *arena, ilap_output_check *all, const ilap_output_check *one, bool is_worst) {
+static void merge(ilap_arena *arena, ilap_output_check *all, const ilap_output_check *one,
+                  bool is_worst) {
     if (is_worst) {
         all->verdict = one->verdict;
         all->detail = one->detail ? ilap_strdup(arena, one->detail) : NULL;
@@ -90,16 +101,19 @@ static void merge(ilap_arena *arena, ilap_output_check *all, const ilap_output_c
     if (all->verdict == ILAP_INCOMPARABLE) all->cosine = all->max_abs = all->relative_error = NAN;
 }
 
-void ilap_compare_surveys(const ilap_contender *contender, const ilap_contender *baseline, ilap_output_check *check) {
+void ilap_compare_surveys(const ilap_contender *contender, const ilap_contender *baseline,
+                          ilap_output_check *check) {
     if (!ilap_share_requests(contender, baseline)) return;
     const ilap_traffic *traffic = contender->feed->traffic;
     ilap_output_check worst = *check;
     size_t worst_call = traffic->order->typical, compared = 0, apart = 0;
-    for (size_t i = 0; i < ILAP_MIN(count_kept(contender), count_kept(baseline)) && !ilap_interrupted(); i++) {
+    for (size_t i = 0;
+         i < ILAP_MIN(count_kept(contender), count_kept(baseline)) && !ilap_interrupted(); i++) {
         ilap_arena arena = {0};
         ilap_tensors own, theirs;
         if (read_kept(&arena, contender, i, &own) && read_kept(&arena, baseline, i, &theirs)) {
-            ilap_output_check one = ilap_compare_outputs(&arena, &contender->feed->variant->settings, &own, "", &theirs, false);
+            ilap_output_check one = ilap_compare_outputs(
+                &arena, &contender->feed->variant->settings, &own, "", &theirs, false);
             bool is_worst = is_worse(&one, &worst);
             merge(contender->arena, check, &one, is_worst);
             if (is_worst) worst = one, worst_call = traffic->order->calls[i];
@@ -108,7 +122,8 @@ void ilap_compare_surveys(const ilap_contender *contender, const ilap_contender 
         }
         ilap_arena_free(&arena);
     }
-    if (check->verdict != ILAP_MATCH) check->request = ilap_name_call(contender->arena, traffic, worst_call);
+    if (check->verdict != ILAP_MATCH)
+        check->request = ilap_name_call(contender->arena, traffic, worst_call);
     check->requests = (double)ILAP_MIN(ILAP_MAX(compared, 1) * traffic->batch, traffic->requests);
     check->requests_apart = (double)ILAP_MIN(apart * traffic->batch, traffic->requests);
 }

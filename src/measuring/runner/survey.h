@@ -8,4 +8,5 @@
 void ilap_survey_requests(ilap_runner *runner, ilap_contender *contender);
 
 /* Makes the check of their first calls that of all the requests that both went through. */
-void ilap_compare_surveys(const ilap_contender *contender, const ilap_contender *baseline, ilap_output_check *check);
+void ilap_compare_surveys(const ilap_contender *contender, const ilap_contender *baseline,
+                          ilap_output_check *check);

@@ -44,13 +44,13 @@ void ilap_run_trial_loads(ilap_runner *runner) {
         try_variant(contender);
     }
     ILAP_EACH (contender, &runner->contenders) {
-        if (contender->twin_of || !contender->feed->traffic || contender->record->error || ilap_interrupted() ||
-            ilap_is_alone_in_test(runner->plan, contender->feed->variant))
+        if (contender->twin_of || !contender->feed->traffic || contender->record->error ||
+            ilap_interrupted() || ilap_is_alone_in_test(runner->plan, contender->feed->variant))
             continue;
         ilap_runner_announce(runner, "reading the outputs of", contender);
         ilap_survey_requests(runner, contender);
     }
-if (ilap_lookup(&runner->plan->settings, &ilap_time_setting) || !runner->progress.doing) return;
+    if (ilap_lookup(&runner->plan->settings, &ilap_time_setting) || !runner->progress.doing) return;
     double took_ns = ilap_runner_elapsed_ns(runner) - start_ns;
     runner->budget.budget_ns += took_ns;
     runner->budget.limit_ns += took_ns;

@@ -73,7 +73,7 @@ static void keep_launches(ilap_runner *runner, size_t first, size_t end) {
         }
         record->launches.count = record->series.count = last - from;
         if (last == from) contender->requests.position = 0;
-contender->alone_ns.count = ILAP_MIN(contender->alone_ns.count, last - from);
+        contender->alone_ns.count = ILAP_MIN(contender->alone_ns.count, last - from);
     }
     runner->launches = end - first;
 }

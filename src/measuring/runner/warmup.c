@@ -29,8 +29,9 @@ enum { MOST_WARMED_SHAPES = 32 };
 static double timed_before_ns(const ilap_contender *contender) {
     const ilap_series *series = &contender->record->series;
     double quickest_ns = NAN;
-const double *typical_ns = contender->requests.typical_ns;
-if (contender->feed->traffic) return typical_ns[1] > 0 ? fmin(typical_ns[0], typical_ns[1]) : typical_ns[0];
+    const double *typical_ns = contender->requests.typical_ns;
+    if (contender->feed->traffic)
+        return typical_ns[1] > 0 ? fmin(typical_ns[0], typical_ns[1]) : typical_ns[0];
     for (size_t back = 2; back <= ILAP_MIN(series->count, 3); back++)
         quickest_ns = fmin(quickest_ns, ilap_median_of(&series->items[series->count - back]));
     return quickest_ns;
@@ -75,8 +76,9 @@ static void reconsider_slow_start(ilap_contender *contender) {
     const ilap_series *series = &contender->record->series;
     const ilap_numbers *timed = series->count > 1 ? &series->items[series->count - 2] : NULL;
     if (contender->slow_start.call_ns == 0 || !timed || !timed->count) return;
-    bool was_slow =
-        contender->slow_start.call_ns > SLOW_START * (contender->feed->traffic ? contender->requests.typical_ns[0] : ilap_median_of(timed));
+    bool was_slow = contender->slow_start.call_ns >
+                    SLOW_START * (contender->feed->traffic ? contender->requests.typical_ns[0]
+                                                           : ilap_median_of(timed));
     contender->slow_start.votes += was_slow ? 1 : -1;
     if (contender->slow_start.votes == -2) contender->slow_start.calls = 0;
 }
@@ -144,13 +146,16 @@ static bool warm_by_count(ilap_contender *contender, ilap_arena *arena, const il
 
 typedef ILAP_LIST(size_t) call_list;
 
-/* One call of each shape but the typical one, the largest first. With many, only the two extremes. */
+/* One call of each shape but the typical one, the largest first. With many, only the two extremes.
+ */
 static call_list list_other_shapes(ilap_arena *arena, const ilap_traffic *traffic) {
     const ilap_call_facts *facts = traffic->facts;
     call_list calls = {0};
     size_t extremes = 0;
     for (size_t i = 0; i < traffic->order->count + 2 && calls.count <= MOST_WARMED_SHAPES; i++) {
-        size_t call = i == 0 ? traffic->largest : i == 1 ? traffic->smallest : traffic->order->calls[i - 2];
+        size_t call = i == 0   ? traffic->largest
+                      : i == 1 ? traffic->smallest
+                               : traffic->order->calls[i - 2];
         bool is_new = facts[call].shapes != facts[traffic->order->typical].shapes;
         ILAP_EACH (known, &calls) is_new &= facts[*known].shapes != facts[call].shapes;
         if (is_new) ILAP_PUSH(arena, &calls, call);
@@ -162,14 +167,17 @@ static call_list list_other_shapes(ilap_arena *arena, const ilap_traffic *traffi
 
 /* A runtime grows its pools for the largest request, and may prepare for each shape. A first launch
  * always tries the largest, which is the likeliest to fail. */
-static bool warm_other_shapes(ilap_contender *contender, ilap_arena *arena, const ilap_budget *budget) {
+static bool warm_other_shapes(ilap_contender *contender, ilap_arena *arena,
+                              const ilap_budget *budget) {
     const ilap_traffic *traffic = contender->feed->traffic;
     call_list calls = list_other_shapes(arena, traffic);
     double allowed_ns = fmin(ilap_warmup_allowance_ns(budget), LONGEST_NS) / 4;
     uint64_t start = ilap_awake_ns();
     ILAP_EACH (call, &calls) {
         ilap_reply reply;
-        if (ilap_since_ns(start) + (call == calls.items ? contender->requests.largest_ns : 0) > allowed_ns) break;
+        if (ilap_since_ns(start) + (call == calls.items ? contender->requests.largest_ns : 0) >
+            allowed_ns)
+            break;
         if (!ilap_time_request(contender, arena, *call, &reply)) return false;
         if (call == calls.items) contender->requests.largest_ns = reply.numbers.items[0];
     }
@@ -184,12 +192,14 @@ bool ilap_warm_up(ilap_contender *contender, const ilap_budget *budget) {
         budget = &brief;
     }
     ilap_arena arena = {0};
-    bool sound = (!contender->feed->traffic || !budget->fixed_warmup || warm_other_shapes(contender, &arena, budget)) &&
+    bool sound =
+        (!contender->feed->traffic || !budget->fixed_warmup ||
+         warm_other_shapes(contender, &arena, budget)) &&
         (budget->fixed_warmup < 0 ? warm_until_settled : warm_by_count)(contender, &arena, budget);
-ilap_request_progress *requests = &contender->requests;
-requests->typical_ns[1] = requests->typical_ns[0];
-requests->typical_ns[0] = contender->call_ns;
-if (requests->calls > 0) contender->call_ns = requests->total_ns / requests->calls;
+    ilap_request_progress *requests = &contender->requests;
+    requests->typical_ns[1] = requests->typical_ns[0];
+    requests->typical_ns[0] = contender->call_ns;
+    if (requests->calls > 0) contender->call_ns = requests->total_ns / requests->calls;
     /* The first call of another workload may still compile or allocate. */
     for (size_t workload = 1; sound && workload < contender->workloads.count; workload++) {
         ilap_reply ignored;

@@ -132,7 +132,8 @@ void ilap_host_offer_inputs(const ilap_tensors *offered) {
     has_lent_inputs = false;
 }
 
-bool ilap_host_count_output(const ilap_adapter *adapter, void *state, uint64_t which, uint64_t *values) {
+bool ilap_host_count_output(const ilap_adapter *adapter, void *state, uint64_t which,
+                            uint64_t *values) {
     counting.wanted = which;
     counting.seen = counting.values = 0;
     bool is_read = adapter->read_outputs(state) == 0;
@@ -184,7 +185,8 @@ static void output(const ilap_tensor *tensor) {
     if (counting.wanted) {
         if (++counting.seen != counting.wanted) return;
         counting.values = 1;
-        for (size_t axis = 0; axis < ILAP_MIN(tensor->rank, ILAP_MAX_RANK); axis++) counting.values *= (uint64_t)tensor->shape[axis];
+        for (size_t axis = 0; axis < ILAP_MIN(tensor->rank, ILAP_MAX_RANK); axis++)
+            counting.values *= (uint64_t)tensor->shape[axis];
         return;
     }
     ilap_arena arena = {0};

@@ -30,7 +30,8 @@ void ilap_host_send_failure(const char *step);
 void ilap_host_offer_inputs(const ilap_tensors *offered);
 
 /* The count of values in one output of the latest run. `which` counts from 1. */
-bool ilap_host_count_output(const ilap_adapter *adapter, void *state, uint64_t which, uint64_t *values);
+bool ilap_host_count_output(const ilap_adapter *adapter, void *state, uint64_t which,
+                            uint64_t *values);
 
 /* Whether the adapter has called `input`, since it was last offered any. */
 bool ilap_host_has_lent_inputs(void);

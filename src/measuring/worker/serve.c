@@ -62,7 +62,8 @@ static void load(worker *w, ilap_message_type type, ilap_message_reader *request
     }
     if (type == ILAP_MSG_TOKENIZE) {
         answer(started && w->adapter.tokenize &&
-                   w->adapter.tokenize(model, ilap_worker_host.setting("texts", 0), ilap_worker_host.setting("ids", 0)) == 0,
+                   w->adapter.tokenize(model, ilap_worker_host.setting("texts", 0),
+                                       ilap_worker_host.setting("ids", 0)) == 0,
                "tokenizing", NULL, 0);
         return;
     }
@@ -112,11 +113,14 @@ static void time_calls(worker *w, ilap_message_reader *request) {
     block.counted_output = ilap_take_number(request);
 
     ilap_request_list requests = {0};
-    while (request->rest.size) ILAP_PUSH(&w->request, &requests, ilap_take_tensors(&w->request, request));
+    while (request->rest.size)
+        ILAP_PUSH(&w->request, &requests, ilap_take_tensors(&w->request, request));
     bool keeps = requests.count;
-    if (!keeps && ilap_worker_host.setting("has_requests", 0)) requests = (ilap_request_list){&w->inputs, 1};
+    if (!keeps && ilap_worker_host.setting("has_requests", 0))
+        requests = (ilap_request_list){&w->inputs, 1};
     uint64_t *samples_ns = ILAP_NEW(&w->request, uint64_t, block.calls);
-    answer(ilap_time_block(&w->adapter, w->state, &block, &requests, samples_ns), "a call", samples_ns, block.calls);
+    answer(ilap_time_block(&w->adapter, w->state, &block, &requests, samples_ns), "a call",
+           samples_ns, block.calls);
     if (!keeps) return;
     ilap_arena_free(&w->bound);
     w->bound = w->request;
@@ -156,7 +160,8 @@ bool ilap_serve(void) {
     static worker w;
     ilap_message_type type;
     for (ilap_message_reader request; receive(&w, &type, &request); ilap_arena_free(&w.request)) {
-        if ((type == ILAP_MSG_OPEN || type == ILAP_MSG_PROBE || type == ILAP_MSG_TOKENIZE) && !w.is_open)
+        if ((type == ILAP_MSG_OPEN || type == ILAP_MSG_PROBE || type == ILAP_MSG_TOKENIZE) &&
+            !w.is_open)
             load(&w, type, &request);
         else if (type == ILAP_MSG_INPUT)
             (w.is_open ? change_input : take_input)(&w, &request);

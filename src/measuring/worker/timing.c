@@ -31,11 +31,11 @@ static bool idle(const ilap_adapter *adapter, uint64_t pause_ns, uint64_t *cpu_n
 typedef struct {
     uint64_t *submits_ns, *lengths;
     ilap_wait_count waits; /* its arena holds those two as well */
-    size_t bound; /* the request in use, from 1; or 0 */
+    size_t bound;          /* the request in use, from 1; or 0 */
 } notes;
 
-static void send_extras(const ilap_adapter *adapter, const ilap_block_request *request, const notes *n,
-                        uint64_t idle_cpu_ns, uint64_t opening_ns) {
+static void send_extras(const ilap_adapter *adapter, const ilap_block_request *request,
+                        const notes *n, uint64_t idle_cpu_ns, uint64_t opening_ns) {
     uint64_t count;
     const uint64_t *tokens = ilap_take_tokens(&count);
     if (count) ilap_host_send(ILAP_MSG_TOKENS, tokens, count);
@@ -46,8 +46,8 @@ static void send_extras(const ilap_adapter *adapter, const ilap_block_request *r
 }
 
 /* `from_end` counts from 1. */
-static bool bind_request(const ilap_adapter *adapter, void *state, const ilap_request_list *requests,
-                         size_t from_end, notes *n) {
+static bool bind_request(const ilap_adapter *adapter, void *state,
+                         const ilap_request_list *requests, size_t from_end, notes *n) {
     size_t number = from_end < requests->count ? requests->count - from_end + 1 : 1;
     if (!requests->count || number == n->bound) return true;
     const ilap_tensors *inputs = &requests->items[number - 1];
@@ -59,7 +59,8 @@ static bool bind_request(const ilap_adapter *adapter, void *state, const ilap_re
 /* A target that kept its first inputs would be timed on those, under the names of all requests. */
 static bool has_met_request(const ilap_adapter *adapter, const notes *n) {
     return !n->bound || adapter->bind || ilap_host_has_lent_inputs() ||
-           !ilap_worker_host.fail("it has no bind, and did not ask for its inputs in this call, so it cannot meet requests",
+           !ilap_worker_host.fail("it has no bind, and did not ask for its inputs in this call, so "
+                                  "it cannot meet requests",
                                   "Give it a bind, or call the host's input() in each run.");
 }
 
@@ -79,8 +80,9 @@ static bool make_calls(const ilap_adapter *adapter, void *state, const ilap_bloc
             ilap_host_send(ILAP_MSG_ALIVE, NULL, 0);
             heard = now;
         }
-        if (!bind_request(adapter, state, requests, counts ? request->calls - timed : SIZE_MAX, n) ||
-(adapter->reset && adapter->reset(state)) || (synchronize && synchronize(state)))
+        if (!bind_request(adapter, state, requests, counts ? request->calls - timed : SIZE_MAX,
+                          n) ||
+            (adapter->reset && adapter->reset(state)) || (synchronize && synchronize(state)))
             return false;
         /* Last of all, so that nothing wakes the device between the pause and the call. */
         if (timed && timed == request->pause_after &&
@@ -94,7 +96,9 @@ static bool make_calls(const ilap_adapter *adapter, void *state, const ilap_bloc
         failed = failed || (synchronize && synchronize(state));
         now = ilap_now_ns();
 
-        if (failed || (counts && !ilap_keep_phases_of_call(start, now)) || !has_met_request(adapter, n)) return false;
+        if (failed || (counts && !ilap_keep_phases_of_call(start, now)) ||
+            !has_met_request(adapter, n))
+            return false;
         if (counts && request->counted_output &&
             !ilap_host_count_output(adapter, state, request->counted_output, &n->lengths[timed]))
             return false;

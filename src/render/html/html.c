@@ -37,7 +37,7 @@ static void add_plots(ilap_buffer *out, const ilap_result *result) {
 static void add_sample_plots(ilap_buffer *out, const ilap_result *result) {
     const ilap_view *view = ilap_view_of(result);
     ilap_plot_sizes(out, result);
-if (!view->without_histogram)
+    if (!view->without_histogram)
         ilap_plot_histograms(out, result,
                              view->histogram_title ? view->histogram_title : "Every call");
     if (!view->without_calls_over_time) ilap_plot_calls_over_time(out, result);

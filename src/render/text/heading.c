@@ -52,7 +52,8 @@ static void say_inputs(ilap_page *page, const ilap_result *result) {
     }
 }
 
-static void say_list(ilap_page *page, const char *label, const ilap_strings *items, const char *flag) {
+static void say_list(ilap_page *page, const char *label, const ilap_strings *items,
+                     const char *flag) {
     if (!items->count) return;
     ilap_say(page, ILAP_DIM, "%s: ", label);
     ilap_say(page, ILAP_PLAIN, "%s", ilap_join(page->text.arena, items, ", "));
@@ -68,14 +69,18 @@ static void say_chosen_dims(ilap_page *page, const ilap_result *result) {
     ILAP_EACH (variant, &result->variants)
         ILAP_EACH (dim, &variant->dims) {
             const char *pair = ilap_format(arena, "%s=%.0f", dim->name, dim->size),
-                       *reason = ilap_equal(dim->source, "graph") ? "as its weights need" : dim->reason;
-            bool is_default = ilap_equal(dim->source, "default") || ilap_equal(dim->source, "graph") || ilap_equal(dim->source, "trial");
+                       *reason =
+                           ilap_equal(dim->source, "graph") ? "as its weights need" : dim->reason;
+            bool is_default = ilap_equal(dim->source, "default") ||
+                              ilap_equal(dim->source, "graph") || ilap_equal(dim->source, "trial");
             if (dim->follows)
-                ilap_push_unique(arena, &followed, ilap_format(arena, "%s as in %s", pair, dim->follows));
+                ilap_push_unique(arena, &followed,
+                                 ilap_format(arena, "%s as in %s", pair, dim->follows));
             else if (reason && !is_default && !variant->requests.path)
                 ilap_push_unique(arena, &followed, ilap_format(arena, "%s %s", pair, reason));
             if (!is_default) continue;
-            ilap_push_unique(arena, &defaults, reason ? ilap_format(arena, "%s (%s)", pair, reason) : pair);
+            ilap_push_unique(arena, &defaults,
+                             reason ? ilap_format(arena, "%s (%s)", pair, reason) : pair);
             all_named &= !ilap_ends_with(dim->name, "]");
         }
     say_list(page, "by default", &defaults, all_named ? "--dim" : "--shape");
@@ -94,7 +99,10 @@ static void say_invented_values(ilap_page *page, const ilap_result *result) {
                 all_alike &= *value == input->invented.items[0];
             }
             if (values.count)
-                ilap_push_unique(arena, &pairs, ilap_format(arena, "%s=%s", input->name, all_alike ? values.items[0] : ilap_join(arena, &values, ",")));
+                ilap_push_unique(
+                    arena, &pairs,
+                    ilap_format(arena, "%s=%s", input->name,
+                                all_alike ? values.items[0] : ilap_join(arena, &values, ",")));
         }
     say_list(page, "invented", &pairs, "--input");
 }
@@ -115,10 +123,13 @@ static void say_conversions(ilap_page *page, const ilap_result *result) {
             ilap_value_text(arena, ilap_find_setting(&variant->settings, "inputs")->effective);
         ilap_strings lacking = {0};
         ILAP_EACH (input, &variant->inputs)
-            if (!input->given && (set || (variant->requests.path && ilap_equal(input->origin, "random")))) ILAP_PUSH(arena, &lacking, input->name);
+            if (!input->given &&
+                (set || (variant->requests.path && ilap_equal(input->origin, "random"))))
+                ILAP_PUSH(arena, &lacking, input->name);
         if (lacking.count)
             ilap_push_unique(arena, &lines,
-                             ilap_format(arena, "not in %s, so generated: %s", set ? set : variant->requests.path,
+                             ilap_format(arena, "not in %s, so generated: %s",
+                                         set ? set : variant->requests.path,
                                          ilap_join(arena, &lacking, ", ")));
     }
     ILAP_EACH (line, &lines) ILAP_SAY_LINE(page, ILAP_PLAIN, "%s", *line);
@@ -144,9 +155,9 @@ static void say_each_input(ilap_page *page, const ilap_variant_result *variant) 
 void ilap_say_heading(ilap_page *page, const ilap_result *result, bool verbose) {
     say_conditions(page, result);
     ilap_say_requests(page, result);
-say_inputs(page, result);
+    say_inputs(page, result);
     say_chosen_dims(page, result);
-say_invented_values(page, result);
+    say_invented_values(page, result);
     say_conversions(page, result);
     ILAP_EACH (variant, &result->variants)
         if (verbose) say_each_input(page, variant);

@@ -20,12 +20,15 @@ bool ilap_counts_items(const ilap_variant_result *variant) {
            ilap_find_setting(&variant->settings, "items")->name;
 }
 
-static const char *phrase_sizes(ilap_arena *arena, const ilap_variant_result *variant, double least, double most) {
+static const char *phrase_sizes(ilap_arena *arena, const ilap_variant_result *variant, double least,
+                                double most) {
     double rate = variant->audio.rate;
     if (ilap_equal(variant->requests.unit, "samples") && rate > 0)
-        return least == most ? ilap_format(arena, "%.3g s", most / rate) : ilap_format(arena, "%.3g to %.3g s", least / rate, most / rate);
-    return least == most ? ilap_format(arena, "%.0f %s", most, variant->requests.unit)
-                         : ilap_format(arena, "%.0f to %.0f %s", least, most, variant->requests.unit);
+        return least == most ? ilap_format(arena, "%.3g s", most / rate)
+                             : ilap_format(arena, "%.3g to %.3g s", least / rate, most / rate);
+    return least == most
+               ? ilap_format(arena, "%.0f %s", most, variant->requests.unit)
+               : ilap_format(arena, "%.0f to %.0f %s", least, most, variant->requests.unit);
 }
 
 static const char *phrase_set(ilap_arena *arena, const ilap_variant_result *variant) {
@@ -35,20 +38,24 @@ static const char *phrase_set(ilap_arena *arena, const ilap_variant_result *vari
         ilap_buffer_printf(&text, "%.0f from %s, ", set->count, set->path);
     else
         ilap_buffer_printf(&text, "%.0f sizes in turn, ", set->count);
-    if (set->batch > 1) ilap_buffer_printf(&text, "in batches of %.0f whose longest is ", set->batch);
-    ilap_buffer_printf(&text, "of %s", phrase_sizes(arena, variant, set->least_size, set->most_size));
-    if (set->padding > 0) ilap_buffer_printf(&text, ", with %.0f%% padding", ceil(100 * set->padding));
+    if (set->batch > 1) ilap_buffer_printf(&text, "in batches of %.0f with rows ", set->batch);
+    ilap_buffer_printf(&text, "of %s",
+                       phrase_sizes(arena, variant, set->least_size, set->most_size));
+    if (set->padding > 0)
+        ilap_buffer_printf(&text, ", %.0f%% of it padding", ceil(100 * set->padding));
     if (!ilap_variant_is_ok(variant)) return text.data;
     if (set->covered >= set->count)
         ilap_buffer_puts(&text, "; all were timed");
     else
-        ilap_buffer_printf(&text, "; %.0f were timed (%.0f%%), spread over all sizes", set->covered, floor(100 * set->covered / set->count));
+        ilap_buffer_printf(&text, "; %.0f were timed (%.0f%%), spread over all sizes", set->covered,
+                           floor(100 * set->covered / set->count));
     return text.data;
 }
 
 static const char *phrase_audio(ilap_arena *arena, const ilap_audio_record *audio) {
-    return ilap_format(arena, "%s at %g Hz%s%s", audio->input ? audio->input : audio->output, audio->rate,
-                       audio->rate_source ? ", the rate of " : "", audio->rate_source ? audio->rate_source : "");
+    return ilap_format(arena, "%s at %g Hz%s%s", audio->input ? audio->input : audio->output,
+                       audio->rate, audio->rate_source ? ", the rate of " : "",
+                       audio->rate_source ? audio->rate_source : "");
 }
 
 static void say_once(ilap_page *page, ilap_strings *said, const char *label, const char *text) {
@@ -69,14 +76,17 @@ void ilap_say_requests(ilap_page *page, const ilap_result *result) {
     if (notes.count) say_once(page, &said, "as read", ilap_join(arena, &notes, "; "));
     ILAP_EACH (variant, &result->variants)
         if (variant->audio.input || variant->audio.output)
-            say_once(page, &said, variant->audio.input ? "audio in" : "audio out", phrase_audio(arena, &variant->audio));
+            say_once(page, &said, variant->audio.input ? "audio in" : "audio out",
+                     phrase_audio(arena, &variant->audio));
 }
 
-static void add_times(ilap_table *t, const peers *group, const ilap_timed_request *timed, const size_t *chosen, size_t count) {
+static void add_times(ilap_table *t, const peers *group, const ilap_timed_request *timed,
+                      const size_t *chosen, size_t count) {
     ILAP_EACH (variant, group) {
         ilap_numbers times_ns = {0};
         for (size_t i = 0; i < count; i++) {
-            const ilap_timed_request *own = ilap_find_timed(&(*variant)->requests.timed, timed[chosen[i]].index);
+            const ilap_timed_request *own =
+                ilap_find_timed(&(*variant)->requests.timed, timed[chosen[i]].index);
             if (own) ILAP_PUSH(t->arena, &times_ns, own->median_ns);
         }
         ilap_add_time(t, (*variant)->name, ilap_median_of(&times_ns));
@@ -89,22 +99,29 @@ static void say_spaced(ilap_page *page, const ilap_table *t) {
     ilap_say_grid(page, &t->grid);
 }
 
-/* Bands are equally wide on a logarithmic scale, so that a few large requests get one of their own. */
+/* Bands are equally wide on a logarithmic scale, so that a few large requests get one of their own.
+ */
 static void say_by_size(ilap_page *page, const peers *group) {
     ilap_table t = {.arena = page->text.arena};
     const ilap_variant_result *first = group->items[0];
     const ilap_timed_requests *timed = &first->requests.timed;
     const size_t *largest_first = ILAP_RANK(t.arena, timed, size);
-    double least = fmax(timed->items[largest_first[timed->count - 1]].size, 1), most = timed->items[largest_first[0]].size,
-           step = log(most / least) / MOST_BANDS;
+    double least = fmax(timed->items[largest_first[timed->count - 1]].size, 1),
+           most = timed->items[largest_first[0]].size, step = log(most / least) / MOST_BANDS;
     bool lists_each = !first->requests.path && timed->count <= MOST_LISTED_SIZES;
     for (size_t end = timed->count, start; end && (most > least || lists_each); end = start) {
         double low = timed->items[largest_first[end - 1]].size,
                bound = least * exp(step * (floor(log(fmax(low, 1) / least) / step) + 1));
-        for (start = end - 1; !lists_each && start && timed->items[largest_first[start - 1]].size <= bound * (1 + 1e-9);) start--;
-        ilap_add_text(&t, first->requests.batch > 1 ? "longest in the batch" : "size",
-                      lists_each ? timed->items[largest_first[start]].name : phrase_sizes(t.arena, first, low, timed->items[largest_first[start]].size), ILAP_PLAIN);
-        ilap_add_figure(&t, first->requests.batch > 1 ? "batches" : "requests", lists_each ? NULL : ilap_format(t.arena, "%zu", end - start));
+        for (start = end - 1; !lists_each && start &&
+                              timed->items[largest_first[start - 1]].size <= bound * (1 + 1e-9);)
+            start--;
+        ilap_add_text(
+            &t, first->requests.batch > 1 ? "longest in the batch" : "size",
+            lists_each ? timed->items[largest_first[start]].name
+                       : phrase_sizes(t.arena, first, low, timed->items[largest_first[start]].size),
+            ILAP_PLAIN);
+        ilap_add_figure(&t, first->requests.batch > 1 ? "batches" : "requests",
+                        lists_each ? NULL : ilap_format(t.arena, "%zu", end - start));
         add_times(&t, group, timed->items, largest_first + start, end - start);
     }
     say_spaced(page, &t);
@@ -122,7 +139,8 @@ static void say_slowest(ilap_page *page, const peers *group) {
             if (ilap_contains(&said, slow->name)) continue;
             ILAP_PUSH(t.arena, &said, slow->name);
             ilap_add_text(&t, "slowest", slow->name, ILAP_PLAIN);
-            ilap_add_text(&t, "size", phrase_sizes(t.arena, *variant, slow->size, slow->size), ILAP_PLAIN);
+            ilap_add_text(&t, "size", phrase_sizes(t.arena, *variant, slow->size, slow->size),
+                          ILAP_PLAIN);
             ilap_add_figure(&t, "calls", ilap_format(t.arena, "%.0f", slow->calls));
             add_times(&t, group, timed->items, slowest_first + i, 1);
         }
@@ -134,50 +152,64 @@ void ilap_say_time_by_request(ilap_page *page, const ilap_result *result) {
     ilap_arena *arena = page->text.arena;
     ilap_strings tests = {0};
     ILAP_EACH (variant, &result->variants)
-        if (variant->requests.timed.count > 1 && ilap_variant_is_ok(variant)) ilap_push_unique(arena, &tests, variant->test);
+        if (variant->requests.timed.count > 1 && ilap_variant_is_ok(variant))
+            ilap_push_unique(arena, &tests, variant->test);
     ILAP_EACH (test, &tests) {
         peers group = {0};
         ILAP_EACH (variant, &result->variants)
-            if (variant->requests.timed.count > 1 && ilap_variant_is_ok(variant) && ilap_equal(variant->test, *test))
+            if (variant->requests.timed.count > 1 && ilap_variant_is_ok(variant) &&
+                ilap_equal(variant->test, *test))
                 ILAP_PUSH(arena, &group, variant);
         if (!group.items) continue;
         say_by_size(page, &group);
         /* In a batch, no one request is slow. */
-        if (group.items[0]->requests.path && group.items[0]->requests.batch == 1) say_slowest(page, &group);
+        if (group.items[0]->requests.path && group.items[0]->requests.batch == 1)
+            say_slowest(page, &group);
     }
 }
 
-static const char *phrase_measure(ilap_arena *arena, const ilap_variant_result *variant, const char *name) {
+static const char *phrase_measure(ilap_arena *arena, const ilap_variant_result *variant,
+                                  const char *name) {
     const ilap_figure *figure = ilap_find_figure(&variant->measures, name);
-    return figure ? ilap_phrase_rate(arena, (ilap_estimate){figure->estimate.value, NAN, NAN}) : NULL;
+    return figure ? ilap_phrase_rate(arena, (ilap_estimate){figure->estimate.value, NAN, NAN})
+                  : NULL;
 }
 
 void ilap_say_rates(ilap_page *page, const ilap_variant_result *variant) {
     ilap_arena *arena = page->text.arena;
     const char *factor = phrase_measure(arena, variant, "realtime_factor"),
-               *tokens = variant->requests.sha256 ? phrase_measure(arena, variant, "tokens_per_second") : NULL,
-               *items = ilap_counts_items(variant) ? phrase_measure(arena, variant, "items_per_second") : NULL;
+               *tokens = variant->requests.sha256
+                             ? phrase_measure(arena, variant, "tokens_per_second")
+                             : NULL,
+               *items = ilap_counts_items(variant)
+                            ? phrase_measure(arena, variant, "items_per_second")
+                            : NULL;
     if (factor)
         ilap_say(page, ILAP_PLAIN, "; over all calls, its real-time factor is %s", factor);
     else if (tokens || items)
-        ilap_say(page, ILAP_PLAIN, "; over all calls, it does %s %s a second", tokens ? tokens : items, tokens ? "tokens" : "items");
+        ilap_say(page, ILAP_PLAIN, "; over all calls, it does %s %s a second",
+                 tokens ? tokens : items, tokens ? "tokens" : "items");
 }
 
 void ilap_say_checked_requests(ilap_page *page, const ilap_variant_result *variant) {
     const ilap_output_check *output = &variant->output;
     const char *thing = variant->requests.path ? "requests" : "sizes";
     if (!(output->requests > 0)) return;
-    if (output->request) ilap_say(page, ILAP_PLAIN, " on %s, the worst", output->request);
-    if (output->requests >= variant->requests.count)
-        ilap_say(page, ILAP_PLAIN, " %s all %.0f %s", output->request ? "of" : "on", output->requests, thing);
+    if (output->request) ilap_say(page, ILAP_PLAIN, " at worst, on %s", output->request);
+    if (output->requests < variant->requests.count)
+        ilap_say(page, ILAP_PLAIN, "; %.0f of the %.0f %s were compared", output->requests,
+                 variant->requests.count, thing);
     else
-        ilap_say(page, ILAP_PLAIN, " %s the %.0f of %.0f %s that were compared", output->request ? "of" : "on", output->requests, variant->requests.count, thing);
+        ilap_say(page, ILAP_PLAIN,
+                 output->request ? "; all %.0f %s were compared" : " on all %.0f %s",
+                 output->requests, thing);
 }
 
 void ilap_hint_coverage(ilap_page *page, const ilap_result *result) {
     double share = 1;
     ILAP_EACH (variant, &result->variants)
-        if (variant->requests.covered > 0) share = fmin(share, variant->requests.covered / variant->requests.count);
+        if (variant->requests.covered > 0)
+            share = fmin(share, variant->requests.covered / variant->requests.count);
     if (share < 1 && ilap_stopped_by(result, "time"))
         ILAP_SAY_LINE(page, ILAP_DIM, "hint: about --time %.0fs would time every request.",
                       ceil(TIME_TO_SPARE * result->sampling.elapsed_ns / share / ILAP_S));

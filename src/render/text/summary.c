@@ -40,7 +40,7 @@ void ilap_say_output(ilap_page *page, const ilap_variant_result *variant) {
         bool is_expected = ilap_equal(output->against, variant->expect.against);
         ilap_say(page, ILAP_PLAIN,
                  is_expected ? ", and its output is as expected" : ", and the outputs match");
-ilap_say_checked_requests(page, variant);
+        ilap_say_checked_requests(page, variant);
         if (variant->drift.against)
             ilap_say(page, ILAP_CAUTION, " in the first call, but drift%s later",
                      is_expected ? "s" : "");
@@ -58,7 +58,7 @@ ilap_say_checked_requests(page, variant);
         figures = ilap_format(page->text.arena, "relative error %.2f, %s", relative_error, figures);
     if (figures || output->detail)
         ilap_say(page, ILAP_PLAIN, " (%s)", figures ? figures : output->detail);
-ilap_say_checked_requests(page, variant);
+    ilap_say_checked_requests(page, variant);
 }
 
 /* The sentence up to its full stop. */
@@ -129,8 +129,9 @@ static void say_latency(ilap_page *page, const ilap_result *result,
     if (isfinite(steps)) ilap_say(page, ILAP_PLAIN, " at %.0f steps", steps);
     const char *rate = ilap_phrase_rate(
         page->text.arena, (ilap_estimate){variant->tokens_per_second.value, NAN, NAN});
-    if (rate && !variant->requests.sha256) ilap_say(page, ILAP_PLAIN, ", which is %s tokens a second", rate);
-ilap_say_rates(page, variant);
+    if (rate && !variant->requests.sha256)
+        ilap_say(page, ILAP_PLAIN, ", which is %s tokens a second", rate);
+    ilap_say_rates(page, variant);
     ilap_say_output(page, variant);
     end_sentence(page);
 }
@@ -144,8 +145,9 @@ static void say_disagreement(ilap_page *page, const ilap_result *result,
     if (!(ratio > DISAGREEMENT * speedup.high || DISAGREEMENT * ratio < speedup.low)) return;
     ILAP_SAY_LINE(
         page, ILAP_DIM, "The medians alone give %.2f, since %s.", ratio,
-        variant->requests.sha256 ? "they may be of different requests; the speedup compares calls of the same one" :
-variant->speedup.calm_launches > 0
+        variant->requests.sha256
+            ? "they may be of different requests; the speedup compares calls of the same one"
+        : variant->speedup.calm_launches > 0
             ? "they include the calls that other work disturbed; the speedup leaves those out"
             : "the machine's speed varied; the speedup compares calls made together");
 }
@@ -206,7 +208,7 @@ static void say_each(ilap_page *page, const ilap_result *result) {
     }
     say_leads(page, result);
     ilap_hint_coverage(page, result);
-if (unclear && ilap_stopped_by(result, "time") && result->sampling.launches > 1)
+    if (unclear && ilap_stopped_by(result, "time") && result->sampling.launches > 1)
         ILAP_SAY_LINE(page, ILAP_DIM, "hint: --time %.0fs would about halve the interval.",
                       ceil(4 * result->sampling.elapsed_ns / 1e9));
 }

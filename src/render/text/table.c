@@ -18,16 +18,18 @@ static void add_count(ilap_table *t, const char *heading, double count) {
 
 static void add_measures(ilap_table *t, const ilap_variant_result *variant, ilap_shown_in table) {
     for (const ilap_measure *measure = ilap_measures; measure->name; measure++) {
-        bool is_shown = measure->shown_in == ILAP_ANSWERS_FOR_ITEMS ? table == ILAP_ANSWERS_TABLE : measure->shown_in == table;
-if (!is_shown) continue;
+        bool is_shown = measure->shown_in == ILAP_ANSWERS_FOR_ITEMS ? table == ILAP_ANSWERS_TABLE
+                                                                    : measure->shown_in == table;
+        if (!is_shown) continue;
         const char *heading = measure->heading ? measure->heading : measure->name;
         ilap_estimate figure = ilap_figure_of(variant, measure);
-        if (measure->shown_in == ILAP_ANSWERS_FOR_ITEMS && !ilap_counts_items(variant)) figure = ILAP_NO_ESTIMATE;
-switch (measure->unit) {
+        if (measure->shown_in == ILAP_ANSWERS_FOR_ITEMS && !ilap_counts_items(variant))
+            figure = ILAP_NO_ESTIMATE;
+        switch (measure->unit) {
         case ILAP_NANOSECONDS: ilap_add_time(t, heading, figure.value); break;
         case ILAP_ITEMS: add_count(t, heading, figure.value); break;
         case ILAP_FACTOR:
-case ILAP_PER_SECOND:
+        case ILAP_PER_SECOND:
             ilap_add_text(t, heading, ilap_phrase_rate(t->arena, figure), ILAP_BOLD);
             break;
         case ILAP_BYTES:
@@ -165,6 +167,6 @@ void ilap_say_measures(ilap_page *page, const ilap_result *result, bool verbose)
     if (page->markup) ilap_say_answers(page, result);
     say_table(page, result, ILAP_DETAILS_TABLE);
     say_table(page, result, ILAP_TOKENS_TABLE);
-ilap_say_time_by_request(page, result);
+    ilap_say_time_by_request(page, result);
     if (!page->markup) ilap_say_answers(page, result);
 }

@@ -1,4 +1,4 @@
-#include "requests/request.h"
+#include "requests/read.h"
 
 #include <string.h>
 
@@ -26,7 +26,8 @@ static bool add_tokens(reading *r, size_t index, ilap_error *error) {
     bool is_open = ilap_takes_any_input(r->feed);
     ilap_tensor ids;
     size_t first_count;
-    if (!ilap_read_tokens(r->arena, r->reader->tokens, index, &ids, &first_count, error)) return false;
+    if (!ilap_read_tokens(r->arena, r->reader->tokens, index, &ids, &first_count, error))
+        return false;
     r->request->kind = ILAP_OF_TOKENS;
     r->request->size = (double)ids.shape[0];
     ilap_tensor parts[] = {{"input_ids", ILAP_INT64, 1, {ids.shape[0]}},
@@ -39,15 +40,19 @@ static bool add_tokens(reading *r, size_t index, ilap_error *error) {
         if (!is_open && !inputs[part]) continue;
         if (!ilap_tensor_allocate(r->arena, &parts[part], error)) return false;
         for (size_t i = 0; i < (size_t)ids.shape[0]; i++)
-            ilap_set_value(&parts[part], i, part ? ilap_whole_number(part == 1 || i >= first_count) : ilap_get_value(&ids, i));
+            ilap_set_value(&parts[part], i,
+                           part ? ilap_whole_number(part == 1 || i >= first_count)
+                                : ilap_get_value(&ids, i));
         if (is_open) add_batch_axis(&parts[part]);
-        if (!ilap_add_tensor(r->arena, r->feed, is_open ? NULL : inputs[part], parts[part], r->request, error))
+        if (!ilap_add_tensor(r->arena, r->feed, is_open ? NULL : inputs[part], parts[part],
+                             r->request, error))
             return false;
     }
     return true;
 }
 
-static bool add_named_file(reading *r, const char *name, const ilap_input *input, ilap_error *error) {
+static bool add_named_file(reading *r, const char *name, const ilap_input *input,
+                           ilap_error *error) {
     const char *path = ilap_file_named_in(r->arena, r->reader->set, name);
     if (!path) return ILAP_FAIL(error, "%s does not exist", name);
     if (ilap_add_file(r->arena, r->feed, path, input, r->request, error)) return true;
@@ -57,9 +62,11 @@ static bool add_named_file(reading *r, const char *name, const ilap_input *input
 static bool add_text(reading *r, const char *field, const char *text, ilap_error *error) {
     bool is_open = ilap_takes_any_input(r->feed);
     const ilap_input *input = is_open ? NULL : ilap_input_for(r->feed, ILAP_OF_TEXT);
-    ilap_tensor tensor = {field, ILAP_STRING, 1, {1}, ilap_strdup(r->arena, text), strlen(text) + 1};
+    ilap_tensor tensor = {field,           ILAP_STRING, 1, {1}, ilap_strdup(r->arena, text),
+                          strlen(text) + 1};
     if (!is_open && !input) {
-        ilap_error_set(error, "it is text, and %s has no input for text or tokens", r->feed->variant->model->name);
+        ilap_error_set(error, "it is text, and %s has no input for text or tokens",
+                       r->feed->variant->model->name);
         return ILAP_HINT(error, "If it should name a file, there is no '%.200s'.", text);
     }
     if (!r->request->tensors.count) r->request->kind = ILAP_OF_TEXT;
@@ -67,23 +74,27 @@ static bool add_text(reading *r, const char *field, const char *text, ilap_error
     return ilap_add_tensor(r->arena, r->feed, input, tensor, r->request, error);
 }
 
-/* The text, or the file, that no input has the name of. A target gets a text as well as its tokens. */
+/* The text, or the file, that no input has the name of. A target gets a text as well as its tokens.
+ */
 static bool add_content(reading *r, size_t index, ilap_error *error) {
     const ilap_request_reader *reader = r->reader;
     if (reader->tokens && !add_tokens(r, index, error)) return false;
     ILAP_EACH (field, &reader->fields) {
         const char *text = ilap_text_in(r->record, *field, error);
         if (!text || (reader->names_files ? !add_named_file(r, text, NULL, error)
-                      : (!reader->tokens || ilap_takes_any_input(r->feed)) && !add_text(r, *field, text, error)))
+                                          : (!reader->tokens || ilap_takes_any_input(r->feed)) &&
+                                                !add_text(r, *field, text, error)))
             return false;
         json_object_del(r->record, *field);
     }
     return true;
 }
 
-static bool add_field(reading *r, const char *key, json_t *value, const ilap_input *input, ilap_error *error) {
+static bool add_field(reading *r, const char *key, json_t *value, const ilap_input *input,
+                      ilap_error *error) {
     int32_t type = input ? input->port->type : 0;
-    json_t *typed = type == ILAP_STRING ? json_incref(value) : ilap_typed_value(r->reader->set, value);
+    json_t *typed =
+        type == ILAP_STRING ? json_incref(value) : ilap_typed_value(r->reader->set, value);
     const char *text = json_string_value(typed);
     ilap_tensor tensor;
     bool is_file = input && type != ILAP_STRING && text && ilap_kind_of_file(text),
@@ -93,7 +104,8 @@ static bool add_field(reading *r, const char *key, json_t *value, const ilap_inp
     json_decref(typed);
     if (!sound || is_file) return sound;
     tensor.name = ilap_strdup(r->arena, key);
-    if (!input && tensor.rank < ILAP_MAX_RANK && ilap_lookup(&r->feed->variant->settings, &ilap_batch_setting))
+    if (!input && tensor.rank < ILAP_MAX_RANK &&
+        ilap_lookup(&r->feed->variant->settings, &ilap_batch_setting))
         add_batch_axis(&tensor);
     return ilap_add_tensor(r->arena, r->feed, input, tensor, r->request, error);
 }
@@ -101,7 +113,8 @@ static bool add_field(reading *r, const char *key, json_t *value, const ilap_inp
 static bool add_named_fields(reading *r, ilap_error *error) {
     const ilap_input *ids = ilap_input_for(r->feed, ILAP_OF_TOKENS);
     ILAP_EACH (input, &r->feed->blank) {
-        const char *key = json_object_get(r->record, input->port->name) ? input->port->name : input->key;
+        const char *key =
+            json_object_get(r->record, input->port->name) ? input->port->name : input->key;
         json_t *value = json_object_get(r->record, key);
         if (!value) continue;
         if (input == ids && !r->request->tensors.count && input->port->rank <= 2 &&
@@ -122,12 +135,16 @@ static bool add_values(reading *r, ilap_error *error) {
     if (!values && r->reader->set->separator) {
         values = json_array();
         json_object_foreach (r->record, key, cell)
-            json_array_append_new(values, input && input->port->type == ILAP_STRING ? json_incref(cell) : ilap_typed_value(r->reader->set, cell));
+            json_array_append_new(values, input && input->port->type == ILAP_STRING
+                                              ? json_incref(cell)
+                                              : ilap_typed_value(r->reader->set, cell));
     }
     if (input && values) {
         bool sound = add_field(r, ILAP_VALUES_FIELD, values, input, error);
         if (!sound && r->reader->set->separator)
-            ilap_error_hint(error, "No column has the name of an input, so all of them are taken for '%s'.", input->port->name);
+            ilap_error_hint(
+                error, "No column has the name of an input, so all of them are taken for '%s'.",
+                input->port->name);
         json_decref(values);
         json_object_clear(r->record);
         return sound;
@@ -135,7 +152,8 @@ static bool add_values(reading *r, ilap_error *error) {
     json_decref(values);
     ILAP_EACH (known, &r->feed->blank) ILAP_PUSH(r->arena, &names, known->port->name);
     key = json_object_iter_key(json_object_iter(r->record));
-    ilap_error_set(error, "it has no text, and no field that %s takes", r->feed->variant->model->name);
+    ilap_error_set(error, "it has no text, and no field that %s takes",
+                   r->feed->variant->model->name);
     return ilap_hint_names(error, key ? key : "", &names, "The inputs are");
 }
 
@@ -145,11 +163,13 @@ static bool add_the_rest(reading *r, ilap_error *error) {
     json_t *value;
     json_object_foreach (r->record, key, value) {
         ilap_error ignored;
-        if (r->feed->declared || (ilap_takes_any_input(r->feed) && add_field(r, key, value, NULL, &ignored)))
+        if (r->feed->declared ||
+            (ilap_takes_any_input(r->feed) && add_field(r, key, value, NULL, &ignored)))
             continue;
         ILAP_PUSH(r->arena, &r->request->notes, ilap_format(r->arena, "'%s' is not used", key));
     }
-    return r->request->tensors.count || r->feed->declared || ILAP_FAIL(error, "it has nothing that the model takes");
+    return r->request->tensors.count || r->feed->declared ||
+           ILAP_FAIL(error, "it has nothing that the model takes");
 }
 
 static bool read_record(reading *r, size_t index, ilap_error *error) {
@@ -163,8 +183,10 @@ bool ilap_read_request(ilap_arena *arena, const ilap_request_reader *reader, siz
                        ilap_request *request, ilap_error *error) {
     const char *path = reader->set->places.items[index].path;
     *request = (ilap_request){0};
-    reading r = {arena, reader, reader->feed, path ? NULL : ilap_read_record(reader->set, index, error), request};
-    bool sound = path ? reader->feed->declared || ilap_add_file(arena, reader->feed, path, NULL, request, error)
+    reading r = {arena, reader, reader->feed,
+                 path ? NULL : ilap_read_record(reader->set, index, error), request};
+    bool sound = path ? reader->feed->declared ||
+                            ilap_add_file(arena, reader->feed, path, NULL, request, error)
                       : r.record && read_record(&r, index, error);
     json_decref(r.record);
     if (request->kind == ILAP_OF_TOKENS && request->tensors.count)
