@@ -56,7 +56,7 @@ test-full: test-builds setup-full
 	@tools/lint.sh --paths
 	$(VENV)/bin/pytest -n $(JOBS) --dist loadfile tests/full
 
-FUZZ_TARGETS ?= result onnx suite strings protocol proto npy npz gguf
+FUZZ_TARGETS ?= result onnx suite strings protocol proto npy npz gguf ort requests
 FUZZ_SECONDS ?= 300
 fuzz:
 	@tools/setup.sh fuzz

@@ -9,6 +9,7 @@ from pathlib import Path
 import gguf
 import models
 import numpy as np
+import onnxruntime
 from onnx import helper, numpy_helper
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -109,7 +110,10 @@ def protocol(_):
         )
         return struct.pack("4sIQ", b"ILAP", kind, len(body)) + body
 
-    done, failed, fact, tensor, tokens, submits, totals, events, alive = range(11, 20)
+    done, failed, fact, tensor, tokens, submits, totals, events, alive = (
+        *range(12, 18),
+        *range(21, 24),
+    )
     call = [5, *(0, 1, 0, 0, 10), *(0, 2, 0, 1, 20), *(2, 2, 1, 0, 30), *(1, 2, 0, 1, 40)]
     call += [1, 1, 0, 0, 50]
     yield message(fact, 1, b"key", b"value") + message(failed, b"why", b"hint")
@@ -144,9 +148,26 @@ def suite(_):
     yield text.encode("utf-16")
 
 
-TARGETS = {"gguf": gguf_header} | {
-    make.__name__: make for make in (onnx, proto, npy, npz, strings, protocol, result, suite)
-}
+def ort(folder):
+    options = onnxruntime.SessionOptions()
+    options.optimized_model_filepath = str(folder / "seed.ort")
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+    onnxruntime.InferenceSession(models.encoder(folder / "seed.onnx", vocabulary=2), options)
+    yield (folder / "seed.ort").read_bytes()
+
+
+def requests(_):
+    yield b"\0one\r\ntwo\n"
+    yield b"\4" + "one\ntwo".encode("utf-16")
+    yield b'\5{"x": [1, 2.5], "n": true}\n{"n": false, "x": [[3]]}\n'
+    yield b'\1{"x": [[1], [2]], "mask": [1], "text": "a"}\n'
+    yield b"\6[[1, 2], [3], [4, 5, 6]]"
+    yield b'\7x,text\n"[1,2]","a ""b""\nc"\n3,d\n'
+    yield b"\3sep=;\n1,5;2\n3;4\n"
+
+
+MAKERS = onnx, ort, proto, npy, npz, strings, protocol, result, suite, requests
+TARGETS = {"gguf": gguf_header} | {make.__name__: make for make in MAKERS}
 
 
 def write(target, folder):

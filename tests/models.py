@@ -18,6 +18,7 @@ def save(path, nodes, inputs, outputs, constants=None, opset=17, **options):
     weights = [numpy_helper.from_array(np.asarray(v), k) for k, v in (constants or {}).items()]
     graph = helper.make_graph(nodes, "test", inputs, outputs, weights)
     opsets = [helper.make_opsetid("", opset), helper.make_opsetid("com.microsoft", 1)]
+    opsets.append(helper.make_opsetid("ai.onnx.ml", 3))
     path.parent.mkdir(parents=True, exist_ok=True)
     onnx.save(helper.make_model(graph, ir_version=8, opset_imports=opsets), path, **options)
     return path

@@ -148,9 +148,11 @@ static void note_weights(const search *s) {
     if (is(s, " LayerNormalization ")) need_exactly(axis_of(s, 0, -1), axis_of(s, 1, -1).size);
     if (is(s, " STFT ") && axis_of(s, 0, 1).port)
         needs_behind(axis_of(s, 0, 1))->is_waveform = true;
+    /* A first axis of 1 is broadcast, and is more likely a batch than as long as the constant. */
     for (size_t side = 0; side < 2 && is(s, ILAP_ARITHMETIC); side++)
         for (int64_t axis = -1; axis >= -ILAP_FOLLOWED_RANK; axis--)
-            if (axis_of(s, side, axis).size > 1)
+            if (!operand(s, side)->depends && axis_of(s, side, axis).size > 1 &&
+                axis_of(s, 1 - side, axis).axis)
                 need_exactly(axis_of(s, 1 - side, axis), axis_of(s, side, axis).size);
 }
 

@@ -26,12 +26,12 @@ static bool read_rate(const char *path, const char *section, const char *key, il
  * folder, which may be above the model's. */
 static void read_config(ilap_arena *arena, const char *model, ilap_audio *audio) {
     const char *folder = ilap_path_folder(arena, model);
-    if (!audio->input)
-        audio->comes_out =
-            read_rate(ilap_format(arena, "%s.json", model), "audio", "sample_rate", audio);
-    else if (!read_rate(ilap_path_join(arena, folder, "preprocessor_config.json"), NULL,
-                        "sampling_rate", audio) &&
-             ilap_equal(ilap_path_name(folder), "onnx"))
+    audio->comes_out = !audio->input && read_rate(ilap_format(arena, "%s.json", model), "audio",
+                                                  "sample_rate", audio);
+    if (audio->comes_out || read_rate(ilap_path_join(arena, folder, "preprocessor_config.json"),
+                                      NULL, "sampling_rate", audio))
+        return;
+    if (ilap_equal(ilap_path_name(folder), "onnx"))
         read_rate(ilap_path_join(arena, folder, "../preprocessor_config.json"), NULL,
                   "sampling_rate", audio);
 }
@@ -69,6 +69,14 @@ static void mark_waveform(ilap_arena *arena, ilap_feed *feed) {
     first->port = port;
 }
 
+/* Whether its audio is a spectrogram, whose rate is not that of the samples. */
+static bool takes_frames(const ilap_feed *feed) {
+    ILAP_EACH (input, &feed->inputs)
+        if (ilap_equal(input->port->name, feed->audio.input))
+            return input->port->rank > 2 && !ilap_is_waveform(input->port);
+    return false;
+}
+
 static bool check_name(ilap_arena *arena, const ilap_feed *feed, const ilap_assignment *named,
                        ilap_error *error) {
     const ilap_signature *signature = &feed->variant->model->signature;
@@ -95,7 +103,8 @@ bool ilap_find_audio(ilap_arena *arena, ilap_feed *feed, ilap_error *error) {
     if (ilap_lookup(&variant->settings, &ilap_audio_rate_setting)) {
         *audio = (ilap_audio){ilap_number_of(&variant->settings, &ilap_audio_rate_setting, 0),
                               .input = audio->input, .comes_out = !audio->input};
-    } else if (variant->model->signature.is_declared && variant->model->file.path) {
+    } else if (variant->model->signature.is_declared && variant->model->file.path &&
+               !takes_frames(feed)) {
         read_config(arena, variant->model->file.path, audio);
         if (audio->input) read_rate_input(feed, audio);
     }

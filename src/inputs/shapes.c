@@ -214,7 +214,9 @@ static int64_t known_size(const ilap_feed *feed, ilap_dim_role role) {
                            (is_cache ? axis + 2 == input->port->rank && is_past_fixed
                                      : input->port->rank == 2 && axis == 1 &&
                                            ilap_is_integer_type(input->port->type));
-            if (telling && input->tensor.shape[axis] >= 0 && role_of(feed, input, axis) == role)
+            /* Weights mostly fix a width. */
+            if (telling && !ilap_needs_of(input->port)->axes[axis].size &&
+                input->tensor.shape[axis] >= 0 && role_of(feed, input, axis) == role)
                 return input->tensor.shape[axis];
         }
     }

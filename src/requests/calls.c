@@ -30,9 +30,11 @@ static bool blame(const char *request, ilap_error *error) {
     return ilap_starts_with(error->message, request) ? false : ILAP_CONTEXT(error, "%s", request);
 }
 
-static bool check_alike(ilap_arena *arena, const set_source *s, const ilap_request *request,
-                        ilap_error *error) {
+static bool check_request(ilap_arena *arena, const set_source *s, const ilap_request *request,
+                          ilap_error *error) {
     const char *first = ilap_name_request(arena, s->reader.set, 0);
+    if (request->tensors.count && !ilap_element_count(request->tensors.items))
+        return ILAP_FAIL(error, "it is empty");
     ILAP_EACH (wanted, &s->names)
         if (!ilap_find_tensor(&request->tensors, *wanted))
             return ILAP_FAIL(error, "it has no '%s', which %s has", *wanted, first);
@@ -65,7 +67,7 @@ static bool make(ilap_arena *arena, const ilap_traffic *traffic, size_t call, il
     for (size_t row = 0; row < traffic->batch; row++) {
         size_t index = request_at(traffic, call, row);
         if (!ilap_read_request(arena, &s->reader, index, &requests[row], error) ||
-            !check_alike(arena, s, &requests[row], error))
+            !check_request(arena, s, &requests[row], error))
             return blame(ilap_name_request(arena, s->reader.set, index), error);
         ILAP_EACH (note, &requests[row].notes) ilap_push_unique(arena, notes, *note);
     }

@@ -140,6 +140,8 @@ static bool add_values(reading *r, ilap_error *error) {
                                               : ilap_typed_value(r->reader->set, cell));
     }
     if (input && values) {
+        if (input == ilap_input_for(r->feed, ILAP_OF_TOKENS) && !r->reader->set->separator)
+            r->request->kind = ILAP_OF_TOKENS;
         bool sound = add_field(r, ILAP_VALUES_FIELD, values, input, error);
         if (!sound && r->reader->set->separator)
             ilap_error_hint(

@@ -200,7 +200,7 @@ def test_sizes_that_would_abort(llama):
     gguf_models.llama(llama.folder / "both.gguf", keys={"attention.causal": False})
     assert "-ub is 16" in llama.quick("both.gguf", "-p", "32", "-n", "0", "-ub", "16", code=3).err
     gguf_models.bert(llama.folder / "bert.gguf")
-    assert "has only 64" in llama.refuses("bert.gguf")
+    assert "has only 64" in llama.refuses("bert.gguf", "-p", "65")
     outcome = llama.quick("bert.gguf", "-embd", "1", "-p", "16,64", "-n", "4", "-ub", "32", code=3)
     fits, too_long, generates = outcome.variants
     assert fits["outputs"][0]["name"] == "embeddings"

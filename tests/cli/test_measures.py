@@ -144,7 +144,14 @@ def test_a_mistaken_measure_or_limit_is_refused(tool, flag, said):
 def test_too_few_calls_give_no_figure_and_say_what_would(tool):
     outcome = tool(tool.puppet(), "--measure=p99.9,mean", *FEW)
     assert "p99.9 needs 2995 calls, and puppet has 15" in outcome.warnings["too_few_calls"]
-    assert set(outcome.variants[0]["measures"]) == {"median", "mean", "load", "first", "memory"}
+    assert set(outcome.variants[0]["measures"]) == {
+        "median",
+        "mean",
+        "load",
+        "first",
+        "memory",
+        "items_per_second",
+    }
     outcome = tool(tool.puppet(call_us=20000), "--measure=p99", "--time=1s")
     assert "--time" in outcome.warnings["too_few_calls"]
 

@@ -65,7 +65,7 @@ def test_a_gate_may_not_leave_a_test_out(llama):
         ("--expect", "absent.npz", "y.npz"),
         ("--inputs", "absent.npz", "x.npz"),
         ("--input", "x=zeros", "x=ones"),
-        ("--shape", "x=4x3", "x=2x3"),
+        ("--dim", "n=4", "n=2"),
         ("--cpus", "0", "all"),
         ("--markdown", "a.md", "b.md"),
         ("--fail-slower", "5%", "1000000%"),
@@ -77,7 +77,7 @@ def test_a_flag_that_is_given_twice_is_named(tool, flag, first, last):
         np.savez(tool.folder / f"{name}.npz", **{name: np.ones((2, 3), "float32")})
     others = ("--inputs=x.npz",) if flag == "--expect" else ()
     outcome = tool.quick(model, model, *others, flag, first, flag, last, code=(0, 4))
-    assert f"{flag}" in unused(outcome) and f"not '{first.removeprefix('x=')}'" in unused(outcome)
+    assert f"{flag}" in unused(outcome) and f"not '{first.rpartition('=')[2]}'" in unused(outcome)
 
 
 def test_a_repeated_param_python_or_json_is_named(python):

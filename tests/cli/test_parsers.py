@@ -5,7 +5,7 @@ import subprocess
 import fuzz_seeds
 import pytest
 
-RUNS = {"result": 600, "suite": 2000, "strings": 2000}
+RUNS = {"result": 600, "suite": 2000, "strings": 2000, "requests": 3000}
 
 
 @pytest.mark.parametrize("target", fuzz_seeds.TARGETS)

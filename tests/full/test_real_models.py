@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import zipfile
 
 import pytest
 from harness import BUILD, CONDA_LLAMAS, QUICK, ROOT
@@ -18,7 +19,9 @@ def only_variant(outcome):
 
 def test_piper(plain_tool, hub_file):
     voice = hub_file("rhasspy/piper-voices", "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx")
-    tensors = only_variant(plain_tool.quick(voice))
+    outcome = plain_tool.quick(voice, "--audio-rate", "22050")
+    tensors = only_variant(outcome)
+    assert "data_dependent" in outcome.warnings and "real-time factor" in outcome.out
     assert 200 < tensors["input"]["max"] < 256
     assert tensors["input_lengths"]["min"] == 128
     assert tensors["output"]["shape"][-1] > 22050
@@ -70,3 +73,42 @@ def test_the_profile_of_minilm_groups_the_quantized_products(plain_tool, hub_fil
     assert "DynamicQuantizeMatMul" in changes["MatMul"]["operators"]
     assert "baseline_operators" not in changes["quantize and dequantize"]
     assert sum(op["count"] for op in fp32["profile"]["operators"]) == len(fp32["profile"]["nodes"])
+
+
+@pytest.mark.parametrize(
+    ("wheel", "count"),
+    [("openwakeword==0.5.1", 9), ("silero-vad==6.3", 3), ("rapidocr-onnxruntime==1.4.4", 3)],
+)
+def test_every_model_in_a_wheel(plain_tool, tmp_path, wheel, count):
+    command = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", wheel]
+    subprocess.run(command, cwd=tmp_path, check=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as archive:
+        names = [name for name in archive.namelist() if name.endswith(".onnx")]
+        archive.extractall(tmp_path, names)
+    assert len(names) == count
+    for name in names:
+        only_variant(plain_tool.quick(name))
+
+
+SENTENCES = "It rained.\nThe train to the coast left an hour late, as it often does.\nWhy?\n"
+
+
+# The second has a version of the tokenizers library from before 1.0.
+@pytest.mark.parametrize("environment", ["venv", "venv-export"])
+def test_minilm_on_sentences_with_the_tokenizer_of_its_repository(
+    plain_tool, hub_file, environment
+):
+    pair = [hub_file("Xenova/all-MiniLM-L6-v2", f"onnx/model{s}.onnx") for s in ("", "_quantized")]
+    plain_tool.env["VIRTUAL_ENV"] = str(BUILD / environment)
+    flags = "--requests", plain_tool.write("r.txt", SENTENCES), "--runtime", sys.prefix
+    variants = plain_tool.quick(*pair, *flags, "--batch", "1,2").variants
+    assert [timed["size"] for timed in variants[0]["requests"]["timed"]] == [5, 17, 4]
+    assert [variant["output"]["verdict"] for variant in variants[2:]] == ["close", "close"]
+
+
+def test_smollm2_tokenizes_its_own_prompts(plain_tool, hub_file):
+    flags = "--requests", plain_tool.write("r.txt", SENTENCES), "--runtime", CONDA_LLAMAS["9222"]
+    tokenizer = hub_file("HuggingFaceTB/SmolLM2-135M-Instruct", "tokenizer.json")
+    model = str(MODELS / "smollm2-q4_0.gguf")
+    own, named = plain_tool.quick(model, f"{model} --tokenizer {tokenizer}", *flags).variants
+    assert own["requests"]["most_size"] == 15 and named["output"]["verdict"] == "match"

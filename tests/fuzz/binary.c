@@ -10,6 +10,7 @@
 #include "formats/gguf.h"
 #include "formats/identify.h"
 #include "formats/onnx.h"
+#include "formats/ort.h"
 #include "inputs/guesses.h"
 #include "inputs/prepare.h"
 #include "measuring/runner/reply.h"
@@ -59,6 +60,12 @@ void fuzz_gguf(ilap_arena *arena, ilap_bytes data, ilap_error *error) {
     ilap_model model = {.name = "m", .file.path = "m-00001-of-00002.gguf"};
     succeeds(ilap_identify("m", data, error), error);
     succeeds(ilap_gguf_format.read(arena, &model, data, error), error);
+}
+
+void fuzz_ort(ilap_arena *arena, ilap_bytes data, ilap_error *error) {
+    ilap_model model = {.name = "m"};
+    if (!succeeds(ilap_ort_format.read(arena, &model, data, error), error)) return;
+    ILAP_EACH (port, &model.signature.inputs) ilap_format_port(arena, port);
 }
 
 /* On to the inputs that the graph gets, for two variants. */

@@ -16,6 +16,8 @@ const fuzz_target *fuzz_find(const char *name) {
         {"protocol", fuzz_protocol},
         {"result", fuzz_result, fuzz_mutate_json},
         {"suite", fuzz_suite},
+        {"ort", fuzz_ort},
+        {"requests", fuzz_requests},
     };
     if (!ilap_engines.count) ilap_register_all();
     for (size_t i = 0; name && i < ILAP_COUNT(targets); i++)

@@ -17,6 +17,8 @@
 #include "render/text/problems.h"
 #include "render/text/trace.h"
 #include "render/text/view.h"
+#include "requests/feeds.h"
+#include "requests/traffic.h"
 #include "result/fields.h"
 #include "result/load.h"
 #include "result/write.h"
@@ -70,6 +72,39 @@ void fuzz_suite(ilap_arena *arena, ilap_bytes data, ilap_error *error) {
     REQUIRE(ilap_read_suite(arena, "s.yaml", &none, &suite, error) ||
             strstr(error->message, "s.yaml"));
     REQUIRE(ilap_layer_settings(arena, &none, &profile, &settings, error) || *error->message);
+}
+
+/* The first byte chooses the kind of file and the batch. Every call is made, for a model of numbers
+ * and for a target. */
+void fuzz_requests(ilap_arena *arena, ilap_bytes data, ilap_error *error) {
+    static const char *const names[] = {"r.txt", "r.jsonl", "r.json", "r.csv"};
+    if (!data.size) return;
+    const char *name = names[data.data[0] % ILAP_COUNT(names)];
+    write_file(name, (ilap_bytes){data.data + 1, data.size - 1});
+    ilap_port ports[] = {
+        {"x", .type = ILAP_FLOAT32, .has_shape = true, .rank = 2, .dims = {{-1}, {-1}}},
+        {"mask", .type = ILAP_INT64, .has_shape = true, .rank = 2, .dims = {{-1}, {-1}}}};
+    ilap_model models[] = {{"m", .file.path = "m", .signature = {true, {ports, ILAP_COUNT(ports)}}},
+                           {"t", .file.path = "t"}};
+    const ilap_engine engine = {.traits = ILAP_TAKES_TENSORS | ILAP_TAKES_REQUESTS};
+    for (size_t i = 0; i < ILAP_COUNT(models); i++) {
+        ilap_variant variant = {"v", .model = &models[i], .backend.engine = &engine,
+                                .traits = engine.traits};
+        ilap_plan plan = {.variants = {&variant, 1}, .machine.available_bytes = 1 << 20};
+        REQUIRE(ilap_assign(arena, &variant.settings, &ilap_requests_setting, ILAP_FROM_FLAG, "",
+                            name, error));
+        REQUIRE(ilap_assign(arena, &variant.settings, &ilap_batch_setting, ILAP_FROM_FLAG, "",
+                            data.data[0] & 4 ? "3" : "1", error));
+        REQUIRE(ilap_make_folders(arena, "spools", 0700));
+        const ilap_feed *feed = ilap_make_feeds(arena, &plan, "spools", NULL, error);
+        REQUIRE(feed || *error->message);
+        for (size_t call = 0; feed && call < ilap_count_calls(feed->traffic); call++) {
+            const ilap_tensors *inputs = ilap_inputs_of_call(arena, feed->traffic, call, error);
+            REQUIRE(inputs && inputs->count == feed->inputs.count);
+            ILAP_EACH (input, inputs) REQUIRE(ilap_tensor_check_data(input, error));
+        }
+        ilap_remove_tree("spools");
+    }
 }
 
 static bool can_be_shown(const ilap_result *result) {

@@ -11,10 +11,10 @@ enum { CHECKED_TOKENS = 32 };
 static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 
 workload plan_workload(void) {
-    return (workload){
-        .depth = (size_t)setting_number("n_depth"),
-        .prompt = (size_t)setting_number(setting("longest_prompt") ? "longest_prompt" : "n_prompt"),
-        .generated = (size_t)setting_number("n_gen")};
+    return (workload){.depth = (size_t)setting_number("n_depth"),
+                      .prompt = (size_t)setting_number(*setting("longest_prompt") ? "longest_prompt"
+                                                                                  : "n_prompt"),
+                      .generated = (size_t)setting_number("n_gen")};
 }
 
 static bool attends_both_ways(struct llama_context *context) {

@@ -72,8 +72,8 @@ static double weight_at(const ilap_weighted *values, size_t index) {
 
 static double weight_above(const ilap_weighted *values, double bound) {
     double weight = 0;
-    for (size_t i = values->count; i-- > 0 && values->items[i] > bound;)
-        weight += weight_at(values, i);
+    for (size_t i = values->count; i > 0 && values->items[i - 1] > bound; i--)
+        weight += weight_at(values, i - 1);
     return weight;
 }
 
@@ -142,7 +142,7 @@ static double half_width_of_mean(const ilap_pool *top, const ilap_pool *bottom, 
 static double with_unseen_call(double half, const ilap_pool *pool, double confidence) {
     const ilap_weighted *all = &pool->sorted;
     double mean = mean_of(all), share = 0;
-    for (size_t i = all->count; i-- > 0 && all->items[i] > mean;)
+    for (size_t i = 0; i < all->count; i++)
         share = fmax(share, (all->items[i] / mean - 1) * weight_at(all, i) / (double)all->count);
     return share + hypot(half, ilap_normal_critical(confidence) * share);
 }

@@ -108,7 +108,7 @@ bool ilap_check_amounts(const ilap_job *job, ilap_error *error) {
 
     for (const ilap_feed *feed = job->feeds; feed < job->feeds + job->plan.variants.count; feed++) {
         has_items |= feed->traffic || ilap_count_items(feed) > 0;
-        has_audio |= feed->audio.rate > 0;
+        has_audio |= feed->audio.rate > 0 && (feed->audio.input || feed->audio.comes_out);
     }
     ILAP_EACH (given, &job->plan.settings)
         if (given->setting == &ilap_limit_setting || given->setting == &ilap_measure_setting)
