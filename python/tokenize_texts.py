@@ -1,4 +1,4 @@
-"""Turns a file of texts into a file of token ids. src/requests/tokens.h describes both."""
+"""Turns a file of texts into a file of token ids. docs/adapters.md describes both."""
 
 from __future__ import annotations
 

@@ -1,7 +1,4 @@
-"""Convert SmolLM2-135M from Hugging Face to GGUF in F16 and Q4_0, for tests and benchmarks.
-
-The tokenizer is left out, since inferlap feeds token numbers.
-"""
+"""Convert SmolLM2-135M from Hugging Face to GGUF in F16 and Q4_0, for tests and benchmarks."""
 
 import json
 import subprocess
@@ -23,11 +20,28 @@ def pair_rotary_halves(weight: Any, heads: int) -> Any:
     return weight.reshape(heads, 2, -1, weight.shape[1]).swapaxes(1, 2).reshape(weight.shape)
 
 
+def add_tokenizer(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
+    tokenizer = json.loads(Path(hf_hub_download(REPO, "tokenizer.json")).read_text())
+    ids = tokenizer["model"]["vocab"]
+    tokens = sorted(ids, key=ids.get)
+    special = {token["content"] for token in tokenizer["added_tokens"]}
+    writer.add_tokenizer_model("gpt2")
+    writer.add_tokenizer_pre("smollm")
+    writer.add_token_list(tokens)
+    writer.add_token_types(
+        [gguf.TokenType.CONTROL if token in special else gguf.TokenType.NORMAL for token in tokens]
+    )
+    writer.add_token_merges(tokenizer["model"]["merges"])
+    writer.add_bos_token_id(config["bos_token_id"])
+    writer.add_eos_token_id(config["eos_token_id"])
+    writer.add_add_bos_token(False)
+
+
 def convert(target: Path) -> None:
     config = json.loads(Path(hf_hub_download(REPO, "config.json")).read_text())
     heads = {"attn_q": config["num_attention_heads"], "attn_k": config["num_key_value_heads"]}
     writer = gguf.GGUFWriter(target, "llama")
-    writer.add_tokenizer_model("no_vocab")
+    add_tokenizer(writer, config)
     writer.add_vocab_size(config["vocab_size"])
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])

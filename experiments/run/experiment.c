@@ -19,9 +19,7 @@ static const ilap_view view = {
     .csv = {"variants", ILAP_VARIANT_COLUMNS ILAP_LATENCY_COLUMNS ILAP_SPEEDUP_COLUMNS
             "output=output.verdict cosine=output.cosine max_abs=output.max_abs load_ns "
             "first_call_ns peak_rss_bytes tokens_per_second=tokens_per_second.value "
-            "first_token_ns=first_token_ns.median error "
-            "items_per_second=measures.items_per_second.value "
-            "realtime_factor=measures.realtime_factor.value"},
+            "first_token_ns=first_token_ns.median error"},
     .summary = ilap_say_summary,
     .brief = ilap_say_answers};
 

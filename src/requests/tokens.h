@@ -1,8 +1,5 @@
-/* The token ids of a set's texts, which are made once and kept in a file.
- *
- * A tokenizer reads a file of texts, two for each request, each ended by a NUL. The second is empty
- * unless they are a pair. For each it writes 32-bit numbers: the count of ids, how many belong to
- * the first text, whether it cut any off, and the ids. */
+/* The token ids of a set's texts, which are made once and kept in a file. docs/adapters.md describes
+ * the files that a tokenizer reads and writes. */
 #pragma once
 
 #include "core/tensor/tensor.h"
