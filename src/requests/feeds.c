@@ -102,6 +102,11 @@ static bool find_text(ilap_arena *arena, ilap_request_reader *reader, ilap_error
     return true;
 }
 
+static bool find_columns(ilap_arena *arena, ilap_request_reader *reader, ilap_error *error) {
+    return !reader->set->spool || !ilap_takes_any_input(reader->feed) || reader->feed->declared ||
+           ilap_type_columns(arena, reader->set, reader->fields.count, &reader->columns, error);
+}
+
 static bool find_tokens(context *c, prepared *p, ilap_error *error) {
     ilap_request_reader *reader = &p->reader;
     const ilap_feed *feed = reader->feed;
@@ -193,7 +198,8 @@ static bool share_order(const context *c, const prepared *p, ilap_error *error) 
 static ilap_traffic *prepare(context *c, const ilap_feed *feed, const ilap_assignment *given,
                              ilap_error *error) {
     prepared p = {{open_set(c, given, error), feed}};
-    if (!p.reader.set || !find_text(c->arena, &p.reader, error) || !find_tokens(c, &p, error) ||
+    if (!p.reader.set || !find_text(c->arena, &p.reader, error) ||
+        !find_columns(c->arena, &p.reader, error) || !find_tokens(c, &p, error) ||
         !(p.traffic = ilap_traffic_of_set(c->arena, &p.reader, error)) ||
         !share_order(c, &p, error))
         return NULL;

@@ -92,7 +92,7 @@ static bool add_content(reading *r, size_t index, ilap_error *error) {
 
 static bool add_field(reading *r, const char *key, json_t *value, const ilap_input *input,
                       ilap_error *error) {
-    int32_t type = input ? input->port->type : 0;
+    int32_t type = input ? input->port->type : ilap_type_of_column(&r->reader->columns, key);
     json_t *typed =
         type == ILAP_STRING ? json_incref(value) : ilap_typed_value(r->reader->set, value);
     const char *text = json_string_value(typed);
@@ -164,11 +164,11 @@ static bool add_the_rest(reading *r, ilap_error *error) {
     const char *key;
     json_t *value;
     json_object_foreach (r->record, key, value) {
-        ilap_error ignored;
-        if (r->feed->declared ||
-            (ilap_takes_any_input(r->feed) && add_field(r, key, value, NULL, &ignored)))
-            continue;
-        ILAP_PUSH(r->arena, &r->request->notes, ilap_format(r->arena, "'%s' is not used", key));
+        if (r->feed->declared) continue;
+        if (!ilap_type_of_column(&r->reader->columns, key))
+            ILAP_PUSH(r->arena, &r->request->notes, ilap_format(r->arena, "'%s' is not used", key));
+        else if (!add_field(r, key, value, NULL, error))
+            return false;
     }
     return r->request->tensors.count || r->feed->declared ||
            ILAP_FAIL(error, "it has nothing that the model takes");

@@ -89,6 +89,13 @@ static bool holds_json(const char *path, const char *first) {
            (!ilap_ends_with(path, ".txt") && is_json_object(first));
 }
 
+/* In JSONL, an array on a line of its own is one request's values. */
+static bool starts_array(const char *path, const char *first) {
+    if (*first != '[' || !holds_json(path, first)) return false;
+    char next = first[1 + strspn(first + 1, " \t")];
+    return ilap_ends_with(path, ".json") || next == '{' || !next;
+}
+
 static bool read_lines(spooler *s, ilap_error *error) {
     const char *path = s->set->path;
     bool is_json = false, sound = true;
@@ -101,7 +108,7 @@ static bool read_lines(spooler *s, ilap_error *error) {
             sound = ilap_check_not_placeholder(
                 path, (ilap_bytes){(const uint8_t *)line, strlen(line)}, "the requests", error);
         }
-        if (sound && is_first && *line == '[' && ilap_ends_with(path, ".json")) {
+        if (sound && is_first && starts_array(path, line)) {
             sound = read_array(s, line, error);
         } else if (sound && *line) {
             json_t *value = is_json ? parse(s, line, s->lines.number, error) : json_string(line);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "inputs/feed.h"
+#include "requests/columns.h"
 #include "requests/tokens.h"
 
 /* How one model's inputs are read from a set. */
@@ -10,6 +11,7 @@ typedef struct ilap_request_reader {
     const ilap_feed *feed;
     ilap_strings fields;            /* that have the text, or a file's name */
     bool names_files;               /* its first record does */
+    ilap_columns columns;           /* of the records, for a target */
     const ilap_token_store *tokens; /* NULL unless the text is tokenized */
 } ilap_request_reader;
 

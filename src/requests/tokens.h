@@ -1,5 +1,5 @@
-/* The token ids of a set's texts, which are made once and kept in a file. docs/adapters.md describes
- * the files that a tokenizer reads and writes. */
+/* The token ids of a set's texts, which are made once and kept in a file. docs/adapters.md
+ * describes the files that a tokenizer reads and writes. */
 #pragma once
 
 #include "core/tensor/tensor.h"

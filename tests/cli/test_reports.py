@@ -109,7 +109,11 @@ def test_the_fields_of_a_later_version_survive(tool, sample):
             "effective",
         ):
             return value
-        later = {} if key == "settings" else {"later": {"x": [1.5, None, "é"], "no": False}}
+        later = (
+            {}
+            if key in ("settings", "measures")
+            else {"later": {"x": [1.5, None, "é"], "no": False}}
+        )
         return later | {name: add_fields(member, name) for name, member in value.items()}
 
     later = add_fields(json.loads(sample.read_text()))
@@ -170,7 +174,7 @@ def places(value):
             yield from places(child)
 
 
-@pytest.mark.parametrize("experiment", [*EXPERIMENTS, "diff"])
+@pytest.mark.parametrize("experiment", [*EXPERIMENTS, "diff", "requests"])
 def test_a_damaged_result_is_refused_or_shown_and_never_crashes(tool, experiment):
     original, dice = json.loads((SAMPLES / f"{experiment}.json").read_text()), random.Random(1)
     for _ in range(12):

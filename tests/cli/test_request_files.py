@@ -62,6 +62,7 @@ def seen(python, *arguments):
         ("r.jsonl", "".join(json.dumps({"id": 1, "prompt": t}) + "\n" for t in TEXTS)),
         ("r.jsonl", "".join(json.dumps(t, ensure_ascii=False) + "\n" for t in TEXTS)),
         ("r.json", json.dumps([{"body": t} for t in TEXTS], indent=1)),
+        ("r.jsonl", json.dumps([{"body": t} for t in TEXTS], indent=1)),
         ("r.csv", ',Text,label\n0,the cat,a\n1,"the ""café"",\nthe cat",b\n2,sat,c\n'),
         ("r.csv", 'sep=;\nn;sentence\n1,5;the cat\n2;"the ""café"", the cat"\n3; sat\n;\n'),
         ("r.tsv", 'sentence\tn\nthe cat\t1\nthe "café", the cat\t2\nsat\t3\n'),
@@ -184,6 +185,24 @@ def test_a_bad_request_is_named_before_measuring(tool, encoder, name, content, m
     write_tokenizer(tool)
     (tool.folder / name).write_bytes(content)
     assert message in tool.refuses(encoder, "--requests", name)
+
+
+def test_a_targets_field_has_one_type_in_all_requests(python):
+    records = [
+        {"text": "a", "speed": 1, "note": "x", "score": 2},
+        {"text": "bb", "speed": 1.5, "score": "n/a", "late": 1},
+    ]
+    path = python.write("r.jsonl", "\n".join(map(json.dumps, records)))
+    got = seen(python, path)
+    assert all(sorted(request) == ["speed", "text"] for request in got)
+    assert {repr(request["speed"]) for request in got} >= {"1.0", "1.5"}
+    for second, message in {
+        '{"ms": "n/a"}': "r.jsonl:2: it has text for 'ms', and r.jsonl:1 has a number",
+        '{"ms": null}': "r.jsonl:2: it has nothing for 'ms'",
+        '{"ms": 2, "n": 1}': "r.jsonl:2: it has a number for 'n', and r.jsonl:1 has nothing",
+    }.items():
+        python.write("r.jsonl", '{"ms": 1}\n' + second)
+        assert message in python.refuses("t.py", "--requests", "r.jsonl")
 
 
 def test_folders_of_arrays(tool):

@@ -43,6 +43,7 @@ def inspect(browser, path, name, plots):
 
 PLOTS = {
     "run": {"Speedup", "Every call", "Over time"},
+    "requests": {"Time against size"},
     "idle": {"After a pause"},
     "phases": {"Where a call goes", "What changed, by phase"},
     "profile": {"Time by operator", "What changed, by operator"},
