@@ -152,8 +152,8 @@ typedef struct ilap_adapter {
      * their values change in place for a few more runs, which show whether answers are cached.
      *
      * With --requests or --rotate it is called again for each request, before `reset` and outside
-     * the timing. Those inputs have the same names, and stay valid until the next `bind` returns.
-     */
+     * the timing. Those inputs have the same names, order and types, and stay valid until the next
+     * `bind` returns. */
     int (*bind)(void *state, const ilap_tensor *inputs, size_t count);
 
     /* Waits until the device has finished all the work given to it. */

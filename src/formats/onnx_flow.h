@@ -33,6 +33,7 @@ typedef struct ilap_flow {
     ilap_extent counts_to;       /* its values count from 0 up to this, plus `shift` */
     ilap_input_set holds;        /* its values are these inputs', plus `shift` */
     int64_t shift;
+    bool is_loose;          /* it holds only some of their values, or others in place of some */
     ilap_input_set depends; /* the inputs whose values, and not just shapes, it is computed from */
 } ilap_flow;
 

@@ -83,11 +83,15 @@ static void look_up(const search *s, size_t index, ilap_extent rows, const char 
     int64_t count = rows.size - picks->shift;
     if (rows.port && rows.scale == 1 && rows.offset == 0)
         give_meaning(s, index, ILAP_MEANS_INDEX, rows.port, rows.axis);
-    if (count <= 0 || !table) return;
+    if (rows.size <= 0 || count <= 0 || !table) return;
     allow_at_most(s, picks->counts_to, count, table);
     EACH_IN (needs, s, picks->holds)
         if (!needs->limit.count || count < needs->limit.count)
-            needs->limit = (ilap_index_limit){count, table};
+            needs->limit =
+                (ilap_index_limit){count, table, ILAP_MAX(-picks->shift, 0),
+                                   picks->is_loose || s->node->is_nested ||
+                                       is(s, " GatherND ScatterND OneHot NegativeLogLikelihoodLoss "
+                                             "SoftmaxCrossEntropyLoss ")};
 }
 
 static void look_up_in(const search *s, size_t index, size_t table, int64_t axis) {

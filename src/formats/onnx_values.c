@@ -13,8 +13,8 @@ static void follow_shift(const ilap_flows *flows, const ilap_onnx_node *node, il
         if (!adds) shift = -shift;
         out->holds = moved->holds;
         out->counts_to = moved->counts_to;
-        /* A negative index counts from the end, so a value lowered below zero stays valid. */
-        out->shift = ILAP_MAX(moved->shift + shift, 0);
+        out->shift = moved->shift + shift;
+        out->is_loose = moved->is_loose;
         out->sizes = moved->sizes;
         for (ilap_extent *e = out->sizes.items; e < out->sizes.items + out->sizes.count; e++) {
             e->offset -= e->scale * (double)shift;
@@ -53,8 +53,9 @@ static void follow_sizes(const ilap_flows *flows, const ilap_onnx_node *node, il
 
 static void follow_values(ilap_flows *flows, const ilap_onnx_node *node, ilap_flow *out) {
     static const char all_of_first[] = " Identity Cast CastLike Reshape Flatten Squeeze Unsqueeze ",
-                      some_of_first[] = " Transpose Slice Split Expand Tile Pad Clip Abs Gather "
-                                        "GatherND Compress ArrayFeatureExtractor ";
+                      rearranged[] = " Transpose Expand Tile Pad ",
+                      some_of_first[] = " Slice Split Clip Abs Gather GatherND Compress "
+                                        "ArrayFeatureExtractor ";
     const ilap_flow *first = ilap_operand(flows, node, 0);
     if (ilap_op_is(node, all_of_first)) {
         out->numbers = first->numbers;
@@ -68,9 +69,13 @@ static void follow_values(ilap_flows *flows, const ilap_onnx_node *node, ilap_fl
             out->depends = ilap_unite(flows, out->depends, source->depends);
         if (ilap_op_is(node, " Concat Min Max ") ||
             (i ? ilap_op_is(node, " Where ")
-               : ilap_op_is(node, all_of_first) || ilap_op_is(node, some_of_first))) {
+               : ilap_op_is(node, all_of_first) || ilap_op_is(node, rearranged) ||
+                     ilap_op_is(node, some_of_first))) {
+            if (source->holds || !out->holds)
+                out->shift = out->holds ? ILAP_MAX(out->shift, source->shift) : source->shift;
             out->holds = ilap_unite(flows, out->holds, source->holds);
-            out->shift = ILAP_MAX(out->shift, source->shift);
+            out->is_loose |= source->is_loose || ilap_op_is(node, some_of_first) ||
+                             ilap_op_is(node, " Min Max Where ");
         }
     }
     if (ilap_op_is(node, " Add Sub ")) follow_shift(flows, node, out);
@@ -84,6 +89,9 @@ void ilap_follow_node(ilap_flows *flows, const ilap_onnx_node *node) {
     ilap_follow_shape(flows, node, &out);
     ILAP_EACH (name, &node->outputs) {
         ilap_keep_flow(flows, *name, &out);
-        out = (ilap_flow){.holds = out.holds, .shift = out.shift, .depends = out.depends};
+        out = (ilap_flow){.holds = out.holds,
+                          .shift = out.shift,
+                          .is_loose = out.is_loose,
+                          .depends = out.depends};
     }
 }

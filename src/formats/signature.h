@@ -12,8 +12,11 @@ typedef struct ilap_dim {
 } ilap_dim;
 
 typedef struct ilap_index_limit {
-    int64_t count; /* valid values are 0 to count - 1; 0 when it indexes nothing of known size */
+    int64_t
+        count; /* valid values are `least` to count - 1; 0 when it indexes nothing of known size */
     const char *table; /* the tensor that sets the limit */
+    int64_t least;
+    bool is_loose; /* the graph may clamp or skip other values, so those may be valid too */
 } ilap_index_limit;
 
 /* What a graph needs of one free dimension. A size is 0 where it says nothing. */

@@ -28,6 +28,7 @@ static ilap_index_limit tightest_limit(const ilap_feed *feeds, size_t count, con
         largest = ILAP_MIN(largest, largest_value(input->tensor.type));
     }
     if (tightest.count - 1 > largest) tightest.count = largest + 1;
+    if (tightest.least >= tightest.count) tightest.least = 0;
     return tightest;
 }
 
@@ -145,9 +146,9 @@ static bool fill_data(ilap_arena *arena, const ilap_feed *feed, ilap_input *inpu
     if (fill_from_vocabulary(arena, input, random)) return true;
     if (tensor->type == ILAP_STRING) return ilap_fill_strings(arena, tensor, NULL, random, error);
     if (limit.count) {
-        ilap_fill_integers(tensor, 0, limit.count - 1, random);
-        input->detail = ilap_format(arena, "indexes %s, which allows 0 to %" PRId64, limit.table,
-                                    limit.count - 1);
+        ilap_fill_integers(tensor, limit.least, limit.count - 1, random);
+        input->detail = ilap_format(arena, "indexes %s, which allows %" PRId64 " to %" PRId64,
+                                    limit.table, limit.least, limit.count - 1);
     } else if (is_parameter(feed, input)) {
         fill_setting(input, 1, "taken for a parameter");
     } else if (tensor->type == ILAP_BOOL || tensor->type == ILAP_UINT8 ||

@@ -78,13 +78,14 @@ static const char *find_misfit(ilap_arena *arena, const ilap_input *input) {
         return "is empty, so the model may do no work";
     }
     ilap_index_limit limit = ilap_needs_of(input->port)->limit;
-    if (!limit.count || !ilap_is_integer_type(input->tensor.type) ||
+    if (!limit.count || (limit.is_loose && input->given.is_request) ||
+        !ilap_is_integer_type(input->tensor.type) ||
         !ilap_value_range(&input->tensor, &least, &greatest) ||
-        (least.real >= 0 && greatest.real < (double)limit.count))
+        (least.real >= (double)limit.least && greatest.real < (double)limit.count))
         return NULL;
-    return ilap_format(arena,
-                       "has values from %.0f to %.0f, but indexes %s, which allows 0 to %" PRId64,
-                       least.real, greatest.real, limit.table, limit.count - 1);
+    return ilap_format(
+        arena, "has values from %.0f to %.0f, but indexes %s, which allows %" PRId64 " to %" PRId64,
+        least.real, greatest.real, limit.table, limit.least, limit.count - 1);
 }
 
 static bool fill(const context *c, const ilap_feed *feed, ilap_input *input, ilap_error *error) {

@@ -7,6 +7,7 @@
 #include "measures/differences.h"
 #include "measures/figures.h"
 #include "measures/gate.h"
+#include "measures/requests.h"
 #include "measures/samples.h"
 #include "measures/stories.h"
 #include "measures/work.h"
@@ -16,6 +17,7 @@
 typedef struct {
     size_t row;
     ilap_series before, after;
+    bool is_by_request;
 } pending;
 
 typedef struct {
@@ -150,6 +152,7 @@ static void add_pair(context *c, const ilap_variant_result *before, ilap_variant
         if (!is_new) add_subject(c, NULL, after, first, false);
         return;
     }
+    size_t latency = c->rows.count;
     if (!has_only_points(c->older))
         set_figures(c, add_row(c, before, after, "latency", ILAP_COMPARED), "ns",
                     before->latency_ns.median.value, after->latency_ns.median.value,
@@ -160,6 +163,11 @@ static void add_pair(context *c, const ilap_variant_result *before, ilap_variant
                                       before, ilap_format(arena, "the old %s", before->name));
     for (size_t row = first; row < c->diff->comparisons.count; row++)
         c->diff->comparisons.items[row].different_work = different_work;
+    if (!has_only_points(c->older) && !different_work) {
+        pending *p = &c->rows.items[latency];
+        p->is_by_request = ilap_scale_by_request(arena, &before->launches, &p->before,
+                                                 &after->launches, &p->after);
+    }
     /* The usual calls of such an experiment are those of one of its points. */
     bool has_like_calls =
         !has_only_points(c->older) || ilap_timed_steps(before) == ilap_timed_steps(after);
@@ -172,9 +180,9 @@ static void add_speedup(const context *c, const pending *p) {
     ilap_comparison *row = &c->diff->comparisons.items[p->row];
     double level = ilap_level_for_each(ILAP_CONFIDENCE, c->rows.count);
     ilap_estimate ratio = ilap_series_ratio_apart(&p->before, &p->after, level);
-    /* The figure is the ratio of the two that are shown beside it. */
+    /* With one input, the figure is the ratio of the two that are shown beside it. */
     double shown = row->old / row->new;
-    if (shown > 0 && isfinite(shown)) ratio = ilap_with_value(ratio, shown);
+    if (shown > 0 && isfinite(shown) && !p->is_by_request) ratio = ilap_with_value(ratio, shown);
     size_t theirs = ilap_shared_launches(&p->before, &p->before),
            own = ilap_shared_launches(&p->after, &p->after);
     row->speedup =

@@ -4,6 +4,7 @@
 
 #include "core/base/units.h"
 #include "core/stats/summary.h"
+#include "measures/requests.h"
 
 /* What exp(log(x)) may lose, which must not round a whole bound outwards. */
 #define ROUNDING_ERROR 1e-13
@@ -38,9 +39,16 @@ static ilap_estimate compare_paired_medians(const ilap_question *q) {
 
 static ilap_estimate compare_medians(const ilap_question *q) {
     if (q->paired) return compare_paired_medians(q);
-    return ilap_with_value(ilap_series_ratio_apart(&q->own->series, &q->baseline->series, q->level),
-                           quantile_of(&q->own->pool.sorted, 0.5) /
-                               quantile_of(&q->baseline->pool.sorted, 0.5));
+    ilap_arena arena = {0};
+    ilap_series own = q->own->series, theirs = q->baseline->series;
+    bool is_by_request =
+        q->has_same_work && q->own->has_requests &&
+        ilap_scale_by_request(&arena, q->baseline->source, &theirs, q->own->source, &own);
+    ilap_estimate ratio = ilap_series_ratio_apart(&own, &theirs, q->level);
+    ilap_arena_free(&arena);
+    return is_by_request ? ratio
+                         : ilap_with_value(ratio, quantile_of(&q->own->pool.sorted, 0.5) /
+                                                      quantile_of(&q->baseline->pool.sorted, 0.5));
 }
 
 static ilap_estimate estimate_whole_median(const ilap_question *q) {
@@ -111,7 +119,7 @@ static ilap_estimate compare_token_rates(const ilap_question *q) {
 }
 
 static double stddev_of(const ilap_weighted *values) {
-    return values->count > 1 ? ilap_stddev(values->items, values->count) : NAN;
+    return values->count > 1 ? ilap_weighted_stddev(values) : NAN;
 }
 
 static ilap_estimate estimate_stddev(const ilap_question *q) {
@@ -143,15 +151,14 @@ static double tail_of(const ilap_weighted *sorted, double probability) {
 }
 
 ilap_times ilap_describe_times(ilap_numbers *times_ns, ilap_estimate typical) {
-    if (!times_ns->count) return *(ilap_times *)ilap_clear(&ilap_times_form, &(ilap_times){0});
     ilap_sort(times_ns->items, times_ns->count);
-    const ilap_weighted *sorted = &(ilap_weighted){times_ns->items, NULL, times_ns->count};
-    return (ilap_times){median_within(sorted, typical),
-                        ilap_mean(sorted->items, sorted->count),
-                        stddev_of(sorted),
-                        quantile_of(sorted, 0),
-                        quantile_of(sorted, 1),
-                        tail_of(sorted, 0.9),
-                        tail_of(sorted, 0.99),
-                        (double)sorted->count};
+    return ilap_describe_sorted(&(ilap_weighted){times_ns->items, NULL, times_ns->count}, typical);
+}
+
+ilap_times ilap_describe_sorted(const ilap_weighted *sorted, ilap_estimate typical) {
+    if (!sorted->count) return *(ilap_times *)ilap_clear(&ilap_times_form, &(ilap_times){0});
+    return (ilap_times){
+        median_within(sorted, typical), ilap_weighted_mean(sorted), stddev_of(sorted),
+        quantile_of(sorted, 0),         quantile_of(sorted, 1),     tail_of(sorted, 0.9),
+        tail_of(sorted, 0.99),          (double)sorted->count};
 }

@@ -8,6 +8,7 @@
 typedef struct ilap_question {
     const ilap_evidence *own, *baseline;
     bool paired;        /* their launches were measured together */
+    bool has_same_work; /* with requests: the same set, in the same batches */
     double probability; /* for a quantile */
     double level;       /* of the interval */
 } ilap_question;
@@ -28,3 +29,4 @@ extern const ilap_statistic ilap_median_statistic, ilap_whole_median_statistic, 
 /* All that a result holds of a set of times, which this sorts. Absent for none. The median gets the
  * interval of `typical`, widened if it falls outside. */
 ilap_times ilap_describe_times(ilap_numbers *times_ns, ilap_estimate typical);
+ilap_times ilap_describe_sorted(const ilap_weighted *sorted, ilap_estimate typical);

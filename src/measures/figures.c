@@ -116,12 +116,10 @@ void ilap_fill_fields(const ilap_subject *subject) {
     ilap_subject alone = *subject;
     alone.theirs = NULL;
     /* A result holds more of the tokens' times than has a column. */
-    ilap_weighted first = ilap_evidence_of(subject->own, ILAP_FIRST_TOKENS)->pool.sorted,
-                  later = ilap_evidence_of(subject->own, ILAP_LATER_TOKENS)->pool.sorted;
-    variant->first_token_ns =
-        ilap_describe_times(&(ilap_numbers){first.items, first.count}, ILAP_NO_ESTIMATE);
-    variant->token_ns =
-        ilap_describe_times(&(ilap_numbers){later.items, later.count}, ILAP_NO_ESTIMATE);
+    variant->first_token_ns = ilap_describe_sorted(
+        &ilap_evidence_of(subject->own, ILAP_FIRST_TOKENS)->pool.sorted, ILAP_NO_ESTIMATE);
+    variant->token_ns = ilap_describe_sorted(
+        &ilap_evidence_of(subject->own, ILAP_LATER_TOKENS)->pool.sorted, ILAP_NO_ESTIMATE);
     for (const ilap_measure *measure = ilap_measures; measure->name; measure++) {
         ilap_estimate figure = ilap_count_values(&alone, measure) >= ilap_values_needed(measure)
                                    ? ilap_take_figure(&alone, measure).estimate

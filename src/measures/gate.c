@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/base/text.h"
+#include "measures/requests.h"
 #include "result/fields.h"
 #include "result/read.h"
 
@@ -44,6 +45,10 @@ static const char *doubt_of_times(const ilap_variant_result *variant,
     return baseline && baseline->doubt ? "its baseline's time may mislead" : NULL;
 }
 
+static bool is_on_median(const ilap_limit *limit) {
+    return ilap_equal(limit->measure.name, "median") || ilap_equal(limit->measure.name, "p50");
+}
+
 ilap_gate_check ilap_check_limit(const ilap_subject *subject, const ilap_limit *limit) {
     const ilap_measure *measure = &limit->measure;
     ilap_figure figure = ilap_take_figure(subject, measure);
@@ -66,6 +71,10 @@ ilap_gate_check ilap_check_limit(const ilap_subject *subject, const ilap_limit *
     if (measure->unit != ILAP_BYTES)
         apply_doubt(&check,
                     doubt_of_times(subject->variant, is_relative ? subject->baseline : NULL));
+    if (measure->observed < ILAP_LOADS && !is_on_median(limit) &&
+        (ilap_is_skewed(&subject->variant->requests) ||
+         (is_relative && ilap_is_skewed(&subject->baseline->requests))))
+        apply_doubt(&check, "the requests that were timed are not like the whole set");
     /* Only its bound means anything. */
     if (ilap_count_values(subject, measure) < ilap_values_needed(measure) &&
         !ilap_has_interval(check.figure))
@@ -83,7 +92,7 @@ static void check_saved_outputs(const ilap_subject *subject, ilap_gate_check *ch
     for (size_t i = 0; same && i < own->outputs.count; i++)
         same = ilap_equal(own->outputs.items[i].sha256, theirs->outputs.items[i].sha256);
     bool is_whole = !own->has_unread_outputs && !theirs->has_unread_outputs &&
-                    !own->drift.against && !theirs->drift.against;
+                    !own->drift.against && !theirs->drift.against && !(own->requests.count > 1);
     check->baseline = subject->baseline_name;
     check->verdict = same && is_whole ? ILAP_GATE_PASS : ILAP_GATE_UNDECIDED;
     check->detail = !same      ? "not identical; only one run of both can tell how near"
@@ -118,6 +127,8 @@ static ilap_gate_check check_output(const ilap_subject *subject, const ilap_limi
     if (drifts_beyond(variant, limit->likeness) ||
         drifts_beyond(subject->baseline, limit->likeness))
         apply_doubt(&check, "outputs drift, so only the first calls could be compared");
+    if (output->requests < variant->requests.count)
+        apply_doubt(&check, "only some requests were compared; raise --time, or give fewer");
     if (output->verdict == ILAP_UNCHECKED && output->compared == 0) {
         check.verdict = ILAP_GATE_UNCHECKED;
         check.detail = "its outputs cannot be read";
@@ -234,10 +245,6 @@ static void check_slowdowns(ilap_result *result, const ilap_subjects *subjects) 
             add_unchecked(result,
                           begin_check(subject->variant->name, "latency", ILAP_GATE_UNCHECKED),
                           NO_PEER);
-}
-
-static bool is_on_median(const ilap_limit *limit) {
-    return ilap_equal(limit->measure.name, "median") || ilap_equal(limit->measure.name, "p50");
 }
 
 /* A limit on the median holds all that --fail-slower does, and any limit misses what a diff could

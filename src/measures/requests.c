@@ -1,5 +1,6 @@
 #include "measures/requests.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/base/units.h"
@@ -9,6 +10,10 @@
 #define SLOWER 2
 #define MARGIN_NS (100 * ILAP_US)
 enum { FEWEST_REPEATED = 5 };
+/* A part is skewed if its mean size is off by this share, or the set has a request this many times
+ * its largest. */
+#define MEAN_OFF_BY 0.1
+#define LARGER 2
 
 static int by_request(const void *left, const void *right) {
     const ilap_visit *a = left, *b = right;
@@ -69,6 +74,79 @@ const ilap_timed_request *ilap_find_timed(const ilap_timed_requests *timed, doub
     return timed->count ? bsearch(&(ilap_timed_request){index}, timed->items, timed->count,
                                   sizeof *timed->items, by_index)
                         : NULL;
+}
+
+ilap_sizes ilap_timed_sizes(const ilap_requests_record *requests) {
+    ilap_sizes sizes = {NAN, NAN, requests->timed.count ? 0 : NAN};
+    ILAP_EACH (timed, &requests->timed) {
+        sizes.least = fmin(sizes.least, timed->size);
+        sizes.most = fmax(sizes.most, timed->size);
+        sizes.mean += timed->size / (double)requests->timed.count;
+    }
+    return sizes;
+}
+
+bool ilap_is_skewed(const ilap_requests_record *requests) {
+    ilap_sizes timed = ilap_timed_sizes(requests);
+    return requests->covered < requests->count &&
+           (requests->most_size > LARGER * timed.most ||
+            (requests->mean_size > 0 && fabs(timed.mean / requests->mean_size - 1) > MEAN_OFF_BY));
+}
+
+void ilap_warn_of_skew(ilap_result *result, const ilap_variant_result *variant) {
+    const ilap_requests_record *set = &variant->requests;
+    ilap_sizes timed = ilap_timed_sizes(set);
+    if (!ilap_is_skewed(set)) return;
+    ilap_warn(result, "skewed_part",
+              "the requests that were timed are not like the whole set: they have %.0f %s on "
+              "average and %.0f at most, and the set has %.0f and %.0f. So the mean, the tail and "
+              "the rates may be off. Time more of them, with --time or --runs.",
+              timed.mean, set->unit, timed.most, set->mean_size, set->most_size);
+}
+
+/* With their values in a series for their times. None unless that has one for each. */
+static ilap_visits list_values(ilap_arena *arena, const ilap_launches *launches,
+                               const ilap_series *series) {
+    ilap_visits visits = ilap_list_visits(arena, launches->items, launches->count);
+    size_t values = 0;
+    ILAP_EACH (launch, series) values += launch->count;
+    if (values != visits.count || series->count != launches->count) return (ilap_visits){0};
+    ILAP_EACH (visit, &visits) {
+        if (visit->number >= series->items[visit->launch].count) return (ilap_visits){0};
+        visit->ns = series->items[visit->launch].items[visit->number];
+    }
+    return visits;
+}
+
+static void add_scaled(ilap_arena *arena, const ilap_visit *visits, size_t count, double by,
+                       ilap_series *series) {
+    for (const ilap_visit *visit = visits; visit < visits + count; visit++) {
+        while (series->count <= visit->launch) ILAP_PUSH(arena, series, {0});
+        ILAP_PUSH(arena, &series->items[visit->launch], visit->ns / by);
+    }
+}
+
+bool ilap_scale_by_request(ilap_arena *arena, const ilap_launches *old, ilap_series *old_series,
+                           const ilap_launches *new, ilap_series *new_series) {
+    ilap_visits olds = list_values(arena, old, old_series),
+                news = list_values(arena, new, new_series);
+    ilap_series before = {0}, after = {0};
+    for (size_t i = 0, j = 0; i < olds.count && j < news.count;) {
+        const ilap_visit *a = &olds.items[i], *b = &news.items[j];
+        size_t a_count = a->request <= b->request ? ilap_count_visits(&olds, i) : 0,
+               b_count = b->request <= a->request ? ilap_count_visits(&news, j) : 0;
+        if (a_count && b_count) {
+            double usual = median_of(a, a_count);
+            add_scaled(arena, a, a_count, usual, &before);
+            add_scaled(arena, b, b_count, usual, &after);
+        }
+        i += a_count;
+        j += b_count;
+    }
+    if (!before.count) return false;
+    *old_series = before;
+    *new_series = after;
+    return true;
 }
 
 void ilap_warn_of_kept_answers(ilap_result *result, const ilap_variant_result *variant) {

@@ -136,6 +136,7 @@ ilap_figure ilap_take_figure(const ilap_subject *subject, const ilap_measure *me
                           .change = {ILAP_NO_ESTIMATE, .from = NAN, .level = NAN, .launches = NAN}};
     ilap_question q = {.own = ilap_evidence_of(subject->own, measure->observed),
                        .paired = subject->paired,
+                       .has_same_work = !subject->different_work,
                        .probability = measure->probability,
                        .level = subject->own_level};
     if (q.own->pool.sorted.count) figure.estimate = statistic->estimate(&q);

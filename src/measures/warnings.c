@@ -230,6 +230,7 @@ static void check_fairness(ilap_result *result, const ilap_variant_result *varia
     if (!ilap_is_a_baseline(result, variant) && (baseline || !variant->requests.sha256))
         ilap_warn_of_stories(result, variant->name, &variant->measures);
     check_repeats(result, variant);
+    ilap_warn_of_skew(result, variant);
     if (variant->requests.path) ilap_warn_of_kept_answers(result, variant);
     if (baseline && variant->model.draws_random &&
         !(check->against && check->verdict == ILAP_MATCH))

@@ -116,6 +116,11 @@ static ilap_input *input_for(ilap_arena *arena, ilap_feed *feed, const ilap_tens
     return input;
 }
 
+static bool refuse_shared(const char *name, ilap_error *error) {
+    ilap_error_set(error, "its requests differ in '%s', of which a call takes only one", name);
+    return ILAP_HINT(error, "Give one for all with --input %s=VALUES, or leave out --batch.", name);
+}
+
 static bool give_joined(ilap_arena *arena, const ilap_request_reader *reader,
                         const ilap_request *requests, size_t count, size_t index, ilap_feed *feed,
                         ilap_error *error) {
@@ -128,8 +133,14 @@ static bool give_joined(ilap_arena *arena, const ilap_request_reader *reader,
         known->port->dims[axis].size == first->shape[axis] && index)
         axis = -1;
     pieces all = {0};
-    for (size_t i = 0; i < (axis < 0 ? 1 : count); i++)
-        ILAP_PUSH(arena, &all, ilap_find_tensor(&requests[i].tensors, first->name));
+    for (size_t i = 0; i < count; i++) {
+        const ilap_tensor *own = &requests[i].tensors.items[index];
+        if (axis >= 0 || !i)
+            ILAP_PUSH(arena, &all, own);
+        else if (own->size_bytes != first->size_bytes ||
+                 (own->size_bytes && memcmp(own->data, first->data, own->size_bytes) != 0))
+            return refuse_shared(first->name, error);
+    }
     const ilap_tensor *lead = requests->tensors.items;
     bool is_padded = (requests->kind == ILAP_OF_TOKENS || requests->kind == ILAP_OF_SOUND) &&
                      first->type != ILAP_STRING && first->rank > (index > 0) &&

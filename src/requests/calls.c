@@ -9,8 +9,8 @@
 
 typedef struct {
     ilap_request_reader reader;
-    size_t *dealt;                /* the requests in the order that fills the batches */
-    ilap_strings names;           /* of the first request's tensors */
+    size_t *dealt;      /* the requests in the order that fills the batches */
+    ilap_tensors first; /* the first request's, whose names, order and types all must have */
     const ilap_traffic *declared; /* whose inputs a target takes; or NULL */
 } set_source;
 
@@ -30,18 +30,25 @@ static bool blame(const char *request, ilap_error *error) {
     return ilap_starts_with(error->message, request) ? false : ILAP_CONTEXT(error, "%s", request);
 }
 
-static bool check_request(ilap_arena *arena, const set_source *s, const ilap_request *request,
-                          ilap_error *error) {
+/* Files may hold the same arrays in different orders. */
+static bool conform(ilap_arena *arena, const set_source *s, ilap_request *request,
+                    ilap_error *error) {
     const char *first = ilap_name_request(arena, s->reader.set, 0);
-    if (request->tensors.count && !ilap_element_count(request->tensors.items))
-        return ILAP_FAIL(error, "it is empty");
-    ILAP_EACH (wanted, &s->names)
-        if (!ilap_find_tensor(&request->tensors, *wanted))
-            return ILAP_FAIL(error, "it has no '%s', which %s has", *wanted, first);
+    ilap_tensors ordered = {0};
+    ILAP_EACH (wanted, &s->first) {
+        const ilap_tensor *own = ilap_find_tensor(&request->tensors, wanted->name);
+        if (!own) return ILAP_FAIL(error, "it has no '%s', which %s has", wanted->name, first);
+        if (own->type != wanted->type)
+            return ILAP_FAIL(error, "its '%s' is %s, and that of %s is %s", own->name,
+                             ilap_type_of(own->type)->name, first,
+                             ilap_type_of(wanted->type)->name);
+        ILAP_PUSH(arena, &ordered, *own);
+    }
     ILAP_EACH (tensor, &request->tensors)
-        if (!ilap_contains(&s->names, tensor->name))
+        if (!ilap_find_tensor(&s->first, tensor->name))
             return ILAP_FAIL(error, "it has '%s', which %s lacks", tensor->name, first);
-    return true;
+    request->tensors = ordered;
+    return !ordered.count || ilap_element_count(ordered.items) || ILAP_FAIL(error, "it is empty");
 }
 
 static void add_facts(const ilap_request *requests, size_t count, const ilap_feed *feed,
@@ -67,7 +74,7 @@ static bool make(ilap_arena *arena, const ilap_traffic *traffic, size_t call, il
     for (size_t row = 0; row < traffic->batch; row++) {
         size_t index = request_at(traffic, call, row);
         if (!ilap_read_request(arena, &s->reader, index, &requests[row], error) ||
-            !check_request(arena, s, &requests[row], error))
+            !conform(arena, s, &requests[row], error))
             return blame(ilap_name_request(arena, s->reader.set, index), error);
         ILAP_EACH (note, &requests[row].notes) ilap_push_unique(arena, notes, *note);
     }
@@ -111,6 +118,9 @@ static bool check_batch(const ilap_feed *feed, const ilap_request *first, size_t
             rows = axis < 0 ? 1 : first->tensors.items[0].shape[axis];
     if (fixed < 0 || fixed == rows * (int64_t)batch || (lead->port->rank == 1 && batch == 1))
         return true;
+    if (axis < 0)
+        return ILAP_FAIL(error, "--batch %zu: the input '%s' of %s has no batch", batch,
+                         lead->port->name, feed->variant->model->name);
     ilap_error_set(error, "--batch %zu: the input '%s' of %s has a fixed batch of %.0f", batch,
                    lead->port->name, feed->variant->model->name, (double)fixed);
     return ILAP_HINT(error, "Export the model with a free batch, or leave out --batch.");
@@ -147,7 +157,7 @@ ilap_traffic *ilap_traffic_of_set(ilap_arena *arena, const ilap_request_reader *
         blame(ilap_name_request(arena, set, 0), error);
         return NULL;
     }
-    ILAP_EACH (tensor, &first.tensors) ILAP_PUSH(arena, &s->names, tensor->name);
+    s->first = first.tensors;
     ilap_traffic *traffic = ILAP_NEW(arena, ilap_traffic, 1);
     *traffic = (ilap_traffic){arena,
                               &source,

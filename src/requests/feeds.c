@@ -8,6 +8,7 @@
 #include "requests/fit.h"
 #include "requests/open.h"
 #include "requests/rotation.h"
+#include "requests/texts.h"
 
 /* Calls that were made once are kept, up to this much for all variants. */
 #define KEPT_BYTES 0x1p27
@@ -83,23 +84,35 @@ static bool names_inputs(const ilap_request_reader *reader) {
     return names;
 }
 
+static bool takes_text(const ilap_feed *feed) {
+    if (feed->declared) feed = feed->declared;
+    return ilap_takes_any_input(feed)
+               ? ilap_lookup(&feed->variant->settings, &ilap_tokenizer_setting) != NULL
+               : ilap_input_for(feed, ILAP_OF_TEXT) || ilap_input_for(feed, ILAP_OF_TOKENS);
+}
+
 static bool find_text(ilap_arena *arena, ilap_request_reader *reader, ilap_error *error) {
-    const ilap_assignments *settings = &reader->feed->variant->settings;
-    const char *asked = ilap_text_of(settings, &ilap_field_setting);
-    if (!reader->set->spool || (!asked && names_inputs(reader))) return true;
-    if (!ilap_choose_text_fields(arena, reader->set, asked, &reader->fields, error)) {
-        reader->fields.count = 0;
-        /* A target can pick from several texts itself. */
-        return !asked && ilap_takes_any_input(reader->feed) && !reader->set->separator &&
-               !ilap_lookup(settings, &ilap_tokenizer_setting);
-    }
-    json_t *record = reader->fields.count == 1 ? ilap_read_record(reader->set, 0, error) : NULL;
-    const char *text =
-        record ? json_string_value(json_object_get(record, reader->fields.items[0])) : NULL;
+    const ilap_request_set *set = reader->set;
+    const char *asked = ilap_text_of(&reader->feed->variant->settings, &ilap_field_setting);
+    bool is_target = ilap_takes_any_input(reader->feed), has_text = takes_text(reader->feed),
+         wants_numbers = !has_text && (!is_target || reader->feed->declared);
+    ilap_strings *fields = &reader->fields;
+    if (!set->spool || (!asked && names_inputs(reader))) return true;
+    if (asked && !ilap_list_asked_fields(arena, set, asked, fields, error)) return false;
+    /* A target can pick from several texts itself, and a table's stray text is named later. */
+    if (!asked && !ilap_choose_text_fields(arena, set, has_text, fields, error))
+        return !has_text && (set->separator ? wants_numbers : is_target);
+    json_t *record = fields->count ? ilap_read_record(set, 0, error) : NULL;
+    const json_t *first = record ? ilap_find_field(record, fields->items[0]) : NULL;
     reader->names_files =
-        text && ilap_kind_of_file(text) && ilap_file_named_in(arena, reader->set, text);
+        fields->count == 1 && ilap_is_file_name(arena, set, json_string_value(first), has_text);
+    bool are_numbers = wants_numbers && !reader->names_files &&
+                       (set->separator || (asked && !json_is_string(first)));
     json_decref(record);
-    return true;
+    if (are_numbers && asked) reader->numbers = *fields;
+    if (are_numbers) *fields = (ilap_strings){0};
+    return fields->count <= 2 ||
+           ILAP_FAIL(error, "--field takes one text or a pair, not '%s'", asked);
 }
 
 static bool find_columns(ilap_arena *arena, ilap_request_reader *reader, ilap_error *error) {
@@ -120,7 +133,9 @@ static bool find_tokens(context *c, prepared *p, ilap_error *error) {
     if (!p->tokenizer && !has_own) {
         ilap_error_set(error, "%s holds text, and there is no tokenizer.json beside %s",
                        reader->set->path, variant->model->name);
-        return ILAP_HINT(error, "Name one with --tokenizer PATH, or --tokenizer hf:OWNER/REPO.");
+        return ILAP_HINT(error,
+                         "Name one with --tokenizer PATH or hf:OWNER/REPO. For a model that takes "
+                         "phonemes or other ids, give those as JSONL, under the input's name.");
     }
     static const ilap_setting *const bearing[] = {&ilap_field_setting, &ilap_max_tokens_setting,
                                                   NULL};
@@ -160,7 +175,10 @@ static void add_notes(ilap_arena *arena, const prepared *p) {
                               left_out->count > 1 ? ", ..." : ""));
     ILAP_EACH (place, &reader->set->places)
         if (place->path) ILAP_PUSH(arena, &p->traffic->files, place->path);
+    ILAP_EACH (path, &reader->set->named_files) ILAP_PUSH(arena, &p->traffic->files, *path);
     if (p->tokenizer) ILAP_PUSH(arena, &p->traffic->files, p->tokenizer);
+    p->traffic->tokenizer = p->tokenizer;
+    p->traffic->is_tokenized = tokens != NULL;
 }
 
 /* The variants of a sweep mostly take the very same calls. */
@@ -239,4 +257,20 @@ ilap_feed *ilap_make_feeds(ilap_arena *arena, const ilap_plan *plan, const char 
             !add_traffic(&c, &feeds[i % count], error))
             return NULL;
     return feeds && ilap_fill_feeds(arena, feeds, count, error) ? feeds : NULL;
+}
+
+void ilap_list_unused_for_text(ilap_arena *arena, const ilap_feed *feeds, size_t count,
+                               ilap_strings *sentences) {
+    static const ilap_setting *const settings[] = {&ilap_tokenizer_setting,
+                                                   &ilap_max_tokens_setting};
+    for (const ilap_feed *feed = feeds; feed < feeds + count; feed++)
+        if (feed->traffic && feed->traffic->is_tokenized) return;
+    for (const ilap_feed *feed = feeds; feed < feeds + count; feed++)
+        for (size_t i = 0; feed->traffic && feed->traffic->path && i < ILAP_COUNT(settings); i++) {
+            const ilap_assignment *given = ilap_lookup(&feed->variant->settings, settings[i]);
+            if (given && !given->is_optional)
+                ilap_push_unique(
+                    arena, sentences,
+                    ilap_format(arena, "%s has no effect: no text is tokenized.", given->origin));
+        }
 }

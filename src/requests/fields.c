@@ -4,7 +4,6 @@
 #include <strings.h>
 
 #include "core/base/buffer.h"
-#include "core/base/suggest.h"
 #include "core/base/text.h"
 #include "core/base/units.h"
 #include "core/platform/files.h"
@@ -30,100 +29,10 @@ json_t *ilap_typed_value(const ilap_request_set *set, json_t *value) {
     return typed ? typed : json_incref(value);
 }
 
-static const char *find_name(const ilap_strings *names, const char *wanted) {
-    ILAP_EACH (name, names)
-        if (strcasecmp(*name, wanted) == 0) return *name;
-    return NULL;
-}
-
-static bool choose_usual(ilap_arena *arena, const ilap_strings *names, ilap_strings *fields) {
-    static const char *const usual[][2] = {{"text", "text_pair"},
-                                           {"sentence1", "sentence2"},
-                                           {"premise", "hypothesis"},
-                                           {"question", "context"},
-                                           {"query", "passage"},
-                                           {"query", "document"},
-                                           {"text"},
-                                           {"prompt"},
-                                           {"sentence"},
-                                           {"question"},
-                                           {"query"},
-                                           {"input"},
-                                           {"inputs"},
-                                           {"content"}};
-    for (size_t i = 0; i < ILAP_COUNT(usual) && !fields->count; i++) {
-        const char *first = find_name(names, usual[i][0]),
-                   *second = usual[i][1] ? find_name(names, usual[i][1]) : NULL;
-        if (!first || (usual[i][1] && !second)) continue;
-        ILAP_PUSH(arena, fields, first);
-        if (second) ILAP_PUSH(arena, fields, second);
-    }
-    return fields->count;
-}
-
-static bool choose_asked(ilap_arena *arena, const ilap_request_set *set, const ilap_strings *names,
-                         const char *asked, ilap_strings *fields, ilap_error *error) {
-    ilap_strings parts =
-        ilap_contains(names, asked) ? (ilap_strings){&asked, 1, 0} : ilap_split(arena, asked, ',');
-    if (parts.count > 2)
-        return ILAP_FAIL(error, "--field takes one name or a pair, not '%s'", asked);
-    ILAP_EACH (part, &parts) {
-        const char *name = ilap_trim(arena, *part);
-        ILAP_PUSH(arena, fields, name);
-        if (ilap_contains(names, name)) continue;
-        ilap_error_set(error, "--field: %s has no field '%s'", ilap_name_request(arena, set, 0),
-                       name);
-        return ilap_hint_names(error, name, names, "Its fields are");
-    }
-    return true;
-}
-
-bool ilap_choose_text_fields(ilap_arena *arena, const ilap_request_set *set, const char *asked,
-                             ilap_strings *fields, ilap_error *error) {
-    json_t *record = ilap_read_record(set, 0, error), *value;
-    ilap_strings names = {0}, texts = {0}, cells = {0}, files = {0};
-    const char *key;
-    if (!record) return false;
-    json_object_foreach (record, key, value) {
-        json_t *typed = ilap_typed_value(set, value);
-        const char *name = ilap_strdup(arena, key), *text = json_string_value(typed);
-        ILAP_PUSH(arena, &names, name);
-        if (json_is_string(value)) ILAP_PUSH(arena, &cells, name);
-        if (text) ILAP_PUSH(arena, &texts, name);
-        if (text && ilap_kind_of_file(text) && ilap_file_named_in(arena, set, text))
-            ILAP_PUSH(arena, &files, name);
-        json_decref(typed);
-    }
-    json_decref(record);
-    *fields = (ilap_strings){0};
-    if (asked) return choose_asked(arena, set, &names, asked, fields, error);
-    if (files.count != 1 && choose_usual(arena, &cells, fields)) return true;
-    *fields = files.count == 1 ? files : texts;
-    /* A table with no heading would lose its first request to it. */
-    if (fields->count == 1 && set->separator && names.count == 1 &&
-        strpbrk(names.items[0], " ./")) {
-        ilap_error_set(error, "%s starts with '%.60s', which may be a heading or a request",
-                       set->path, names.items[0]);
-        return ILAP_HINT(error,
-                         "Name the column with --field, or add a first line that says 'text'.");
-    }
-    if (fields->count < 2) return true;
-    ilap_error_set(error, "%s has text in several fields: '%s'", set->path,
-                   ilap_join(arena, &texts, "', '"));
-    return ILAP_HINT(error, "Choose one with --field, or a pair with --field A,B.");
-}
-
 const char *ilap_file_named_in(ilap_arena *arena, const ilap_request_set *set, const char *name) {
     const char *beside =
         *name == '/' ? name : ilap_path_join(arena, ilap_path_folder(arena, set->path), name);
     return ilap_is_file(beside) ? beside : ilap_is_file(name) ? name : NULL;
-}
-
-const char *ilap_text_in(const json_t *record, const char *field, ilap_error *error) {
-    const json_t *value = json_object_get(record, field);
-    if (!json_is_string(value))
-        ilap_error_set(error, value ? "its field '%s' is not text" : "it has no field '%s'", field);
-    return json_string_value(value);
 }
 
 typedef ILAP_LIST(const json_t *) leaves;

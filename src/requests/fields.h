@@ -1,20 +1,12 @@
-/* The fields of a record: which has its text, and the others as tensors. */
+/* A record's values, as tensors and as the names of files. */
 #pragma once
 
 #include "core/tensor/tensor.h"
 #include "requests/set.h"
 
-/* The one field, or the pair, that has the records' text or a file's name. `asked` is the value of
- * --field, or NULL. There are none if the first record has no text. */
-bool ilap_choose_text_fields(ilap_arena *arena, const ilap_request_set *set, const char *asked,
-                             ilap_strings *fields, ilap_error *error);
-
 /* The path of a file that a record names: beside the set, or else from here. NULL if there is none.
  */
 const char *ilap_file_named_in(ilap_arena *arena, const ilap_request_set *set, const char *name);
-
-/* NULL, with an error that does not name the request, if it has no text there. */
-const char *ilap_text_in(const json_t *record, const char *field, ilap_error *error);
 
 /* A cell of a table as the number or the array that it spells; any other
  * value as it is. The caller frees it. */

@@ -19,6 +19,12 @@ const ilap_input *ilap_open_input(const ilap_feed *feed, ilap_input_role role) {
     return NULL;
 }
 
+bool ilap_can_take_sound(const ilap_port *port) {
+    bool has_channels = port->rank == 3 && (port->dims[1].size == 1 || port->dims[1].size == 2);
+    return (ilap_type_of(port->type)->kind == ILAP_KIND_FLOAT || port->type == ILAP_INT16) &&
+           (port->rank == 1 || port->rank == 2 || has_channels);
+}
+
 /* 0 if it cannot take such data, and higher the likelier it is meant for it. */
 static double aptness(const ilap_feed *feed, const ilap_port *port, int kind) {
     bool is_float = ilap_type_of(port->type)->kind == ILAP_KIND_FLOAT;
@@ -35,8 +41,7 @@ static double aptness(const ilap_feed *feed, const ilap_port *port, int kind) {
                    : 1 + (double)port->rank;
     case ILAP_OF_SOUND:
         if (feed->audio.input && !ilap_equal(port->name, feed->audio.input)) return 0;
-        return is_float && port->rank &&
-               (port->rank <= 2 || (port->rank == 3 && port->dims[1].size == 1));
+        return ilap_can_take_sound(port);
     default: return 1 + (port->rank > 1);
     }
 }
@@ -82,6 +87,9 @@ static bool refuse_length(const ilap_feed *feed, const ilap_request *request, in
                                                     : "positions",
                    feed->variant->model->name, most, cause);
     if (is_text) ilap_error_hint(error, "--max-tokens %" PRId64 " cuts longer texts.", most);
+    if (request->kind == ILAP_OF_SOUND)
+        ilap_error_hint(error, "List the files in JSONL or CSV, where an 'offset' and a 'duration' "
+                               "in seconds take a part.");
     return false;
 }
 
@@ -113,14 +121,15 @@ static bool check_indexes(const ilap_feed *feed, const ilap_input *input, const 
                           const ilap_request *request, ilap_error *error) {
     ilap_index_limit limit = ilap_needs_of(input->port)->limit;
     ilap_number least, greatest;
-    if (!limit.count || !ilap_is_integer_type(tensor->type) ||
+    if (!limit.count || limit.is_loose || !ilap_is_integer_type(tensor->type) ||
         !ilap_value_range(tensor, &least, &greatest) ||
         (greatest.real < (double)limit.count && least.real >= -(double)limit.count))
         return true;
     ilap_error_set(error,
-                   "its '%s' has the value %.0f, but indexes %s of %s, which allows 0 to %" PRId64,
+                   "its '%s' has the value %.0f, but indexes %s of %s, which allows %" PRId64
+                   " to %" PRId64,
                    input->port->name, (greatest.real < (double)limit.count ? least : greatest).real,
-                   limit.table, feed->variant->model->name, limit.count - 1);
+                   limit.table, feed->variant->model->name, limit.least, limit.count - 1);
     if (request->kind == ILAP_OF_TOKENS)
         ilap_error_hint(error, "The tokenizer may be another model's.");
     return false;

@@ -18,3 +18,6 @@ bool ilap_add_tensor(ilap_arena *arena, const ilap_feed *feed, const ilap_input 
 
 /* The size that the model or the user holds a text or a sound to, by padding; negative for none. */
 int64_t ilap_padded_length(ilap_arena *arena, const ilap_feed *feed, const char *name);
+
+/* Whether it has the type and shape of a waveform, in mono or stereo. */
+bool ilap_can_take_sound(const ilap_port *port);

@@ -1,5 +1,6 @@
 #include "requests/media.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "core/base/suggest.h"
@@ -18,16 +19,52 @@ static bool lacks_input(const ilap_feed *feed, const char *what, const char *hin
     return ILAP_HINT(error, "%s", hint);
 }
 
+static bool cut_sound(ilap_sound *sound, const ilap_request *request, ilap_error *error) {
+    double first = round(request->offset_s * sound->rate), left = (double)sound->count - first;
+    if (first < 0 || (first > 0 && left < 1))
+        return ILAP_FAIL(error, "its offset of %g s lies outside its %g s", request->offset_s,
+                         (double)sound->count / sound->rate);
+    sound->samples += (size_t)first;
+    sound->count =
+        (size_t)(request->duration_s > 0 ? fmin(round(request->duration_s * sound->rate), left)
+                                         : left);
+    return true;
+}
+
+/* In the input's type, and repeated for each of its channels. With no input, as float32[1, count].
+ */
+static bool make_waveform(ilap_arena *arena, const ilap_sound *sound, const ilap_input *input,
+                          ilap_tensor *tensor, ilap_error *error) {
+    uint32_t rank = !input ? 2 : input->port->rank == 3 ? 3 : 1;
+    *tensor = (ilap_tensor){"",
+                            input ? input->port->type : ILAP_FLOAT32,
+                            rank,
+                            {1, rank == 3 ? input->port->dims[1].size : 1}};
+    tensor->shape[rank - 1] = (int64_t)sound->count;
+    if (!ilap_tensor_allocate(arena, tensor, error)) return false;
+    for (size_t i = 0; i < ilap_element_count(tensor); i++) {
+        double sample = sound->samples[i % sound->count];
+        ilap_set_value(
+            tensor, i,
+            tensor->type == ILAP_INT16
+                ? ilap_whole_number(lround(fmin(fmax(sample * 0x1p15, INT16_MIN), INT16_MAX)))
+                : ilap_real_number(sample));
+    }
+    return true;
+}
+
 static bool add_sound(ilap_arena *arena, const ilap_feed *feed, const char *path,
                       const ilap_input *input, ilap_request *request, ilap_error *error) {
     ilap_sound sound;
     bool is_open = ilap_takes_any_input(feed);
-    if (!input && !is_open && !(input = ilap_input_for(feed, ILAP_OF_SOUND)))
+    if (!input && !is_open) input = ilap_input_for(feed, ILAP_OF_SOUND);
+    if (!is_open && (!input || !ilap_can_take_sound(input->port)))
         return lacks_input(
             feed, "audio",
             "For a model that takes a spectrogram, save each request's features as an .npz file.",
             error);
-    if (!ilap_read_sound(arena, path, &sound, error)) return false;
+    if (!ilap_read_sound(arena, path, &sound, error) || !cut_sound(&sound, request, error))
+        return false;
     double rate = feed->audio.rate > 0 ? feed->audio.rate : ILAP_USUAL_AUDIO_RATE;
     if (feed->audio.rate == 0 && sound.rate != ILAP_USUAL_AUDIO_RATE) {
         ilap_error_set(error, "it is at %g Hz, and nothing says which rate %s takes", sound.rate,
@@ -40,24 +77,22 @@ static bool add_sound(ilap_arena *arena, const ilap_feed *feed, const char *path
         ILAP_PUSH(arena, &request->notes,
                   ilap_format(arena, "audio at %g Hz is converted to %g Hz", sound.rate, rate));
     if (sound.channels > 1) ILAP_PUSH(arena, &request->notes, "channels are averaged");
-    if (!ilap_change_rate(arena, &sound, rate, error)) return false;
+    ilap_tensor tensor;
+    if (!ilap_change_rate(arena, &sound, rate, error) ||
+        !make_waveform(arena, &sound, input, &tensor, error))
+        return false;
     request->kind = ILAP_OF_SOUND;
     request->size = (double)sound.count;
     request->audio_ns = request->size / rate * ILAP_S;
     const char *name = ilap_text_of(&feed->variant->settings, &ilap_audio_setting);
-    ilap_tensor samples = {name ? name : "audio",  ILAP_FLOAT32,  1,
-                           {(int64_t)sound.count}, sound.samples, sound.count * sizeof(float)},
-                tensor = samples;
-    if (is_open)
-        tensor = (ilap_tensor){samples.name,          ILAP_FLOAT32, 2,
-                               {1, samples.shape[0]}, samples.data, samples.size_bytes};
-    if (input && input->port->type != ILAP_FLOAT32) {
-        tensor.type = input->port->type;
-        if (!ilap_tensor_allocate(arena, &tensor, error)) return false;
-        for (size_t i = 0; i < sound.count; i++)
-            ilap_set_value(&tensor, i, ilap_get_value(&samples, i));
-    }
-    return ilap_add_tensor(arena, feed, input, tensor, request, error);
+    tensor.name = name ? name : "audio";
+    if (!ilap_add_tensor(arena, feed, input, tensor, request, error)) return false;
+    if (!is_open || !ilap_lookup(&feed->variant->settings, &ilap_batch_setting)) return true;
+    int64_t *length = ILAP_NEW(arena, int64_t, 1);
+    *length = (int64_t)sound.count;
+    return ilap_add_tensor(
+        arena, feed, NULL,
+        (ilap_tensor){"audio_lengths", ILAP_INT64, 1, {1}, length, sizeof *length}, request, error);
 }
 
 static bool add_picture(ilap_arena *arena, const ilap_feed *feed, const ilap_picture *picture,

@@ -65,12 +65,29 @@ static bool add_hash(char hash[ILAP_HASH_SIZE], const char *path, ilap_error *er
     return sound;
 }
 
-static bool open_files(ilap_arena *arena, ilap_request_set *set, ilap_error *error) {
-    char *hash = ILAP_NEW(arena, char, ILAP_HASH_SIZE);
-    set->sha256 = hash;
-    if (!list_files(arena, set, set->path, 0, error)) return false;
+static ilap_file_kind kind_of(const char *path) {
+    return ilap_is_folder(path) ? ILAP_ARRAY_FILE : ilap_kind_of_file(path);
+}
+
+/* Beside photographs there may be an array of their labels. */
+static void keep_commonest_kind(ilap_arena *arena, ilap_request_set *set) {
+    size_t counts[ILAP_AUDIO_FILE + 1] = {0}, kept = 0;
+    ilap_file_kind commonest = ILAP_OTHER_FILE;
+    ILAP_EACH (place, &set->places) {
+        ilap_file_kind kind = kind_of(place->path);
+        if (++counts[kind] > counts[commonest]) commonest = kind;
+    }
     ILAP_EACH (place, &set->places)
-        if (!add_hash(hash, place->path, error)) return false;
+        if (kind_of(place->path) == commonest)
+            set->places.items[kept++] = *place;
+        else
+            ILAP_PUSH(arena, &set->left_out, place->path);
+    set->places.count = kept;
+}
+
+static bool open_files(ilap_arena *arena, ilap_request_set *set, ilap_error *error) {
+    if (!list_files(arena, set, set->path, 0, error)) return false;
+    keep_commonest_kind(arena, set);
     if (set->places.count) return true;
     ilap_error_set(error, "the folder %s holds no requests%s%s", set->path,
                    set->left_out.count ? ", only files such as " : "",
@@ -90,5 +107,13 @@ ilap_request_set *ilap_open_requests(ilap_arena *arena, const char *path, const 
         return NULL;
     }
     bool has_files = ilap_is_folder(path) || (ilap_is_file(path) && ilap_kind_of_file(path));
-    return (has_files ? open_files : ilap_spool_records)(arena, set, error) ? set : NULL;
+    if (!(has_files ? open_files : ilap_spool_records)(arena, set, error)) return NULL;
+    char *hash = ILAP_NEW(arena, char, ILAP_HASH_SIZE);
+    if (set->sha256) memcpy(hash, set->sha256, ILAP_HASH_SIZE);
+    set->sha256 = hash;
+    ILAP_EACH (place, &set->places)
+        if (place->path && !add_hash(hash, place->path, error)) return NULL;
+    ILAP_EACH (named, &set->named_files)
+        if (!add_hash(hash, *named, error)) return NULL;
+    return set;
 }

@@ -8,6 +8,9 @@
 #include "requests/fields.h"
 #include "requests/fit.h"
 #include "requests/media.h"
+#include "requests/texts.h"
+
+enum { MOST_NAMED = 8 };
 
 typedef struct {
     ilap_arena *arena;
@@ -51,10 +54,24 @@ static bool add_tokens(reading *r, size_t index, ilap_error *error) {
     return true;
 }
 
+/* Takes a number out of the record. 0 if it has none. */
+static double take_number(reading *r, const char *field) {
+    json_t *typed = ilap_typed_value(r->reader->set, json_object_get(r->record, field));
+    double number = json_number_value(typed);
+    json_decref(typed);
+    json_object_del(r->record, field);
+    return number;
+}
+
 static bool add_named_file(reading *r, const char *name, const ilap_input *input,
                            ilap_error *error) {
     const char *path = ilap_file_named_in(r->arena, r->reader->set, name);
     if (!path) return ILAP_FAIL(error, "%s does not exist", name);
+    /* A speech manifest gives a part of a recording so. */
+    if (ilap_kind_of_file(path) == ILAP_AUDIO_FILE && json_object_get(r->record, "offset")) {
+        r->request->offset_s = take_number(r, "offset");
+        r->request->duration_s = take_number(r, "duration");
+    }
     if (ilap_add_file(r->arena, r->feed, path, input, r->request, error)) return true;
     return ilap_starts_with(error->message, path) ? false : ILAP_CONTEXT(error, "%s", path);
 }
@@ -80,13 +97,13 @@ static bool add_content(reading *r, size_t index, ilap_error *error) {
     const ilap_request_reader *reader = r->reader;
     if (reader->tokens && !add_tokens(r, index, error)) return false;
     ILAP_EACH (field, &reader->fields) {
-        const char *text = ilap_text_in(r->record, *field, error);
+        const char *text = ilap_text_in(r->arena, r->record, *field, error);
         if (!text || (reader->names_files ? !add_named_file(r, text, NULL, error)
                                           : (!reader->tokens || ilap_takes_any_input(r->feed)) &&
                                                 !add_text(r, *field, text, error)))
             return false;
-        json_object_del(r->record, *field);
     }
+    ILAP_EACH (field, &reader->fields) ilap_drop_field(r->arena, r->record, *field);
     return true;
 }
 
@@ -120,33 +137,71 @@ static bool add_named_fields(reading *r, ilap_error *error) {
         if (input == ids && !r->request->tensors.count && input->port->rank <= 2 &&
             (input->limit.count || input->port->dims[input->port->rank - 1].size < 0))
             r->request->kind = ILAP_OF_TOKENS;
+        if (input->port->type == ILAP_STRING && !r->request->tensors.count &&
+            json_is_string(value)) {
+            r->request->kind = ILAP_OF_TEXT;
+            r->request->size = (double)json_string_length(value);
+        }
         if (!add_field(r, key, value, input, error)) return false;
         json_object_del(r->record, key);
     }
     return true;
 }
 
+/* The fields that --field chose, or else all of a table's. NULL on failure. */
+static json_t *gather_numbers(reading *r, const ilap_input *input, ilap_error *error) {
+    ilap_strings names = r->reader->numbers;
+    json_t *values = json_array(), *cell;
+    const char *key;
+    json_object_foreach (r->record, key, cell)
+        if (!r->reader->numbers.count) ILAP_PUSH(r->arena, &names, key);
+    ILAP_EACH (name, &names) {
+        cell = ilap_find_field(r->record, *name);
+        json_t *typed = input->port->type == ILAP_STRING ? json_incref(cell)
+                                                         : ilap_typed_value(r->reader->set, cell);
+        if (!typed || (json_is_string(typed) && input->port->type != ILAP_STRING)) {
+            ilap_error_set(error, "its '%s' is '%.60s', and the input '%s' takes numbers", *name,
+                           typed ? json_string_value(typed) : "", input->port->name);
+            ilap_error_hint(error, "--field A,B,C chooses the columns.");
+            json_decref(typed);
+            json_decref(values);
+            return NULL;
+        }
+        json_array_append_new(values, typed);
+    }
+    ILAP_PUSH(
+        r->arena, &r->request->notes,
+        ilap_format(r->arena, "%s is from '%s'%s", input->port->name,
+                    names.count > MOST_NAMED ? names.items[0] : ilap_join(r->arena, &names, "', '"),
+                    names.count > MOST_NAMED
+                        ? ilap_format(r->arena, " and %zu more columns", names.count - 1)
+                        : ""));
+    if (names.count > 1 || !json_is_array(json_array_get(values, 0))) return values;
+    cell = json_incref(json_array_get(values, 0));
+    json_decref(values);
+    return cell;
+}
+
 /* A JSON array, or a table's columns, as the values of the model's one input. */
 static bool add_values(reading *r, ilap_error *error) {
     const ilap_input *input = ilap_input_for(r->feed, ILAP_OF_ARRAYS);
-    json_t *values = json_incref(json_object_get(r->record, ILAP_VALUES_FIELD)), *cell;
+    bool has_columns = r->reader->numbers.count || (r->reader->set->separator &&
+                                                    !json_object_get(r->record, ILAP_VALUES_FIELD));
+    json_t *values = input && has_columns
+                         ? gather_numbers(r, input, error)
+                         : json_incref(json_object_get(r->record, ILAP_VALUES_FIELD));
     const char *key;
     ilap_strings names = {0};
-    if (!values && r->reader->set->separator) {
-        values = json_array();
-        json_object_foreach (r->record, key, cell)
-            json_array_append_new(values, input && input->port->type == ILAP_STRING
-                                              ? json_incref(cell)
-                                              : ilap_typed_value(r->reader->set, cell));
-    }
+    if (input && has_columns && !values) return false;
     if (input && values) {
         if (input == ilap_input_for(r->feed, ILAP_OF_TOKENS) && !r->reader->set->separator)
             r->request->kind = ILAP_OF_TOKENS;
         bool sound = add_field(r, ILAP_VALUES_FIELD, values, input, error);
-        if (!sound && r->reader->set->separator)
-            ilap_error_hint(
-                error, "No column has the name of an input, so all of them are taken for '%s'.",
-                input->port->name);
+        if (!sound && has_columns && !r->reader->numbers.count)
+            ilap_error_hint(error,
+                            "No column has the name of an input, so all of them are taken for "
+                            "'%s'. --field A,B,C chooses some.",
+                            input->port->name);
         json_decref(values);
         json_object_clear(r->record);
         return sound;
@@ -177,8 +232,8 @@ static bool add_the_rest(reading *r, ilap_error *error) {
 static bool read_record(reading *r, size_t index, ilap_error *error) {
     if (!add_content(r, index, error)) return false;
     if (ilap_takes_any_input(r->feed)) return add_the_rest(r, error);
-    return add_named_fields(r, error) && (r->request->tensors.count || add_values(r, error)) &&
-           add_the_rest(r, error);
+    return (r->reader->numbers.count || add_named_fields(r, error)) &&
+           (r->request->tensors.count || add_values(r, error)) && add_the_rest(r, error);
 }
 
 bool ilap_read_request(ilap_arena *arena, const ilap_request_reader *reader, size_t index,

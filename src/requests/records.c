@@ -9,6 +9,7 @@
 #include "core/platform/signals.h"
 #include "discovery/hash.h"
 #include "formats/identify.h"
+#include "requests/fields.h"
 
 /* An array is parsed whole. */
 enum { LARGEST_ARRAY_MIB = 128 };
@@ -26,10 +27,21 @@ static json_t *as_record(json_t *value) {
     return json_pack("{so}", json_is_string(value) ? ILAP_TEXT_FIELD : ILAP_VALUES_FIELD, value);
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): the parser limits the depth */
+static void list_named_files(spooler *s, json_t *value) {
+    const char *key, *name = json_string_value(value);
+    json_t *inner;
+    if (name && ilap_kind_of_file(name) &&
+        (name = ilap_file_named_in(s->arena, s->set, ilap_strdup(s->arena, name))))
+        ILAP_PUSH(s->arena, &s->set->named_files, name);
+    json_object_foreach (value, key, inner) list_named_files(s, inner);
+}
+
 /* Takes over the value. */
 static bool add_record(spooler *s, json_t *value, size_t line, ilap_error *error) {
     json_t *record = as_record(value);
     char *text = json_dumps(record, JSON_COMPACT | (s->set->separator ? 0 : JSON_SORT_KEYS));
+    list_named_files(s, record);
     json_decref(record);
     if (!text) ilap_out_of_memory();
     size_t size = strlen(text);
@@ -113,21 +125,25 @@ static bool read_lines(spooler *s, ilap_error *error) {
         } else if (sound && *line) {
             json_t *value = is_json ? parse(s, line, s->lines.number, error) : json_string(line);
             sound = value && add_record(s, value, s->lines.number, error);
-            if (!value) ilap_error_hint(error, "Each line must hold one whole JSON value.");
+            if (!value)
+                ilap_error_hint(
+                    error,
+                    "The file must be one JSON array, or have one whole JSON value on each line.");
         }
         ilap_arena_free(&scratch);
     }
     return sound && !s->lines.has_failed;
 }
 
-/* With semicolons between cells, a comma is a decimal point. */
-static bool are_numbers(ilap_arena *arena, const ilap_strings *cells) {
+static bool are_numbers(const ilap_request_set *set, const ilap_strings *cells) {
+    bool are_all = true;
     ILAP_EACH (cell, cells) {
-        char *end, *text = ilap_replace_char(arena, *cell, ',', '.');
-        (void)strtod(text, &end);
-        if (*end || !strpbrk(text, "0123456789")) return false;
+        json_t *text = json_string(*cell), *typed = ilap_typed_value(set, text);
+        are_all &= json_is_number(typed);
+        json_decref(typed);
+        json_decref(text);
     }
-    return true;
+    return are_all;
 }
 
 /* pandas names its columns 0, 1, 2 where they have no names. */
@@ -175,7 +191,7 @@ static bool read_table(spooler *s, ilap_error *error) {
     ilap_strings names, cells;
     if (!ilap_next_row(s->arena, &table, &names, error)) return !s->lines.has_failed;
     s->set->separator = table.separator;
-    if (are_numbers(s->arena, &names) && !counts_up(s->arena, &names)) {
+    if (are_numbers(s->set, &names) && !counts_up(s->arena, &names)) {
         cells = names;
         names = (ilap_strings){0};
         for (size_t i = 0; i < cells.count; i++)

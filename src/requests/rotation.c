@@ -11,6 +11,7 @@ typedef struct {
     const ilap_plan *plan;
     size_t variant;
     const ilap_variant *namer; /* the one with the most sizes */
+    ilap_feed first;           /* its feed at the first size */
 } rotation;
 
 static size_t count_sizes(const ilap_plan *plan, const ilap_variant *variant) {
@@ -51,22 +52,36 @@ static ilap_feed *make_feeds(ilap_arena *arena, const ilap_plan *plan, size_t ca
     return feeds && ilap_fill_feeds(arena, feeds, narrowed.variants.count, error) ? feeds : NULL;
 }
 
-static bool make(ilap_arena *arena, const ilap_traffic *traffic, size_t call, ilap_feed *feed,
-                 ilap_call_facts *facts, ilap_strings *notes, ilap_error *error) {
-    const rotation *r = traffic->context;
-    const ilap_feed *feeds = make_feeds(arena, r->plan, call, error);
-    (void)notes;
-    if (!feeds) return false;
-    *feed = feeds[r->variant];
-    ILAP_EACH (input, &feed->inputs) facts->size += (double)ilap_element_count(&input->tensor);
-    return true;
-}
-
 static const char *name(ilap_arena *arena, const ilap_traffic *traffic, size_t call) {
     const rotation *r = traffic->context;
     ilap_strings labels = {0};
     narrow(arena, r->plan, r->namer, call, &labels);
     return ilap_join(arena, &labels, " ");
+}
+
+/* A default may follow the size, as a decoder's past does. */
+static void note_defaults(ilap_arena *arena, const ilap_traffic *traffic, size_t call,
+                          const ilap_feed *feed, ilap_strings *notes) {
+    const rotation *r = traffic->context;
+    ILAP_EACH (dim, &feed->dims)
+        ILAP_EACH (first, &r->first.dims)
+            if (ilap_equal(dim->name, first->name) && dim->size != first->size &&
+                ilap_equal(dim->source, "default"))
+                ILAP_PUSH(arena, notes,
+                          ilap_format(arena, "by default, %s is %.0f at %s and %.0f at %s",
+                                      dim->name, (double)first->size, name(arena, traffic, 0),
+                                      (double)dim->size, name(arena, traffic, call)));
+}
+
+static bool make(ilap_arena *arena, const ilap_traffic *traffic, size_t call, ilap_feed *feed,
+                 ilap_call_facts *facts, ilap_strings *notes, ilap_error *error) {
+    const rotation *r = traffic->context;
+    const ilap_feed *feeds = make_feeds(arena, r->plan, call, error);
+    if (!feeds) return false;
+    *feed = feeds[r->variant];
+    note_defaults(arena, traffic, call, feed, notes);
+    ILAP_EACH (input, &feed->inputs) facts->size += (double)ilap_element_count(&input->tensor);
+    return true;
 }
 
 static bool check_sizes(const ilap_plan *plan, const ilap_variant *namer, ilap_error *error) {
@@ -95,7 +110,7 @@ ilap_feed *ilap_rotate_sizes(ilap_arena *arena, const ilap_plan *plan, double ro
         if (!(feeds[i].variant->traits & ILAP_TAKES_TENSORS)) continue;
         rotation *r = ILAP_NEW(arena, rotation, 1);
         ilap_traffic *traffic = ILAP_NEW(arena, ilap_traffic, 1);
-        *r = (rotation){plan, i, namer};
+        *r = (rotation){plan, i, namer, feeds[i]};
         *traffic = (ilap_traffic){arena,
                                   &source,
                                   r,

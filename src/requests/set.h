@@ -17,11 +17,12 @@ typedef struct ilap_request_set {
     const char *path;
     const char *folder; /* its own, for temporary files */
     ILAP_LIST(ilap_request_place) places;
-    const char *spool;     /* has each record as a JSON object; NULL for a set of files */
-    char separator;        /* of a table, whose cells are all text; otherwise 0 */
-    bool is_array;         /* of JSON, so a record has a number and no line */
-    const char *sha256;    /* of its content, whatever the encoding */
-    ilap_strings left_out; /* files in its folder that are no request */
+    const char *spool;        /* has each record as a JSON object; NULL for a set of files */
+    char separator;           /* of a table, whose cells are all text; otherwise 0 */
+    bool is_array;            /* of JSON, so a record has a number and no line */
+    const char *sha256;       /* of its content, whatever the encoding */
+    ilap_strings named_files; /* that its records name, and its hash takes in */
+    ilap_strings left_out;    /* files in its folder that are no request */
 } ilap_request_set;
 
 /* The field that a line of text becomes; and the one for a JSON array, or a row of bare numbers. */

@@ -10,7 +10,7 @@
 #include "discovery/hub.h"
 #include "discovery/places.h"
 #include "plan/variant_settings.h"
-#include "requests/fields.h"
+#include "requests/texts.h"
 
 #define FILE_NAME "tokenizer.json"
 /* What python/tokenize_texts.py prints. */
@@ -63,15 +63,17 @@ static bool write_texts(const ilap_request_set *set, const ilap_strings *fields,
     FILE *file = fopen(path, "we");
     bool sound = true;
     for (size_t i = 0; file && sound && i < set->places.count; i++) {
+        ilap_arena scratch = {0};
         json_t *record = ilap_read_record(set, i, error);
         for (size_t part = 0; sound && part < 2; part++) {
             const char *text = part >= fields->count ? ""
-                               : record ? ilap_text_in(record, fields->items[part], error)
+                               : record ? ilap_text_in(&scratch, record, fields->items[part], error)
                                         : NULL;
             sound = text || ILAP_CONTEXT(error, "%s", ilap_name_request(arena, set, i));
             if (text) fwrite(text, 1, strlen(text) + 1, file);
         }
         json_decref(record);
+        ilap_arena_free(&scratch);
     }
     bool is_written = file && !ferror(file);
     if (file && fclose(file) != 0) is_written = false;

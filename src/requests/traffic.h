@@ -38,7 +38,9 @@ struct ilap_traffic {
     size_t requests, batch; /* in all, and in one call */
     ilap_strings notes;     /* how they were read, and what was left out */
     ilap_strings files;     /* that were read */
-    ilap_audio audio;       /* the feed's, now that its requests are known */
+    bool is_tokenized;
+    const char *tokenizer; /* its file; may be NULL */
+    ilap_audio audio;      /* the feed's, now that its requests are known */
 
     const ilap_call_order *order;
     ilap_call_facts *facts; /* for each call */

@@ -20,6 +20,7 @@ const ilap_form ilap_requests_form = ILAP_RECORD(
     F(ilap_requests_record, unit, &ilap_text, ILAP_REQUIRED),
     F(ilap_requests_record, least_size, &ilap_amount),
     F(ilap_requests_record, most_size, &ilap_amount),
+    F(ilap_requests_record, mean_size, &ilap_positive),
     F(ilap_requests_record, padding, &ilap_positive), F(ilap_requests_record, notes, &ilap_texts),
     F(ilap_requests_record, timed, ILAP_LIST_OF(&timed_form), ILAP_IS_SAMPLES));
 

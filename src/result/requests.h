@@ -16,7 +16,7 @@ typedef struct ilap_requests_record {
     const char *path, *sha256; /* the second is NULL where there are no requests */
     double count, batch, covered;
     const char *unit;
-    double least_size, most_size, padding;
+    double least_size, most_size, mean_size, padding;
     ilap_strings notes;
     ilap_timed_requests timed;
 } ilap_requests_record;

@@ -152,6 +152,8 @@ const char *ilap_fingerprint(ilap_arena *arena, const ilap_suite_job *from, cons
         ILAP_EACH (file, &variant->model->data_files) add(&f, file->sha256);
         const ilap_traffic *traffic = job->feeds[ILAP_INDEX(variant, &job->plan.variants)].traffic;
         if (traffic) add(&f, ilap_format(arena, "%s %s", owner, traffic->sha256));
+        if (traffic && traffic->tokenizer)
+            add(&f, ilap_hash_file_afresh(arena, traffic->tokenizer, &(ilap_error){0}));
         if (backend->engine->describe_environment)
             add(&f, backend->engine->describe_environment(arena, backend));
     }

@@ -43,6 +43,16 @@ def write_tokenizer(tool, name="tokenizer.json", **options):
     return tool.write(name, json.dumps(config | options))
 
 
+def chat(text):
+    first, _, rest = text.partition(" ")
+    messages = [
+        {"role": "system", "content": first},
+        {"role": "user", "content": [{"type": "text", "text": rest}]},
+        {"role": "assistant", "content": "the answer"},
+    ]
+    return {"model": "small", "messages": messages}
+
+
 def sizes(outcome):
     return [timed["size"] for timed in outcome.variants[0]["requests"]["timed"]]
 
@@ -63,6 +73,8 @@ def seen(python, *arguments):
         ("r.jsonl", "".join(json.dumps(t, ensure_ascii=False) + "\n" for t in TEXTS)),
         ("r.json", json.dumps([{"body": t} for t in TEXTS], indent=1)),
         ("r.jsonl", json.dumps([{"body": t} for t in TEXTS], indent=1)),
+        ("r.jsonl", "".join(json.dumps({"url": "/v1", "body": chat(t)}) + "\n" for t in TEXTS)),
+        ("r.jsonl", "".join(json.dumps({"input": "", "instruction": t}) + "\n" for t in TEXTS)),
         ("r.csv", ',Text,label\n0,the cat,a\n1,"the ""café"",\nthe cat",b\n2,sat,c\n'),
         ("r.csv", 'sep=;\nn;sentence\n1,5;the cat\n2;"the ""café"", the cat"\n3; sat\n;\n'),
         ("r.tsv", 'sentence\tn\nthe cat\t1\nthe "café", the cat\t2\nsat\t3\n'),
@@ -175,6 +187,8 @@ def test_a_table_of_numbers(tool, text):
         ),
         ("r.jsonl", b'{"input_ids": [1]}\n{"input_ids": []}', "r.jsonl:2: it is empty"),
         ("r.jsonl", b'{"input_id": [1]}', "Did you mean 'input_ids'?"),
+        ("r.jsonl", b'{"model": "m", "input": ["the cat"]}', "fields: 'input.0', 'model'"),
+        ("r.json", b'{"data": [{"text": "a"}, {"text": "b"}]}', "has its text in a list"),
         ("r.csv", b'text\n"a\nb"\nthe, cat\n', "r.csv:4: it has 2 cells"),
         ("r.csv", b'text\na\n"b\nc\n', "r.csv:3: a quote opens here"),
         ("r.csv", b"the cat\nsat\n", "may be a heading or a request"),
@@ -203,6 +217,94 @@ def test_a_targets_field_has_one_type_in_all_requests(python):
     }.items():
         python.write("r.jsonl", '{"ms": 1}\n' + second)
         assert message in python.refuses("t.py", "--requests", "r.jsonl")
+
+
+def test_a_nested_field(tool, encoder):
+    write_tokenizer(tool)
+    flags = encoder, "--requests", tool.write("r.jsonl", '{"a": {"turns": ["the cat", "sat"]}}')
+    assert sizes(tool.quick(*flags, "--field", "a.turns.1")) == [3]
+    assert "--field a.turns.0" in tool.refuses(*flags, "--field", "a.turns")
+
+
+def test_a_quote_between_tabs_may_be_text(python):
+    rows = ['"tis so\t1', '"Hello" he said\t2', '6 ft 2"\t3', '"a\n""b"""\t4']
+    got = seen(python, python.write("r.tsv", "text\tn\n" + "\n".join(rows)))
+    texts = {request["text"][0] for request in got}
+    assert texts == {'"tis so', '"Hello" he said', '6 ft 2"', 'a\n"b"'}
+
+
+def test_columns_can_be_chosen(tool):
+    models.identity(tool.folder / "m.onnx", shape=("n", 2))
+    flags = "m.onnx", "--requests", tool.write("r.csv", "id,a,b,kind\n90,1,2,setosa\n")
+    assert "r.csv:2: its 'kind' is 'setosa'" in tool.refuses(*flags)
+    outcome = tool.quick(*flags, "--field", "b,a")
+    assert outcome.variants[0]["inputs"][0]["max"] == 2 and "x is from 'b', 'a'" in outcome.out
+
+
+def test_a_target_gets_arrays_by_name_whatever_their_order(python):
+    (python.folder / "set").mkdir()
+    np.savez(python.folder / "set/a.npz", x=[1], y=[2, 2])
+    np.savez(python.folder / "set/b.npz", y=[4, 4], x=[3])
+    assert sorted(request["x"] for request in seen(python, "set")) == [[1], [3]]
+    np.savez(python.folder / "set/c.npz", y=[4, 4], x=[0.5])
+    assert "c.npz: its 'x' is float64" in python.refuses("t.py", "--requests", "set")
+
+
+def test_a_batch_takes_one_value_of_an_input_with_no_batch(tool):
+    inputs = [port("x", "f4", ["n", 1]), port("s", "f4", [])]
+    models.save(tool.folder / "m.onnx", [node("Mul", ["x", "s"], ["y"])], inputs, ["y"])
+    flags = "m.onnx", "--batch=2", "--requests", tool.write("r.csv", "x,s\n1,1\n2,100\n")
+    assert "differ in 's'" in tool.refuses(*flags)
+    assert "no text is tokenized" in tool.quick(*flags, "--input=s=1", "--max-tokens=1").err
+
+
+@pytest.mark.parametrize(
+    ("op", "operand", "largest", "ids"), [("Sub", 1000, 1009, 1009), ("Min", 9, 9, 500)]
+)
+def test_an_index_that_the_graph_moves_into_its_table(tool, op, operand, largest, ids):
+    nodes = [node(op, ["ids", "k"], ["rows"]), node("Gather", ["table", "rows"], ["y"])]
+    constants = {"k": np.array(operand), "table": np.ones((10, 2), "f4")}
+    models.save(tool.folder / "m.onnx", nodes, [port("ids", "i8", [1, "n"])], ["y"], constants)
+    assert tool.quick("m.onnx").variants[0]["inputs"][0]["max"] == largest
+    outcome = tool.quick("m.onnx", "--requests", tool.write("r.jsonl", f'{{"ids": [{ids}]}}'))
+    assert "doubtful_input" not in outcome.warnings
+
+
+def test_a_manifest_names_parts_of_recordings(python):
+    soundfile.write(python.folder / "a.wav", np.arange(16000, dtype="i2"), 16000)
+    part = {"audio": {"path": "a.wav"}, "text": "the cat", "offset": 0.5, "duration": 0.25}
+    [request, *_] = seen(python, python.write("r.jsonl", json.dumps(part)), "--batch=1")
+    assert request["audio_lengths"] == [4000] and request["audio"][0][0] == 8000 / 2**15
+    assert "gone/a.wav does not exist" in python.refuses(
+        "t.py", "--requests", python.write("r.txt", "gone/a.wav")
+    )
+
+
+def test_a_model_of_whole_samples_in_stereo(tool):
+    soundfile.write(tool.folder / "a.wav", np.array([-32768, 5, 32767], "i2"), 16000)
+    inputs = [port("pcm", "i2", ["batch", 2, "samples"])]
+    models.save(tool.folder / "m.onnx", [node("Identity", ["pcm"], ["y"])], inputs, ["y"])
+    [pcm] = tool.quick("m.onnx", "--requests", "a.wav").variants[0]["inputs"]
+    assert (pcm["shape"], pcm["min"], pcm["max"]) == ([1, 2, 3], -32768, 32767)
+
+
+def test_a_suite_minds_the_tokenizer_and_the_files_that_a_list_names(tool, encoder):
+    models.identity(tool.folder / "m.onnx", shape=("n",))
+    tool.write("r.txt", "the cat sat")
+    tool.write("files.txt", "a.npy")
+    jobs = [
+        {"name": "text", "variants": [str(encoder)], "requests": "r.txt"},
+        {"name": "files", "variants": ["m.onnx"], "requests": "files.txt"},
+    ]
+    tool.write("s.yaml", json.dumps({"jobs": jobs}))
+    prints = []
+    for size in 1, 2:
+        np.save(tool.folder / "a.npy", np.ones(size, "f4"))
+        write_tokenizer(tool, normalizer={"type": "Lowercase"} if size == 2 else None)
+        prints += [
+            job["fingerprint"] for job in tool("suite", "s.yaml", "--dry-run").result["jobs"]
+        ]
+    assert len(set(prints)) == 4
 
 
 def test_folders_of_arrays(tool):

@@ -104,6 +104,52 @@ def test_a_saved_result_gives_the_same_reports_and_a_diff_minds_the_set(exact):
     assert "the same requests" in exact("diff", "a.json", "b.json").warnings["different_work"]
 
 
+def test_a_diff_goes_by_request_where_the_median_lies_between_two(exact):
+    flags = "--requests", timed_set(exact, [100, 1000]), *fixed(4, 7)
+    for name, scale in ("a", 1), ("b", 1.3):
+        exact.raw(write_target(exact, SLEEPER), *flags, f"--param=scale={scale}", f"--json={name}")
+    assert exact("diff", "a", "a", "--fail-slower=5", "--limit=median=+5%").result["gate"]["checks"]
+    [row] = exact("diff", "a", "b", "--fail-slower=5", code=1).result["comparisons"]
+    for ratio in 1 / row["speedup"]["low"], row["measures"]["median"]["change"]["low"]:
+        assert ratio == pytest.approx(1.3, 1e-3)
+
+
+def test_a_part_that_missed_the_largest_requests_clears_no_limit_on_the_mean(exact):
+    lines = "".join(json.dumps({"us": 100, "x": [0] * n}) + "\n" for n in [1] * 999 + [5000])
+    arguments = write_target(exact, SLEEPER), "--requests", exact.write("r.jsonl", lines)
+    outcome = exact(*arguments, *fixed(3, 10), "--limit=mean=1s", "--limit=median=1s", code=4)
+    assert [check["verdict"] for check in outcome.result["gate"]["checks"]] == ["undecided", "pass"]
+    assert "skewed_part" in outcome.warnings and "timed (3%), of 2 values" in outcome.out
+    assert "skewed_part" not in exact(*arguments, *fixed(3, 400), "--limit=mean=1s").warnings
+
+
+def test_a_limit_on_outputs_needs_every_request(plain_tool):
+    models.identity(plain_tool.folder / "m.onnx", shape=("n", 1))
+    flags = "m.onnx", "m.onnx", "--limit=output=match", "--requests", "r.csv"
+    plain_tool.write("r.csv", "x\n" + "1\n" * 50_000)
+    [check] = plain_tool(*flags, "--time=0.2s", code=4).result["gate"]["checks"]
+    assert "only some requests were compared" in check["detail"]
+    plain_tool.write("r.csv", "x\n1\n2\n")
+    plain_tool.raw(*flags, *fixed(1, 2), "--json=a.json")
+    plain_tool("diff", "a.json", "a.json", "--limit=output=match", code=4)
+
+
+def test_every_shape_is_warmed_where_a_new_one_is_slow(python):
+    source = """
+    import time
+    def load(ctx):
+        seen = set()
+        def call():
+            size = ctx.inputs["x"].size
+            time.sleep(0 if size in seen else 0.4)
+            seen.add(size)
+        return call
+    """
+    shapes = [f"--shape=x={size}" for size in range(1, 6)]
+    outcome = python(write_target(python, source), *shapes, "--rotate", *fixed(1, 10))
+    assert max(samples(outcome.variants[0])) < 0.4e9
+
+
 def test_an_answer_that_is_kept_is_noticed(exact):
     source = """
     import functools
@@ -115,12 +161,19 @@ def test_an_answer_that_is_kept_is_noticed(exact):
     assert "when that comes again" in exact(*arguments, *fixed(1, 60)).warnings["cached_input"]
 
 
-def test_a_target_that_keeps_its_first_inputs_fails(python):
-    source = "def load(ctx):\n    us = ctx.inputs['us']\n    return lambda: us\n"
+@pytest.mark.parametrize(
+    "body",
+    [
+        "us = ctx.inputs['us']; return lambda: us",
+        "return functools.cache(lambda: ctx.inputs['us'])",
+    ],
+)
+def test_a_target_that_keeps_its_first_inputs_fails(python, body):
+    source = f"import functools\ndef load(ctx):\n    {body}\n"
     outcome = python.quick(
         python.write("t.py", source), "--requests", timed_set(python, [1, 2]), code=3
     )
-    assert "never read ctx.inputs" in outcome.err
+    assert "did not read ctx.inputs" in outcome.err
 
 
 def test_a_target_may_keep_the_arrays_and_move_them_in_reset(exact):

@@ -15,7 +15,7 @@ static struct {
 static const ilap_host *host;
 static PyObject *none, *target, *call, *reset_call, *synchronize_call, *returned;
 static PyThreadState *released;
-static bool has_run;
+static bool has_run, has_run_since_bind;
 
 /* Has the target describe the pending exception to the host. */
 static int report_exception(void) {
@@ -100,7 +100,9 @@ static int choose(void *state, size_t workload) {
 /* The target reads them from the host. */
 static int bind(void *state, const ilap_tensor *inputs, size_t count) {
     (void)state, (void)inputs, (void)count;
-    return discard(py.PyObject_CallMethod(target, "bind", NULL));
+    int follows_call = has_run_since_bind;
+    has_run_since_bind = false;
+    return discard(py.PyObject_CallMethod(target, "bind", "i", follows_call));
 }
 
 static int reset(void *state) {
@@ -113,6 +115,7 @@ static int run(void *state) {
     py.Py_DecRef(returned);
     returned = py.PyObject_CallObject(call, NULL);
     if (!returned) return report_exception();
+    has_run_since_bind = true;
     if (has_run) return 0;
     has_run = true;
     return choose(state, 0);

@@ -26,11 +26,13 @@ class Inputs(Mapping[str, Any]):
         self._tensors = {tensor.name.decode("utf-8", "replace"): tensor for tensor in host.inputs()}
         self._arrays: dict[str, Any] = {}
         self.read: set[str] = set()
+        self.is_request_read = False
 
     def take_request(self) -> None:
         """Makes the arrays now, outside the timing. They are copies, so a target may keep them."""
         arrays = (tensors.to_array(tensor).copy() for tensor in self._host.inputs())
         self._arrays = dict(zip(self._tensors, arrays))
+        self.is_request_read = False
 
     def __getitem__(self, name: str) -> Any:
         if name not in self._arrays:
@@ -39,6 +41,7 @@ class Inputs(Mapping[str, Any]):
                 raise KeyError(f"no input {name!r} (there are: {has}); give --input {name}=...")
             self._arrays[name] = tensors.to_array(self._tensors[name])
         self.read.add(name)
+        self.is_request_read = True
         return self._arrays[name]
 
     def __iter__(self) -> Iterator[str]:

@@ -21,6 +21,8 @@ from .errors import RefusalError
 from .host import Host
 from .unfinished import check_finished
 
+READ_IN_CALL = "Read ctx.inputs in every call, or in its reset(): it holds the current request."
+
 
 def _has_cuda_driver() -> bool:
     try:
@@ -150,20 +152,27 @@ class Target:
             self._context.inputs.read.clear()
         return call
 
-    def bind(self) -> None:
-        if self._has_requests:
-            self._context.inputs.take_request()
+    def bind(self, follows_call: int) -> None:
+        if not self._has_requests:
+            return
+        if follows_call:
+            self._check_read_request()
+        self._context.inputs.take_request()
+
+    def _check_read_request(self) -> None:
+        """A target that kept its first inputs would be timed on those alone."""
+        if not self._context.inputs.is_request_read:
+            raise RefusalError(
+                "a call did not read ctx.inputs, so it cannot meet requests", READ_IN_CALL
+            )
 
     def _check_meets_requests(self) -> None:
-        """A target that kept its first inputs would be timed on those alone."""
-        hint = "Read ctx.inputs in the call, or in its reset(): it holds the current request."
-        if not self._context.inputs.read:
-            raise RefusalError("its call never read ctx.inputs, so it cannot meet requests", hint)
+        self._check_read_request()
         if kept := sorted(self._read_in_load - self._context.inputs.read):
             self._host.tell(
                 "warn",
                 "unused_setting",
-                f"it read '{kept[0]}' only as it loaded, so that never changes. {hint}",
+                f"it read '{kept[0]}' only as it loaded, so that never changes. {READ_IN_CALL}",
             )
 
     def resetter(self) -> Any:

@@ -41,13 +41,24 @@ static const char *read_quoted(ilap_csv_reader *reader, const char *at, ilap_buf
     return refuse(reader, "a quote opens here, and never closes", error);
 }
 
+/* Many tab-separated files have no quoting, and a quote there may simply start a text. It opens a
+ * cell if it closes at the cell's end, or if the row needs more lines to fill it. */
+static bool opens_cell(const ilap_csv_reader *reader, const char *at, size_t cells_before) {
+    if (*at != '"' || reader->separator != '\t') return *at == '"';
+    const char *end = at + 1;
+    while ((end = strchr(end, '"')) && end[1] == '"') end += 2;
+    if (end) return strspn(end + 1, " ") == strcspn(end + 1, "\t");
+    for (; at; at = strchr(at + 1, '\t')) cells_before++;
+    return cells_before < reader->columns;
+}
+
 static bool read_cells(ilap_arena *arena, ilap_csv_reader *reader, const char *at,
                        ilap_strings *cells, ilap_error *error) {
     const char separator[] = {reader->separator, 0};
     for (;; at++) {
         ilap_buffer cell = {.arena = arena};
         at += strspn(at, " ");
-        bool is_quoted = *at == '"';
+        bool is_quoted = opens_cell(reader, at, cells->count);
         if (is_quoted && !(at = read_quoted(reader, at + 1, &cell, error))) return false;
         size_t length = strcspn(at, separator);
         if (is_quoted && strspn(at, " \t") < length)
@@ -76,6 +87,7 @@ bool ilap_next_row(ilap_arena *arena, ilap_csv_reader *reader, ilap_strings *cel
         }
         if (!reader->separator) reader->separator = find_separator(line);
         if (!read_cells(arena, reader, line, cells, error)) return false;
+        if (!reader->columns) reader->columns = cells->count;
         ILAP_EACH (cell, cells)
             if (**cell) return true;
     }

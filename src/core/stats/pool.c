@@ -103,11 +103,19 @@ static const ilap_weighted *group_at(const ilap_pool *pool, size_t index) {
                : NULL;
 }
 
-static double mean_of(const ilap_weighted *values) {
+double ilap_weighted_mean(const ilap_weighted *values) {
     double sum = 0;
     if (!values->weights) return ilap_mean(values->items, values->count);
     for (size_t i = 0; i < values->count; i++) sum += values->items[i] * values->weights[i];
     return sum / weight_of(values);
+}
+
+double ilap_weighted_stddev(const ilap_weighted *values) {
+    if (!values->weights) return ilap_stddev(values->items, values->count);
+    double mean = ilap_weighted_mean(values), count = (double)values->count, squares = 0;
+    for (size_t i = 0; i < values->count; i++)
+        squares += values->weights[i] * pow(values->items[i] - mean, 2);
+    return sqrt(squares / weight_of(values) * count / (count - 1));
 }
 
 /* Half the interval of a figure, from what each group adds to its error. NaN for a lone group. */
@@ -120,14 +128,16 @@ static double half_width(double squared_errors, size_t groups, double confidence
 /* By what share one group moves the pool's mean. */
 static double pull_of(const ilap_pool *pool, double mean, size_t index) {
     const ilap_weighted *group = group_at(pool, index);
-    return group ? (mean_of(group) / mean - 1) * weight_of(group) / (double)pool->sorted.count : 0;
+    return group ? (ilap_weighted_mean(group) / mean - 1) * weight_of(group) /
+                       (double)pool->sorted.count
+                 : 0;
 }
 
 /* Of the log of the mean; or with `bottom`, of the paired ratio, in which a launch that was slow
  * for both cancels. */
 static double half_width_of_mean(const ilap_pool *top, const ilap_pool *bottom, double confidence) {
-    double top_mean = mean_of(&top->sorted), bottom_mean = bottom ? mean_of(&bottom->sorted) : 1,
-           squares = 0;
+    double top_mean = ilap_weighted_mean(&top->sorted),
+           bottom_mean = bottom ? ilap_weighted_mean(&bottom->sorted) : 1, squares = 0;
     size_t groups = 0;
     for (size_t i = 0; i < ILAP_MAX(top->groups.count, bottom ? bottom->groups.count : 0); i++) {
         squares +=
@@ -141,7 +151,7 @@ static double half_width_of_mean(const ilap_pool *top, const ilap_pool *bottom, 
  * the side that they would move allows for one more call like the slowest, and for its variance. */
 static double with_unseen_call(double half, const ilap_pool *pool, double confidence) {
     const ilap_weighted *all = &pool->sorted;
-    double mean = mean_of(all), share = 0;
+    double mean = ilap_weighted_mean(all), share = 0;
     for (size_t i = 0; i < all->count; i++)
         share = fmax(share, (all->items[i] / mean - 1) * weight_at(all, i) / (double)all->count);
     return share + hypot(half, ilap_normal_critical(confidence) * share);
@@ -149,8 +159,8 @@ static double with_unseen_call(double half, const ilap_pool *pool, double confid
 
 /* Slow launches are rare in the same way, so the top allows for one more like the slowest. */
 ilap_estimate ilap_pool_mean(const ilap_pool *pool, double confidence) {
-    double mean = mean_of(&pool->sorted), half = half_width_of_mean(pool, NULL, confidence),
-           largest_pull = 0;
+    double mean = ilap_weighted_mean(&pool->sorted),
+           half = half_width_of_mean(pool, NULL, confidence), largest_pull = 0;
     for (size_t i = 0; i < pool->groups.count; i++)
         largest_pull = fmax(largest_pull, pull_of(pool, mean, i));
     return reaching(mean, (reach){half, largest_pull + with_unseen_call(half, pool, confidence)});
@@ -161,7 +171,7 @@ ilap_estimate ilap_pool_mean_ratio(const ilap_pool *top, const ilap_pool *bottom
     double half = paired ? half_width_of_mean(top, bottom, confidence)
                          : hypot(half_width_of_mean(top, NULL, confidence),
                                  half_width_of_mean(bottom, NULL, confidence));
-    return reaching(mean_of(&top->sorted) / mean_of(&bottom->sorted),
+    return reaching(ilap_weighted_mean(&top->sorted) / ilap_weighted_mean(&bottom->sorted),
                     (reach){with_unseen_call(half, bottom, confidence),
                             with_unseen_call(half, top, confidence)});
 }

@@ -24,6 +24,9 @@ ilap_pool ilap_make_weighted_pool(ilap_arena *arena, ilap_series groups, ilap_se
 
 /* With equal weights, that of ilap_quantile_of_sorted(). It takes at least one value. */
 double ilap_weighted_quantile(const ilap_weighted *values, double probability);
+double ilap_weighted_mean(const ilap_weighted *values);
+/* It takes at least two. */
+double ilap_weighted_stddev(const ilap_weighted *values);
 
 /* These take pools with at least one value, and give no interval with fewer than two groups. In
  * `paired` pools, groups of equal index were measured together. */

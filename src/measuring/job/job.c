@@ -43,6 +43,7 @@ bool ilap_prepare_job(ilap_arena *arena, ilap_arguments *arguments, ilap_job *jo
     job->feeds = ilap_make_feeds(arena, &job->plan, job->scratch, ilap_tokenize_in_worker, error);
     if (!job->feeds || !ilap_check_amounts(job, error)) return false;
     ilap_list_unused_inputs(arena, job->feeds, job->plan.variants.count, &job->plan.unused);
+    ilap_list_unused_for_text(arena, job->feeds, job->plan.variants.count, &job->plan.unused);
     ILAP_EACH (measure, &job->asked.measures)
         if (ilap_values_needed(measure) > 1 && measure->observed != ILAP_LATER_TOKENS)
             job->budget.tail_calls = ILAP_MAX(job->budget.tail_calls, ilap_values_needed(measure));

@@ -12,8 +12,11 @@ static void add_requests(ilap_arena *arena, ilap_variant_result *variant,
     const ilap_call_facts *facts = traffic->facts;
     ilap_requests_record *requests = &variant->requests;
     size_t calls = ilap_count_calls(traffic), covered = 0;
-    double padding = 0;
-    for (size_t call = 0; call < calls; call++) padding += facts[call].padding / (double)calls;
+    double padding = 0, sizes = 0;
+    for (size_t call = 0; call < calls; call++) {
+        padding += facts[call].padding / (double)calls;
+        sizes += facts[call].size;
+    }
     *requests = (ilap_requests_record){traffic->path,
                                        traffic->sha256,
                                        (double)traffic->requests,
@@ -22,6 +25,7 @@ static void add_requests(ilap_arena *arena, ilap_variant_result *variant,
                                        traffic->unit,
                                        facts[traffic->smallest].size,
                                        facts[traffic->largest].size,
+                                       round(100 * sizes / (double)calls) / 100,
                                        round(1000 * padding) / 1000,
                                        traffic->notes,
                                        ilap_tally_requests(arena, &variant->launches)};

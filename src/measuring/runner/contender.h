@@ -57,6 +57,7 @@ typedef struct ilap_request_progress {
     double total_ns, calls; /* of all that were timed */
     double typical_ns[2];   /* the typical request, after the last two warm-ups; the latest first */
     double largest_ns;
+    bool has_tested_shapes, prepares_shapes; /* its first call at a new shape is slow */
     /* For survey.c: where each call's outputs start in a file, and where the last ones end. */
     const char *outputs_path;
     ILAP_LIST(size_t) output_offsets;

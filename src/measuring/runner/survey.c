@@ -14,6 +14,9 @@
 /* For each variant, unless --time is given; and otherwise the share of that for all. */
 #define LONGEST_NS (6 * ILAP_S)
 #define SHARE_OF_TIME 0.25
+/* The same where a limit on the outputs needs every request. */
+#define LONGEST_FOR_LIMIT_NS (30 * ILAP_S)
+#define SHARE_FOR_LIMIT 0.5
 /* For all variants. */
 #define MOST_BYTES 0x1p30
 
@@ -38,13 +41,19 @@ static bool keep_outputs(ilap_contender *contender, size_t call, FILE *file, siz
     return kept;
 }
 
+static double allowance_ns(const ilap_runner *runner) {
+    bool has_limit = false;
+    ILAP_EACH (limit, &runner->asked->limits) has_limit |= limit->kind == ILAP_OF_OUTPUT;
+    if (!ilap_lookup(&runner->plan->settings, &ilap_time_setting))
+        return has_limit ? LONGEST_FOR_LIMIT_NS : LONGEST_NS;
+    return (has_limit ? SHARE_FOR_LIMIT : SHARE_OF_TIME) * runner->budget.budget_ns /
+           (double)runner->plan->variants.count;
+}
+
 void ilap_survey_requests(ilap_runner *runner, ilap_contender *contender) {
     const ilap_call_order *order = contender->feed->traffic->order;
     ilap_request_progress *progress = &contender->requests;
-    double variants = (double)runner->plan->variants.count,
-           allowed_ns = ilap_lookup(&runner->plan->settings, &ilap_time_setting)
-                            ? SHARE_OF_TIME * runner->budget.budget_ns / variants
-                            : LONGEST_NS;
+    double variants = (double)runner->plan->variants.count, allowed_ns = allowance_ns(runner);
     size_t most = order->count, size = 0;
     ILAP_EACH (other, &runner->contenders)
         if (ilap_share_requests(contender, other) && count_kept(other) && !other->record->error)

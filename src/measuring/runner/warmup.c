@@ -7,7 +7,7 @@
 #include "core/stats/summary.h"
 #include "measures/samples.h"
 #include "measuring/runner/calls.h"
-#include "requests/traffic.h"
+#include "measuring/runner/requests.h"
 
 #define SHORTEST_NS (20 * ILAP_MS)
 #define LONGEST_NS (2.5 * ILAP_S)
@@ -18,6 +18,8 @@
 #define SETTLED_SLOW_CALL 1.1
 /* Calls count as a slow start if they take this much longer than those that were timed. */
 #define SLOW_START 1.03
+/* A shape was prepared for if its first call took this many times its second. */
+#define PREPARING 1.5
 /* A profiler keeps every call, so a twin warms up only for this long, and for few calls. */
 #define TWIN_WARMUP_NS (100 * ILAP_MS)
 enum { MOST_TWIN_CALLS = 20, MOST_CHUNK_CALLS = 20000 };
@@ -144,13 +146,11 @@ static bool warm_by_count(ilap_contender *contender, ilap_arena *arena, const il
     return true;
 }
 
-typedef ILAP_LIST(size_t) call_list;
-
 /* One call of each shape but the typical one, the largest first. With many, only the two extremes.
  */
-static call_list list_other_shapes(ilap_arena *arena, const ilap_traffic *traffic) {
+static ilap_call_list list_other_shapes(ilap_arena *arena, const ilap_traffic *traffic) {
     const ilap_call_facts *facts = traffic->facts;
-    call_list calls = {0};
+    ilap_call_list calls = {0};
     size_t extremes = 0;
     for (size_t i = 0; i < traffic->order->count + 2 && calls.count <= MOST_WARMED_SHAPES; i++) {
         size_t call = i == 0   ? traffic->largest
@@ -165,21 +165,39 @@ static call_list list_other_shapes(ilap_arena *arena, const ilap_traffic *traffi
     return calls;
 }
 
-/* A runtime grows its pools for the largest request, and may prepare for each shape. A first launch
- * always tries the largest, which is the likeliest to fail. */
+/* Makes the latest call again, to see whether its shape had to be prepared for. */
+static bool learn_of_preparing(ilap_contender *contender, ilap_arena *arena, size_t call,
+                               double first_ns) {
+    ilap_reply again;
+    if (!ilap_time_request(contender, arena, call, &again)) return false;
+    contender->requests.has_tested_shapes = true;
+    contender->requests.prepares_shapes = first_ns > PREPARING * again.numbers.items[0];
+    return true;
+}
+
+/* A runtime grows its pools for the largest request, and may prepare for each shape. Only one that
+ * does is given long for them. A first launch always tries the largest, which is the likeliest to
+ * fail. */
 static bool warm_other_shapes(ilap_contender *contender, ilap_arena *arena,
-                              const ilap_budget *budget) {
-    const ilap_traffic *traffic = contender->feed->traffic;
-    call_list calls = list_other_shapes(arena, traffic);
-    double allowed_ns = fmin(ilap_warmup_allowance_ns(budget), LONGEST_NS) / 4;
+                              const ilap_budget *budget, bool *is_cut_short) {
+    ilap_request_progress *progress = &contender->requests;
+    ilap_call_list calls = list_other_shapes(arena, contender->feed->traffic);
+    double longest_ns = ilap_warmup_allowance_ns(budget),
+           usual_ns = fmin(longest_ns, LONGEST_NS) / 4, latest_ns = 0;
     uint64_t start = ilap_awake_ns();
     ILAP_EACH (call, &calls) {
         ilap_reply reply;
-        if (ilap_since_ns(start) + (call == calls.items ? contender->requests.largest_ns : 0) >
-            allowed_ns)
+        double spent_ns = call == calls.items ? progress->largest_ns : ilap_since_ns(start);
+        if (spent_ns > usual_ns && latest_ns > 0 && !progress->has_tested_shapes) {
+            if (!learn_of_preparing(contender, arena, call[-1], latest_ns)) return false;
+        }
+        if (spent_ns > (progress->prepares_shapes ? longest_ns : usual_ns)) {
+            *is_cut_short = progress->prepares_shapes;
             break;
+        }
         if (!ilap_time_request(contender, arena, *call, &reply)) return false;
-        if (call == calls.items) contender->requests.largest_ns = reply.numbers.items[0];
+        latest_ns = reply.numbers.items[0];
+        if (call == calls.items) progress->largest_ns = latest_ns;
     }
     return true;
 }
@@ -192,10 +210,12 @@ bool ilap_warm_up(ilap_contender *contender, const ilap_budget *budget) {
         budget = &brief;
     }
     ilap_arena arena = {0};
-    bool sound =
-        (!contender->feed->traffic || !budget->fixed_warmup ||
-         warm_other_shapes(contender, &arena, budget)) &&
-        (budget->fixed_warmup < 0 ? warm_until_settled : warm_by_count)(contender, &arena, budget);
+    bool has_cold_shapes = false,
+         sound = (!contender->feed->traffic || !budget->fixed_warmup ||
+                  warm_other_shapes(contender, &arena, budget, &has_cold_shapes)) &&
+                 (budget->fixed_warmup < 0 ? warm_until_settled : warm_by_count)(contender, &arena,
+                                                                                 budget);
+    if (sound && has_cold_shapes) ilap_current_launch(contender)->warmup_cut_short = true;
     ilap_request_progress *requests = &contender->requests;
     requests->typical_ns[1] = requests->typical_ns[0];
     requests->typical_ns[0] = contender->call_ns;

@@ -1,6 +1,7 @@
 #include "render/text/requests.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/base/text.h"
 #include "core/base/units.h"
@@ -23,12 +24,13 @@ bool ilap_counts_items(const ilap_variant_result *variant) {
 static const char *phrase_sizes(ilap_arena *arena, const ilap_variant_result *variant, double least,
                                 double most) {
     double rate = variant->audio.rate;
-    if (ilap_equal(variant->requests.unit, "samples") && rate > 0)
+    const char *unit = variant->requests.unit;
+    if (ilap_equal(unit, "samples") && rate > 0)
         return least == most ? ilap_format(arena, "%.3g s", most / rate)
                              : ilap_format(arena, "%.3g to %.3g s", least / rate, most / rate);
-    return least == most
-               ? ilap_format(arena, "%.0f %s", most, variant->requests.unit)
-               : ilap_format(arena, "%.0f to %.0f %s", least, most, variant->requests.unit);
+    return least == most ? ilap_format(arena, "%.0f %.*s", most,
+                                       (int)strlen(unit) - (most == 1 && *unit), unit)
+                         : ilap_format(arena, "%.0f to %.0f %s", least, most, unit);
 }
 
 static const char *phrase_set(ilap_arena *arena, const ilap_variant_result *variant) {
@@ -44,11 +46,14 @@ static const char *phrase_set(ilap_arena *arena, const ilap_variant_result *vari
     if (set->padding > 0)
         ilap_buffer_printf(&text, ", %.0f%% of it padding", ceil(100 * set->padding));
     if (!ilap_variant_is_ok(variant)) return text.data;
+    ilap_sizes timed = ilap_timed_sizes(set);
     if (set->covered >= set->count)
         ilap_buffer_puts(&text, "; all were timed");
-    else
-        ilap_buffer_printf(&text, "; %.0f were timed (%.0f%%), spread over all sizes", set->covered,
-                           floor(100 * set->covered / set->count));
+    else if (set->timed.count)
+        ilap_buffer_printf(&text, "; %.0f %s timed (%.0f%%), of %s", set->covered,
+                           set->covered == 1 ? "was" : "were",
+                           floor(100 * set->covered / set->count),
+                           phrase_sizes(arena, variant, timed.least, timed.most));
     return text.data;
 }
 
@@ -194,7 +199,7 @@ void ilap_say_rates(ilap_page *page, const ilap_variant_result *variant) {
 void ilap_say_checked_requests(ilap_page *page, const ilap_variant_result *variant) {
     const ilap_output_check *output = &variant->output;
     const char *thing = variant->requests.path ? "requests" : "sizes";
-    if (!(output->requests > 0)) return;
+    if (!(output->requests > 0) || variant->requests.count == 1) return;
     if (output->request) ilap_say(page, ILAP_PLAIN, " at worst, on %s", output->request);
     if (output->requests < variant->requests.count)
         ilap_say(page, ILAP_PLAIN, "; %.0f of the %.0f %s were compared", output->requests,
