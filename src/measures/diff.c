@@ -163,7 +163,7 @@ static void add_pair(context *c, const ilap_variant_result *before, ilap_variant
                                       before, ilap_format(arena, "the old %s", before->name));
     for (size_t row = first; row < c->diff->comparisons.count; row++)
         c->diff->comparisons.items[row].different_work = different_work;
-    if (!has_only_points(c->older) && !different_work) {
+    if (!has_only_points(c->older) && !different_work && c->rows.items) {
         pending *p = &c->rows.items[latency];
         p->is_by_request = ilap_scale_by_request(arena, &before->launches, &p->before,
                                                  &after->launches, &p->after);

@@ -133,9 +133,10 @@ static bool give_joined(ilap_arena *arena, const ilap_request_reader *reader,
         known->port->dims[axis].size == first->shape[axis] && index)
         axis = -1;
     pieces all = {0};
-    for (size_t i = 0; i < count; i++) {
+    ILAP_PUSH(arena, &all, first);
+    for (size_t i = 1; i < count; i++) {
         const ilap_tensor *own = &requests[i].tensors.items[index];
-        if (axis >= 0 || !i)
+        if (axis >= 0)
             ILAP_PUSH(arena, &all, own);
         else if (own->size_bytes != first->size_bytes ||
                  (own->size_bytes && memcmp(own->data, first->data, own->size_bytes) != 0))

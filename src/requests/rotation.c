@@ -85,6 +85,7 @@ static bool make(ilap_arena *arena, const ilap_traffic *traffic, size_t call, il
 }
 
 static bool check_sizes(const ilap_plan *plan, const ilap_variant *namer, ilap_error *error) {
+    if (!namer) return ILAP_FAIL(error, "--rotate needs a model");
     ILAP_EACH (variant, &plan->variants)
         if (ilap_lookup(&variant->settings, &ilap_requests_setting))
             return ILAP_FAIL(error, "--rotate invents its inputs, so it cannot go with --requests");
@@ -100,9 +101,9 @@ static bool check_sizes(const ilap_plan *plan, const ilap_variant *namer, ilap_e
 ilap_feed *ilap_rotate_sizes(ilap_arena *arena, const ilap_plan *plan, double room_bytes,
                              ilap_error *error) {
     static const ilap_call_source source = {make, name};
-    const ilap_variant *namer = plan->variants.items;
+    const ilap_variant *namer = NULL;
     ILAP_EACH (variant, &plan->variants)
-        if (count_sizes(plan, variant) > count_sizes(plan, namer)) namer = variant;
+        if (!namer || count_sizes(plan, variant) > count_sizes(plan, namer)) namer = variant;
     ilap_feed *feeds = check_sizes(plan, namer, error) ? make_feeds(arena, plan, 0, error) : NULL;
     const ilap_call_order *order = NULL;
     for (size_t i = 0; feeds && i < plan->variants.count; i++) {

@@ -398,7 +398,10 @@ def test_audio_that_comes_out_is_counted_in_every_call(exact):
     import numpy
     def load(ctx):
         lengths = itertools.cycle([8000, 24000])
-        return lambda: (take(4000), {"scores": [1.0, 2.0], "speech": numpy.zeros((1, next(lengths)))})[1]
+        def call():
+            take(4000)
+            return {"scores": [1.0, 2.0], "speech": numpy.zeros((1, next(lengths)))}
+        return call
     """
     arguments = write_target(exact, source), "--launches", "1", "--runs", "8", "--warmup", "0"
     [variant] = exact(*arguments, "--audio-rate", "16000").variants
