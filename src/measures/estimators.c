@@ -151,7 +151,7 @@ static double tail_of(const ilap_weighted *sorted, double probability) {
 }
 
 ilap_times ilap_describe_times(ilap_numbers *times_ns, ilap_estimate typical) {
-    ilap_sort(times_ns->items, times_ns->count);
+    if (times_ns->count) ilap_sort(times_ns->items, times_ns->count);
     return ilap_describe_sorted(&(ilap_weighted){times_ns->items, NULL, times_ns->count}, typical);
 }
 
