@@ -53,7 +53,7 @@ setup-full:
 	@tools/setup.sh full
 
 test-full: test-builds setup-full
-	@tools/lint.sh --paths
+	@tools/lint.sh --tidy
 	$(VENV)/bin/pytest -n $(JOBS) --dist loadfile tests/full
 
 FUZZ_TARGETS ?= result onnx suite strings protocol proto npy npz gguf ort requests

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import huggingface_hub.constants
-import jsonschema
+import jsonschema_rs
 import onnxruntime
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -31,7 +31,7 @@ def _closed(schema):
     parts = [schema, *schema["$defs"].values()]
     for part in (part for part in parts if "properties" in part):
         part["additionalProperties"] = False
-    return jsonschema.Draft202012Validator(schema)
+    return jsonschema_rs.Draft202012Validator(schema)
 
 
 SCHEMA = _closed(json.loads((ROOT / "schema/result.schema.json").read_text()))
@@ -70,6 +70,7 @@ class Tool:
             "VIRTUAL_ENV": sys.prefix,
             "PATH": f"{sys.prefix}/bin:{os.defpath}",
             "TERM": "xterm",
+            "OPENBLAS_NUM_THREADS": "1",  # or NumPy spins on every core as each target starts
             "XDG_CACHE_HOME": str(BUILD / "cache"),
             "HF_HOME": huggingface_hub.constants.HF_HOME,
             "TMPDIR": str(self.scratch),

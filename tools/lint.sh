@@ -1,8 +1,8 @@
 #!/bin/sh
-# Checks format, lint, types and the order of the folders.
+# Checks format, types and the order of the folders, and lints the Python.
 #   --fix      only rewrites the format
-#   --changed  of the C files, only those that differ from the commit $BASE, or else from HEAD
-#   --paths    only clang-tidy's static analyzer, which follows every path and takes minutes
+#   --changed  adds clang-tidy; of the C files, only those that differ from $BASE, or else from HEAD
+#   --tidy     only clang-tidy, with its static analyzer, which follows every path and takes minutes
 set -eu
 cd "$(dirname "$0")/.."
 PATH=$PWD/build/venv/bin:$PATH
@@ -23,10 +23,9 @@ if [ "$mode" = --fix ]; then
     exit
 fi
 
-checks='-clang-analyzer-*'
-if [ "$mode" = --paths ]; then
-    checks='-bugprone-*,-cert-*,-misc-*,-performance-*,-portability-*,-readability-*'
-else
+checks=
+if [ "$mode" != --tidy ]; then
+    checks='-clang-analyzer-*'
     echo "clang-format, ruff, mypy, layers"
     echo "$c_files" | xargs -r clang-format --dry-run --Werror
     ruff format --quiet --check
@@ -35,6 +34,7 @@ else
     python tools/check_layers.py
 fi
 
+[ -n "$mode" ] || exit 0
 echo "clang-tidy"
 tidy() { xargs -r -P "$(getconf _NPROCESSORS_ONLN)" -n 4 clang-tidy --quiet --checks="$checks" "$@"; }
 # The build does not compile the adapters that ship as source.
