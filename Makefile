@@ -46,7 +46,7 @@ check: test-builds
 	$(VENV)/bin/pytest -n $(JOBS) -m quick $(TESTS)
 
 test: lint
-	cd $(BUILD)/sanitized && ctest --output-on-failure -j $(JOBS)
+	cd $(BUILD)/sanitized && ctest --output-on-failure -j $(JOBS) -E coverage
 	$(PYTEST) $(TESTS)
 
 setup-full:
@@ -54,6 +54,7 @@ setup-full:
 
 test-full: test-builds setup-full
 	@tools/lint.sh --tidy
+	cd $(BUILD)/sanitized && ctest --output-on-failure -j $(JOBS) -R coverage
 	$(VENV)/bin/pytest -n $(JOBS) --dist loadfile tests/full
 
 FUZZ_TARGETS ?= result onnx suite strings protocol proto npy npz gguf ort requests
