@@ -71,10 +71,8 @@ static void mark_waveform(ilap_arena *arena, ilap_feed *feed) {
 
 /* Whether its audio is a spectrogram, whose rate is not that of the samples. */
 static bool takes_frames(const ilap_feed *feed) {
-    ILAP_EACH (input, &feed->inputs)
-        if (ilap_equal(input->port->name, feed->audio.input))
-            return input->port->rank > 2 && !ilap_is_waveform(input->port);
-    return false;
+    const ilap_input *input = ilap_input_named(&feed->inputs, feed->audio.input);
+    return input && input->port->rank > 2 && !ilap_is_waveform(input->port);
 }
 
 static bool check_name(ilap_arena *arena, const ilap_feed *feed, const ilap_assignment *named,
@@ -128,10 +126,9 @@ static int64_t count_frames(const ilap_input *input) {
 }
 
 double ilap_audio_in_ns(const ilap_feed *feed) {
-    ILAP_EACH (input, &feed->inputs)
-        if (feed->audio.rate > 0 && ilap_equal(input->port->name, feed->audio.input))
-            return (double)count_frames(input) / feed->audio.rate * ILAP_S;
-    return 0;
+    const ilap_input *input = ilap_input_named(&feed->inputs, feed->audio.input);
+    return input && feed->audio.rate > 0 ? (double)count_frames(input) / feed->audio.rate * ILAP_S
+                                         : 0;
 }
 
 static bool is_waveform(const ilap_tensor *output, int64_t rows, double rate) {

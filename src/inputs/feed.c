@@ -12,6 +12,12 @@ ilap_input *ilap_find_input(const ilap_feed *feed, const char *key) {
     return NULL;
 }
 
+ilap_input *ilap_input_named(const ilap_inputs *inputs, const char *name) {
+    ILAP_EACH (input, inputs)
+        if (ilap_equal(input->port->name, name)) return input;
+    return NULL;
+}
+
 const ilap_assignment *ilap_setting_for(const ilap_feed *feed, const ilap_input *input,
                                         const ilap_setting *setting) {
     const ilap_assignment *own =

@@ -102,7 +102,9 @@ const char *ilap_key_for(const ilap_ports *first, const ilap_ports *own, size_t 
 
 bool ilap_add_input(ilap_arena *arena, ilap_feed *feed, const ilap_port *port, const char *key,
                     ilap_error *error);
+/* By its key, or by the model's own name for it. NULL if there is none. */
 ilap_input *ilap_find_input(const ilap_feed *feed, const char *key);
+ilap_input *ilap_input_named(const ilap_inputs *inputs, const char *name);
 
 /* The input whose batch counts a call's rows: the first where that is free, or else the first with
  * several dimensions. NULL if there is none, and the call then has one row. */

@@ -67,9 +67,8 @@ static void fill_sizes(ilap_input *input, const int64_t *sizes, size_t count, co
 }
 
 static const ilap_tensor *tensor_of(const ilap_feed *feed, const ilap_port *port) {
-    ILAP_EACH (input, &feed->inputs)
-        if (port && ilap_equal(input->port->name, port->name)) return &input->tensor;
-    return NULL;
+    const ilap_input *input = port ? ilap_input_named(&feed->inputs, port->name) : NULL;
+    return input ? &input->tensor : NULL;
 }
 
 /* False if it is no image's height and width. */

@@ -57,10 +57,10 @@ static ilap_launch_pairing pair_visits(ilap_arena *arena, const ilap_visits *the
     return pairs;
 }
 
-ilap_launch_pairing ilap_pair_launch(ilap_arena *arena, ilap_marked_series baseline,
-                                     ilap_marked_series variant, size_t launch, bool only_calm) {
+ilap_launch_pairs ilap_pair_launch(ilap_arena *arena, ilap_marked_series baseline,
+                                   ilap_marked_series variant, size_t launch) {
     if (launch >= baseline.series->count || launch >= variant.series->count)
-        return (ilap_launch_pairing){0};
+        return (ilap_launch_pairs){0};
     const ilap_launch *theirs = &baseline.launches->items[launch],
                       *own = &variant.launches->items[launch];
     ilap_launch_pairing all = {baseline.series->items[launch], variant.series->items[launch]};
@@ -68,10 +68,11 @@ ilap_launch_pairing ilap_pair_launch(ilap_arena *arena, ilap_marked_series basel
                 own_visits = ilap_list_visits(arena, own, 1);
     if (own_visits.count && own_visits.count == all.variant.count &&
         their_visits.count == all.baseline.count)
-        return pair_visits(arena, &their_visits, &own_visits, all, only_calm);
-    return only_calm ? (ilap_launch_pairing){calm_rounds(arena, &all.baseline, &theirs->blocks),
-                                             calm_rounds(arena, &all.variant, &own->blocks)}
-                     : all;
+        return (ilap_launch_pairs){pair_visits(arena, &their_visits, &own_visits, all, false),
+                                   pair_visits(arena, &their_visits, &own_visits, all, true)};
+    return (ilap_launch_pairs){all,
+                               {calm_rounds(arena, &all.baseline, &theirs->blocks),
+                                calm_rounds(arena, &all.variant, &own->blocks)}};
 }
 
 static size_t count_calm_rounds(const ilap_numbers *a, const ilap_numbers *b) {
@@ -118,10 +119,9 @@ ilap_pairing ilap_pair_up(ilap_arena *arena, ilap_marked_series baseline,
     size_t units = 0, calm_units = 0;
     for (size_t launch = 0; launch < ILAP_MIN(baseline.series->count, variant.series->count);
          launch++) {
-        ilap_launch_pairing all = ilap_pair_launch(arena, baseline, variant, launch, false),
-                            some = ilap_pair_launch(arena, baseline, variant, launch, true);
-        const ilap_numbers *all_theirs = &all.baseline, *all_own = &all.variant;
-        ilap_numbers theirs = some.baseline, own = some.variant;
+        ilap_launch_pairs both = ilap_pair_launch(arena, baseline, variant, launch);
+        const ilap_numbers *all_theirs = &both.all.baseline, *all_own = &both.all.variant;
+        ilap_numbers theirs = both.calm.baseline, own = both.calm.variant;
         ILAP_PUSH(arena, &whole.baseline, *all_theirs);
         ILAP_PUSH(arena, &whole.variant, *all_own);
         size_t all_pairs = ilap_count_pairs(all_theirs, all_own),

@@ -19,11 +19,14 @@ typedef struct ilap_launch_pairing {
     ilap_numbers baseline, variant;
 } ilap_launch_pairing;
 
-/* One launch's part of both series. With `only_calm`, what was disturbed is NaN. With requests,
- * each entry is a pair of calls of one request: 1 for the baseline, and the variant's time over
- * that. */
-ilap_launch_pairing ilap_pair_launch(ilap_arena *arena, ilap_marked_series baseline,
-                                     ilap_marked_series variant, size_t launch, bool only_calm);
+typedef struct ilap_launch_pairs {
+    ilap_launch_pairing all, calm; /* in the calm, what was disturbed is NaN */
+} ilap_launch_pairs;
+
+/* One launch's part of both series. With requests, each entry is a pair of calls of one request: 1
+ * for the baseline, and the variant's time over that. */
+ilap_launch_pairs ilap_pair_launch(ilap_arena *arena, ilap_marked_series baseline,
+                                   ilap_marked_series variant, size_t launch);
 
 /* The two series as they are to be compared. A launch with too few calm pairs is empty in both. */
 ilap_pairing ilap_pair_up(ilap_arena *arena, ilap_marked_series baseline,

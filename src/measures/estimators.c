@@ -11,12 +11,8 @@
 
 static ilap_estimate plain(double value) { return (ilap_estimate){value, NAN, NAN}; }
 
-static double quantile_of(const ilap_weighted *sorted, double probability) {
-    return ilap_weighted_quantile(sorted, probability);
-}
-
 static ilap_estimate median_within(const ilap_weighted *sorted, ilap_estimate typical) {
-    typical = ilap_with_value(typical, quantile_of(sorted, 0.5));
+    typical = ilap_with_value(typical, ilap_weighted_quantile(sorted, 0.5));
     return (ilap_estimate){typical.value, floor(typical.low * (1 + ROUNDING_ERROR)),
                            ceil(typical.high * (1 - ROUNDING_ERROR))};
 }
@@ -46,9 +42,10 @@ static ilap_estimate compare_medians(const ilap_question *q) {
         ilap_scale_by_request(&arena, q->baseline->source, &theirs, q->own->source, &own);
     ilap_estimate ratio = ilap_series_ratio_apart(&own, &theirs, q->level);
     ilap_arena_free(&arena);
-    return is_by_request ? ratio
-                         : ilap_with_value(ratio, quantile_of(&q->own->pool.sorted, 0.5) /
-                                                      quantile_of(&q->baseline->pool.sorted, 0.5));
+    return is_by_request
+               ? ratio
+               : ilap_with_value(ratio, ilap_weighted_quantile(&q->own->pool.sorted, 0.5) /
+                                            ilap_weighted_quantile(&q->baseline->pool.sorted, 0.5));
 }
 
 static ilap_estimate estimate_whole_median(const ilap_question *q) {
@@ -127,7 +124,7 @@ static ilap_estimate estimate_stddev(const ilap_question *q) {
 }
 
 static ilap_estimate estimate_extreme(const ilap_question *q) {
-    return plain(quantile_of(&q->own->pool.sorted, q->probability));
+    return plain(ilap_weighted_quantile(&q->own->pool.sorted, q->probability));
 }
 
 static ilap_estimate estimate_count(const ilap_question *q) {
@@ -146,8 +143,9 @@ const ilap_statistic ilap_extreme_statistic = {estimate_extreme};
 const ilap_statistic ilap_count_statistic = {estimate_count};
 
 static double tail_of(const ilap_weighted *sorted, double probability) {
-    return ilap_supports_quantile(sorted->count, probability) ? quantile_of(sorted, probability)
-                                                              : NAN;
+    return ilap_supports_quantile(sorted->count, probability)
+               ? ilap_weighted_quantile(sorted, probability)
+               : NAN;
 }
 
 ilap_times ilap_describe_times(ilap_numbers *times_ns, ilap_estimate typical) {
@@ -157,8 +155,12 @@ ilap_times ilap_describe_times(ilap_numbers *times_ns, ilap_estimate typical) {
 
 ilap_times ilap_describe_sorted(const ilap_weighted *sorted, ilap_estimate typical) {
     if (!sorted->count) return *(ilap_times *)ilap_clear(&ilap_times_form, &(ilap_times){0});
-    return (ilap_times){
-        median_within(sorted, typical), ilap_weighted_mean(sorted), stddev_of(sorted),
-        quantile_of(sorted, 0),         quantile_of(sorted, 1),     tail_of(sorted, 0.9),
-        tail_of(sorted, 0.99),          (double)sorted->count};
+    return (ilap_times){median_within(sorted, typical),
+                        ilap_weighted_mean(sorted),
+                        stddev_of(sorted),
+                        ilap_weighted_quantile(sorted, 0),
+                        ilap_weighted_quantile(sorted, 1),
+                        tail_of(sorted, 0.9),
+                        tail_of(sorted, 0.99),
+                        (double)sorted->count};
 }

@@ -36,7 +36,8 @@ ilap_visits ilap_list_visits(ilap_arena *arena, const ilap_launch *launches, siz
     return visits;
 }
 
-size_t ilap_count_visits(const ilap_visits *visits, size_t first) {
+/* How many of them, from `first` on, are of the same request. */
+static size_t count_visits(const ilap_visits *visits, size_t first) {
     size_t end = first + 1;
     while (end < visits->count && visits->items[end].request == visits->items[first].request) end++;
     return end - first;
@@ -56,7 +57,7 @@ ilap_timed_requests ilap_tally_requests(ilap_arena *arena, const ilap_launches *
     ilap_visits visits = ilap_list_visits(&scratch, launches->items, launches->count);
     ilap_timed_requests timed = {0};
     for (size_t first = 0, count; first < visits.count; first += count) {
-        count = ilap_count_visits(&visits, first);
+        count = count_visits(&visits, first);
         ILAP_PUSH(arena, &timed,
                   {visits.items[first].request, .calls = (double)count,
                    .median_ns = median_of(visits.items + first, count)});
@@ -133,8 +134,8 @@ bool ilap_scale_by_request(ilap_arena *arena, const ilap_launches *old, ilap_ser
     ilap_series before = {0}, after = {0};
     for (size_t i = 0, j = 0; i < olds.count && j < news.count;) {
         const ilap_visit *a = &olds.items[i], *b = &news.items[j];
-        size_t a_count = a->request <= b->request ? ilap_count_visits(&olds, i) : 0,
-               b_count = b->request <= a->request ? ilap_count_visits(&news, j) : 0;
+        size_t a_count = a->request <= b->request ? count_visits(&olds, i) : 0,
+               b_count = b->request <= a->request ? count_visits(&news, j) : 0;
         if (a_count && b_count) {
             double usual = median_of(a, a_count);
             add_scaled(arena, a, a_count, usual, &before);
@@ -155,7 +156,7 @@ void ilap_warn_of_kept_answers(ilap_result *result, const ilap_variant_result *v
     ILAP_EACH (launch, &variant->launches) {
         ilap_visits visits = ilap_list_visits(&arena, launch, 1);
         for (size_t first = 0, count; first < visits.count; first += count) {
-            if ((count = ilap_count_visits(&visits, first)) < 2) continue;
+            if ((count = count_visits(&visits, first)) < 2) continue;
             ILAP_PUSH(&arena, &firsts_ns, visits.items[first].ns);
             ILAP_PUSH(&arena, &laters_ns, median_of(visits.items + first + 1, count - 1));
         }

@@ -13,8 +13,6 @@ typedef ILAP_LIST(ilap_visit) ilap_visits;
 
 /* Sorted by request, and then in the order that they were made. */
 ilap_visits ilap_list_visits(ilap_arena *arena, const ilap_launch *launches, size_t count);
-/* How many of them, from `first` on, are of the same request. */
-size_t ilap_count_visits(const ilap_visits *visits, size_t first);
 
 /* Each request that was timed, by index, with no name or size. */
 ilap_timed_requests ilap_tally_requests(ilap_arena *arena, const ilap_launches *launches);

@@ -115,7 +115,7 @@ const ilap_setting ilap_tokenizer_setting = ILAP_SETTING(
     .traits = ILAP_PER_VARIANT | ILAP_MAY_BE_PATH, .engine_traits = ILAP_TAKES_REQUESTS);
 const ilap_setting ilap_field_setting = ILAP_SETTING(
     "field", "NAME[,NAME]",
-    "the field or column that has the text, a pair of texts, or a file's name",
+    "the field that has the text, a pair of texts or a file's name; or a table's columns",
     .traits = ILAP_PER_VARIANT | ILAP_TAKES_LIST, .engine_traits = ILAP_TAKES_REQUESTS);
 const ilap_setting ilap_max_tokens_setting =
     ILAP_SETTING("max_tokens", "N", "cut longer texts to this many tokens", ILAP_COUNT_FROM(1),

@@ -74,34 +74,36 @@ static int64_t length_of(const ilap_request *request, const ilap_port *port) {
                : -1;
 }
 
+/* Fills the first `rank` axes of `shape` with one value, if the model has an input for this role.
+ */
+static bool add_filled(ilap_arena *arena, const ilap_feed *feed, ilap_input_role role,
+                       uint32_t rank, const int64_t shape[2], int64_t value, ilap_request *request,
+                       ilap_error *error) {
+    const ilap_input *input = ilap_open_input(feed, role);
+    if (!input || input->port->rank != rank ||
+        ilap_find_tensor(&request->tensors, input->port->name))
+        return true;
+    ilap_tensor tensor = {input->port->name, input->port->type, rank, {shape[0], shape[1]}};
+    if (!ilap_tensor_allocate(arena, &tensor, error)) return false;
+    ilap_fill_constant(&tensor, ilap_whole_number(value));
+    ILAP_PUSH(arena, &request->tensors, tensor);
+    return true;
+}
+
 /* So that the model can tell the padding from the rest. */
 static bool add_mask_and_length(ilap_arena *arena, const ilap_feed *feed, ilap_request *request,
                                 ilap_error *error) {
-    const ilap_input *lead = ilap_input_named(feed, request->tensors.items[0].name),
-                     *mask = ilap_open_input(feed, ILAP_INPUT_MASK),
-                     *lengths = ilap_open_input(feed, ILAP_INPUT_LENGTHS);
+    const ilap_input *lead = ilap_input_named(&feed->blank, request->tensors.items[0].name);
     int64_t length = length_of(request, lead->port), batch = ilap_batch_axis(lead->port),
-            rows = batch < 0 ? 1 : request->tensors.items[0].shape[batch];
-    for (const ilap_input *input = mask, *next = lengths; length >= 0 && (input || next);
-         input = next, next = NULL) {
-        bool is_mask = input == mask;
-        if (!input || input->port->rank != (is_mask ? 2 : 1) ||
-            ilap_find_tensor(&request->tensors, input->port->name))
-            continue;
-        ilap_tensor tensor = {
-            input->port->name, input->port->type, is_mask ? 2 : 1, {rows, length}};
-        if (!ilap_tensor_allocate(arena, &tensor, error)) return false;
-        ilap_fill_constant(&tensor, ilap_whole_number(is_mask ? 1 : length));
-        ILAP_PUSH(arena, &request->tensors, tensor);
-    }
-    return true;
+            shape[] = {batch < 0 ? 1 : request->tensors.items[0].shape[batch], length};
+    return length < 0 ||
+           (add_filled(arena, feed, ILAP_INPUT_MASK, 2, shape, 1, request, error) &&
+            add_filled(arena, feed, ILAP_INPUT_LENGTHS, 1, shape, length, request, error));
 }
 
 /* A target's input gets a port that suits the tensor. */
 static ilap_input *input_for(ilap_arena *arena, ilap_feed *feed, const ilap_tensor *tensor) {
-    ilap_input *input = NULL;
-    ILAP_EACH (known, &feed->inputs)
-        if (ilap_equal(known->port->name, tensor->name)) input = known;
+    ilap_input *input = ilap_input_named(&feed->inputs, tensor->name);
     if (!ilap_takes_any_input(feed)) return input;
     if (!input) {
         ILAP_PUSH(arena, &feed->inputs, {.key = tensor->name});
@@ -126,7 +128,7 @@ static bool give_joined(ilap_arena *arena, const ilap_request_reader *reader,
                         ilap_error *error) {
     const ilap_tensor *first = &requests->tensors.items[index];
     const ilap_input *known =
-        ilap_takes_any_input(feed) ? NULL : ilap_input_named(feed, first->name);
+        ilap_takes_any_input(feed) ? NULL : ilap_input_named(&feed->blank, first->name);
     int axis = known && known->port->has_shape ? ilap_batch_axis(known->port) : 0;
     /* A few numbers of a fixed count, such as a speed, are for the whole batch. */
     if (axis >= 0 && known && known->port->has_shape &&

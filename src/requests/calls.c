@@ -59,9 +59,9 @@ static void add_facts(const ilap_request *requests, size_t count, const ilap_fee
         facts->audio_ns += request->audio_ns;
         values += request->tensors.count ? (double)ilap_element_count(request->tensors.items) : 0;
     }
-    ILAP_EACH (input, &feed->inputs)
-        if (values > 0 && ilap_equal(input->port->name, requests->tensors.items[0].name))
-            facts->padding = 1 - values / (double)ilap_element_count(&input->tensor);
+    const ilap_input *lead =
+        values > 0 ? ilap_input_named(&feed->inputs, requests->tensors.items[0].name) : NULL;
+    if (lead) facts->padding = 1 - values / (double)ilap_element_count(&lead->tensor);
     if (feed->variant->traits & ILAP_TAKES_PROMPTS) facts->tokens = values;
     if (ilap_takes_any_input(feed) || (feed->variant->traits & ILAP_TAKES_PROMPTS))
         facts->items = (double)count;
@@ -96,7 +96,7 @@ static bool make(ilap_arena *arena, const ilap_traffic *traffic, size_t call, il
 /* What --batch says, or else as many as fill a batch whose size is settled. */
 static size_t choose_batch(ilap_arena *arena, const ilap_feed *feed, const ilap_request *first) {
     const ilap_input *lead =
-        first->tensors.count ? ilap_input_named(feed, first->tensors.items[0].name) : NULL;
+        first->tensors.count ? ilap_input_named(&feed->blank, first->tensors.items[0].name) : NULL;
     int axis = lead && lead->port->rank == first->tensors.items[0].rank && lead->port->rank > 1
                    ? ilap_batch_axis(lead->port)
                    : -1;
@@ -111,7 +111,7 @@ static size_t choose_batch(ilap_arena *arena, const ilap_feed *feed, const ilap_
 static bool check_batch(const ilap_feed *feed, const ilap_request *first, size_t batch,
                         ilap_error *error) {
     const ilap_input *lead =
-        first->tensors.count ? ilap_input_named(feed, first->tensors.items[0].name) : NULL;
+        first->tensors.count ? ilap_input_named(&feed->blank, first->tensors.items[0].name) : NULL;
     if (!lead || !lead->port->has_shape || ilap_takes_any_input(feed)) return true;
     int axis = ilap_batch_axis(lead->port);
     int64_t fixed = axis < 0 ? 1 : lead->port->dims[axis].size,

@@ -7,12 +7,6 @@
 #include "core/tensor/convert.h"
 #include "plan/variant_settings.h"
 
-const ilap_input *ilap_input_named(const ilap_feed *feed, const char *name) {
-    ILAP_EACH (input, &feed->blank)
-        if (ilap_equal(input->port->name, name)) return input;
-    return NULL;
-}
-
 const ilap_input *ilap_open_input(const ilap_feed *feed, ilap_input_role role) {
     ILAP_EACH (input, &feed->blank)
         if (!input->given.kind && ilap_role_of_input(input->port) == role) return input;
@@ -57,7 +51,7 @@ const ilap_input *ilap_input_for(const ilap_feed *feed, int kind) {
 }
 
 int64_t ilap_padded_length(ilap_arena *arena, const ilap_feed *feed, const char *name) {
-    const ilap_input *input = ilap_input_named(feed, name);
+    const ilap_input *input = ilap_input_named(&feed->blank, name);
     ilap_feed own = *feed;
     /* Another model's fixed length is no reason to pad for this one. */
     own.presets.count = 0;
@@ -138,7 +132,7 @@ static bool check_indexes(const ilap_feed *feed, const ilap_input *input, const 
 bool ilap_add_tensor(ilap_arena *arena, const ilap_feed *feed, const ilap_input *input,
                      ilap_tensor tensor, ilap_request *request, ilap_error *error) {
     const char *name = input ? input->port->name : tensor.name;
-    const ilap_input *known = ilap_input_named(feed, name);
+    const ilap_input *known = ilap_input_named(&feed->blank, name);
     bool rounded;
     if (known && ilap_setting_for(feed, known, &ilap_input_setting)) {
         ILAP_PUSH(arena, &request->notes, ilap_format(arena, "'%s' comes from --input", name));

@@ -8,8 +8,6 @@
 const ilap_input *ilap_input_for(const ilap_feed *feed, int kind);
 /* The first that has this role and no value from the user; or NULL. */
 const ilap_input *ilap_open_input(const ilap_feed *feed, ilap_input_role role);
-/* By the model's name for it; or NULL. */
-const ilap_input *ilap_input_named(const ilap_feed *feed, const char *name);
 
 /* Gives a tensor the input's type and rank, checks it, and adds it to the request. `input` is NULL
  * for a target, which takes it as it is. Does nothing where --input gives that input. */

@@ -99,7 +99,8 @@ static bool add_picture(ilap_arena *arena, const ilap_feed *feed, const ilap_pic
                         const ilap_input *input, ilap_request *request, ilap_error *error) {
     bool is_open = ilap_takes_any_input(feed);
     if (!input)
-        input = is_open ? ilap_input_named(feed, "image") : ilap_input_for(feed, ILAP_OF_PICTURE);
+        input = is_open ? ilap_input_named(&feed->blank, "image")
+                        : ilap_input_for(feed, ILAP_OF_PICTURE);
     if (!input && !is_open) return lacks_input(feed, "an image", "", error);
     static const ilap_port any = {"image", .type = ILAP_FLOAT32};
     const ilap_port *port = input ? input->port : &any;

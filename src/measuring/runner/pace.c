@@ -26,8 +26,8 @@ static finding look_at(const ilap_contender *baseline, const ilap_contender *var
     ilap_arena arena = {0};
     ilap_marked_series theirs = ilap_marked_series_of(baseline->record),
                        own = ilap_marked_series_of(variant->record);
-    ilap_launch_pairing calm = ilap_pair_launch(&arena, theirs, own, launch, true),
-                        all = ilap_pair_launch(&arena, theirs, own, launch, false);
+    ilap_launch_pairs pairs = ilap_pair_launch(&arena, theirs, own, launch);
+    ilap_launch_pairing calm = pairs.calm, all = pairs.all;
     finding found = {ilap_launch_log_speedup(&calm.baseline, &calm.variant),
                      ilap_count_pairs(&calm.baseline, &calm.variant) <
                          ILAP_MIN(ilap_count_pairs(&all.baseline, &all.variant), ENOUGH_PAIRS)};
