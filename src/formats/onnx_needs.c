@@ -222,6 +222,23 @@ static void note_meanings(const search *s) {
     }
 }
 
+static void mark_bound(const search *s, size_t index, ilap_bound_side side) {
+    EACH_IN (needs, s, operand(s, index)->holds) needs->bound = side;
+}
+
+/* A threshold on computed values is left out: no setting of it is neutral. */
+static void note_bounds(const search *s) {
+    if (is(s, " Clip ")) {
+        mark_bound(s, 1, ILAP_LOWER_BOUND);
+        mark_bound(s, 2, ILAP_UPPER_BOUND);
+    }
+    if (!is(s, " Less LessOrEqual Greater GreaterOrEqual ")) return;
+    size_t smaller = is(s, " Less LessOrEqual ") ? 0 : 1;
+    for (size_t side = 0; side < 2; side++)
+        if (!operand(s, 1 - side)->depends && axis_of(s, 1 - side, -1).size > 1)
+            mark_bound(s, side, side == smaller ? ILAP_LOWER_BOUND : ILAP_UPPER_BOUND);
+}
+
 static void note_steering(const search *s) {
     /* The operands whose values decide how much there is to do, a bit for each. */
     static const struct {
@@ -251,6 +268,7 @@ void ilap_find_onnx_needs(ilap_arena *arena, const ilap_onnx_graph *graph) {
         note_weights(&s);
         note_recurrence(&s);
         note_meanings(&s);
+        note_bounds(&s);
         note_steering(&s);
         ilap_follow_node(&s.flows, s.node);
         if (!is(&s, ILAP_CONVOLUTIONS) && !is(&s, ILAP_POOLS)) continue;

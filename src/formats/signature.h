@@ -36,6 +36,9 @@ typedef enum ilap_meaning {
     ILAP_MEANS_INDEX, /* into a free dimension: `other_axis` of `other` */
 } ilap_meaning;
 
+/* Of a clip, or of which values in a constant table count. */
+typedef enum ilap_bound_side { ILAP_NO_BOUND, ILAP_LOWER_BOUND, ILAP_UPPER_BOUND } ilap_bound_side;
+
 /* What a graph shows of an input, beyond what the model declares. */
 typedef struct ilap_input_needs {
     size_t rank; /* of an input with no declared shape; 0 if the graph does not tell */
@@ -44,6 +47,7 @@ typedef struct ilap_input_needs {
     ilap_meaning meaning;
     const struct ilap_port *other; /* may be NULL */
     size_t other_axis;
+    ilap_bound_side bound;
     const ilap_tensor *vocabulary; /* the values that an encoder knows; or NULL */
     const ilap_tensor *compared;   /* a number that it is tested for; or NULL */
     const char *steers;            /* an operator whose amount of work its values decide; or NULL */

@@ -9,6 +9,7 @@
 #include "inputs/roles.h"
 
 enum { MOST_PARAMETERS = 4, USUAL_IMAGE_SIDE = 224 };
+enum { WIDEST_BOUND = 65504 }; /* the most that a float16 holds */
 
 static int64_t largest_value(int32_t type) {
     const ilap_type_info *info = ilap_type_of(type);
@@ -164,6 +165,19 @@ static bool fill_data(ilap_arena *arena, const ilap_feed *feed, ilap_input *inpu
     return true;
 }
 
+/* Two bounds of the same value would let nothing through. A number that may also be a count or an
+ * index is left out. */
+static bool fill_bound(const ilap_feed *feed, ilap_input *input) {
+    const ilap_input_needs *needs = ilap_needs_of(input->port);
+    if (!needs->bound || needs->meaning || needs->steers || input->limit.count ||
+        !is_parameter(feed, input) || ilap_is_integer_type(input->tensor.type))
+        return false;
+    bool is_lower = needs->bound == ILAP_LOWER_BOUND;
+    fill_setting(input, is_lower ? 0 : WIDEST_BOUND,
+                 is_lower ? "taken for a lower bound" : "taken for an upper bound");
+    return true;
+}
+
 /* False if the graph does not say what the values stand for. */
 static bool fill_by_use(ilap_arena *arena, const ilap_feed *feed, ilap_input *input) {
     const ilap_input_needs *needs = ilap_needs_of(input->port);
@@ -182,7 +196,7 @@ static bool fill_by_use(ilap_arena *arena, const ilap_feed *feed, ilap_input *in
         fill_setting(input, (int64_t)ilap_get_value(needs->compared, 0).real,
                      "the value that the graph tests it for");
     } else {
-        return fill_image_size(feed, input);
+        return fill_bound(feed, input) || fill_image_size(feed, input);
     }
     return true;
 }

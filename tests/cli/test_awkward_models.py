@@ -91,6 +91,37 @@ def test_an_input_takes_the_constant_that_it_is_tested_for(tool, name, value):
     assert "data_dependent" not in outcome.warnings
 
 
+WINDOWS = {
+    "the table first": [
+        node("GreaterOrEqual", ["bins", "a"], ["above"]),
+        node("LessOrEqual", ["bins", "b"], ["below"]),
+    ],
+    "the bound first": [
+        node("Less", ["a", "bins"], ["above"]),
+        node("Greater", ["b", "bins"], ["below"]),
+    ],
+    "a clip": [
+        node("Clip", ["bins", "a", "b"], ["clipped"]),
+        node("Equal", ["clipped", "bins"], ["above"]),
+        node("Identity", ["above"], ["below"]),
+    ],
+}
+
+
+@pytest.mark.parametrize("window", WINDOWS)
+def test_a_pair_of_bounds_lets_values_through(tool, window):
+    nodes = [
+        *WINDOWS[window],
+        node("And", ["above", "below"], ["inside"]),
+        node("Cast", ["inside"], ["kept"], to=1),
+        node("Mul", ["x", "kept"], ["masked"]),
+        node("Div", ["masked", "kept"], ["y"]),
+    ]
+    inputs = [port("x", "f4", [1, 3]), port("a", "f4", []), port("b", "f4", [])]
+    outcome = run(tool, nodes, inputs, {"bins": np.float32([50, 440, 2000])})
+    assert "invented: a=0, b=65504" in outcome.out and "nan_output" not in outcome.warnings
+
+
 def test_a_height_that_must_pool_down_to_one_is_found_by_trial(tool):
     nodes = [
         node("AveragePool", ["x"], ["rows"], kernel_shape=[48, 4], strides=[48, 4]),
