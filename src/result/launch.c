@@ -35,10 +35,12 @@ const ilap_form ilap_block_form = ILAP_RECORD(
     F(ilap_block, pause_ns, &ilap_amount), F(ilap_block, idle_cpu_ns, &ilap_amount),
     F(ilap_block, after_ns, ILAP_LIST_OF(&ilap_sample)), F(ilap_block, bisects, &ilap_switch));
 
-static const ilap_form growth_form = ILAP_RECORD(
-    ilap_growth, NULL, "What the peak memory gained after the first round, in how many calls.",
-    F(ilap_growth, bytes, &ilap_amount, ILAP_REQUIRED),
-    F(ilap_growth, calls, &ilap_amount, ILAP_REQUIRED));
+static const ilap_form growth_form =
+    ILAP_RECORD(ilap_growth, NULL,
+                "What the peak memory gained after the first round, or after two passes over the "
+                "requests, in how many calls.",
+                F(ilap_growth, bytes, &ilap_amount, ILAP_REQUIRED),
+                F(ilap_growth, calls, &ilap_amount, ILAP_REQUIRED));
 
 const ilap_form ilap_launch_form = ILAP_RECORD(
     ilap_launch, "launch", "One fresh process.", F(ilap_launch, start_position, &ilap_amount),

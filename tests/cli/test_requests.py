@@ -378,6 +378,29 @@ def test_memory_does_not_grow_with_the_set(plain_tool):
     assert variant["requests"]["covered"] == 200 and variant["peak_rss_bytes"] < 120 << 20
 
 
+HOARDER = """
+import collections, time
+
+def load(ctx):
+    met, kept = collections.Counter(), []
+    def call():
+        request = ctx.inputs["n"].item()
+        met[request] += 1
+        if met[request] <= {meetings}:
+            kept.append(b"x" * ({mib} << 20))
+        time.sleep(0.02)
+    return call
+"""
+
+
+@pytest.mark.parametrize(("meetings", "mib", "is_leak"), [(2, 8, False), (1000, 2, True)])
+def test_memory_that_is_reserved_for_each_request_is_no_leak(plain_tool, meetings, mib, is_leak):
+    target = plain_tool.write("t.py", HOARDER.format(meetings=meetings, mib=mib))
+    requests = plain_tool.write("r.jsonl", "".join(f'{{"n": {n}}}\n' for n in range(10)))
+    outcome = plain_tool(target, "--requests", requests, *fixed(2, 50))
+    assert ("memory_grows" in outcome.warnings) == is_leak
+
+
 def test_a_suite_runs_a_job_again_when_a_request_changes(tool):
     clipping_pair(tool, "set", 3)
     tool.write(

@@ -47,15 +47,28 @@ void ilap_note_memory(ilap_contender *contender) {
         fmax(launch->peak_rss_bytes, ilap_peak_rss_bytes(contender->instance.worker.process.pid));
     contender->peak_rss_bytes = fmax(contender->peak_rss_bytes, launch->peak_rss_bytes);
     ilap_instance *instance = &contender->instance;
-    /* Until it has met every request, a gain may be for a larger one. */
-    const ilap_traffic *traffic = contender->feed->traffic;
-    if (instance->calls > (traffic ? ilap_count_calls(traffic) : 0) && !instance->early_calls) {
-        instance->early_calls = instance->calls;
-        instance->early_rss_bytes = launch->peak_rss_bytes;
-    }
     if (instance->calls > instance->early_calls && instance->early_rss_bytes > 0)
         launch->growth = (ilap_growth){launch->peak_rss_bytes - instance->early_rss_bytes,
                                        (double)(instance->calls - instance->early_calls)};
+}
+
+/* Until then, a gain of memory may be for a larger request. It takes two meetings, since a runtime
+ * may record what a shape needs at the first, and reserve it at the second. */
+static bool knows_its_requests(const ilap_traffic *traffic, const ilap_launch *launch) {
+    if (!traffic) return true;
+    size_t timed = 0;
+    ILAP_EACH (block, &launch->blocks) timed += block->samples_ns.count;
+    return timed >= 2 * ilap_count_calls(traffic);
+}
+
+void ilap_watch_for_leak(ilap_contender *contender) {
+    ilap_instance *instance = &contender->instance;
+    if (!ilap_is_loaded(contender) || instance->early_calls) return;
+    const ilap_launch *launch = ilap_current_launch(contender);
+    if (!knows_its_requests(contender->feed->traffic, launch)) return;
+    ilap_note_memory(contender);
+    instance->early_calls = instance->calls;
+    instance->early_rss_bytes = launch->peak_rss_bytes;
 }
 
 static double timeout_ns(const ilap_contender *contender) {

@@ -33,7 +33,7 @@ typedef struct ilap_instance {
     double opening_ns;  /* the first call for its latest block, timed or not */
     double resumed_ns;  /* that after its latest stop, until the next call's time is known; or 0 */
     size_t calls;       /* that the worker has made, up to the last timed one */
-    /* Its calls and its peak memory as the first round ended, to tell a leak by. */
+    /* Its calls and its peak memory when it had met its requests, to tell a leak by. */
     size_t early_calls;
     double early_rss_bytes;
 } ilap_instance;
@@ -126,6 +126,8 @@ ilap_blocks *ilap_current_blocks(const ilap_contender *contender);
 void ilap_add_facts(ilap_contender *contender, const ilap_facts *facts);
 /* Notes the worker's peak memory so far. */
 void ilap_note_memory(ilap_contender *contender);
+/* After each round. It finds the point from which a gain of memory may be a leak. */
+void ilap_watch_for_leak(ilap_contender *contender);
 
 /* Waits for the reply to a request that makes `times` timings, around a pause of `pause_ns`.
  * `doing` completes "crashed while ...". */

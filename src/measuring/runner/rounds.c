@@ -174,9 +174,8 @@ static void run_round(rounds *r) {
         r->running = i + 1 == count && member->call_ns < ILAP_SLOW_CALL_NS ? member : NULL;
         if (count > 1 && !r->running) ilap_worker_stop(&member->instance.worker);
     }
-    /* What it gains from here on may be a leak. */
-    if (!r->done++)
-        ILAP_EACH (member, r->members) ilap_note_memory(*member);
+    r->done++;
+    ILAP_EACH (member, r->members) ilap_watch_for_leak(*member);
 }
 
 static bool any_must_stop(const ilap_group *members) {
