@@ -57,6 +57,7 @@ require_library(jansson jansson.h libjansson-dev jansson-devel jansson)
 require_library(yaml yaml.h libyaml-dev libyaml-devel libyaml)
 require_library(crypto openssl/evp.h libssl-dev openssl-devel openssl)
 require_library(zip zip.h libzip-dev libzip-devel libzip)
+require_library(expat expat.h libexpat1-dev expat-devel expat)
 require_library(png png.h libpng-dev libpng-devel libpng)
 require_library(jpeg jpeglib.h libjpeg-dev libjpeg-turbo-devel jpeg-turbo)
 require_library(sndfile sndfile.h libsndfile1-dev libsndfile-devel libsndfile)
@@ -102,7 +103,7 @@ list_sources(sources src/core/document src/core/stats src/core/tensor src/discov
 add_library(inferlap_core STATIC ${sources})
 target_include_directories(inferlap_core PUBLIC .)
 target_link_libraries(inferlap_core PUBLIC inferlap_base deps::jansson deps::yaml deps::crypto deps::png
-                      deps::jpeg deps::zip deps::sndfile deps::samplerate
+                      deps::jpeg deps::zip deps::expat deps::sndfile deps::samplerate
                       m ${CMAKE_DL_LIBS} $<$<PLATFORM_ID:Darwin>:iconv>)
 
 list_sources(sources src/cli)
@@ -117,16 +118,23 @@ function(add_adapter name folder)
   set_target_properties(${name} PROPERTIES PREFIX "" SUFFIX .so LIBRARY_OUTPUT_DIRECTORY ${folder})
 endfunction()
 
+# What the adapters share. The first folder ships as source too.
+list_sources(sources engines/kit/common-source engines/kit/loading)
+add_library(adapter_kit STATIC ${sources})
+target_include_directories(adapter_kit PUBLIC include engines engines/kit/common-source engines/kit/loading)
+
 file(GLOB folders CONFIGURE_DEPENDS engines/*/adapter)
 foreach(folder ${folders})
   string(REGEX REPLACE ".*/(.*)/adapter$" "\\1" engine ${folder})
   list_sources(sources engines/${engine}/adapter)
   add_adapter(${engine} ${LIBEXEC_BUILD} ${sources})
+  target_link_libraries(${engine} PRIVATE adapter_kit)
   install(TARGETS ${engine} DESTINATION ${LIBEXEC})
 endforeach()
 
-# These adapters ship as source, to be compiled against the user's own headers.
-file(GLOB shipped CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} engines/*/*-source/*.[ch])
+# These adapters ship as source, to be compiled against the user's own headers or run in their Python.
+file(GLOB shipped CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+    engines/*/*-source/*.[ch] engines/*/*-source/*.py)
 foreach(file ${shipped})
   string(REGEX REPLACE "^engines/(.*)-source/.*" "\\1" folder ${file})
   string(REPLACE "/adapter" "" folder ${folder})

@@ -37,7 +37,7 @@ def llama_bench(runs: int = 5) -> Sides:
 
 def benchmark_app(seconds: int = 1, tokens: int = TOKENS) -> Sides:
     """It gives a median, and no samples."""
-    program, sides = ROOT / "build/venv-benchmark-app/bin/benchmark_app", []
+    program, sides = ROOT / "build/venv-engines/bin/benchmark_app", []
     for _ in range(2):
         flags = ["-hint", "latency", "-t", seconds, "-shape", f"[1,{tokens}]"]
         found = re.search(r"Median:\s+([\d.]+) ms", output(program, "-m", minilm(), *flags))

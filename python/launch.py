@@ -21,5 +21,9 @@ if __name__ == "__main__":
     # Last, so that serving code can import inferlap.tenstorrent where that is not installed.
     sys.path.append(here)
 
-    target = importlib.import_module("_inferlap._worker.target").Target(os.path.dirname(here))
+    if driver := os.environ.pop("INFERLAP_WORKER_DRIVER", None):
+        driven = importlib.import_module("_inferlap._worker.driven")
+        target = driven.DrivenTarget(os.path.dirname(here), driver)
+    else:
+        target = importlib.import_module("_inferlap._worker.target").Target(os.path.dirname(here))
     sys.exit(target.serve())

@@ -40,6 +40,7 @@ tidy() { xargs -r -P "$(getconf _NPROCESSORS_ONLN)" -n 4 clang-tidy --quiet --ch
 # The build does not compile the adapters that ship as source.
 echo "$c_files" | grep -e '-source/.*\.c$' | xargs -r -I FILE clang-tidy --quiet --checks="$checks" FILE -- \
     -std=gnu11 -D_GNU_SOURCE -DHEADER_HAS_flash_attn_type -Iinclude -Iengines/ggml/common-source \
+    -Iengines/kit/common-source \
     -isystem build/conda/llama-9222/include
 # macos.c needs Apple's headers.
 echo "$c_files" | grep '\.c$' | grep -v -e '/macos\.c$' -e '-source/' | tidy -p build \

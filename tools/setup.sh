@@ -51,7 +51,7 @@ conda_packages() {
 
 debian_packages gcc libc6-dev cmake python3 python3-venv ca-certificates \
     libjansson-dev libyaml-dev libssl-dev libzip-dev libpng-dev libjpeg-dev \
-    libsndfile1-dev libsamplerate0-dev
+    libsndfile1-dev libsamplerate0-dev libexpat1-dev
 if [ "$purpose" = demo ]; then
     python_packages venv demo
     exit
@@ -66,9 +66,8 @@ conda_packages llama-7423 "llama.cpp 7423.* cpu_*"
 conda_packages python-3.9 "python 3.9.*"
 [ "$purpose" != fuzz ] || debian_packages clang libclang-rt-dev
 [ "$purpose" != test ] && [ "$purpose" != fuzz ] || exit 0
-[ "$purpose" != bench ] || python_packages venv-benchmark-app benchmark-app
 
-debian_packages chromium fonts-dejavu-core slurm-wlm munge procps zsh fish groff-base binutils
+debian_packages chromium fonts-dejavu-core slurm-wlm munge procps zsh fish groff-base binutils g++
 # Debian 12's software Vulkan lacks a feature that WebGPU needs.
 conda_packages lavapipe "mesa-lavapipe >=26"
 conda_packages zig "zig 0.13.*"
@@ -77,12 +76,15 @@ python_packages venv-ttnn ttnn build/conda/python-3.12/bin/python3
 python_packages venv full
 python_packages venv-openvino openvino
 python_packages venv-openvino-old openvino-old
+python_packages venv-engines engines
+python_packages venv-engines-old engines-old
 python_packages venv-export export
 {
     build/venv-export/bin/python tools/export_models.py build/models &&
+        build/venv-export/bin/python tools/export_for_engines.py build/models &&
         build/venv/bin/python tools/convert_smollm.py build/models \
             build/conda/llama-9222/bin/llama-quantize
-} 2>build/export.log || {
+} >build/export.log 2>&1 || {
     cat build/export.log >&2
     exit 1
 }

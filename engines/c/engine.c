@@ -7,9 +7,10 @@ static bool is_library(const char *path, ilap_bytes file) {
     return ilap_has_magic(file, 0, "\177ELF") || ilap_has_magic(file, 0, "\xCF\xFA\xED\xFE");
 }
 
-static const ilap_file_format library = {.target = "c", .recognises = is_library};
+static const ilap_file_format library = {
+    .name = "a C target", .target = "c", .recognises = is_library};
 
 const ilap_engine ilap_c_target = {.name = "c",
-                                   .format = &library,
+                                   .formats = {&library},
                                    .traits = ILAP_RUNS_USER_CODE | ILAP_TAKES_TENSORS |
                                              ILAP_TAKES_REQUESTS | ILAP_TAKES_DEVICE};

@@ -157,13 +157,16 @@ const char *ilap_compile_adapter(ilap_arena *arena, const ilap_compile_job *job,
     if (!entry) return NULL;
     const char *folder = ilap_path_folder(arena, entry);
     ilap_buffer sources = {.arena = arena}, headers = sources;
-    const char *shared = ilap_path_join(arena, ilap_path_folder(arena, folder), "ggml-common");
-    ilap_strings flags = {0}, files = ilap_glob(arena, folder, "*.c"),
-                 shared_files = ilap_glob(arena, shared, "*.c");
-    ILAP_EACH (file, &shared_files) ILAP_PUSH(arena, &files, *file);
-    ILAP_PUSH(arena, &flags, ilap_format(arena, "-I%s", shared));
-    read_all(&sources, folder, "*.[ch]");
-    read_all(&sources, shared, "*.[ch]");
+    ilap_strings flags = {0}, files = {0};
+    const char *folders[] = {folder,
+                             ilap_path_join(arena, ilap_path_folder(arena, folder), "ggml-common"),
+                             ilap_path_join(arena, ilap_path_folder(arena, folder), "kit-common")};
+    for (size_t i = 0; i < ILAP_COUNT(folders); i++) {
+        ilap_strings found = ilap_glob(arena, folders[i], "*.c");
+        ILAP_EACH (file, &found) ILAP_PUSH(arena, &files, *file);
+        ILAP_PUSH(arena, &flags, ilap_format(arena, "-I%s", folders[i]));
+        read_all(&sources, folders[i], "*.[ch]");
+    }
     read_all(&sources, ilap_path_folder(arena, header), "*.h");
     for (size_t i = 0; i < ILAP_COUNT(fixed); i++) ILAP_PUSH(arena, &flags, fixed[i]);
     ILAP_PUSH(arena, &flags, ilap_format(arena, "-I%s/..", ilap_path_folder(arena, header)));

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "core/base/text.h"
-#include "engines/llama/tests.h"
 #include "measures/figures.h"
+#include "plan/language.h"
 #include "plan/names.h"
 #include "result/fields.h"
 #include "result/json.h"

@@ -1,47 +1,23 @@
 #include "engines/llama/settings.h"
 
-#include "plan/device.h"
-
 #define LLAMA .traits = ILAP_PER_VARIANT | ILAP_SWEEPS, .engine = &ilap_llama
 #define SWITCH .type = ILAP_VALUE_BOOL
 #define CACHE_TYPES                                                                                \
     .type = ILAP_VALUE_CHOICE, .choices = "f32|f16|bf16|q8_0|q4_0|q4_1|q5_0|q5_1|iq4_nl"
 
-const ilap_setting ilap_n_prompt_setting =
-    ILAP_SETTING("n_prompt", "N", "tokens in a prompt test; 0 for none", .alias = "p",
-                 .default_text = "512", ILAP_COUNT_FROM(0), LLAMA);
-const ilap_setting ilap_n_gen_setting =
-    ILAP_SETTING("n_gen", "N", "tokens in a generation test; 0 for none", .alias = "n",
-                 .default_text = "128", ILAP_COUNT_FROM(0), LLAMA);
-const ilap_setting ilap_pg_setting =
-    ILAP_SETTING("pg", "P,N", "a test of a prompt and then generation", .alias = "pg",
-                 .traits = ILAP_PER_VARIANT | ILAP_REPEATS, .engine = &ilap_llama);
-const ilap_setting ilap_n_depth_setting =
-    ILAP_SETTING("n_depth", "N", "tokens already in the cache", .alias = "d", .default_text = "0",
-                 ILAP_COUNT_FROM(0), LLAMA);
 const ilap_setting ilap_batch_size_setting =
     ILAP_SETTING("batch_size", "N", "the most tokens in one decode", .alias = "b",
                  .default_text = "2048", ILAP_COUNT_FROM(1), LLAMA);
-const ilap_setting ilap_ctx_size_setting =
-    ILAP_SETTING("ctx_size", "N", "the context's size (default: just enough for the test)",
-                 .alias = "c", ILAP_COUNT_FROM(1), LLAMA);
-
 const ilap_setting ilap_embeddings_setting =
     ILAP_SETTING("embeddings", "0|1", "compute embeddings, as an encoder does unless told not to",
                  .alias = "embd", .default_text = "0", SWITCH, LLAMA);
 
 static const ilap_setting *const llama_settings_list[] = {
-    &ilap_n_prompt_setting,
-    &ilap_n_gen_setting,
-    &ilap_pg_setting,
-    &ilap_n_depth_setting,
     &ilap_batch_size_setting,
     ILAP_LISTED("ubatch_size", "N", "the most tokens in one graph", .alias = "ub",
                 .default_text = "512", ILAP_COUNT_FROM(1), LLAMA),
-    &ilap_ctx_size_setting,
     ILAP_LISTED("n_gpu_layers", "N", "layers on the GPU; giving it asks for a GPU", .alias = "ngl",
                 .default_text = "99", ILAP_COUNT_FROM(-1), LLAMA),
-    &ilap_device_setting,
     ILAP_LISTED("flash_attn", "0|1|auto", "flash attention", .alias = "fa", .default_text = "0",
                 .type = ILAP_VALUE_BOOL, .choices = "auto", LLAMA),
     ILAP_LISTED("cache_type_k", "TYPE", "the cached keys' type", .alias = "ctk",

@@ -4,5 +4,4 @@
 
 extern const ilap_engine ilap_llama;
 extern const ilap_setting_group ilap_llama_settings;
-extern const ilap_setting ilap_n_prompt_setting, ilap_n_gen_setting, ilap_pg_setting,
-    ilap_n_depth_setting, ilap_batch_size_setting, ilap_ctx_size_setting, ilap_embeddings_setting;
+extern const ilap_setting ilap_batch_size_setting, ilap_embeddings_setting;

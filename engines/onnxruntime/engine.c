@@ -46,6 +46,23 @@ static bool check_provider_name(ilap_arena *arena, const char *typed, ilap_error
         nearest);
 }
 
+/* Beside another engine that takes --device, it would stay on the CPU in silence. */
+static bool check_device(const ilap_plan *plan, const ilap_variant *variant, ilap_error *error) {
+    const ilap_assignment *device = ilap_lookup(&plan->settings, &ilap_device_setting);
+    if (variant->backend.engine != &ilap_onnxruntime || !variant->sweeps_engines || !device ||
+        ilap_lookup(&variant->settings, &ilap_provider_setting) ||
+        asks_for_provider(&variant->settings))
+        return true;
+    ILAP_EACH (name, &device->sweep) {
+        if (strcasecmp(*name, "auto") == 0 || strcasecmp(*name, "cpu") == 0) continue;
+        ilap_error_set(error, "%s %s: onnxruntime chooses its device by --provider", device->origin,
+                       *name);
+        return ILAP_HINT(error,
+                         "Add one, such as --provider cuda, or --provider cpu to leave it there.");
+    }
+    return true;
+}
+
 /* Options for a provider that was never named would give a CPU's figures under its settings. */
 static bool check_providers(ilap_arena *arena, const ilap_plan *plan, ilap_error *error) {
     bool any_provider = false;
@@ -55,6 +72,7 @@ static bool check_providers(ilap_arena *arena, const ilap_plan *plan, ilap_error
             ilap_lookup(&variant->settings, &ilap_provider_option_setting);
         const char *provider = ilap_text_of(&variant->settings, &ilap_provider_setting),
                    *plugin = ilap_text_of(&variant->settings, &ilap_provider_library_setting);
+        if (!check_device(plan, variant, error)) return false;
         if (plugin && !ilap_is_file(plugin))
             return ILAP_FAIL(error, "--provider-library %s does not exist", plugin);
         if (provider && !plugin && !check_provider_name(arena, provider, error)) return false;
@@ -63,16 +81,6 @@ static bool check_providers(ilap_arena *arena, const ilap_plan *plan, ilap_error
             return ILAP_FAIL(error, "%s needs a --provider to go to", option->origin);
     }
     return true;
-}
-
-/* True too if that cannot be told. */
-static bool library_mentions(const char *path, const char *text) {
-    ilap_bytes file;
-    ilap_error ignored;
-    if (!ilap_map_file(path, &file, &ignored)) return true;
-    bool found = memmem(file.data, file.size, text, strlen(text) + 1) != NULL;
-    ilap_unmap_file(&file);
-    return found;
 }
 
 static void warn_of_idle_options(ilap_result *result, const ilap_variant *variant) {
@@ -92,24 +100,25 @@ static void warn_of_unknown_options(ilap_result *result, const ilap_variant *var
     ILAP_EACH (given, &variant->settings)
         if (given->setting == &ilap_session_option_setting &&
             !ilap_starts_with(given->key, "ep.") &&
-            !library_mentions(variant->backend.library.path, given->key))
+            !ilap_library_mentions(variant->backend.library.path, given->key))
             ilap_warn(result, "unknown_option",
                       "the session option '%s' may have no effect: ONNX Runtime takes any key, and "
                       "its library does not mention this one. Check the spelling.",
                       given->key);
 }
 
-const ilap_engine ilap_onnxruntime = {.name = "onnxruntime",
-                                      .format = &ilap_onnx_format,
-                                      .other_format = &ilap_ort_format,
-                                      .settings = &ilap_onnxruntime_settings,
-                                      .traits = ILAP_HAS_LIBRARY | ILAP_TAKES_TENSORS |
-                                                ILAP_TAKES_REQUESTS | ILAP_HAS_PROFILER,
-                                      .traits_with = traits_with,
-                                      .check_plan = check_providers,
-                                      .library = &library,
-                                      .adapter = "onnxruntime.so",
-                                      .probe_setting = &ilap_provider_setting,
-                                      .read_placement = ilap_read_onnxruntime_placement,
-                                      .timeline_format = &ilap_onnxruntime_timeline,
-                                      .add_warnings = warn_of_unknown_options};
+const ilap_engine ilap_onnxruntime = {
+    .name = "onnxruntime",
+    .formats = {&ilap_onnx_format, &ilap_ort_format},
+    .settings = &ilap_onnxruntime_settings,
+    .own_flags =
+        "ONNX Runtime computes in the file's own types, and takes --provider and --session-option.",
+    .traits = ILAP_HAS_LIBRARY | ILAP_TAKES_TENSORS | ILAP_TAKES_REQUESTS | ILAP_HAS_PROFILER,
+    .traits_with = traits_with,
+    .check_plan = check_providers,
+    .library = &library,
+    .adapter = "onnxruntime.so",
+    .probe_setting = &ilap_provider_setting,
+    .read_placement = ilap_read_onnxruntime_placement,
+    .timeline_format = &ilap_onnxruntime_timeline,
+    .add_warnings = warn_of_unknown_options};

@@ -8,13 +8,13 @@
 #include "plan/variant.h"
 #include "plan/variant_settings.h"
 
-static const ilap_setting python_setting = ILAP_SETTING(
+const ilap_setting ilap_python_setting = ILAP_SETTING(
     "python", "PATH",
     "the interpreter, or its environment (default: the active environment, then the PATH)",
-    .traits = ILAP_PER_VARIANT | ILAP_MAY_BE_PATH, .engine = &ilap_python);
+    .traits = ILAP_PER_VARIANT | ILAP_MAY_BE_PATH, .engine_traits = ILAP_RUNS_IN_PYTHON);
 
 static const ilap_setting *const setting_list[] = {
-    &python_setting, &ilap_param_setting,
+    &ilap_python_setting, &ilap_param_setting,
     ILAP_LISTED("wrap", "PHASE=ATTRIBUTE",
                 "make a phase of a method of what load returned; dotted paths work",
                 .traits = ILAP_PER_VARIANT | ILAP_KEYED | ILAP_JOINS, .engine = &ilap_python),
@@ -23,12 +23,7 @@ static const ilap_setting_group settings = {"Python and C targets", ILAP_SECTION
                                             setting_list};
 
 static const char *locate(ilap_arena *arena, const char *where) {
-    if (where && ilap_is_folder(where) && ilap_interpreter_in(arena, where))
-        return ilap_interpreter_in(arena, where);
-    if (where)
-        return ilap_is_file(where)  ? where
-               : strchr(where, '/') ? NULL
-                                    : ilap_find_program(arena, where);
+    if (where) return ilap_locate_interpreter(arena, where);
     ilap_strings prefixes = ilap_usual_prefixes(arena);
     ILAP_EACH (prefix, &prefixes)
         if (ilap_interpreter_in(arena, *prefix)) return ilap_interpreter_in(arena, *prefix);
@@ -80,14 +75,15 @@ static bool check_encoding(ilap_arena *arena, ilap_model *model, ilap_bytes file
     return ILAP_HINT(error, "Save it as UTF-8.");
 }
 
-static const ilap_file_format script = {.suffix = ".py",
+static const ilap_file_format script = {.name = "a Python target",
+                                        .suffix = ".py",
                                         .target = "python",
                                         .has_functions = true,
                                         .recognises = is_script,
                                         .read = check_encoding};
 
 /* Its packages, whose folders have their versions in their names. */
-static const char *list_packages(ilap_arena *arena, const ilap_backend *backend) {
+const char *ilap_list_python_packages(ilap_arena *arena, const ilap_backend *backend) {
     ilap_strings packages = ilap_glob(arena, ilap_path_folder(arena, backend->library.path),
                                       "../lib/python3*/*-packages/*.dist-info");
     ILAP_EACH (package, &packages) *package = ilap_path_name(*package);
@@ -115,15 +111,25 @@ static void start_worker(ilap_arena *arena, const ilap_variant *variant, ilap_co
         ILAP_PUSH(arena, pairs, ilap_format(arena, "function=%s", model->function));
 }
 
+void ilap_start_python_driver(ilap_arena *arena, const ilap_variant *variant, ilap_command *command,
+                              ilap_strings *pairs) {
+    ILAP_PUSH(arena, &command->arguments, variant->backend.library.path);
+    ILAP_PUSH(arena, &command->environment,
+              ilap_format(arena, "INFERLAP_WORKER_DRIVER=%s", variant->backend.engine->name));
+    if (variant->model)
+        ILAP_PUSH(arena, pairs, ilap_format(arena, "model=%s", variant->model->file.path));
+}
+
 const ilap_engine ilap_python = {.name = "python",
-                                 .format = &script,
+                                 .formats = {&script},
                                  .settings = &settings,
-                                 .traits = ILAP_RUNS_USER_CODE | ILAP_TAKES_TENSORS |
-                                           ILAP_TAKES_REQUESTS | ILAP_TAKES_DEVICE | ILAP_UNWINDS,
-                                 .location = &python_setting,
+                                 .traits = ILAP_RUNS_USER_CODE | ILAP_RUNS_IN_PYTHON |
+                                           ILAP_TAKES_TENSORS | ILAP_TAKES_REQUESTS |
+                                           ILAP_TAKES_DEVICE | ILAP_UNWINDS,
+                                 .location = &ilap_python_setting,
                                  .find = find_interpreter,
                                  .adapter = "python.so",
-                                 .describe_environment = list_packages,
+                                 .describe_environment = ilap_list_python_packages,
                                  .worker = "python/launch.py",
                                  .start_worker = start_worker,
                                  .how_to_add_phases = "Use ctx.phase(), or --wrap PHASE=METHOD."};

@@ -9,7 +9,7 @@ static bool plan(ilap_arena *arena, ilap_job *job, ilap_error *error) {
         if (variant->traits & ILAP_HAS_PROFILER) continue;
         ilap_error_set(
             error,
-            "'inferlap profile' is for ONNX and GGUF models, and %s has no graph that it can see",
+            "'inferlap profile' is for a model's own file, and %s has no graph that it can see",
             variant->model->name);
         return ILAP_HINT(error, "'inferlap phases' shows where a target's time goes.");
     }

@@ -1,7 +1,6 @@
 #include "experiments/profile/figures.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "core/base/text.h"
@@ -14,27 +13,39 @@
 #define TOLERABLE_OVERHEAD 1.25
 
 /* An operator joins a group only where most of its work is that of the group's name. One that fuses
- * several of weight, such as Attention, stays apart. QLinearX is X. */
+ * several of weight, such as Attention, stays apart. QLinearX is X. Other engines' names join
+ * ONNX's. */
 static const char *const groups[][2] = {
     {"MatMul", " FusedMatMul TransposeMatMul Gemm FusedGemm QGemm MatMulInteger MatMulInteger16 "
-               "MatMulIntegerToFloat DynamicQuantizeMatMul MatMulNBits MatMulBnb4 "},
-    {"Conv", " FusedConv NhwcConv NhwcFusedConv ConvInteger "},
-    {"Gelu", " BiasGelu FastGelu "},
-    {"LayerNormalization", " SkipLayerNormalization "},
+               "MatMulIntegerToFloat DynamicQuantizeMatMul MatMulNBits MatMulBnb4 FullyConnected "
+               "FULLY_CONNECTED BATCH_MATMUL BatchMatrixMultiply linear matmul mm addmm bmm "},
+    {"Conv", " FusedConv NhwcConv NhwcFusedConv ConvInteger Convolution GroupConvolution CONV_2D "
+             "DEPTHWISE_CONV_2D convolution conv1d conv2d conv3d "},
+    {"Gelu", " BiasGelu FastGelu GELU gelu "},
+    {"LayerNormalization", " SkipLayerNormalization MVN layer_norm native_layer_norm "},
+    {"Softmax", " Softmax SOFTMAX softmax _softmax "},
+    {"Add", " Add ADD add add_ "},
+    {"Transpose", " Transpose TRANSPOSE permute_copy "},
     {"SimplifiedLayerNormalization", " SkipSimplifiedLayerNormalization "},
     {"Attention", " QAttention "},
     {"EmbedLayerNormalization", " QEmbedLayerNormalization "},
     {"LSTM", " DynamicQuantizeLSTM "},
-    {"MaxPool", " NhwcMaxPool "},
-    {"Gather", " GatherBlockQuantized "},
-    {"quantize and dequantize", " QuantizeLinear DequantizeLinear DynamicQuantizeLinear "},
-    {"layout changes", " ReorderInput ReorderOutput "},
+    {"MaxPool", " NhwcMaxPool MaxPooling MAX_POOL_2D max_pool2d "},
+    {"Gather", " GatherBlockQuantized GATHER EMBEDDING_LOOKUP embedding "},
+    {"quantize and dequantize",
+     " QuantizeLinear DequantizeLinear DynamicQuantizeLinear QUANTIZE DEQUANTIZE FakeQuantize "},
+    {"layout changes", " ReorderInput ReorderOutput Reorder "},
     {"copies between devices", " MemcpyFromHost MemcpyToHost "},
 };
 
+/* XNNPACK's names are as "Fully Connected (NC, F32) GEMM", which counts as "FullyConnected". */
 static const char *group_of(const char *op) {
-    char word[64];
-    snprintf(word, sizeof word, " %s ", op);
+    const char *details = strstr(op, " (");
+    char word[64] = " ";
+    size_t length = 1;
+    for (const char *at = op; *at && at != details && length + 2 < sizeof word; at++)
+        if (*at != ' ') word[length++] = *at;
+    word[length] = ' ';
     for (size_t i = 0; i < ILAP_COUNT(groups); i++)
         if (strstr(groups[i][1], word)) return groups[i][0];
     return ilap_starts_with(op, "QLinear") ? op + strlen("QLinear") : op;

@@ -4,6 +4,7 @@
 #include "measuring/job/devices.h"
 #include "measuring/job/experiment.h"
 #include "plan/command_settings.h"
+#include "plan/language.h"
 #include "plan/variant_settings.h"
 #include "render/text/devices.h"
 #include "render/text/diff.h"
@@ -12,7 +13,8 @@
 #include "suite/settings.h"
 
 const char ilap_how_to_get_a_runtime[] =
-    "Run 'pip install onnxruntime', or name a build of it or of llama.cpp with --runtime.";
+    "Run 'pip install onnxruntime', or name a runtime with --runtime. 'inferlap devices --engine "
+    "NAME' says how to get another.";
 
 /* Declares a descriptor that its own folder defines, and adds it. */
 #define ADD(kind, descriptor)                                                                      \
@@ -28,6 +30,11 @@ void ilap_register_all(void) {
     ADD(engine, ilap_onnxruntime);
     ADD(engine, ilap_llama);
     ADD(engine, ilap_ggml);
+    ADD(engine, ilap_litert);
+    ADD(engine, ilap_openvino);
+    ADD(engine, ilap_genai);
+    ADD(engine, ilap_torch);
+    ADD(engine, ilap_executorch);
     ADD(engine, ilap_c_target);
     ADD(device, ilap_tenstorrent);
 
@@ -44,6 +51,7 @@ void ilap_register_all(void) {
     ilap_add_settings(&ilap_variant_settings);
     ilap_add_settings(&ilap_input_settings);
     ilap_add_settings(&ilap_request_settings);
+    ilap_add_settings(&ilap_language_settings);
     ilap_add_settings(&ilap_capture_settings);
     ilap_add_settings(&ilap_sampling_settings);
     ilap_add_settings(&ilap_suite_settings);

@@ -26,12 +26,52 @@ static const char *library_in(ilap_arena *arena, const ilap_library *kind, const
     return NULL;
 }
 
+static bool can_import(ilap_arena *arena, const char *interpreter, const char *module) {
+    const char *arguments[] = {interpreter, "-c",
+                               "import importlib.util, sys; del sys.path[0]; "
+                               "sys.exit(not importlib.util.find_spec(sys.argv[1]))",
+                               module},
+               *output;
+    ilap_error ignored;
+    return interpreter &&
+           ilap_process_run(arena,
+                            &(ilap_command){.arguments = {arguments, ILAP_COUNT(arguments), 0}},
+                            &output, &ignored);
+}
+
+/* No link to an interpreter is followed, since a virtual environment goes by the link's place. */
+static ilap_strings list_interpreters(ilap_arena *arena, const ilap_library *kind, size_t most) {
+    ilap_strings found = {0}, prefixes = ilap_usual_prefixes(arena);
+    ILAP_EACH (prefix, &prefixes) {
+        const char *interpreter = ilap_interpreter_in(arena, *prefix);
+        if (found.count < most && can_import(arena, interpreter, kind->file))
+            ILAP_PUSH(arena, &found, interpreter);
+    }
+    return found;
+}
+
+static const char *find_interpreter(ilap_arena *arena, const ilap_library *kind, const char *where,
+                                    ilap_error *error) {
+    const char *named = where ? ilap_locate_interpreter(arena, where) : NULL;
+    ilap_strings usual = where ? (ilap_strings){0} : list_interpreters(arena, kind, 1);
+    if (usual.count) return usual.items[0];
+    if (can_import(arena, named, kind->file)) return ilap_path_absolute(arena, named);
+    if (where)
+        ilap_error_set(error, "%s is no Python environment that has %s", where, kind->file);
+    else
+        ilap_error_set(error,
+                       "found no Python that has %s, in the active environment or on the system",
+                       kind->file);
+    ilap_error_hint(error, "%s", kind->remedy);
+    return NULL;
+}
+
 /* Python packages come first: where an environment has both, that is the one its programs use. */
 static void search_prefix(ilap_arena *arena, const ilap_library *kind, const char *prefix,
                           ilap_strings *found) {
     static const char *const package_folders[] = {"lib*/python3*/*-packages", "*-packages", "."};
-    static const char *const library_folders[] = {".",  "capi", "lib", "lib64", "lib/*-linux-gnu*",
-                                                  "bin"};
+    static const char *const library_folders[] = {
+        ".", "capi", "lib", "lib64", "lib/*-linux-gnu*", "bin", "libs", "runtime/lib/*"};
     for (size_t i = 0; i < ILAP_COUNT(package_folders) + ILAP_COUNT(library_folders); i++) {
         const char *below = i < ILAP_COUNT(package_folders)
                                 ? ilap_path_join(arena, package_folders[i], kind->packaged)
@@ -54,6 +94,7 @@ static const char *search_build_tree(ilap_arena *arena, const ilap_library *kind
 }
 
 ilap_strings ilap_list_libraries(ilap_arena *arena, const ilap_library *kind) {
+    if (kind->is_module) return list_interpreters(arena, kind, SIZE_MAX);
     ilap_strings found = {0}, prefixes = ilap_usual_prefixes(arena);
     const char *loader_path = getenv("LD_LIBRARY_PATH");
     ilap_strings folders = ilap_split(arena, loader_path ? loader_path : "", ':');
@@ -78,6 +119,7 @@ ilap_strings ilap_list_libraries(ilap_arena *arena, const ilap_library *kind) {
 const char *ilap_find_library(ilap_arena *arena, const ilap_library *kind, const char *where,
                               ilap_error *error) {
     ilap_strings found = {0};
+    if (kind->is_module) return find_interpreter(arena, kind, where, error);
     if (!where) {
         found = ilap_list_libraries(arena, kind);
         if (found.count) return found.items[0];
@@ -101,4 +143,21 @@ const char *ilap_find_library(ilap_arena *arena, const ilap_library *kind, const
     }
     ilap_error_hint(error, "%s", kind->remedy);
     return NULL;
+}
+
+const char *ilap_wheel_version(ilap_arena *arena, const ilap_library *kind, const char *library) {
+    if (!kind->distribution) return NULL;
+    ilap_strings found = ilap_glob(arena, ilap_path_folder(arena, library),
+                                   ilap_format(arena, "../%s*-*.dist-info", kind->distribution));
+    const char *version = found.count ? strchr(ilap_path_name(found.items[0]), '-') + 1 : NULL;
+    return version ? ilap_strndup(arena, version, strlen(version) - strlen(".dist-info")) : NULL;
+}
+
+bool ilap_library_mentions(const char *path, const char *text) {
+    ilap_bytes file;
+    ilap_error ignored;
+    if (!ilap_map_file(path, &file, &ignored)) return true;
+    bool found = memmem(file.data, file.size, text, strlen(text) + 1) != NULL;
+    ilap_unmap_file(&file);
+    return found;
 }

@@ -8,9 +8,12 @@ typedef struct ilap_library {
     const char *file;     /* the file's name up to its extension */
     const char *packaged; /* its folder within site-packages */
     const char *remedy;   /* how to get one */
+    /* It is a Python module named `file`, and an interpreter that has it stands for the library. */
+    bool is_module;
     /* These may be NULL. */
     const char *program;        /* one that a build puts on the PATH */
     const char *program_prefix; /* starts the names of all the build's programs */
+    const char *distribution;   /* the wheel's name, where only that tells its version */
     const char *part_of;        /* the file of a runtime that holds this one, and has its devices */
 } ilap_library;
 
@@ -24,3 +27,10 @@ const char *ilap_find_library(ilap_arena *arena, const ilap_library *kind, const
 
 /* One library for each build in the usual places, in the order of search. */
 ilap_strings ilap_list_libraries(ilap_arena *arena, const ilap_library *kind);
+
+/* That of the wheel that this library came in; NULL if it came in none. */
+const char *ilap_wheel_version(ilap_arena *arena, const ilap_library *kind, const char *library);
+
+/* Whether the library holds this text, as it does the name of each option that it reads. True too
+ * if that cannot be told. */
+bool ilap_library_mentions(const char *path, const char *text);

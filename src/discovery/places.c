@@ -1,6 +1,7 @@
 #include "discovery/places.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/base/text.h"
 #include "core/platform/files.h"
@@ -61,4 +62,12 @@ const char *ilap_interpreter_in(ilap_arena *arena, const char *prefix) {
         if (ilap_is_file(ilap_path_join(arena, prefix, names[i])))
             return ilap_path_join(arena, prefix, names[i]);
     return NULL;
+}
+
+const char *ilap_locate_interpreter(ilap_arena *arena, const char *where) {
+    if (ilap_is_folder(where) && ilap_interpreter_in(arena, where))
+        return ilap_interpreter_in(arena, where);
+    return ilap_is_file(where)  ? where
+           : strchr(where, '/') ? NULL
+                                : ilap_find_program(arena, where);
 }

@@ -14,3 +14,5 @@ const char *ilap_own_file(ilap_arena *arena, const char *name, ilap_error *error
 
 /* The interpreter of an environment; NULL if it has none. */
 const char *ilap_interpreter_in(ilap_arena *arena, const char *prefix);
+/* `where` is an environment, a program, or a name on the PATH. NULL if there is none. */
+const char *ilap_locate_interpreter(ilap_arena *arena, const char *where);

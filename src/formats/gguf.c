@@ -5,6 +5,9 @@
 #include <string.h>
 
 #include "formats/identify.h"
+#include "formats/weights.h"
+
+enum { WEIGHT_TYPES = 41 };
 
 enum { TYPE_STRING = 8, TYPE_ARRAY = 9, DEEPEST_ARRAY = 4, MOST_DIMS = 4, MOST_PARTS = 99999 };
 
@@ -13,6 +16,7 @@ typedef struct {
     uint64_t positions;   /* rows of a learned position table, which no context can exceed; or 0 */
     uint64_t context;     /* that it was trained on; or 0 */
     bool is_encoder;
+    double values[WEIGHT_TYPES]; /* of each type; the last stands for all that are newer */
 } header;
 
 typedef struct {
@@ -61,6 +65,43 @@ static uint64_t take_value(reader *r, uint64_t type, int depth) {
     return 0;
 }
 
+/* By ggml's numbers, with about the bits that a value takes. */
+static const ilap_weight_share weight_types[WEIGHT_TYPES] = {{"f32", 32},
+                                                             {"f16", 16},
+                                                             {"q4_0", 4.5},
+                                                             {"q4_1", 5},
+                                                             [6] = {"q5_0", 5.5},
+                                                             {"q5_1", 6},
+                                                             {"q8_0", 8.5},
+                                                             [10] = {"q2_k", 2.6},
+                                                             {"q3_k", 3.4},
+                                                             {"q4_k", 4.5},
+                                                             {"q5_k", 5.5},
+                                                             {"q6_k", 6.6},
+                                                             [16] = {"iq2_xxs", 2.1},
+                                                             {"iq2_xs", 2.3},
+                                                             {"iq3_xxs", 3.1},
+                                                             {"iq1_s", 1.6},
+                                                             {"iq4_nl", 4.5},
+                                                             {"iq3_s", 3.4},
+                                                             {"iq2_s", 2.5},
+                                                             {"iq4_xs", 4.3},
+                                                             [29] = {"iq1_m", 1.8},
+                                                             {"bf16", 16},
+                                                             [34] = {"tq1_0", 1.7},
+                                                             {"tq2_0", 2.1},
+                                                             [39] = {"mxfp4", 4.3}};
+
+static const char *find_weight_type(ilap_arena *arena, const header *gguf) {
+    ilap_weight_tally tally = {0};
+    for (size_t type = 0; type < WEIGHT_TYPES; type++)
+        ilap_count_weights(
+            arena, &tally,
+            (ilap_weight_share){weight_types[type].type ? weight_types[type].type : "quantized",
+                                weight_types[type].bits, gguf->values[type]});
+    return ilap_main_weight_type(&tally);
+}
+
 /* The least that the tensors' data can take: every type has at least one bit to a value. */
 static double read_tensors(reader *r, uint64_t count, header *gguf) {
     double end = 0;
@@ -75,6 +116,7 @@ static double read_tensors(reader *r, uint64_t count, header *gguf) {
                                                                : type == 1 ? 2
                                                                            : 0.125);
         end = ILAP_MAX(end, ends_at);
+        gguf->values[ILAP_MIN(type, WEIGHT_TYPES - 1)] += values;
         if (equals(name, "position_embd.weight")) gguf->positions = sizes[1];
     }
     return end;
@@ -135,7 +177,9 @@ static const char *part_name(ilap_arena *arena, const char *path, uint64_t part,
                        name, part + 1, parts);
 }
 
-static bool check_part(ilap_bytes file, ilap_error *error) {
+static bool check_part(ilap_arena *arena, ilap_model *model, const ilap_external_file *part,
+                       ilap_bytes file, ilap_error *error) {
+    (void)arena, (void)model, (void)part;
     return read_header(file, &(header){0}, error);
 }
 
@@ -162,6 +206,7 @@ static bool read_model(ilap_arena *arena, ilap_model *model, ilap_bytes file, il
     }
     if (!read_header(file, &gguf, error)) return false;
     model->signature.positions = gguf.positions;
+    model->signature.weights = find_weight_type(arena, &gguf);
     if (gguf.is_encoder)
         model->signature.encoder_context = gguf.context ? gguf.context : UINT32_MAX;
     if (gguf.parts < 2) return true;
@@ -177,9 +222,10 @@ static bool read_model(ilap_arena *arena, ilap_model *model, ilap_bytes file, il
     return true;
 }
 
-const ilap_file_format ilap_gguf_format = {.suffix = ".gguf",
+const ilap_file_format ilap_gguf_format = {.name = "a GGUF file",
+                                           .suffix = ".gguf",
                                            .recognises = recognises,
                                            .read = read_model,
                                            .external_word = "a part",
-                                           .check_external = check_part,
+                                           .read_external = check_part,
                                            .stem_length = split_stem};

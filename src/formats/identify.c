@@ -5,7 +5,7 @@
 
 #include "core/base/text.h"
 
-#define EXPORT "Export the model to ONNX, or load it in a Python target."
+#define EXPORT "Export the model to ONNX, .pt2 or .tflite, or load it in a Python target."
 #define UNPACK "Unpack it, and name the model inside."
 
 typedef struct {
@@ -15,8 +15,6 @@ typedef struct {
 } other_file;
 
 static const other_file other_files[] = {
-    {4, "TFL3", "a TensorFlow Lite model", EXPORT},
-    {4, "ET12", "an ExecuTorch program", EXPORT},
     {0, "ftrt", "a TensorRT engine", "Name the .onnx file that it was built from."},
     {0, "\x89HDF", "an HDF5 file, such as a Keras model", EXPORT},
     {8, "{\"", "a safetensors file, which has weights and no graph", EXPORT},
@@ -43,9 +41,8 @@ bool ilap_has_magic(ilap_bytes file, size_t offset, const char *magic) {
     return file.size >= offset + length && memcmp(file.data + offset, magic, length) == 0;
 }
 
-/* The file's opening in lowercase, without a byte-order mark or leading space. Empty if it is not
- * text. Dropping NULs is enough to read the ASCII in UTF-16. */
-static void read_opening(ilap_bytes file, char *opening, size_t capacity) {
+/* Dropping NULs is enough to read the ASCII in UTF-16. */
+void ilap_read_opening(ilap_bytes file, char *opening, size_t capacity) {
     bool wide = ilap_has_magic(file, 0, "\xFF\xFE") || ilap_has_magic(file, 0, "\xFE\xFF");
     size_t length = 0, start = wide ? 2 : ilap_has_magic(file, 0, "\xEF\xBB\xBF") ? 3 : 0;
     for (size_t i = start; i < ILAP_MIN(file.size, 4096) && length + 1 < capacity; i++) {
@@ -63,10 +60,10 @@ static void read_opening(ilap_bytes file, char *opening, size_t capacity) {
 bool ilap_check_not_placeholder(const char *path, ilap_bytes file, const char *wanted,
                                 ilap_error *error) {
     char opening[512];
-    read_opening(file, opening, sizeof opening);
+    ilap_read_opening(file, opening, sizeof opening);
     if (!file.size) {
         ilap_error_set(error, "%s is empty", path);
-        return ILAP_HINT(error, "Download, copy or export it again.");
+        return ILAP_HINT(error, ILAP_GET_IT_AGAIN);
     }
     if (ilap_starts_with(opening, "version https://git-lfs")) {
         ilap_error_set(error, "%s is a Git LFS pointer, not %s", path, wanted);
@@ -91,9 +88,7 @@ static bool refuse_unknown(const char *path, ilap_bytes file, ilap_error *error)
         if (ilap_has_magic(file, known->offset, known->magic))
             return refuse(path, known->what, known->remedy, error);
     char opening[512];
-    read_opening(file, opening, sizeof opening);
-    if (opening[0] == '<' && strstr(opening, "<net "))
-        return refuse(path, "an OpenVINO IR model", EXPORT, error);
+    ilap_read_opening(file, opening, sizeof opening);
     if (opening[0] == '{') return refuse(path, "a JSON file", "", error);
     if (opening[0]) {
         ilap_error_set(error, "%s is a text file, not a model", path);

@@ -11,6 +11,10 @@ const ilap_file_format *ilap_identify(const char *path, ilap_bytes file, ilap_er
 
 bool ilap_has_magic(ilap_bytes file, size_t offset, const char *magic);
 
+/* The file's opening in lowercase, without a byte-order mark or leading space. Empty if it is not
+ * text. */
+void ilap_read_opening(ilap_bytes file, char *opening, size_t capacity);
+
 /* Fails for what stands in for a file after a download went wrong: nothing, a Git LFS pointer, or a
  * web page. `wanted` is what it should have been, such as "the model". */
 bool ilap_check_not_placeholder(const char *path, ilap_bytes file, const char *wanted,

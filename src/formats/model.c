@@ -36,7 +36,8 @@ static bool find_data_file(ilap_arena *arena, ilap_model *model, const ilap_exte
     if (!ilap_map_file(path, &file, error)) return false;
     bool whole = ilap_check_not_placeholder(path, file, ilap_format(arena, "%s of the model", what),
                                             error) &&
-                 (!model->format->check_external || model->format->check_external(file, &cause) ||
+                 (!model->format->read_external ||
+                  model->format->read_external(arena, model, external, file, &cause) ||
                   blame(path, &cause, error));
     if (whole && file.size < external->needed_bytes)
         whole = ILAP_FAIL(error, "%s, %s of %s, is truncated: it has %s of %s", path, what,
@@ -49,7 +50,8 @@ static bool find_data_file(ilap_arena *arena, ilap_model *model, const ilap_exte
 }
 
 static bool read_content(ilap_arena *arena, ilap_model *model, ilap_bytes file, ilap_error *error) {
-    const char *name = model->function ? model->file.path : model->name;
+    const char *name =
+        model->function || ilap_is_folder(model->name) ? model->file.path : model->name;
     ilap_error cause;
     model->size_bytes = (double)file.size;
     model->format = ilap_identify(name, file, error);
@@ -71,7 +73,15 @@ static void split_function(ilap_arena *arena, ilap_model *model) {
 
 static void hint_models_inside(ilap_arena *arena, const char *folder, ilap_error *error) {
     ILAP_EACH (format, &ilap_file_formats) {
-        if (!(*format)->suffix || (*format)->target) continue;
+        const char *standing = (*format)->folder_file;
+        ilap_strings folders = standing
+                                   ? ilap_glob(arena, folder, ilap_format(arena, "*/%s", standing))
+                                   : (ilap_strings){0};
+        if (folders.count)
+            ilap_error_hint(error, "Did you mean '%s'?", ilap_path_folder(arena, folders.items[0]));
+    }
+    ILAP_EACH (format, &ilap_file_formats) {
+        if (*error->hint || !(*format)->suffix || (*format)->target) continue;
         ilap_strings inside =
             ilap_glob(arena, folder, ilap_format(arena, "*%s", (*format)->suffix));
         if (!inside.count)
@@ -82,12 +92,37 @@ static void hint_models_inside(ilap_arena *arena, const char *folder, ilap_error
     }
 }
 
+static const char *file_standing_for(ilap_arena *arena, const char *folder) {
+    ILAP_EACH (format, &ilap_file_formats) {
+        const char *path =
+            (*format)->folder_file ? ilap_path_join(arena, folder, (*format)->folder_file) : NULL;
+        if (path && ilap_is_file(path)) return path;
+    }
+    return folder;
+}
+
+/* A file of weights often has its model's name, with another ending. */
+static void hint_model_beside(ilap_arena *arena, const char *path, ilap_error *error) {
+    const char *dot = strrchr(ilap_path_name(path), '.');
+    ILAP_EACH (format, &ilap_file_formats) {
+        if (!dot || !(*format)->external_word || !(*format)->suffix ||
+            ilap_equal(dot, (*format)->suffix))
+            continue;
+        const char *other =
+            ilap_format(arena, "%.*s%s", (int)(dot - path), path, (*format)->suffix);
+        if (ilap_is_file(other)) ilap_error_hint(error, "Did you mean '%s'?", other);
+    }
+}
+
 bool ilap_open_model(ilap_arena *arena, ilap_model *model, ilap_error *error) {
     const char *name = model->name;
     bool from_hub = ilap_is_hub_name(name) && !ilap_is_file(name);
     model->file.path = from_hub ? ilap_hub_resolve(arena, name, error) : name;
     if (!model->file.path) return false;
-    if (!from_hub && !ilap_is_file(name)) split_function(arena, model);
+    if (!from_hub && ilap_is_folder(name))
+        model->file.path = file_standing_for(arena, name);
+    else if (!from_hub && !ilap_is_file(name))
+        split_function(arena, model);
 
     ilap_bytes file;
     if (!ilap_map_file(model->file.path, &file, error)) {
@@ -98,8 +133,11 @@ bool ilap_open_model(ilap_arena *arena, ilap_model *model, ilap_error *error) {
     }
     bool sound = read_content(arena, model, file, error);
     ilap_unmap_file(&file);
-    ILAP_EACH (external, &model->external_files)
-        sound = sound && find_data_file(arena, model, external, from_hub, error);
+    if (!model->format && !*error->hint) hint_model_beside(arena, model->file.path, error);
+    for (size_t i = 0; sound && i < model->external_files.count; i++) {
+        ilap_external_file external = model->external_files.items[i];
+        sound = find_data_file(arena, model, &external, from_hub, error);
+    }
     return sound;
 }
 

@@ -10,6 +10,7 @@
 #include "core/tensor/protobuf.h"
 #include "formats/identify.h"
 #include "formats/onnx_needs.h"
+#include "formats/weights.h"
 
 /* Field numbers from onnx.proto. */
 enum { MODEL_GRAPH = 7, MODEL_OPSET = 8 };
@@ -234,11 +235,37 @@ static bool set_aside_initializers(parser *p) {
     return within(p, kept, MOST_FED, "inputs to feed");
 }
 
+/* MatMulNBits packs its weights into bytes. */
+static const char *find_weight_type(ilap_arena *arena, const ilap_onnx_graph *graph) {
+    enum { UINT4 = 21, INT4 = 22, FIRST_FLOAT8 = 17, LAST_FLOAT8 = 20 };
+    bool is_packed = false;
+    ilap_weight_tally tally = {0};
+    ILAP_EACH (node, &graph->nodes)
+        ILAP_EACH (attribute, &node->attributes)
+            is_packed |= ilap_equal(node->op, "MatMulNBits") &&
+                         ilap_equal(attribute->name, "bits") && attribute->numbers.count &&
+                         attribute->numbers.items[0] == 4;
+    ILAP_EACH (constant, &graph->constants) {
+        double values = constant->rank > 1;
+        for (size_t axis = 0; axis < constant->rank; axis++)
+            values *= (double)constant->shape[axis];
+        int32_t type = constant->type;
+        ilap_count_weights(
+            arena, &tally,
+            is_packed && type == ILAP_UINT8 ? (ilap_weight_share){"int4", 4, 2 * values}
+            : type == UINT4 || type == INT4 ? (ilap_weight_share){"int4", 4, values}
+            : type >= FIRST_FLOAT8 && type <= LAST_FLOAT8 ? (ilap_weight_share){"f8", 8, values}
+                                                          : ilap_weights_of_type(type, values));
+    }
+    return ilap_main_weight_type(&tally);
+}
+
 static bool recognises(const char *path, ilap_bytes file) {
     (void)path;
     /* A model's producer could be any text, but a safetensors header's length has zeros. */
     bool is_safetensors = ilap_has_magic(file, 8, "{\"") && !file.data[6] && !file.data[7];
-    if (is_safetensors || ilap_has_magic(file, 4, "TFL3")) return false;
+    bool is_flatbuffer = file.size > 8 && !file.data[1] && !file.data[2] && !file.data[3];
+    if (is_safetensors || is_flatbuffer || ilap_has_magic(file, 4, "TFL3")) return false;
     /* ir_version comes first, and then a string or a graph. In a TensorProto a number follows. */
     if (file.data[0] != 0x08) return false;
     return file.size < 3 ||
@@ -259,6 +286,7 @@ static bool read_model(ilap_arena *arena, ilap_model *model, ilap_bytes file, il
     if (p.excess) return ILAP_FAIL(error, "has more than %s, which is the limit", p.excess);
 
     if (!is_damaged) ilap_find_onnx_needs(arena, graph);
+    model->signature.weights = find_weight_type(arena, graph);
 
     if (reader.missing_bytes)
         ilap_error_set(error, "is truncated: it has %s, and at least %s more are missing",
@@ -274,10 +302,11 @@ static bool read_model(ilap_arena *arena, ilap_model *model, ilap_bytes file, il
         ilap_error_set(error, "is truncated: it ends before its list of operator sets");
     else
         return true;
-    return ILAP_HINT(error, "Download, copy or export it again.");
+    return ILAP_HINT(error, ILAP_GET_IT_AGAIN);
 }
 
-const ilap_file_format ilap_onnx_format = {.suffix = ".onnx",
+const ilap_file_format ilap_onnx_format = {.name = "an ONNX file",
+                                           .suffix = ".onnx",
                                            .recognises = recognises,
                                            .read = read_model,
                                            .external_word = "the external data"};

@@ -14,12 +14,7 @@ enum { KIND_TENSOR = 1, KIND_SEQUENCE = 2 };
 enum { TENSOR_ELEMENT = 0, TENSOR_SHAPE = 1, DIM_KIND = 0, DIM_SIZE = 1, DIM_NAME = 2 };
 enum { DIM_HAS_SIZE = 1 };
 /* Names are looked up by going through a list, which this keeps short. */
-enum { MOST_PORTS = 2000, LONGEST_NAME = 4096 };
-
-static const char *copy_string(ilap_arena *arena, ilap_flatbuffer *fb, size_t string) {
-    const char *text = ilap_fb_string(fb, string);
-    return ilap_strndup(arena, text, strnlen(text, LONGEST_NAME));
-}
+enum { MOST_PORTS = 2000 };
 
 static size_t find_named(ilap_flatbuffer *fb, size_t tables, const char *name) {
     for (size_t i = 0, count = ilap_fb_count(fb, tables); i < count; i++) {
@@ -42,7 +37,7 @@ static ilap_port read_port(ilap_arena *arena, ilap_flatbuffer *fb, size_t graph,
     fb->broken |= port.rank > ILAP_MAX_RANK;
     for (size_t axis = 0; axis < port.rank && !fb->broken; axis++) {
         size_t dim = ilap_fb_child(fb, ilap_fb_item(fb, dims, axis), 0);
-        const char *label = copy_string(arena, fb, ilap_fb_child(fb, dim, DIM_NAME));
+        const char *label = ilap_fb_name(arena, fb, ilap_fb_child(fb, dim, DIM_NAME));
         port.dims[axis] = ilap_fb_number(fb, dim, DIM_KIND, 1) == DIM_HAS_SIZE
                               ? (ilap_dim){(int64_t)ilap_fb_number(fb, dim, DIM_SIZE, 8)}
                               : (ilap_dim){-1, *label ? label : NULL};
@@ -64,7 +59,7 @@ static bool read_model(ilap_arena *arena, ilap_model *model, ilap_bytes file, il
             return ILAP_FAIL(error, "has more than %d inputs or outputs, which is the limit",
                              MOST_PORTS);
         for (size_t i = 0; i < count && !fb->broken; i++) {
-            const char *name = copy_string(arena, fb, ilap_fb_item(fb, names, i));
+            const char *name = ilap_fb_name(arena, fb, ilap_fb_item(fb, names, i));
             ilap_ports *ports = field == GRAPH_OUTPUTS          ? &signature->outputs
                                 : find_named(fb, weights, name) ? &signature->overridable
                                                                 : &signature->inputs;
@@ -83,4 +78,4 @@ static bool recognises(const char *path, ilap_bytes file) {
 }
 
 const ilap_file_format ilap_ort_format = {
-    .suffix = ".ort", .recognises = recognises, .read = read_model};
+    .name = "an .ort file", .suffix = ".ort", .recognises = recognises, .read = read_model};

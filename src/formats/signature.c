@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/base/buffer.h"
-#include "core/tensor/tensor.h"
+#include "core/base/text.h"
 
 const ilap_input_needs *ilap_needs_of(const ilap_port *port) {
     static const ilap_input_needs nothing;
@@ -15,6 +15,22 @@ const ilap_port *ilap_find_port(const ilap_ports *ports, const char *name) {
     ILAP_EACH (port, ports)
         if (strcmp(port->name, name) == 0) return port;
     return NULL;
+}
+
+bool ilap_port_is_named(const ilap_port *port, const char *name) {
+    return name && (ilap_equal(port->name, name) || ilap_equal(port->alias, name));
+}
+
+ilap_tensor ilap_shape_of_port(const ilap_port *port) {
+    ilap_tensor shape = {.name = port->name, .type = port->type, .rank = (uint32_t)port->rank};
+    for (size_t axis = 0; axis < port->rank; axis++) shape.shape[axis] = port->dims[axis].size;
+    return shape;
+}
+
+void ilap_limit_to_table(ilap_arena *arena, ilap_port *port, const char *table, int64_t rows) {
+    if (!port->needs) port->needs = ILAP_NEW(arena, ilap_input_needs, 1);
+    if (rows > 0 && (!port->needs->limit.count || rows < port->needs->limit.count))
+        port->needs->limit = (ilap_index_limit){rows, table};
 }
 
 const char *ilap_format_port(ilap_arena *arena, const ilap_port *port) {

@@ -3,8 +3,7 @@
 
 #include <stdbool.h>
 
-#include "core/base/arena.h"
-#include "inferlap/adapter.h"
+#include "core/tensor/quantize.h"
 
 typedef struct ilap_dim {
     int64_t size;     /* negative when free */
@@ -22,6 +21,8 @@ typedef struct ilap_index_limit {
 /* What a graph needs of one free dimension. A size is 0 where it says nothing. */
 typedef struct ilap_axis_needs {
     int64_t size, least, most;
+    int64_t example; /* the size that it was exported with, where the file does not say which are
+                        free */
     const char *capped_by; /* the table that sets `most` */
     bool is_batch, is_waveform;
 } ilap_axis_needs;
@@ -56,12 +57,16 @@ typedef struct ilap_input_needs {
 /* An input or output, as the model declares it. */
 typedef struct ilap_port {
     const char *name;
+    const char *alias;      /* another name that the file has for it; or NULL */
+    bool is_unnamed;        /* its name is only a number that an exporter gave it, as in "args_0" */
+    const char *stands_for; /* a name that tells its role, where its own does not; or NULL */
     const char *not_tensor; /* "sequence", "map", ...; NULL for a tensor */
     bool optional;
     int32_t type;
     bool has_shape;
     size_t rank;
     ilap_dim dims[ILAP_MAX_RANK];
+    ilap_quantization quantization;
     ilap_input_needs *needs; /* may be NULL; read it with ilap_needs_of() */
 } ilap_port;
 typedef ILAP_LIST(ilap_port) ilap_ports;
@@ -73,6 +78,7 @@ typedef struct ilap_signature {
     ilap_ports overridable; /* inputs that have a default */
     ilap_ports outputs;
     size_t nodes;
+    const char *weights; /* their type, as formats/weights.h names it; NULL if unknown */
     bool draws_random;
     uint64_t positions; /* the most tokens that a language model can hold; 0 for no limit */
     /* Of a language model that reads a text whole, and generates nothing: the most tokens that it
@@ -84,5 +90,11 @@ typedef struct ilap_signature {
 const ilap_input_needs *ilap_needs_of(const ilap_port *port);
 
 const ilap_port *ilap_find_port(const ilap_ports *ports, const char *name);
+/* By either of its names. */
+bool ilap_port_is_named(const ilap_port *port, const char *name);
+/* Its name and shape, in which a free size is negative. */
+ilap_tensor ilap_shape_of_port(const ilap_port *port);
+/* Holds an input's values below the rows of a table that it indexes. */
+void ilap_limit_to_table(ilap_arena *arena, ilap_port *port, const char *table, int64_t rows);
 /* "int64[batch_size,128]" */
 const char *ilap_format_port(ilap_arena *arena, const ilap_port *port);

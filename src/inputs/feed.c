@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/base/text.h"
+#include "core/tensor/convert.h"
 #include "inputs/roles.h"
 #include "plan/variant_settings.h"
 
@@ -25,13 +26,25 @@ const ilap_assignment *ilap_setting_for(const ilap_feed *feed, const ilap_input 
     return own ? own : ilap_lookup_key(&feed->variant->settings, setting, input->key);
 }
 
-const char *ilap_key_for(const ilap_ports *first, const ilap_ports *own, size_t index) {
-    const ilap_port *port = &own->items[index];
-    if (first->count != own->count || ilap_find_port(first, port->name)) return port->name;
-    const ilap_port *peer = &first->items[index];
-    bool alike = peer->rank == port->rank &&
-                 ilap_is_integer_type(peer->type) == ilap_is_integer_type(port->type);
-    return alike && !ilap_find_port(own, peer->name) ? peer->name : port->name;
+ilap_tensor ilap_tensor_to_send(ilap_arena *arena, const ilap_input *input) {
+    const ilap_port *native = input->native;
+    if (!native) return input->tensor;
+    ilap_tensor tensor = ilap_reorder_tensor(arena, &input->tensor, input->reorder);
+    return native->quantization.scale > 0
+               ? ilap_quantize(arena, &tensor, native->type, native->quantization)
+               : tensor;
+}
+
+bool ilap_convert_for(ilap_arena *arena, const ilap_input *input, ilap_tensor *tensor,
+                      bool *rounded, ilap_error *error) {
+    if (input->port->quantization.scale > 0 && input->native && tensor->type == input->native->type)
+        *tensor = ilap_dequantize(arena, tensor, input->port->quantization);
+    return ilap_convert_tensor(arena, tensor, input->port->type, rounded, error);
+}
+
+const char *ilap_image_scale_for(const ilap_feed *feed, const ilap_input *input) {
+    const char *asked = ilap_text_of(&feed->variant->settings, &ilap_image_scale_setting);
+    return asked ? asked : input && input->range.high > INT8_MAX ? "raw" : NULL;
 }
 
 bool ilap_add_input(ilap_arena *arena, ilap_feed *feed, const ilap_port *port, const char *key,
@@ -39,13 +52,7 @@ bool ilap_add_input(ilap_arena *arena, ilap_feed *feed, const ilap_port *port, c
     if (port->not_tensor)
         return ILAP_FAIL(error, "the input '%s' of %s is a %s, and inferlap feeds only tensors",
                          port->name, feed->variant->model->name, port->not_tensor);
-    ilap_input input = {
-        .port = port,
-        .key = key,
-        .tensor = {.name = port->name, .type = port->type, .rank = (uint32_t)port->rank}};
-    for (size_t axis = 0; axis < port->rank; axis++)
-        input.tensor.shape[axis] = port->dims[axis].size;
-    ILAP_PUSH(arena, &feed->inputs, input);
+    ILAP_PUSH(arena, &feed->inputs, {.port = port, .key = key, .tensor = ilap_shape_of_port(port)});
     return true;
 }
 

@@ -1,6 +1,7 @@
 /* The tensors that each variant is fed, and where they came from. */
 #pragma once
 
+#include "core/tensor/layout.h"
 #include "core/tensor/picture.h"
 #include "inputs/literal.h"
 #include "plan/variant.h"
@@ -32,6 +33,12 @@ typedef struct ilap_input {
     bool is_guess;       /* nothing shows that its invented values are like real ones */
     ilap_index_limit limit; /* the tightest in any variant, so that all can take the same values */
     ilap_given given;
+
+    /* Where `port` and `tensor` are a view (inputs/counterparts.h): the model's own port, and what
+     * leads to it. */
+    const ilap_port *native;
+    ilap_reorder reorder;
+    ilap_range range; /* the real numbers that every quantized variant can hold; or zeros */
 } ilap_input;
 
 /* The size that a free dimension took. */
@@ -76,6 +83,9 @@ typedef struct ilap_feed {
     ilap_strings leftovers;               /* the arrays of --inputs that it has no input for */
     ilap_tensors expected;                /* outputs, under the model's own names for them */
 
+    ilap_strings matched;  /* how its inputs were made to stand for the first model's */
+    const char *unmatched; /* why some could not be; or NULL */
+
     ilap_audio audio;
 
     /* What it takes to make the feed again, with other sizes or for another request. */
@@ -95,10 +105,15 @@ typedef struct ilap_feed {
 /* Whether it takes tensors, but declares none. */
 bool ilap_takes_any_input(const ilap_feed *feed);
 
-/* Exporters rename inputs and outputs. One that has the place, rank and kind of the first model's,
- * where neither model has the other's name, is taken for the same one and gets its name as a key.
+/* The tensor as the model takes it. */
+ilap_tensor ilap_tensor_to_send(ilap_arena *arena, const ilap_input *input);
+/* Gives a tensor of the user's the type of the input's view. Integers of the type that a quantized
+ * model takes are those very integers. */
+bool ilap_convert_for(ilap_arena *arena, const ilap_input *input, ilap_tensor *tensor,
+                      bool *rounded, ilap_error *error);
+/* What --image-scale says, or else "raw" for a quantized model that takes 0 to 255, or else NULL.
  */
-const char *ilap_key_for(const ilap_ports *first, const ilap_ports *own, size_t index);
+const char *ilap_image_scale_for(const ilap_feed *feed, const ilap_input *input);
 
 bool ilap_add_input(ilap_arena *arena, ilap_feed *feed, const ilap_port *port, const char *key,
                     ilap_error *error);

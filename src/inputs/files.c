@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/base/text.h"
+#include "core/document/zip.h"
 #include "core/tensor/npy.h"
 #include "core/tensor/npz.h"
 #include "core/tensor/proto.h"

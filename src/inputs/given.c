@@ -5,6 +5,7 @@
 #include "core/base/suggest.h"
 #include "core/base/text.h"
 #include "inputs/files.h"
+#include "inputs/keys.h"
 #include "inputs/targets.h"
 #include "plan/variant_settings.h"
 
@@ -138,14 +139,16 @@ bool ilap_read_given_inputs(ilap_arena *arena, ilap_feed *feeds, size_t count, i
     return true;
 }
 
-static bool match_outputs(ilap_arena *arena, ilap_feed *feed, const ilap_ports *first,
+static bool match_outputs(ilap_arena *arena, ilap_feed *feed, const ilap_model *first,
                           const ilap_assignment *setting, const ilap_tensors *set,
                           ilap_error *error) {
     const ilap_ports *ports = &feed->variant->model->signature.outputs;
     bool *used = ILAP_NEW(arena, bool, set->count);
     ilap_strings unserved = {0};
+    const char **keys = ilap_keys_for(arena, &first->signature.outputs, ports,
+                                      first->format != feed->variant->model->format);
     for (size_t i = 0; i < ports->count; i++) {
-        const ilap_tensor *tensor = ilap_tensor_for(set, ports, i, ilap_key_for(first, ports, i));
+        const ilap_tensor *tensor = ilap_tensor_for(set, ports, i, keys[i]);
         if (!tensor) {
             ILAP_PUSH(arena, &unserved, ports->items[i].name);
             continue;
@@ -173,10 +176,9 @@ bool ilap_read_expected_outputs(ilap_arena *arena, ilap_feed *feeds, size_t coun
         if (!setting) continue;
         if (!read_set(arena, &cache, setting, "output", &set, error)) return false;
         /* Only a running adapter can name its outputs. */
-        if (!feed->variant->model->signature.is_declared)
+        if (!feed->variant->model->signature.outputs.count)
             feed->expected = set;
-        else if (!match_outputs(arena, feed, &feeds[0].variant->model->signature.outputs, setting,
-                                &set, error))
+        else if (!match_outputs(arena, feed, feeds[0].variant->model, setting, &set, error))
             return false;
     }
     return true;

@@ -136,6 +136,14 @@ static ilap_index_limit limit_of(const ilap_feed *feed, const ilap_input *input)
                : input->limit;
 }
 
+/* From 0 to 1, unless a quantized model holds little of that, or has few steps there. */
+static ilap_range range_to_fill(ilap_range held) {
+    enum { LEAST_PART = 8 };
+    ilap_range usual = {0, 1}, both = {ILAP_MAX(held.low, 0), ILAP_MIN(held.high, 1)};
+    if (!(held.high > held.low)) return usual;
+    return LEAST_PART * (both.high - both.low) >= held.high - held.low ? both : held;
+}
+
 static bool fill_data(ilap_arena *arena, const ilap_feed *feed, ilap_input *input,
                       ilap_error *error) {
     ilap_tensor *tensor = &input->tensor;
@@ -160,7 +168,8 @@ static bool fill_data(ilap_arena *arena, const ilap_feed *feed, ilap_input *inpu
         ilap_fill_integers(tensor, 1, 9, random);
         input->detail = "indexes no table of known size";
     } else {
-        ilap_fill_reals(tensor, 0, 1, random);
+        ilap_range range = range_to_fill(input->range);
+        ilap_fill_reals(tensor, range.low, range.high, random);
     }
     return true;
 }

@@ -3,23 +3,27 @@
 #include "core/base/suggest.h"
 #include "core/base/text.h"
 #include "inputs/audio.h"
+#include "inputs/counterparts.h"
 #include "inputs/given.h"
 #include "inputs/invent.h"
+#include "inputs/keys.h"
 #include "inputs/shapes.h"
 #include "inputs/targets.h"
 #include "inputs/values.h"
 #include "plan/variant_settings.h"
 
 static bool list_inputs(ilap_arena *arena, ilap_feed *feeds, size_t count, ilap_error *error) {
-    const ilap_ports *first = NULL;
+    ilap_ports first = {0};
+    const ilap_file_format *first_format = NULL;
     for (ilap_feed *feed = feeds; feed < feeds + count; feed++) {
-        const ilap_ports *ports = &feed->variant->model->signature.inputs;
-        if (!first && ports->count) first = ports;
-        for (size_t i = 0; i < ports->count; i++) {
-            const ilap_port *port = &ports->items[i];
+        const ilap_model *model = feed->variant->model;
+        ilap_ports ports = ilap_ports_to_feed(arena, model);
+        if (!first.count) first = ports, first_format = model->format;
+        const char **keys = ilap_keys_for(arena, &first, &ports, model->format != first_format);
+        for (size_t i = 0; i < ports.count; i++) {
+            const ilap_port *port = &ports.items[i];
             if (port->optional && port->not_tensor) continue;
-            if (!ilap_add_input(arena, feed, port, ilap_key_for(first, ports, i), error))
-                return false;
+            if (!ilap_add_input(arena, feed, port, keys[i], error)) return false;
         }
         ILAP_EACH (port, &feed->variant->model->signature.overridable)
             if (ilap_lookup_key(&feed->variant->settings, &ilap_input_setting, port->name) &&
@@ -88,6 +92,7 @@ ilap_feed *ilap_draft_feeds(ilap_arena *arena, const ilap_plan *plan, ilap_error
                         .seed = (uint64_t)ilap_number_of(&plan->settings, &ilap_seed_setting, 0),
                         .available_bytes = plan->machine.available_bytes};
     if (!list_inputs(arena, feeds, count, error)) return NULL;
+    ilap_match_inputs(arena, feeds, count);
     list_target_inputs(arena, feeds, count);
     if (!check_names(arena, feeds, count, &ilap_dim_setting, error) ||
         !check_names(arena, feeds, count, &ilap_shape_setting, error) ||

@@ -13,7 +13,7 @@ static bool is_named(const char *name, const char *word) {
 }
 
 ilap_input_role ilap_role_of_input(const ilap_port *port) {
-    const char *name = port->name;
+    const char *name = port->stands_for ? port->stands_for : port->name;
     switch (ilap_needs_of(port)->meaning) {
     case ILAP_MEANS_LENGTHS: return ILAP_INPUT_LENGTHS;
     case ILAP_MEANS_TOTAL_LENGTH: return ILAP_INPUT_TOTAL_LENGTH;

@@ -231,7 +231,11 @@ static ilap_dim_choice within_needs(ilap_arena *arena, ilap_axis_needs needs, in
     }
     if (needs.most && choice.size > needs.most) {
         choice.size = needs.most;
-        choice.reason = ilap_format(arena, "the most that '%s' allows", needs.capped_by);
+        choice.reason =
+            ilap_format(arena,
+                        ilap_starts_with(needs.capped_by, "its ") ? "the most that %s allows"
+                                                                  : "the most that '%s' allows",
+                        needs.capped_by);
     }
     return choice;
 }
@@ -242,6 +246,16 @@ static void apply_weights(ilap_arena *arena, ilap_feed *feed) {
             int64_t size = ilap_needs_of(input->port)->axes[axis].size;
             if (size && input->tensor.shape[axis] < 0)
                 bind(arena, feed, input, axis, (ilap_dim_choice){.size = size, .source = "graph"});
+        }
+}
+
+static void apply_examples(ilap_arena *arena, ilap_feed *feed) {
+    ILAP_EACH (input, &feed->inputs)
+        for (size_t axis = 0; axis < input->port->rank; axis++) {
+            int64_t size = ilap_needs_of(input->port)->axes[axis].example;
+            if (size && input->tensor.shape[axis] < 0)
+                bind(arena, feed, input, axis,
+                     (ilap_dim_choice){.size = size, .source = "default", .reason = "as exported"});
         }
 }
 
@@ -300,6 +314,7 @@ static void apply_natural_size(ilap_arena *arena, ilap_feed *feed, ilap_input *i
 static void apply_defaults(ilap_arena *arena, ilap_feed *feed) {
     apply_presets(arena, feed);
     apply_weights(arena, feed);
+    apply_examples(arena, feed);
     ILAP_EACH (input, &feed->inputs) apply_natural_size(arena, feed, input);
     fill_alike(arena, feed, ILAP_DIM_BATCH, 1);
     fill_role(arena, feed, ILAP_DIM_CHANNELS, DEFAULT_CHANNELS, NULL);

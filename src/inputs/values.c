@@ -5,7 +5,6 @@
 
 #include "core/base/text.h"
 #include "core/base/units.h"
-#include "core/tensor/convert.h"
 #include "core/tensor/generate.h"
 #include "inputs/image.h"
 #include "inputs/invent.h"
@@ -22,14 +21,15 @@ static bool take_tensor(ilap_arena *arena, ilap_input *input, ilap_error *error)
     ilap_tensor tensor = input->given.tensor;
     const char *from = ilap_type_of(tensor.type)->name;
     bool rounded;
-    if (!ilap_convert_tensor(arena, &tensor, input->port->type, &rounded, error)) {
+    if (!ilap_convert_for(arena, input, &tensor, &rounded, error)) {
         ilap_error_context(error, "it takes %s, but %s has %s%s",
                            ilap_format_port(arena, input->port), input->given.text, from,
                            ilap_format_shape(arena, tensor.shape, tensor.rank));
         return ILAP_HINT(error, "Convert it yourself, and save it as %s.",
                          ilap_type_of(input->port->type)->name);
     }
-    if (input->given.tensor.type != tensor.type && !input->given.is_request)
+    if (input->given.tensor.type != tensor.type && !input->given.is_request &&
+        input->port->quantization.scale == 0)
         input->detail =
             ilap_format(arena, "converted from %s to %s, %s", from, ilap_type_of(tensor.type)->name,
                         rounded ? "with rounding" : "with no value changed");
@@ -60,8 +60,7 @@ static bool take_given(const context *c, const ilap_feed *feed, ilap_input *inpu
         return ILAP_FAIL(error, "it takes %s, which is no shape for an image",
                          ilap_format_port(c->arena, input->port));
     return ilap_fill_image(c->arena, tensor, layout, &given->picture,
-                           ilap_text_of(&feed->variant->settings, &ilap_image_scale_setting),
-                           &input->detail, error);
+                           ilap_image_scale_for(feed, input), &input->detail, error);
 }
 
 /* Runtimes take a negative token or an empty sequence in silence. */
@@ -76,6 +75,18 @@ static const char *find_misfit(ilap_arena *arena, const ilap_input *input) {
                 return "is empty, since the model declares a size of 0, so it may do no work. "
                        "Export it with that dimension free";
         return "is empty, so the model may do no work";
+    }
+    ilap_quantization quantization = input->port->quantization;
+    if (input->native && quantization.scale > 0 &&
+        ilap_value_range(&input->tensor, &least, &greatest)) {
+        ilap_range held = ilap_quantized_range(input->native->type, quantization);
+        if (least.real >= held.low - quantization.scale &&
+            greatest.real <= held.high + quantization.scale)
+            return NULL;
+        return ilap_format(
+            arena,
+            "has values from %.3g to %.3g, and is quantized for %.3g to %.3g, so they are clipped",
+            least.real, greatest.real, held.low, held.high);
     }
     ilap_index_limit limit = ilap_needs_of(input->port)->limit;
     if (!limit.count || (limit.is_loose && input->given.is_request) ||
@@ -104,8 +115,8 @@ static bool is_fed_alike(const ilap_feed *a, const ilap_feed *b) {
     for (size_t i = 0; alike && i < a->inputs.count; i++) {
         const ilap_input *x = &a->inputs.items[i], *y = &b->inputs.items[i];
         alike = ilap_equal(x->key, y->key) && x->port->type == y->port->type &&
-                ilap_same_shape(&x->tensor, &y->tensor) && x->given.kind == y->given.kind &&
-                ilap_equal(x->given.text, y->given.text) &&
+                x->reorder == y->reorder && ilap_same_shape(&x->tensor, &y->tensor) &&
+                x->given.kind == y->given.kind && ilap_equal(x->given.text, y->given.text) &&
                 x->given.tensor.data == y->given.tensor.data;
     }
     return alike;

@@ -212,10 +212,33 @@ static void check_repeats(ilap_result *result, const ilap_variant_result *varian
         ilap_format_duration(result->arena, median_ns));
 }
 
+static void check_engines(ilap_result *result, const ilap_variant_result *variant,
+                          const ilap_variant_result *baseline) {
+    ilap_arena *arena = result->arena;
+    if (!variant->runtime.name || !baseline->runtime.name ||
+        ilap_equal(variant->runtime.name, baseline->runtime.name) || variant->model.target ||
+        baseline->model.target)
+        return;
+    const char *own = ilap_precision_of(arena, variant),
+               *theirs = ilap_precision_of(arena, baseline);
+    if (own && theirs && !ilap_equal(own, theirs))
+        ilap_warn(result, "different_precision",
+                  "%s runs in %s and %s in %s, so the speedup is not the engine's alone.",
+                  variant->runtime.name, own, baseline->runtime.name, theirs);
+    bool were_alike = ilap_equal(ilap_find_setting(&variant->settings, "threads")->requested.json,
+                                 ilap_find_setting(&baseline->settings, "threads")->requested.json);
+    if (were_alike && threads_of(variant) > 0 && threads_of(baseline) > 0 &&
+        threads_of(variant) != threads_of(baseline))
+        ilap_warn(result, "different_threads",
+                  "%s and %s were asked for the same threads, and ran %.0f and %.0f.",
+                  variant->name, baseline->name, threads_of(variant), threads_of(baseline));
+}
+
 static void check_fairness(ilap_result *result, const ilap_variant_result *variant) {
     const ilap_variant_result *baseline = ilap_find_baseline(result, variant);
     const ilap_output_check *check = &variant->output;
     if (baseline) ilap_check_work(result, variant, variant->name, baseline, baseline->name);
+    if (baseline) check_engines(result, variant, baseline);
     if (baseline && baseline->sweep.argument != variant->sweep.argument &&
         ilap_count_disagreements(&variant->sweep.point, &baseline->sweep.point))
         ilap_warn(result, "different_work",

@@ -1,6 +1,7 @@
 #include "measures/work.h"
 
 #include "core/base/text.h"
+#include "core/tensor/layout.h"
 
 /* Their names and shapes, which is all that pairing them takes. */
 static ilap_tensors shapes_of(ilap_arena *arena, const ilap_tensor_records *records,
@@ -35,7 +36,8 @@ static difference compare(const ilap_tensor_records *own_records,
     bool any_paired = false;
     for (size_t i = 0; i < theirs.count; i++) {
         any_paired |= counterparts[i] != NULL;
-        d.in_shape |= counterparts[i] && !ilap_same_shape(&theirs.items[i], counterparts[i]);
+        d.in_shape |=
+            counterparts[i] && !ilap_is_same_but_for_layout(&theirs.items[i], counterparts[i]);
     }
     ilap_arena_free(&arena);
     d.in_shape |= own.count && theirs.count && !any_paired;

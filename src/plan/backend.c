@@ -7,7 +7,8 @@
 
 static const char *location_of(const ilap_variant *variant) {
     const ilap_setting *own = variant->backend.engine->location;
-    return ilap_text_of(&variant->settings, own ? own : &ilap_runtime_setting);
+    const char *where = own ? ilap_text_of(&variant->settings, own) : NULL;
+    return where ? where : ilap_text_of(&variant->settings, &ilap_runtime_setting);
 }
 
 static const char *find_runtime(ilap_arena *arena, const ilap_plan *plan,
@@ -34,6 +35,8 @@ bool ilap_prepare_backend(ilap_arena *arena, ilap_backend *backend, const char *
     const ilap_engine *engine = backend->engine;
     backend->library.sha256 = ilap_hash_file(arena, backend->library.path, error);
     if (!backend->library.sha256) return false;
+    if (engine->library)
+        backend->version = ilap_wheel_version(arena, engine->library, backend->library.path);
     if (engine->build_adapter) return engine->build_adapter(arena, backend, scratch, error);
     backend->adapter = engine->adapter ? ilap_own_file(arena, engine->adapter, error)
                                        : ilap_path_resolve(arena, backend->library.path);

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "plan/command_settings.h"
+#include "plan/engine_choice.h"
 #include "plan/variant_settings.h"
 
 bool ilap_is_alone_in_test(const ilap_plan *plan, const ilap_variant *variant) {
@@ -10,9 +11,21 @@ bool ilap_is_alone_in_test(const ilap_plan *plan, const ilap_variant *variant) {
     return true;
 }
 
+static bool are_engines_used(const ilap_plan *plan, const ilap_assignment *given,
+                             ilap_error *error) {
+    ilap_arena arena = {0};
+    ilap_file_format_list formats = {0};
+    ILAP_EACH (variant, &plan->variants)
+        if (variant->model->format) ILAP_PUSH(&arena, &formats, variant->model->format);
+    bool are_used = ilap_check_engines_are_used(&arena, given, &formats, error);
+    ilap_arena_free(&arena);
+    return are_used;
+}
+
 bool ilap_is_used(const ilap_plan *plan, const ilap_assignment *given, ilap_error *error) {
     const ilap_setting *location = NULL;
     bool applies = false, has_device = false;
+    if (given->setting == &ilap_engine_setting) return are_engines_used(plan, given, error);
     ILAP_EACH (variant, &plan->variants) {
         applies |= ilap_setting_applies(given->setting, variant->backend.engine);
         has_device |= ilap_suits_device(given, variant->device, error);
@@ -25,6 +38,9 @@ bool ilap_is_used(const ilap_plan *plan, const ilap_assignment *given, ilap_erro
     }
     if (applies) return has_device;
     ilap_error_set(error, "%s does not apply to any of these models", given->origin);
+    const char *own_flags = plan->variants.items[0].backend.engine->own_flags;
+    if (own_flags && given->setting->engine_traits & (ILAP_TAKES_DEVICE | ILAP_TAKES_OPTIONS))
+        ilap_error_hint(error, "%s", own_flags);
     if (given->setting == &ilap_runtime_setting && location)
         ilap_error_hint(error, "--%s names a target's environment.", location->name);
     return false;

@@ -1,5 +1,7 @@
 #include "plan/device.h"
 
+#include <ctype.h>
+#include <string.h>
 #include <strings.h>
 
 #include "core/base/text.h"
@@ -13,13 +15,19 @@ static const char *respell(const char *typed) {
     return typed;
 }
 
-const ilap_setting ilap_device_setting =
-    ILAP_SETTING("device", "A/B",
-                 "the GPUs to use, or 'none'; for dispatch, the devices to measure; for a target, "
-                 "its ctx.device, and 'tenstorrent' opens a card",
-                 .alias = "dev", .default_text = "auto",
-                 .traits = ILAP_PER_VARIANT | ILAP_SWEEPS | ILAP_HELD_TO_FIRST,
-                 .engine_traits = ILAP_TAKES_DEVICE, .respell = respell);
+/* "AUTO:GPU,CPU" is one device that stands for several, and "cuda:0,cpu" is two. */
+static bool names_several(const char *typed) {
+    const char *end = typed + strcspn(typed, ":,");
+    return *end == ':' && isalpha((unsigned char)end[1]) && !strchr(end + 1, ':');
+}
+
+const ilap_setting ilap_device_setting = ILAP_SETTING(
+    "device", "NAME",
+    "what to run on, by the engine's name for it, such as cpu, gpu, npu or cuda:1; for GGUF, "
+    "GPUs as A/B, or 'none'; for a target, its ctx.device, and 'tenstorrent' opens a card",
+    .alias = "dev", .default_text = "auto",
+    .traits = ILAP_PER_VARIANT | ILAP_SWEEPS | ILAP_HELD_TO_FIRST,
+    .engine_traits = ILAP_TAKES_DEVICE, .respell = respell, .is_one_value = names_several);
 
 void ilap_add_device(const ilap_device *device) {
     ILAP_PUSH(&ilap_registry_arena, &devices, device);

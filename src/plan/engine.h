@@ -21,7 +21,11 @@ enum {
     ILAP_TAKES_PROMPTS =
         1 << 10, /* a request is token ids, and its adapter can make those from text */
     ILAP_TAKES_REQUESTS = 1 << 11,
+    ILAP_TAKES_OPTIONS = 1 << 12,  /* --dtype and --engine-option */
+    ILAP_RUNS_IN_PYTHON = 1 << 13, /* its worker is the user's interpreter */
 };
+
+enum { ILAP_MOST_FORMATS = 3 };
 
 /* One build of a runtime, with the adapter that drives it. */
 typedef struct ilap_backend {
@@ -53,9 +57,10 @@ struct ilap_importer;
 /* Only the name is required. */
 typedef struct ilap_engine {
     const char *name;
-    const ilap_file_format *format;       /* of its models; NULL if it makes its own graph */
-    const ilap_file_format *other_format; /* a second one that it loads */
+    const ilap_file_format *formats[ILAP_MOST_FORMATS]; /* none if it makes its own graph */
     const ilap_setting_group *settings;
+    const char
+        *own_flags; /* a hint: what it takes in place of --device, --dtype and --engine-option */
     unsigned traits;
     /* The further traits that it has with these settings. */
     unsigned (*traits_with)(const ilap_assignments *settings);
@@ -73,7 +78,7 @@ typedef struct ilap_engine {
     bool (*prefer_small_calls)(ilap_arena *arena, ilap_assignments *settings, ilap_error *error);
 
     /* Its runtime is a library, or what `find` makes of the setting `location`, or else the model's
-     * own file. */
+     * own file. For a library, `location` outranks --runtime. */
     const ilap_library *library;
     const ilap_setting *location;
     const char *(*find)(ilap_arena *arena, const char *where, ilap_error *error);
@@ -89,7 +94,8 @@ typedef struct ilap_engine {
 
     /* The worker's program among inferlap's own files, if not the usual one. */
     const char *worker;
-    /* Adds what goes before that program, variables, and "NAME=VALUE" settings for the adapter. */
+    /* Adds what goes before that program, variables, and "NAME=VALUE" settings for the adapter. In
+     * a worker that only lists devices, the variant has no model. */
     void (*start_worker)(ilap_arena *arena, const struct ilap_variant *variant,
                          ilap_command *command, ilap_strings *settings);
     /* Adds to the record's placement, if the fact names a file that shows it. True if it did. */
@@ -108,8 +114,9 @@ typedef ILAP_LIST(const ilap_engine *) ilap_engine_list;
 /* In the order that they were added. */
 extern ilap_engine_list ilap_engines;
 
-/* Adds its format and its settings too. */
+/* Adds its formats and its settings too. */
 void ilap_add_engine(const ilap_engine *engine);
+bool ilap_engine_loads(const ilap_engine *engine, const ilap_file_format *format);
 /* The first that runs models of this format. */
 const ilap_engine *ilap_engine_for(const ilap_file_format *format);
 bool ilap_setting_applies(const ilap_setting *setting, const ilap_engine *engine);

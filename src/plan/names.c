@@ -7,6 +7,8 @@
 #include "plan/variant_settings.h"
 
 static const char *stem_of(ilap_arena *arena, const ilap_model *model) {
+    if (model->format && model->format->folder_file)
+        return ilap_path_name(ilap_path_resolve(arena, ilap_path_folder(arena, model->file.path)));
     const char *name = ilap_path_name(model->name);
     size_t length =
         model->format && model->format->stem_length ? model->format->stem_length(name) : 0;
@@ -27,8 +29,9 @@ static const char *distinct_part(ilap_arena *arena, const char *path, const char
 }
 
 const char *ilap_label_of_setting(ilap_arena *arena, const ilap_setting *setting) {
-    return setting->alias && setting->engine ? setting->alias
-                                             : ilap_replace_char(arena, setting->name, '_', '-');
+    return setting->alias && (setting->engine || setting->engine_traits == ILAP_TAKES_PROMPTS)
+               ? setting->alias
+               : ilap_replace_char(arena, setting->name, '_', '-');
 }
 
 static const char *label_of(ilap_arena *arena, const ilap_assignment *given) {
@@ -42,12 +45,26 @@ static const char *label_of(ilap_arena *arena, const ilap_assignment *given) {
     return ilap_format(arena, "%s=%s", given->key ? given->key : name, given->text);
 }
 
-static const char *base_name(ilap_arena *arena, const ilap_variant *variant, bool with_test) {
+/* Whether another variant has a model of its name on another engine. A target is no such model. */
+static bool differs_in_engine(ilap_arena *arena, const ilap_variant *variant,
+                              const ilap_variant *all, size_t count) {
+    for (const ilap_variant *other = all; other < all + count; other++)
+        if (other->backend.engine != variant->backend.engine &&
+            !((other->traits | variant->traits) & ILAP_RUNS_USER_CODE) &&
+            ilap_equal(stem_of(arena, other->model), stem_of(arena, variant->model)))
+            return true;
+    return false;
+}
+
+static const char *base_name(ilap_arena *arena, const ilap_variant *variant,
+                             const ilap_variant *all, size_t count, bool with_test) {
     const char *given = ilap_text_of(&variant->settings, &ilap_name_setting);
     ilap_buffer name = {.arena = arena};
     ilap_buffer_puts(&name, given ? given : stem_of(arena, variant->model));
     if (!given && variant->model->function)
         ilap_buffer_printf(&name, ":%s", variant->model->function);
+    if (variant->sweeps_engines || (!given && differs_in_engine(arena, variant, all, count)))
+        ilap_buffer_printf(&name, " %s", variant->backend.engine->name);
     if (with_test && variant->test) ilap_buffer_printf(&name, " %s", variant->test);
     ILAP_EACH (swept, &variant->swept) ilap_buffer_printf(&name, " %s", label_of(arena, swept));
     return ilap_buffer_text(&name);
@@ -61,12 +78,24 @@ static const char *with_folder(ilap_arena *arena, const ilap_variant *variant,
     return ilap_path_join(arena, folder, variant->name);
 }
 
+/* For one engine that --engine has load two formats. */
+static const char *with_suffix(ilap_arena *arena, const ilap_variant *variant,
+                               const ilap_variant *twin) {
+    const char *stem = stem_of(arena, variant->model);
+    if (variant->model->format == twin->model->format || !ilap_starts_with(variant->name, stem) ||
+        (!ilap_lookup(&variant->settings, &ilap_engine_setting) &&
+         !ilap_lookup(&twin->settings, &ilap_engine_setting)))
+        return NULL;
+    return ilap_format(arena, "%s%s", ilap_path_name(variant->model->file.path),
+                       variant->name + strlen(stem));
+}
+
 static const char *with_own_flags(ilap_arena *arena, const ilap_variant *variant,
                                   const ilap_variant *twin) {
     ILAP_EACH (own, &variant->settings) {
         const ilap_assignment *theirs = ilap_lookup_key(&twin->settings, own->setting, own->key);
         if (own->source != ILAP_FROM_VARIANT || own->setting == &ilap_name_setting ||
-            (theirs && ilap_equal(theirs->text, own->text)))
+            own->setting == &ilap_engine_setting || (theirs && ilap_equal(theirs->text, own->text)))
             continue;
         ilap_assignment shown = *own;
         const char *part = distinct_part(arena, own->text, theirs ? theirs->text : "");
@@ -140,8 +169,10 @@ void ilap_name_variants(ilap_arena *arena, ilap_variant *variants, size_t count)
     for (size_t i = 0; i < count; i++)
         several_tests |= !ilap_equal(variants[i].test, variants[0].test);
     for (size_t i = 0; i < count; i++)
-        variants[i].name = ilap_valid_utf8(arena, base_name(arena, &variants[i], several_tests));
+        variants[i].name =
+            ilap_valid_utf8(arena, base_name(arena, &variants[i], variants, count, several_tests));
     refine(arena, variants, count, with_folder);
+    refine(arena, variants, count, with_suffix);
     while (refine(arena, variants, count, with_own_flags)) {}
 
     ilap_strings taken = {0};

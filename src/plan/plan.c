@@ -7,6 +7,7 @@
 #include "formats/model.h"
 #include "plan/backend.h"
 #include "plan/check.h"
+#include "plan/engine_choice.h"
 #include "plan/layers.h"
 #include "plan/names.h"
 #include "plan/unused.h"
@@ -90,6 +91,7 @@ static bool expand(ilap_arena *arena, ilap_plan *plan, const ilap_variant *base,
                                 .backend = base->backend,
                                 .test = test->name,
                                 .standing = base->standing,
+                                .sweeps_engines = base->sweeps_engines,
                                 .tokens = test->tokens};
         ILAP_EACH (chosen, &base->swept) ILAP_PUSH(arena, &variant.swept, *chosen);
         size_t stride = total;
@@ -112,25 +114,52 @@ static bool expand(ilap_arena *arena, ilap_plan *plan, const ilap_variant *base,
     return true;
 }
 
-/* `base` has the argument's number, and `profile` is the variant's own, or NULL. */
+/* `base` has the model and the engine. */
+static bool add_on_engine(ilap_arena *arena, ilap_plan *plan, const ilap_assignments *shared,
+                          const ilap_assignments *own, const ilap_variant *base,
+                          ilap_error *error) {
+    const ilap_engine *engine = base->backend.engine;
+    ilap_assignments merged = {0};
+    ilap_tests tests = {0};
+    if (!merge_settings(arena, shared, own, base, &merged, error)) return false;
+    const ilap_assignment *asked = ilap_lookup(&merged, &ilap_engine_setting);
+    if (asked && ilap_names_engine(asked, engine)) {
+        ilap_assignment chosen = *asked;
+        ilap_set_text(arena, &chosen, engine->name);
+        ilap_replace(arena, &merged, &chosen);
+    } else {
+        ilap_unset(&merged, &ilap_engine_setting, NULL);
+    }
+    if (engine->list_tests && !engine->list_tests(arena, base->model, &merged, &tests, error))
+        return false;
+    ILAP_EACH (profile, &base->swept) ilap_replace(arena, &merged, profile);
+    if (!tests.count) ILAP_PUSH(arena, &tests, {0});
+    ILAP_EACH (test, &tests)
+        if (!expand(arena, plan, base, &merged, test, error)) return false;
+    return true;
+}
+
+/* `base` has the argument's number, and `profile` is the variant's own, or NULL. An engine decides
+ * which other settings apply, so a sweep over engines is expanded before theirs. */
 static bool add_with_profile(ilap_arena *arena, ilap_plan *plan,
                              const ilap_variant_argument *argument, ilap_variant base,
                              const ilap_assignment *profile, ilap_error *error) {
-    ilap_assignments merged = {0}, shared = plan->settings;
+    ilap_assignments shared = plan->settings;
     if (profile && !ilap_layer_settings(arena, &plan->settings, profile, &shared, error))
         return false;
-    ilap_model *model = base.model = open_model(arena, plan, argument, error);
-    if (!model) return false;
-    const ilap_engine *engine = base.backend.engine =
-        argument->engine ? argument->engine : ilap_engine_for(model->format);
-    ilap_tests tests = {0};
-    if (!merge_settings(arena, &shared, &argument->own, &base, &merged, error) ||
-        (engine->list_tests && !engine->list_tests(arena, model, &merged, &tests, error)))
+    if (!(base.model = open_model(arena, plan, argument, error))) return false;
+    const ilap_assignment *own = ilap_lookup(&argument->own, &ilap_engine_setting);
+    ilap_engine_list engines = {0};
+    if (argument->engine)
+        ILAP_PUSH(arena, &engines, argument->engine);
+    else if (!ilap_choose_engines(arena, own ? own : ilap_lookup(&shared, &ilap_engine_setting),
+                                  base.model, &engines, error))
         return false;
-    if (base.swept.count) ilap_replace(arena, &merged, profile);
-    if (!tests.count) ILAP_PUSH(arena, &tests, {0});
-    ILAP_EACH (test, &tests)
-        if (!expand(arena, plan, &base, &merged, test, error)) return false;
+    ILAP_EACH (engine, &engines) {
+        base.backend.engine = *engine;
+        base.sweeps_engines = engines.count > 1;
+        if (!add_on_engine(arena, plan, &shared, &argument->own, &base, error)) return false;
+    }
     return true;
 }
 
@@ -151,6 +180,37 @@ static bool add_variants(ilap_arena *arena, ilap_plan *plan, const ilap_variant_
         if (!add_with_profile(arena, plan, argument, base, &chosen, error)) return false;
     }
     return true;
+}
+
+/* Whether there are several models, and each runs on the same several engines. */
+static bool is_grid_of_engines(const ilap_plan *plan) {
+    bool has_several = false;
+    ILAP_EACH (variant, &plan->variants) {
+        has_several |= variant->standing.argument != plan->variants.items[0].standing.argument;
+        ILAP_EACH (other, &plan->variants)
+            if (!variant->sweeps_engines ||
+                !ilap_engine_loads(other->backend.engine, variant->model->format))
+                return false;
+    }
+    return has_several;
+}
+
+/* In a grid, the models are compared on each engine. Otherwise the engines are what is compared,
+ * and each stands as a model of its own would. */
+static void stand_engines(ilap_arena *arena, ilap_plan *plan) {
+    bool is_grid = is_grid_of_engines(plan);
+    size_t added = 0;
+    ilap_variant previous = plan->variants.items[0];
+    ILAP_EACH (variant, &plan->variants) {
+        added += !is_grid && variant->sweeps_engines &&
+                 variant->standing.argument == previous.standing.argument &&
+                 variant->backend.engine != previous.backend.engine;
+        previous = *variant;
+        variant->standing.argument += added;
+        if (is_grid)
+            ILAP_PUSH(arena, &variant->standing.point,
+                      ilap_format(arena, "engine=%s", variant->backend.engine->name));
+    }
 }
 
 static void find_points(ilap_arena *arena, ilap_plan *plan) {
@@ -211,6 +271,7 @@ bool ilap_make_plan(ilap_arena *arena, const ilap_arguments *arguments, ilap_pla
             return false;
     if (!ilap_find_backends(arena, plan, error)) return false;
     ilap_name_variants(arena, plan->variants.items, plan->variants.count);
+    stand_engines(arena, plan);
     find_points(arena, plan);
     ilap_list_unused(arena, plan, &plan->unused);
     return true;

@@ -60,6 +60,7 @@ typedef struct ilap_setting {
     const char *choices;      /* "a|b|c"; for a boolean, one more word that it takes */
     double least, most;       /* for numbers */
     const char *(*respell)(const char *typed); /* gives a value its usual spelling */
+    bool (*is_one_value)(const char *typed);   /* though it sweeps, and has commas */
     /* Refuses a value that its type alone would take. `key` is NULL unless it is keyed. */
     bool (*check)(ilap_arena *arena, const char *key, const char *text, ilap_error *error);
     ilap_value_type type;

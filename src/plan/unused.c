@@ -25,8 +25,9 @@ void ilap_list_replaced(ilap_arena *arena, const ilap_assignments *settings,
 
 /* Where a runtime is installed is a fact about the machine, and no wish for this command. */
 static bool is_location(const ilap_setting *setting) {
-    return setting == &ilap_runtime_setting ||
-           (setting->engine && setting->engine->location == setting);
+    ILAP_EACH (engine, &ilap_engines)
+        if ((*engine)->location == setting) return true;
+    return setting == &ilap_runtime_setting;
 }
 
 static bool compares_outputs(const ilap_plan *plan) {

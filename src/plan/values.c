@@ -238,7 +238,8 @@ static bool find_swept(ilap_arena *arena, ilap_assignment *added, ilap_error *er
 static bool list_alternatives(ilap_arena *arena, ilap_assignment *added, const char *text,
                               ilap_error *error) {
     const ilap_setting *setting = added->setting;
-    if (!(setting->traits & ILAP_SWEEPS) && !added->is_swept) {
+    if ((!(setting->traits & ILAP_SWEEPS) && !added->is_swept) ||
+        (setting->is_one_value && setting->is_one_value(text))) {
         ILAP_PUSH(arena, &added->sweep, text);
         return true;
     }

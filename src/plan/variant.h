@@ -14,6 +14,7 @@ typedef struct ilap_variant {
     ilap_model *model;
     ilap_assignments settings;
     ilap_assignments swept; /* the settings that a sweep chose for it */
+    bool sweeps_engines;    /* its model runs on other engines too */
     ilap_standing standing; /* its point is empty unless some variant sweeps */
     size_t tokens;          /* in one call of a language model, beside a request's; else 0 */
     ilap_backend backend;

@@ -1,10 +1,24 @@
 #include "plan/variant_settings.h"
 
-#include "plan/engine.h"
+#include "plan/device.h"
+#include "plan/engine_choice.h"
 
 const ilap_setting ilap_name_setting =
     ILAP_SETTING("name", "TEXT", "what to call the variant (default: its file's name)",
                  .traits = ILAP_PER_VARIANT | ILAP_UNRECORDED);
+const ilap_setting ilap_engine_setting =
+    ILAP_SETTING("engine", "NAME",
+                 "the kind of runtime, for each model that it can load (default: the one for the "
+                 "model's format)",
+                 .traits = ILAP_PER_VARIANT | ILAP_SWEEPS, .check = ilap_check_engine_name);
+const ilap_setting ilap_dtype_setting =
+    ILAP_SETTING("dtype", "f32|bf16|f16", "the type to compute in (default: the file's own)",
+                 .type = ILAP_VALUE_CHOICE, .choices = "f32|bf16|f16",
+                 .traits = ILAP_PER_VARIANT | ILAP_SWEEPS, .engine_traits = ILAP_TAKES_OPTIONS);
+const ilap_setting ilap_engine_option_setting =
+    ILAP_SETTING("engine_option", "KEY=VALUE", "one of the engine's own options",
+                 .traits = ILAP_PER_VARIANT | ILAP_KEYED | ILAP_MAY_BE_PATH,
+                 .engine_traits = ILAP_TAKES_OPTIONS);
 const ilap_setting ilap_runtime_setting =
     ILAP_SETTING("runtime", "PATH",
                  "the runtime's library, install prefix, build tree or Python environment "
@@ -38,7 +52,11 @@ static const ilap_setting sweep_setting =
 
 static const ilap_setting *const variant_settings_list[] = {&ilap_name_setting,
                                                             &sweep_setting,
+                                                            &ilap_engine_setting,
                                                             &ilap_runtime_setting,
+                                                            &ilap_device_setting,
+                                                            &ilap_dtype_setting,
+                                                            &ilap_engine_option_setting,
                                                             &ilap_threads_setting,
                                                             &ilap_cpus_setting,
                                                             &ilap_env_setting,

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "core/base/text.h"
-#include "core/tensor/convert.h"
 #include "plan/variant_settings.h"
 
 const ilap_input *ilap_open_input(const ilap_feed *feed, ilap_input_role role) {
@@ -26,8 +25,9 @@ static double aptness(const ilap_feed *feed, const ilap_port *port, int kind) {
     case ILAP_OF_TEXT: return port->type == ILAP_STRING;
     case ILAP_OF_TOKENS:
         if (!ilap_is_integer_type(port->type) || !port->rank || port->rank > 3) return 0;
-        return ilap_equal(port->name, "input_ids") ? 0x1p62
-                                                   : 1 + (double)ilap_needs_of(port)->limit.count;
+        return ilap_equal(port->name, "input_ids") || ilap_equal(port->stands_for, "input_ids")
+                   ? 0x1p62
+                   : 1 + (double)ilap_needs_of(port)->limit.count;
     case ILAP_OF_PICTURE:
         if (!is_float && port->type != ILAP_UINT8 && port->rank < 3) return 0;
         return port->has_shape && (port->rank < 2 || port->rank > 4 || ilap_is_waveform(port))
@@ -141,7 +141,7 @@ bool ilap_add_tensor(ilap_arena *arena, const ilap_feed *feed, const ilap_input 
     if (input) {
         add_axes(&tensor, input->port);
         if (!check_shape(arena, feed, input, &tensor, request, error)) return false;
-        if (!ilap_convert_tensor(arena, &tensor, input->port->type, &rounded, error))
+        if (!ilap_convert_for(arena, input, &tensor, &rounded, error))
             return ILAP_CONTEXT(error, "the input '%s' of %s takes %s", name,
                                 feed->variant->model->name, ilap_format_port(arena, input->port));
         if (!check_indexes(feed, input, &tensor, request, error)) return false;

@@ -114,6 +114,8 @@ static bool add_picture(ilap_arena *arena, const ilap_feed *feed, const ilap_pic
         int64_t size = input ? ilap_settled_size(arena, &sized, input, axis) : -1;
         if (size < 0 && ilap_needs_of(port)->axes[axis].size)
             size = ilap_needs_of(port)->axes[axis].size;
+        if (size < 0 && ilap_needs_of(port)->axes[axis].example)
+            size = ilap_needs_of(port)->axes[axis].example;
         if (size < 0)
             size = layout[axis] == 'H'   ? (int64_t)picture->height
                    : layout[axis] == 'W' ? (int64_t)picture->width
@@ -123,8 +125,7 @@ static bool add_picture(ilap_arena *arena, const ilap_feed *feed, const ilap_pic
     }
     request->kind = ILAP_OF_PICTURE;
     return ilap_tensor_allocate(arena, &tensor, error) &&
-           ilap_fill_image(arena, &tensor, layout, picture,
-                           ilap_text_of(&feed->variant->settings, &ilap_image_scale_setting),
+           ilap_fill_image(arena, &tensor, layout, picture, ilap_image_scale_for(feed, input),
                            &request->detail, error) &&
            ilap_add_tensor(arena, feed, is_open ? NULL : input, tensor, request, error);
 }

@@ -100,7 +100,7 @@ const ilap_tensors *ilap_inputs_of_call(ilap_arena *scratch, ilap_traffic *traff
     ilap_tensors *tensors = keeps ? &traffic->kept[call] : ILAP_NEW(scratch, ilap_tensors, 1);
     size_t before = arena->bytes;
     for (size_t i = 0; sound && i < feed.inputs.count; i++) {
-        ilap_tensor copy = feed.inputs.items[i].tensor;
+        ilap_tensor copy = ilap_tensor_to_send(&making, &feed.inputs.items[i]);
         copy.name = ilap_strdup(arena, copy.name);
         copy.data = memcpy(ilap_alloc(arena, copy.size_bytes, 1), copy.size_bytes ? copy.data : "",
                            copy.size_bytes);

@@ -14,7 +14,7 @@ static const ilap_form model_form = ILAP_RECORD(
     ilap_model_record, "model", NULL, F(ilap_model_record, path, &ilap_text),
     F(ilap_model_record, source, &ilap_text), F(ilap_model_record, target, &ilap_text),
     F(ilap_model_record, sha256, &ilap_text), F(ilap_model_record, size_bytes, &ilap_amount),
-    F(ilap_model_record, draws_random, &ilap_switch),
+    F(ilap_model_record, weights, &ilap_text), F(ilap_model_record, draws_random, &ilap_switch),
     F(ilap_model_record, data_files, ILAP_LIST_OF(&data_file_form)));
 
 static const ilap_form runtime_form = ILAP_RECORD(
@@ -57,8 +57,9 @@ static const ilap_form check_form = ILAP_RECORD(
     F(ilap_output_check, relative_error, &ilap_real),
     F(ilap_output_check, kl_divergence, &ilap_real),
     F(ilap_output_check, top1_agreement, &ilap_real), F(ilap_output_check, compared, &ilap_amount),
-    F(ilap_output_check, unchecked, &ilap_texts), F(ilap_output_check, detail, &ilap_text),
-    F(ilap_output_check, request, &ilap_text), F(ilap_output_check, requests, &ilap_positive),
+    F(ilap_output_check, unchecked, &ilap_texts), F(ilap_output_check, matched, &ilap_texts),
+    F(ilap_output_check, detail, &ilap_text), F(ilap_output_check, request, &ilap_text),
+    F(ilap_output_check, requests, &ilap_positive),
     F(ilap_output_check, requests_apart, &ilap_positive));
 
 static const ilap_form capture_form =
@@ -86,14 +87,15 @@ const ilap_form ilap_variant_form = ILAP_RECORD(
     V(settings, &ilap_settings_form), V(placement, ILAP_LIST_OF(&placement_form)),
     V(cold_load_ns, &ilap_amount), V(cold_first_call_ns, &ilap_amount), V(fallback, &fallback_form),
     V(inputs, ILAP_LIST_OF(&tensor_form)), V(dims, ILAP_LIST_OF(&dim_form)),
-    V(outputs, ILAP_LIST_OF(&tensor_form)), V(has_unread_outputs, &ilap_switch),
-    V(output, &check_form), V(expect, &check_form), V(drift, &check_form), V(doubt, &ilap_text),
-    V(captures, ILAP_LIST_OF(&capture_form)), V(capture_error, &ilap_text),
-    V(profile_error, &ilap_text), V(load_ns, &ilap_amount), V(first_call_ns, &ilap_amount),
-    V(peak_rss_bytes, &ilap_amount), V(latency_ns, &ilap_times_form),
-    V(speedup, &ilap_speedup_form), V(tokens_per_second, &ilap_estimate_form),
-    V(first_token_ns, &ilap_times_form), V(token_ns, &ilap_times_form),
-    V(measures, &ilap_figures_form), V(own, &own_form), V(requests, &ilap_requests_form),
+    V(outputs, ILAP_LIST_OF(&tensor_form)), V(matched, &ilap_texts),
+    V(has_unread_outputs, &ilap_switch), V(output, &check_form), V(expect, &check_form),
+    V(drift, &check_form), V(doubt, &ilap_text), V(captures, ILAP_LIST_OF(&capture_form)),
+    V(capture_error, &ilap_text), V(profile_error, &ilap_text), V(load_ns, &ilap_amount),
+    V(first_call_ns, &ilap_amount), V(peak_rss_bytes, &ilap_amount),
+    V(latency_ns, &ilap_times_form), V(speedup, &ilap_speedup_form),
+    V(tokens_per_second, &ilap_estimate_form), V(first_token_ns, &ilap_times_form),
+    V(token_ns, &ilap_times_form), V(measures, &ilap_figures_form), V(own, &own_form),
+    V(requests, &ilap_requests_form),
     V(launches, ILAP_LIST_OF(&ilap_launch_form), ILAP_IS_SAMPLES));
 
 bool ilap_variant_is_ok(const ilap_variant_result *variant) {
@@ -122,4 +124,17 @@ const char *ilap_find_note(const ilap_notes *notes, const char *name) {
 double ilap_timed_steps(const ilap_variant_result *variant) {
     const ilap_blocks *blocks = variant->launches.count ? &variant->launches.items->blocks : NULL;
     return blocks && blocks->count && blocks->items->steps > 0 ? blocks->items->steps : NAN;
+}
+
+const char *ilap_precision_of(ilap_arena *arena, const ilap_variant_result *variant) {
+    const char *weights = variant->model.weights,
+               *dtype = ilap_value_text(arena,
+                                        ilap_find_setting(&variant->settings, "dtype")->effective);
+    if (!dtype || !weights) return dtype ? dtype : weights;
+    if (ilap_equal(weights, dtype) || ilap_equal(weights, "f32")) return dtype;
+    /* What a quantized model does between its quantized parts is usually in f32. */
+    bool is_quantized = !ilap_ends_with(weights, "f16") && !ilap_equal(weights, "f64");
+    return is_quantized && ilap_equal(dtype, "f32")
+               ? weights
+               : ilap_format(arena, "%s, %s weights", dtype, weights);
 }

@@ -9,7 +9,7 @@
 #include "result/settings.h"
 
 typedef struct ilap_model_record {
-    const char *path, *source, *target, *sha256;
+    const char *path, *source, *target, *sha256, *weights;
     double size_bytes;
     bool draws_random;
     ILAP_LIST(ilap_hashed_file) data_files;
@@ -60,7 +60,8 @@ typedef struct ilap_output_check {
     double kl_divergence, top1_agreement; /* of logits */
     double compared;
     ilap_strings unchecked; /* reference outputs that it has no counterpart for */
-    const char *detail;     /* the first difference, in words */
+    ilap_strings matched; /* how outputs were made comparable, where their names alone did not do */
+    const char *detail;   /* the first difference, in words */
     /* Over a set: the request that was furthest off, how many were compared, and how many did not
      * match. */
     const char *request;
@@ -96,6 +97,7 @@ typedef struct ilap_variant_result {
     ilap_placements placement;
     ilap_fallback fallback;
     ilap_tensor_records inputs, outputs;
+    ilap_strings matched; /* how its inputs were made to stand for the first model's */
     bool has_unread_outputs;
     const char *doubt; /* why its times may mislead; or NULL */
     ILAP_LIST(ilap_dim_record) dims;
@@ -121,5 +123,8 @@ ilap_speedup ilap_like_speedup(const ilap_variant_result *variant);
 const char *ilap_baseline_name(const ilap_variant_result *variant);
 /* NULL if there is none of this name. */
 const char *ilap_find_note(const ilap_notes *notes, const char *name);
+/* The type that it computed in, with that of its weights where they differ: "f32", "int8", "bf16,
+ * int8 weights". NULL if neither is known. */
+const char *ilap_precision_of(ilap_arena *arena, const ilap_variant_result *variant);
 /* The size of the workload that its latency is of; NaN where it has only one. */
 double ilap_timed_steps(const ilap_variant_result *variant);

@@ -5,9 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Enough positions for the share that agree to mean something. */
-enum { CHECKED_TOKENS = 32 };
-
 static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 
 workload plan_workload(void) {
@@ -43,13 +40,9 @@ bool prepare_workload(workload *work, struct llama_context *context) {
                     llama_n_ubatch(context));
 
     size_t count = work->depth + work->prompt + work->generated + CHECKED_TOKENS;
-    uint64_t state = strtoull(setting("seed"), NULL, 10);
     work->tokens = allocate(count + work->generated + CHECKED_TOKENS, sizeof *work->tokens);
     work->drawn = work->tokens + count;
-    for (size_t i = 0; i < count + work->generated + CHECKED_TOKENS; i++) {
-        state = state * 6364136223846793005U + 1442695040888963407U;
-        work->tokens[i] = (llama_token)((state >> 32) % (uint64_t)size);
-    }
+    draw_tokens(work->tokens, count + work->generated + CHECKED_TOKENS, size);
     if (first >= 0 && first < size && llama_vocab_get_add_bos(vocabulary)) work->tokens[0] = first;
     return true;
 }
@@ -154,9 +147,8 @@ static size_t output_width(const workload *work, bool embeds) {
 bool report_outputs(workload *work) {
     bool embeds = setting_is("embeddings", "true");
     if (!embeds && !llama_get_memory(work->context)) return true;
-    size_t rows = smaller(
-        CHECKED_TOKENS, work->generated == 1 && !work->prompt ? 8 : work->prompt + work->generated);
-    rows = smaller(rows, llama_n_ctx(work->context) - work->depth);
+    size_t rows = smaller(count_checked_tokens(work->prompt, work->generated),
+                          llama_n_ctx(work->context) - work->depth);
     size_t step = work->prompt ? smaller(rows, llama_n_ubatch(work->context)) : 1,
            width = output_width(work, embeds);
     float *values = allocate(rows * width, sizeof *values);

@@ -149,6 +149,16 @@ static int check(void *state) {
     return discard(py.PyObject_CallMethod(target, "check", NULL));
 }
 
+/* These two serve only the engines that are driven from Python. */
+static int write_profile(void *state, const char *path) {
+    (void)state;
+    return discard(py.PyObject_CallMethod(target, "write_profile", "y", path));
+}
+
+static int list_devices(void) {
+    return discard(py.PyObject_CallMethod(target, "list_devices", NULL));
+}
+
 static void waiting(int is_waiting) {
     if (!target) return;
     if (is_waiting) {
@@ -181,6 +191,8 @@ const ilap_adapter *ilap_adapter_entry(void) {
                                          .read_outputs = read_outputs,
                                          .check = check,
                                          .waiting = waiting,
+                                         .profile = write_profile,
+                                         .list_devices = list_devices,
                                          .close = close_model};
     return &adapter;
 }

@@ -43,6 +43,16 @@ def to_array(tensor: Tensor) -> Any:
     return array.view(kind).reshape(shape)
 
 
+def to_torch(torch: Any, tensor: Tensor) -> Any:
+    """None for text."""
+    kind = _TYPES[tensor.type - 1]
+    if kind == "str":
+        return None
+    copy = torch.empty(tensor.shape[: tensor.rank], dtype=getattr(torch, kind))
+    ctypes.memmove(copy.data_ptr(), tensor.data, tensor.size_bytes)
+    return copy
+
+
 def _is_tensor_of(module: str, value: object) -> bool:
     return isinstance(value, getattr(sys.modules.get(module), "Tensor", ()))
 

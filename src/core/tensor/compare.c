@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/tensor/layout.h"
+
 /* docs/outputs.md has the measurements behind these. */
 #define CLOSE_COSINE 0.9
 #define CLOSE_RELATIVE_ERROR 0.8
@@ -16,20 +18,27 @@ enum { FEWEST_TO_CENTRE = 8 };
 const char *const ilap_likeness_names[] = {"match",        "close",     "differs",
                                            "incomparable", "unchecked", NULL};
 
+typedef bool likeness_test(const ilap_tensor *a, const ilap_tensor *b);
+
+static bool has_same_name(const ilap_tensor *a, const ilap_tensor *b) {
+    return strcmp(a->name, b->name) == 0;
+}
+
+static bool is_any(const ilap_tensor *a, const ilap_tensor *b) { return a && b; }
+
 const ilap_tensor **ilap_pair_tensors(ilap_arena *arena, const ilap_tensors *references,
                                       const ilap_tensors *others) {
+    static likeness_test *const tests[] = {has_same_name, ilap_same_shape,
+                                           ilap_is_same_but_for_layout, is_any};
     const ilap_tensor **pairs = ILAP_NEW(arena, const ilap_tensor *, references->count);
     bool *taken = ILAP_NEW(arena, bool, others->count);
-    ILAP_EACH (reference, references) {
-        const ilap_tensor *found = ilap_find_tensor(others, reference->name);
-        ILAP_EACH (other, others)
-            if (!found && !taken[other - others->items] &&
-                !ilap_find_tensor(references, other->name) &&
-                (references->count == others->count || ilap_same_shape(reference, other)))
-                found = other;
-        if (found) taken[found - others->items] = true;
-        pairs[reference - references->items] = found;
-    }
+    for (size_t test = 0; test < ILAP_COUNT(tests) - (references->count != others->count); test++)
+        for (size_t i = 0; i < references->count; i++)
+            for (size_t j = 0; j < others->count && !pairs[i]; j++) {
+                if (taken[j] || !tests[test](&references->items[i], &others->items[j])) continue;
+                pairs[i] = &others->items[j];
+                taken[j] = true;
+            }
     return pairs;
 }
 

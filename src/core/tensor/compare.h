@@ -15,8 +15,8 @@ typedef enum ilap_likeness {
 extern const char *const ilap_likeness_names[];
 
 /* Each reference's counterpart among another variant's tensors, or NULL. It is the one of the same
- * name. Failing that it was renamed: the next one that no reference claims, if it has the same
- * shape or the two lists are as long. */
+ * name. Failing that it was renamed: the next one of its shape, in any layout, or else the next of
+ * all if the two lists are as long. */
 const ilap_tensor **ilap_pair_tensors(ilap_arena *arena, const ilap_tensors *references,
                                       const ilap_tensors *others);
 

@@ -1,41 +1,20 @@
 #include "core/tensor/npz.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
-#include <zip.h>
 
 #include "core/base/text.h"
+#include "core/document/zip.h"
 #include "core/tensor/npy.h"
-
-enum { BEST_DEFLATE_RATIO = 1032 };
-
-bool ilap_is_zip(ilap_bytes file) {
-    return file.size >= 4 && (!memcmp(file.data, "PK\3\4", 4) || !memcmp(file.data, "PK\5\6", 4));
-}
-
-static bool unpack(zip_t *archive, const zip_stat_t *entry, uint8_t *into) {
-    zip_file_t *file = zip_fopen_index(archive, entry->index, 0);
-    if (!file) return false;
-    /* Reading past the end is what compares the checksum. */
-    bool is_whole = zip_fread(file, into, entry->size) == (zip_int64_t)entry->size &&
-                    zip_fread(file, &(char){0}, 1) == 0;
-    return zip_fclose(file) == 0 && is_whole;
-}
 
 static bool read_array(ilap_arena *arena, zip_t *archive, const zip_stat_t *entry,
                        ilap_tensor *tensor, ilap_error *error) {
-    uint64_t size = entry->size;
-    if (entry->encryption_method != ZIP_EM_NONE) return ILAP_FAIL(error, "it is encrypted");
     if (entry->comp_method != ZIP_CM_STORE && entry->comp_method != ZIP_CM_DEFLATE)
         return ILAP_FAIL(error, "it is compressed in a way that NumPy does not use");
-    if (size / BEST_DEFLATE_RATIO > entry->comp_size) return ILAP_FAIL(error, "it is damaged");
     ilap_arena scratch = {0};
-    uint8_t *content = ilap_try_alloc(&scratch, size, 1);
-    if (!content)
-        return ILAP_FAIL(error, "there is no memory to unpack its %" PRIu64 " bytes", size);
-    bool read = (unpack(archive, entry, content) || ILAP_FAIL(error, "it is damaged")) &&
-                ilap_read_npy(arena, (ilap_bytes){content, size}, tensor, error);
+    ilap_bytes content;
+    bool read = ilap_unpack_entry(&scratch, archive, entry, &content, error) &&
+                ilap_read_npy(arena, content, tensor, error);
     ilap_arena_free(&scratch);
     return read;
 }
@@ -83,12 +62,9 @@ static bool read_arrays(ilap_arena *arena, zip_t *archive, ilap_tensors *tensors
 }
 
 bool ilap_read_npz(ilap_arena *arena, ilap_bytes file, ilap_tensors *tensors, ilap_error *error) {
-    zip_source_t *source = zip_source_buffer_create(file.data, file.size, 0, NULL);
-    zip_t *archive = source ? zip_open_from_source(source, ZIP_RDONLY, NULL) : NULL;
-    if (!archive) {
-        zip_source_free(source);
+    zip_t *archive = ilap_open_zip(file);
+    if (!archive)
         return ILAP_FAIL(error, "it is truncated or damaged: the archive's index cannot be read");
-    }
     bool read =
         check_sizes(archive, file.size, error) && read_arrays(arena, archive, tensors, error);
     zip_discard(archive);

@@ -4,7 +4,5 @@
 #include "core/platform/files.h"
 #include "core/tensor/tensor.h"
 
-bool ilap_is_zip(ilap_bytes file);
-
 /* Adds the arrays in the order stored, each under its name. */
 bool ilap_read_npz(ilap_arena *arena, ilap_bytes file, ilap_tensors *tensors, ilap_error *error);

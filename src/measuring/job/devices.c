@@ -4,6 +4,7 @@
 #include "core/platform/signals.h"
 #include "measuring/runner/probe.h"
 #include "plan/backend.h"
+#include "plan/engine_choice.h"
 #include "plan/variant_settings.h"
 #include "result/fields.h"
 
@@ -72,17 +73,26 @@ static const ilap_engine *owner_of(const ilap_engine_list *engines, const char *
     return engines->items[0];
 }
 
-static bool find_runtimes(ilap_arena *arena, const char *where, backends *found,
+static bool is_wanted(const ilap_assignments *settings, const ilap_engine *engine) {
+    const ilap_assignment *asked = ilap_lookup(settings, &ilap_engine_setting);
+    return engine->library && (!asked || ilap_names_engine(asked, engine));
+}
+
+static bool find_runtimes(ilap_arena *arena, const ilap_assignments *settings, backends *found,
                           ilap_error *error) {
+    const char *where = ilap_text_of(settings, &ilap_runtime_setting);
     ilap_engine_list engines = {0};
     ilap_buffer files = {.arena = arena};
     ILAP_EACH (engine, &ilap_engines)
-        if ((*engine)->library) ILAP_PUSH(arena, &engines, *engine);
+        if (is_wanted(settings, *engine)) ILAP_PUSH(arena, &engines, *engine);
     ILAP_EACH (engine, &engines) {
         const ilap_library *kind = (*engine)->library;
-        ilap_strings libraries = where ? (ilap_strings){0} : ilap_list_libraries(arena, kind);
-        const char *named = where ? ilap_find_library(arena, kind, where, error) : NULL;
-        if (named && owner_of(&engines, named) == *engine) ILAP_PUSH(arena, &libraries, named);
+        const char *own = (*engine)->location ? ilap_text_of(settings, (*engine)->location) : NULL,
+                   *place = own ? own : where;
+        ilap_strings libraries = place ? (ilap_strings){0} : ilap_list_libraries(arena, kind);
+        const char *named = place ? ilap_find_library(arena, kind, place, error) : NULL;
+        if (named && (kind->is_module || owner_of(&engines, named) == *engine))
+            ILAP_PUSH(arena, &libraries, named);
         ILAP_EACH (library, &libraries)
             if (!is_part_of_another(arena, found, kind, *library))
                 ILAP_PUSH(arena, found, {*engine, .library.path = *library});
@@ -90,16 +100,28 @@ static bool find_runtimes(ilap_arena *arena, const char *where, backends *found,
         ilap_buffer_puts(&files, kind->file);
     }
     if (found->count || !where) return true;
-    return ilap_is_folder(where) && ILAP_FAIL(error, "--runtime %s holds no %s", where, files.data);
+    return ILAP_FAIL(error, "--runtime %s %s", where,
+                     ilap_is_folder(where) || ilap_is_file(where)
+                         ? ilap_format(arena, "holds no %s", ilap_buffer_text(&files))
+                         : "does not exist");
+}
+
+/* Each engine that --engine names, and that is not installed. */
+static void warn_of_missing(const ilap_prober *p, const backends *found, ilap_result *result) {
+    ILAP_EACH (engine, &ilap_engines) {
+        bool is_missing = is_wanted(p->settings, *engine);
+        ILAP_EACH (backend, found) is_missing &= backend->engine != *engine;
+        if (is_missing)
+            ilap_warn(result, "no_runtime", "found no %s. %s", (*engine)->name,
+                      (*engine)->library->remedy);
+    }
 }
 
 ilap_result *ilap_list_devices(const ilap_prober *p, const char *command, ilap_error *error) {
     ilap_arena *arena = p->arena;
     backends found = {0};
     bool probes = ilap_is_on(p->settings, &probe_setting);
-    if (probes &&
-        !find_runtimes(arena, ilap_text_of(p->settings, &ilap_runtime_setting), &found, error))
-        return NULL;
+    if (probes && !find_runtimes(arena, p->settings, &found, error)) return NULL;
     ilap_machine machine;
     ilap_read_machine(arena, "", &machine);
     ilap_result *result = ilap_begin_result(arena, "devices", command, &machine);
@@ -108,7 +130,9 @@ ilap_result *ilap_list_devices(const ilap_prober *p, const char *command, ilap_e
     ILAP_START_LIST(arena, &result->runtimes);
     ILAP_EACH (backend, &found)
         if (!ilap_interrupted()) ILAP_PUSH(arena, &result->runtimes, describe_runtime(p, backend));
-    if (probes && !found.count && !ilap_device_of(p->settings))
+    if (probes && ilap_lookup(p->settings, &ilap_engine_setting))
+        warn_of_missing(p, &found, result);
+    else if (probes && !found.count && !ilap_device_of(p->settings))
         ilap_warn(result, "no_runtime", "found no runtime. %s", p->remedy);
     return result;
 }

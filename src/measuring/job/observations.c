@@ -15,6 +15,7 @@ static ilap_model_record describe_model(const ilap_model *model) {
                                    ilap_equal(model->name, model->file.path) ? NULL : model->name,
                                .target = model->format->target,
                                .sha256 = model->file.sha256,
+                               .weights = model->signature.weights,
                                .size_bytes = model->size_bytes,
                                .draws_random = model->signature.draws_random,
                                .data_files = {model->data_files.items, model->data_files.count}};
@@ -33,7 +34,8 @@ static void add_placement(ilap_variant_result *variant, const ilap_variant_recor
 
 static bool has_own_field(const ilap_facts *facts, const char *note) {
     return (ilap_equal(note, "hardware") && ilap_find_fact(facts, ILAP_FACT_ASKED, "device")) ||
-           ilap_equal(note, "fallback_reason") || ilap_equal(note, "placement_unit");
+           ilap_equal(note, "fallback_reason") || ilap_equal(note, "dtype_reason") ||
+           ilap_equal(note, "placement_unit");
 }
 
 /* What the output check leaves out is worth a warning only where there is such a check. */
@@ -85,15 +87,18 @@ static void add_tensors(ilap_result *result, ilap_variant_result *variant, const
     ilap_arena *arena = result->arena;
     ILAP_START_LIST(arena, &variant->inputs);
     ILAP_EACH (input, &feed->inputs) {
-        ilap_tensor_record record = describe_tensor(arena, &input->tensor);
+        ilap_arena scratch = {0};
+        ilap_tensor sent = ilap_tensor_to_send(&scratch, input);
+        ilap_tensor_record record = describe_tensor(arena, &sent);
         ilap_number least, greatest;
         record.origin = input->origin;
         record.given = input->given.text;
         record.detail = input->detail;
-        if (ilap_value_range(&input->tensor, &least, &greatest)) {
+        if (ilap_value_range(&sent, &least, &greatest)) {
             record.min = exact_number(arena, least);
             record.max = exact_number(arena, greatest);
         }
+        ilap_arena_free(&scratch);
         for (size_t i = 0;
              input->sets_work && i < ILAP_MIN(ilap_value_count(&input->tensor), ILAP_MAX_RANK); i++)
             ILAP_PUSH(arena, &record.invented, ilap_get_value(&input->tensor, i).real);
@@ -101,6 +106,11 @@ static void add_tensors(ilap_result *result, ilap_variant_result *variant, const
         if (input->warning)
             ilap_warn(result, "doubtful_input", "the input '%s' %s.", record.name, input->warning);
     }
+    variant->matched = feed->matched;
+    if (feed->unmatched)
+        ilap_warn(result, "unmatched_input",
+                  "%s. So the two are fed different values, and their work and outputs may differ.",
+                  feed->unmatched);
     ILAP_EACH (choice, &feed->dims)
         ILAP_PUSH(
             arena, &variant->dims,

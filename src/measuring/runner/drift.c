@@ -86,9 +86,8 @@ static void keep_drift(ilap_contender *contender, const ilap_tensors *later) {
             memcpy(ilap_alloc(arena, output->size_bytes, 1), output->data, output->size_bytes);
         ILAP_PUSH(arena, &record->drifted, copy);
     }
-    record->drift =
-        ilap_compare_outputs(arena, &contender->feed->variant->settings, &record->drifted,
-                             "its first call", &record->outputs, true);
+    record->drift = ilap_compare_outputs(arena, &contender->feed->variant->settings,
+                                         &record->drifted, "its first call", &record->outputs);
     record->drifts_seen++;
 }
 
@@ -101,8 +100,7 @@ static void judge(ilap_contender *contender, ilap_arena *arena, const ilap_tenso
         ilap_fail_contender(contender, &error);
         return;
     }
-    ilap_output_check check =
-        ilap_compare_outputs(arena, settings, later, "", &record->outputs, true);
+    ilap_output_check check = ilap_compare_outputs(arena, settings, later, "", &record->outputs);
     /* Sums in another order move values near 0 out of tolerance, and the whole hardly at all. */
     bool is_rounding = check.verdict == ILAP_CLOSE &&
                        check.relative_error <= ilap_number_of(settings, &ilap_rtol_setting, 0);

@@ -33,6 +33,18 @@ static bool ask(ilap_contender *contender, ilap_message_type type, const char *d
     return send_request(contender, doing, reply);
 }
 
+static bool send_input(ilap_contender *contender, const ilap_input *input) {
+    ilap_arena arena = {0};
+    ilap_reply reply;
+    ilap_tensor tensor = ilap_tensor_to_send(&arena, input);
+    ilap_put_tensor_without_data(begin_request(contender, ILAP_MSG_INPUT), &tensor);
+    ilap_worker_send_with(&contender->instance.worker,
+                          (ilap_bytes){tensor.data, tensor.size_bytes});
+    bool is_taken = await(contender, "loading the model", 0, &reply);
+    ilap_arena_free(&arena);
+    return is_taken;
+}
+
 ilap_launch_options ilap_usual_options(const ilap_contender *contender) {
     const ilap_variant *variant = contender->feed->variant;
     return (ilap_launch_options){contender->mode, .is_pinned = variant->has_cpus,
@@ -64,11 +76,8 @@ bool ilap_begin_load(ilap_contender *contender, const ilap_launch_options *optio
     if (options->launcher.count &&
         !ask(contender, ILAP_MSG_ALIVE, "waiting for --launcher to start it", &reply))
         return false;
-    ILAP_EACH (input, &contender->feed->inputs) {
-        ilap_put_tensor_without_data(begin_request(contender, ILAP_MSG_INPUT), &input->tensor);
-        ilap_worker_send_with(worker, (ilap_bytes){input->tensor.data, input->tensor.size_bytes});
-        if (!await(contender, "loading the model", 0, &reply)) return false;
-    }
+    ILAP_EACH (input, &contender->feed->inputs)
+        if (!send_input(contender, input)) return false;
     ilap_begin_open_request(contender, &settings);
     ilap_worker_send(worker);
     return true;

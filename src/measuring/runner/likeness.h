@@ -1,11 +1,20 @@
-/* How near one set of outputs is to another. */
+/* How far one call's outputs are from another's. */
 #pragma once
 
-#include "plan/values.h"
+#include "plan/variant.h"
 #include "result/variant.h"
 
-/* The worst of all outputs, within a variant's tolerances. `against` names the references, and
- * `all_required` makes one with no counterpart count. */
+/* Two calls of one variant. `against` names the references. */
 ilap_output_check ilap_compare_outputs(ilap_arena *arena, const ilap_assignments *settings,
                                        const ilap_tensors *outputs, const char *against,
-                                       const ilap_tensors *references, bool all_required);
+                                       const ilap_tensors *references);
+
+/* Every expected output needs a counterpart. */
+ilap_output_check ilap_compare_with_expected(ilap_arena *arena, const ilap_variant *variant,
+                                             const ilap_tensors *outputs, const char *path,
+                                             const ilap_tensors *expected);
+
+/* The baseline's outputs that have no counterpart are listed as unchecked. */
+ilap_output_check ilap_compare_variants(ilap_arena *arena, const ilap_variant *variant,
+                                        const ilap_tensors *outputs, const ilap_variant *baseline,
+                                        const ilap_tensors *references);

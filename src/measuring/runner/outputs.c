@@ -8,10 +8,9 @@
 #include "plan/variant_settings.h"
 
 static ilap_output_check compare(const ilap_contender *contender, const ilap_tensors *outputs,
-                                 const char *against, const ilap_tensors *references,
-                                 bool all_required) {
-    return ilap_compare_outputs(contender->arena, &contender->feed->variant->settings, outputs,
-                                against, references, all_required);
+                                 const ilap_contender *baseline) {
+    return ilap_compare_variants(contender->arena, contender->feed->variant, outputs,
+                                 baseline->feed->variant, &baseline->record->outputs);
 }
 
 static void fail(ilap_contender *contender, const char *error, const char *hint) {
@@ -24,7 +23,8 @@ static void check_expectation(ilap_contender *contender) {
     const char *path = ilap_text_of(&contender->feed->variant->settings, &ilap_expect_setting);
     if (!path || check->against) return;
     *check =
-        compare(contender, &contender->record->outputs, path, &contender->feed->expected, true);
+        ilap_compare_with_expected(contender->arena, contender->feed->variant,
+                                   &contender->record->outputs, path, &contender->feed->expected);
     if (check->verdict == ILAP_MATCH) return;
     bool generated = false;
     ILAP_EACH (input, &contender->feed->inputs) generated |= !input->given.kind;
@@ -41,11 +41,10 @@ static void check_expectation(ilap_contender *contender) {
 static ilap_output_check compare_with_baseline(const ilap_contender *contender,
                                                const ilap_contender *baseline) {
     const ilap_variant_record *own = contender->record, *theirs = baseline->record;
-    const char *name = baseline->feed->variant->name;
-    ilap_output_check check = compare(contender, &own->outputs, name, &theirs->outputs, false);
+    ilap_output_check check = compare(contender, &own->outputs, baseline);
     if (own->drift.against &&
         (!theirs->drift.against || own->drift.verdict > theirs->drift.verdict)) {
-        ilap_output_check later = compare(contender, &own->drifted, name, &theirs->outputs, false);
+        ilap_output_check later = compare(contender, &own->drifted, baseline);
         if (later.verdict > check.verdict || later.cosine < check.cosine) check = later;
     }
     ilap_compare_surveys(contender, baseline, &check);

@@ -62,9 +62,39 @@ static void note_fallback(ilap_arena *arena, const ilap_variant *variant,
                             ilap_find_fact(&record->facts, ILAP_FACT_NOTE, "fallback_reason")};
 }
 
-bool ilap_settle_placement(ilap_arena *arena, const ilap_variant *variant,
-                           ilap_variant_record *record, ilap_error *error) {
-    gather(arena, variant, record);
+/* Gives the variant up, unless it may fall back. */
+static bool fall_back(const ilap_variant *variant, ilap_fallback fallback, const char *labelled,
+                      ilap_variant_record *record, ilap_error *error) {
+    if (ilap_is_on(&variant->settings, &ilap_allow_fallback_setting)) {
+        if (!record->fallback.asked) record->fallback = fallback;
+        return true;
+    }
+    ilap_error_set(error, "%s", fallback.reason);
+    return ILAP_HINT(error,
+                     "--verbose shows the runtime's own log. --allow-fallback measures it "
+                     "anyway, labelled with %s.",
+                     labelled);
+}
+
+/* An engine takes a type as a hint, and may compute in another. */
+static bool settle_dtype(ilap_arena *arena, const ilap_variant *variant,
+                         ilap_variant_record *record, ilap_error *error) {
+    const char *asked = ilap_text_of(&variant->settings, &ilap_dtype_setting),
+               *in_use =
+                   ilap_find_fact(&record->facts, ILAP_FACT_EFFECTIVE, ilap_dtype_setting.name),
+               *cause = ilap_find_fact(&record->facts, ILAP_FACT_NOTE, "dtype_reason");
+    if (!asked || !in_use || ilap_equal(asked, in_use)) return true;
+    const char *reason = *in_use
+                             ? ilap_format(arena, "it computes in %s, not in %s", in_use, asked)
+                             : ilap_format(arena, "nothing shows that it computes in %s", asked);
+    return fall_back(
+        variant,
+        (ilap_fallback){asked, cause ? ilap_format(arena, "%s: %s", reason, cause) : reason},
+        "what it computed in", record, error);
+}
+
+static bool settle_device(ilap_arena *arena, const ilap_variant *variant,
+                          ilap_variant_record *record, ilap_error *error) {
     if (variant->device && variant->device->may_fall_back)
         note_fallback(arena, variant, variant->device->may_fall_back, record);
     const char *asked = ilap_find_fact(&record->facts, ILAP_FACT_ASKED, "device");
@@ -79,11 +109,12 @@ bool ilap_settle_placement(ilap_arena *arena, const ilap_variant *variant,
     if (!reason && others.count)
         reason = ilap_format(arena, "%s took no node (%s)", asked, ilap_join(arena, &others, ", "));
     if (!reason) reason = ilap_format(arena, "nothing shows that any node ran on %s", asked);
-    if (ilap_is_on(&variant->settings, &ilap_allow_fallback_setting)) {
-        record->fallback = (ilap_fallback){asked, reason};
-        return true;
-    }
-    ilap_error_set(error, "%s", reason);
-    return ILAP_HINT(error, "--verbose shows the runtime's own log. --allow-fallback measures it "
-                            "anyway, labelled with where it ran.");
+    return fall_back(variant, (ilap_fallback){asked, reason}, "where it ran", record, error);
+}
+
+bool ilap_settle_placement(ilap_arena *arena, const ilap_variant *variant,
+                           ilap_variant_record *record, ilap_error *error) {
+    gather(arena, variant, record);
+    return settle_device(arena, variant, record, error) &&
+           settle_dtype(arena, variant, record, error);
 }

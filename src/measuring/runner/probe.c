@@ -11,12 +11,17 @@
 
 /* One request to a worker of its own. */
 static bool ask_worker(ilap_arena *arena, ilap_message_type type, const ilap_backend *backend,
-                       const char *model, const ilap_assignments *settings,
-                       const ilap_strings *overrides, double timeout_ns,
-                       ilap_worker_observer observer, ilap_facts *facts, ilap_error *error) {
-    const char *program = ilap_own_file(arena, "inferlap-worker", error);
-    ilap_command command = {.arguments = {&program, 1, 0},
-                            .environment = ilap_values_of(arena, settings, &ilap_env_setting)};
+                       const char *model, const ilap_assignments *settings, ilap_strings *overrides,
+                       double timeout_ns, ilap_worker_observer observer, ilap_facts *facts,
+                       ilap_error *error) {
+    const ilap_engine *engine = backend->engine;
+    const char *program =
+        ilap_own_file(arena, engine->worker ? engine->worker : "inferlap-worker", error);
+    ilap_command command = {.environment = ilap_values_of(arena, settings, &ilap_env_setting)};
+    if (engine->start_worker)
+        engine->start_worker(arena, &(ilap_variant){.settings = *settings, .backend = *backend},
+                             &command, overrides);
+    ILAP_PUSH(arena, &command.arguments, program);
     ilap_worker worker;
     *facts = (ilap_facts){0};
     if (!program || !ilap_worker_start(&worker, &command, observer, error)) return false;

@@ -121,8 +121,8 @@ void ilap_compare_surveys(const ilap_contender *contender, const ilap_contender 
         ilap_arena arena = {0};
         ilap_tensors own, theirs;
         if (read_kept(&arena, contender, i, &own) && read_kept(&arena, baseline, i, &theirs)) {
-            ilap_output_check one = ilap_compare_outputs(
-                &arena, &contender->feed->variant->settings, &own, "", &theirs, false);
+            ilap_output_check one = ilap_compare_variants(&arena, contender->feed->variant, &own,
+                                                          baseline->feed->variant, &theirs);
             bool is_worst = is_worse(&one, &worst);
             merge(contender->arena, check, &one, is_worst);
             if (is_worst) worst = one, worst_call = traffic->order->calls[i];

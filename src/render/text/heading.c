@@ -13,6 +13,12 @@ static void say_conditions(ilap_page *page, const ilap_result *result) {
     if ((shared = ilap_phrase_cpu(arena, &result->host))) ILAP_PUSH(arena, &parts, shared);
     if (ilap_phrase_is_shared(arena, result, ilap_phrase_threads, &shared) && shared)
         ILAP_PUSH(arena, &parts, shared);
+    bool tells_precision = false;
+    ILAP_EACH (variant, &result->variants)
+        tells_precision |= ilap_find_setting(&variant->settings, "dtype")->effective.json != NULL;
+    if (tells_precision && ilap_phrase_is_shared(arena, result, ilap_precision_of, &shared) &&
+        shared)
+        ILAP_PUSH(arena, &parts, shared);
     if (ilap_phrase_is_shared(arena, result, ilap_phrase_test, &shared) && shared)
         ILAP_PUSH(arena, &parts, shared);
     double launches = result->sampling.launches;
@@ -135,6 +141,29 @@ static void say_conversions(ilap_page *page, const ilap_result *result) {
     ILAP_EACH (line, &lines) ILAP_SAY_LINE(page, ILAP_PLAIN, "%s", *line);
 }
 
+/* What it took to give models of different exporters the same work, and engines the same settings.
+ */
+static void say_matching(ilap_page *page, const ilap_result *result) {
+    enum { MOST_SHOWN = 4 };
+    ilap_arena *arena = page->text.arena;
+    ilap_strings seen = {0};
+    ILAP_EACH (variant, &result->variants) {
+        ilap_strings all = {0};
+        const char *remark = ilap_find_note(&variant->notes, "remark");
+        ILAP_EACH (sentence, &variant->matched) ILAP_PUSH(arena, &all, *sentence);
+        ILAP_EACH (sentence, &variant->output.matched) ILAP_PUSH(arena, &all, *sentence);
+        size_t more = all.count - ILAP_MIN(all.count, MOST_SHOWN);
+        all.count -= more;
+        if (more) ILAP_PUSH(arena, &all, ilap_format(arena, "and %zu more", more));
+        if (remark && !variant->model.target) ILAP_PUSH(arena, &all, remark);
+        const char *line = ilap_join(arena, &all, "; ");
+        if (!all.count || ilap_contains(&seen, line)) continue;
+        ILAP_PUSH(arena, &seen, line);
+        ilap_say(page, ILAP_DIM, "in %s: ", variant->name);
+        ILAP_SAY_LINE(page, ILAP_PLAIN, "%s", line);
+    }
+}
+
 static void say_each_input(ilap_page *page, const ilap_variant_result *variant) {
     ILAP_SAY_LINE(page, ILAP_DIM, "%s, on %s", variant->name, variant->runtime.library);
     ILAP_EACH (note, &variant->notes)
@@ -159,6 +188,7 @@ void ilap_say_heading(ilap_page *page, const ilap_result *result, bool verbose) 
     say_chosen_dims(page, result);
     say_invented_values(page, result);
     say_conversions(page, result);
+    say_matching(page, result);
     ILAP_EACH (variant, &result->variants)
         if (verbose) say_each_input(page, variant);
 }

@@ -112,6 +112,10 @@ static void add_answer(ilap_table *t, const ilap_result *result,
                   ILAP_PLAIN);
     ilap_add_text(t, "ran on", ilap_phrase_placement(t->arena, variant),
                   variant->fallback.asked ? ILAP_CAUTION : ILAP_PLAIN);
+    ilap_add_text(
+        t, "precision",
+        is_in_heading(t, result, ilap_precision_of) ? NULL : ilap_precision_of(t->arena, variant),
+        ILAP_PLAIN);
     ilap_add_cell(t, "median",
                   (ilap_cell){.text = ilap_phrase_duration(t->arena, median.value),
                               .style = has_rate ? ILAP_PLAIN : ILAP_BOLD,

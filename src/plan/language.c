@@ -1,4 +1,4 @@
-#include "engines/llama/tests.h"
+#include "plan/language.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -6,10 +6,33 @@
 #include "core/base/buffer.h"
 #include "core/base/text.h"
 #include "core/base/units.h"
-#include "engines/llama/settings.h"
 #include "plan/variant_settings.h"
 
-enum { MOST_TOKENS = 1 << 24, MOST_TESTS = 1000, SHORT_TEXT_TOKENS = 8 };
+enum { MOST_TOKENS = 1 << 24, MOST_TESTS = 1000 };
+
+#define LANGUAGE .traits = ILAP_PER_VARIANT | ILAP_SWEEPS, .engine_traits = ILAP_TAKES_PROMPTS
+
+const ilap_setting ilap_n_prompt_setting =
+    ILAP_SETTING("n_prompt", "N", "tokens in a prompt test; 0 for none", .alias = "p",
+                 .default_text = "512", ILAP_COUNT_FROM(0), LANGUAGE);
+const ilap_setting ilap_n_gen_setting =
+    ILAP_SETTING("n_gen", "N", "tokens in a generation test; 0 for none", .alias = "n",
+                 .default_text = "128", ILAP_COUNT_FROM(0), LANGUAGE);
+const ilap_setting ilap_pg_setting =
+    ILAP_SETTING("pg", "P,N", "a test of a prompt and then generation", .alias = "pg",
+                 .traits = ILAP_PER_VARIANT | ILAP_REPEATS, .engine_traits = ILAP_TAKES_PROMPTS);
+const ilap_setting ilap_n_depth_setting =
+    ILAP_SETTING("n_depth", "N", "tokens already in the cache", .alias = "d", .default_text = "0",
+                 ILAP_COUNT_FROM(0), LANGUAGE);
+const ilap_setting ilap_ctx_size_setting =
+    ILAP_SETTING("ctx_size", "N", "the context's size (default: just enough for the test)",
+                 .alias = "c", ILAP_COUNT_FROM(1), LANGUAGE);
+
+static const ilap_setting *const setting_list[] = {&ilap_n_prompt_setting, &ilap_n_gen_setting,
+                                                   &ilap_pg_setting,       &ilap_n_depth_setting,
+                                                   &ilap_ctx_size_setting, NULL};
+const ilap_setting_group ilap_language_settings = {"Language models", ILAP_SECTION_INPUTS,
+                                                   setting_list};
 
 typedef struct {
     int64_t prompt, generated;
@@ -78,20 +101,6 @@ const char *ilap_name_test(ilap_arena *arena, int64_t prompt, int64_t generated,
     return ilap_buffer_text(&name);
 }
 
-/* An encoder reads a text that fits it, and gives its embedding. */
-static bool suit_encoder(ilap_arena *arena, const ilap_signature *signature,
-                         ilap_assignments *settings, ilap_error *error) {
-    double usual = ilap_number_of(settings, &ilap_n_prompt_setting, 0),
-           most = (double)ILAP_MIN(signature->encoder_context,
-                                   signature->positions ? signature->positions : UINT32_MAX);
-    return ilap_set_default(arena, settings, &ilap_n_gen_setting, "0", error) &&
-           ilap_set_default(arena, settings, &ilap_embeddings_setting, "1", error) &&
-           ilap_set_default(
-               arena, settings, &ilap_n_prompt_setting,
-               ilap_format(arena, "%.0f", ILAP_MIN(usual > 0 ? usual : SHORT_TEXT_TOKENS, most)),
-               error);
-}
-
 /* Each request is a prompt, and -n adds generation after it. */
 static bool list_request_tests(ilap_arena *arena, ilap_assignments *settings,
                                const ilap_assignment *depths, ilap_tests *tests,
@@ -122,9 +131,6 @@ bool ilap_list_language_tests(ilap_arena *arena, const ilap_model *model,
                               ilap_assignments *settings, ilap_tests *tests, ilap_error *error) {
     ilap_assignment depths = take_out(settings, &ilap_n_depth_setting);
     shapes list = {0};
-    if (model->signature.encoder_context &&
-        !suit_encoder(arena, &model->signature, settings, error))
-        return false;
     if (ilap_lookup(settings, &ilap_requests_setting))
         return list_request_tests(arena, settings, &depths, tests, error);
     if (!list_shapes(arena, settings, &list, error)) return false;
@@ -143,4 +149,13 @@ bool ilap_list_language_tests(ilap_arena *arena, const ilap_model *model,
         }
     return tests->count ||
            ILAP_FAIL(error, "-p and -n are both 0, which leaves no test for %s", model->name);
+}
+
+bool ilap_prefer_one_token(ilap_arena *arena, ilap_assignments *settings, ilap_error *error) {
+    const ilap_assignment *prompt = ilap_lookup(settings, &ilap_n_prompt_setting);
+    bool has_test = (prompt->source != ILAP_FROM_DEFAULT && prompt->number > 0) ||
+                    ilap_lookup(settings, &ilap_pg_setting);
+    return ilap_set_default(arena, settings, &ilap_n_prompt_setting, "0", error) &&
+           ilap_set_default(arena, settings, &ilap_n_gen_setting, has_test ? "0" : "1", error) &&
+           ilap_set_default(arena, settings, &ilap_ctx_size_setting, "512", error);
 }

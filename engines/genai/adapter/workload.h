@@ -1,0 +1,30 @@
+/* One test of a language model. It times the span that llama.cpp's adapter does: the same tokens go
+ * in, each step ends when the next token's logits are ready, and nothing is sampled. */
+#pragma once
+
+#include "library.h"
+
+/* What each run of the session was for, so that a profile can be cut into calls. */
+typedef enum { OGA_UNTIMED, OGA_WITHIN_CALL, OGA_ENDS_CALL } oga_run_kind;
+
+typedef struct oga_workload {
+    const OgaModel *model;
+    OgaGeneratorParams *parameters;
+    OgaGenerator *generator;
+    size_t depth, prompt, generated, context, vocabulary;
+    int32_t *tokens, *drawn; /* those of a call; and those that follow a request's prompt */
+    bool depth_is_cached;
+    oga_run_kind *runs; /* only in a worker that profiles */
+    size_t run_count, run_capacity;
+} oga_workload;
+
+bool oga_prepare_workload(oga_workload *work, const OgaModel *model);
+void oga_free_workload(oga_workload *work);
+bool oga_take_prompt(oga_workload *work, const ilap_tensor *ids);
+/* Leaves the cache with the test's depth in it. */
+bool oga_reset_workload(oga_workload *work);
+bool oga_run_workload(oga_workload *work);
+/* Gives the logits at the first positions. */
+bool oga_report_outputs(oga_workload *work);
+/* One untimed token. */
+bool oga_step(oga_workload *work);

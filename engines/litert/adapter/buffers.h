@@ -1,0 +1,28 @@
+/* A signature's inputs and outputs, in the buffers that its device wants. */
+#pragma once
+
+#include "library.h"
+
+typedef struct lrt_side {
+    size_t count;
+    const char **names;
+    LiteRtRankedTensorType *types;
+    LiteRtTensorBuffer *buffers;
+} lrt_side;
+
+typedef struct lrt_buffers {
+    LiteRtCompiledModel compiled;
+    size_t signature;
+    lrt_side inputs, outputs;
+} lrt_buffers;
+
+/* For the signature that the setting "entry" names, at the sizes in the file. */
+bool lrt_open_buffers(LiteRtModel model, LiteRtCompiledModel compiled, lrt_buffers *buffers);
+void lrt_close_buffers(lrt_buffers *buffers);
+
+bool lrt_has_shapes(const lrt_buffers *buffers, const ilap_tensor *inputs, size_t count);
+/* Gives the model these inputs' shapes, and makes every buffer anew. */
+bool lrt_resize(lrt_buffers *buffers, const ilap_tensor *inputs, size_t count);
+bool lrt_write_inputs(const lrt_buffers *buffers, const ilap_tensor *inputs, size_t count);
+/* Returns once the device has finished, and the outputs are in the host's memory. */
+bool lrt_fetch_outputs(const lrt_buffers *buffers, bool reports_them);

@@ -1,0 +1,99 @@
+#include "tensors.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct {
+    int32_t ours;
+    unsigned theirs;
+    size_t bytes;
+} types[] = {
+#define ROW(ours, theirs, number, bytes) {ours, number, bytes},
+    VINO_TYPES(ROW)};
+
+static unsigned shift;
+
+static bool sizes_agree(void) {
+    for (size_t i = 0; i < COUNT(types); i++) {
+        ov_tensor_t *tensor = NULL;
+        size_t bytes = 0;
+        if (vino.ov_tensor_create(types[i].theirs + shift, (ov_shape_t){1, &(int64_t){8}},
+                                  &tensor) != 0)
+            return false;
+        vino.ov_tensor_get_byte_size(tensor, &bytes);
+        vino.ov_tensor_free(tensor);
+        if (bytes != 8 * types[i].bytes) return false;
+    }
+    return true;
+}
+
+/* A wrong number would be taken for another type in silence, so the sizes are tried. */
+bool vino_learn_types(void) {
+    for (shift = 0; shift <= 1; shift++)
+        if (sizes_agree()) return true;
+    return fail("Name another build with --runtime.",
+                "this OpenVINO numbers its element types in a way that inferlap does not know; it "
+                "needs 2024.6 or later");
+}
+
+static bool copy_strings(const ilap_tensor *tensor, ov_shape_t shape, ov_tensor_t **copy) {
+    if (!vino.ov_tensor_create_from_string_array)
+        return fail("Name a newer build with --runtime.",
+                    "this OpenVINO cannot be given text, which '%s' is", tensor->name);
+    const char **texts = (const char **)allocate(tensor->size_bytes, sizeof *texts),
+               *data = tensor->data;
+    size_t count = 0;
+    for (size_t at = 0; at < tensor->size_bytes; at += strlen(data + at) + 1)
+        texts[count++] = data + at;
+    bool is_made = vino_check(vino.ov_tensor_create_from_string_array(texts, count, shape, copy),
+                              "OpenVINO cannot take an input");
+    free((void *)texts);
+    return is_made;
+}
+
+bool vino_copy_tensor(const ilap_tensor *tensor, ov_tensor_t **copy) {
+    const char *failure = "OpenVINO cannot take an input";
+    int64_t sizes[ILAP_MAX_RANK];
+    ov_shape_t shape = {tensor->rank, memcpy(sizes, tensor->shape, sizeof sizes)};
+    if (tensor->type == ILAP_STRING) return copy_strings(tensor, shape, copy);
+    for (size_t i = 0; i < COUNT(types); i++) {
+        if (types[i].ours != tensor->type) continue;
+        void *data;
+        if (!vino_check(vino.ov_tensor_create(types[i].theirs + shift, shape, copy), failure))
+            return false;
+        if (!tensor->size_bytes) return true;
+        if (!vino_check(vino.ov_tensor_data(*copy, &data), failure)) return false;
+        memcpy(data, tensor->data, tensor->size_bytes);
+        return true;
+    }
+    return fail(NULL, "OpenVINO has no type for the input '%s'", tensor->name);
+}
+
+bool vino_report_output(const char *name, const ov_tensor_t *tensor) {
+    const char *failure = "OpenVINO cannot give an output";
+    ilap_tensor output = {name};
+    ov_shape_t shape = {0};
+    unsigned type;
+    if (!vino_check(vino.ov_tensor_get_element_type(tensor, &type), failure) ||
+        !vino_check(vino.ov_tensor_get_byte_size(tensor, &output.size_bytes), failure))
+        return false;
+    /* It takes a scalar's shape for a mistake. */
+    if (vino.ov_tensor_get_shape(tensor, &shape) != 0) shape = (ov_shape_t){0};
+    for (size_t i = 0; i < COUNT(types) && shape.rank <= ILAP_MAX_RANK; i++)
+        if (types[i].theirs + shift == type) output.type = types[i].ours;
+    for (; output.type && output.rank < shape.rank; output.rank++)
+        output.shape[output.rank] = shape.dims[output.rank];
+    if (shape.dims) vino.ov_shape_free(&shape);
+    if (!output.type) {
+        char message[512];
+        snprintf(message, sizeof message,
+                 "the output check cannot read '%s', for its type or its rank.", name);
+        host->warn("unchecked_output", message);
+        return true;
+    }
+    if (output.size_bytes && !vino_check(vino.ov_tensor_data(tensor, &output.data), failure))
+        return false;
+    host->output(&output);
+    return true;
+}
