@@ -21,6 +21,9 @@ SANITIZED = BUILD / "sanitized"
 CONDA_ONNXRUNTIMES = {v: BUILD / "conda" / f"onnxruntime-{v}" for v in ("1.24.2", "1.16.3")}
 
 CONDA_LLAMAS = {build: BUILD / "conda" / f"llama-{build}" for build in ("9222", "7423")}
+ENGINES, OLD_ENGINES = BUILD / "venv-engines", BUILD / "venv-engines-old"
+PYTORCH = BUILD / "venv-export"
+MODELS = BUILD / "models"
 OLDEST_PYTHON = BUILD / "conda" / "python-3.9"
 WHEEL_PACKAGE = Path(onnxruntime.__file__).parent
 [WHEEL_LIBRARY] = (WHEEL_PACKAGE / "capi").glob("libonnxruntime.so*")
@@ -76,6 +79,7 @@ class Tool:
             "TMPDIR": str(self.scratch),
             "ASAN_OPTIONS": "verify_asan_link_order=0:exitcode=99:allocator_may_return_null=1",
             "LSAN_OPTIONS": f"suppressions={ROOT}/tests/runtime-leaks.txt:print_suppressions=0",
+            "TBB_ENABLE_SANITIZERS": "1",  # or OpenVINO loads a library in a way that ASan refuses
             "UBSAN_OPTIONS": "print_stacktrace=1:exitcode=99",
         }
 
@@ -174,3 +178,25 @@ def wait_until(condition):
     while not condition():
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.01)
+
+
+def software_gpu():
+    """Flags for conda's software Vulkan. Debian's lacks a feature that WebGPU needs."""
+    prefix = BUILD / "conda" / "lavapipe"
+    [driver] = prefix.glob("share/vulkan/icd.d/lvp_icd*.json")
+    return ["--env", f"VK_ICD_FILENAMES={driver}", "--env", f"LD_LIBRARY_PATH={prefix}/lib"]
+
+
+def effective(variant, *names):
+    values = [variant["settings"][name].get("effective") for name in names]
+    return values[0] if len(names) == 1 else values
+
+
+def fuzz(tool, target, seeds, rounds):
+    """Runs a parser's fuzz target on seeded changes to these files."""
+    command = [tool.build / "replay", target, str(rounds), *seeds]
+    # Large allocations are slow under ASan, and failing them tries those paths too.
+    env = tool.env | {"ASAN_OPTIONS": tool.env["ASAN_OPTIONS"] + ":max_allocation_size_mb=16"}
+    done = subprocess.run(command, cwd=tool.folder, env=env, capture_output=True)
+    assert done.returncode == 0, f"{tool.folder}/latest: {done.stderr.decode(errors='replace')}"
+    assert int(done.stdout) == (rounds + 1) * len(seeds)

@@ -1,5 +1,6 @@
 #include "discovery/library.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -125,7 +126,7 @@ const char *ilap_find_library(ilap_arena *arena, const ilap_library *kind, const
         if (found.count) return found.items[0];
         ilap_error_set(error, "found no %s library in the active environment or on the system",
                        kind->name);
-    } else if (ilap_is_file(where) && !ilap_starts_with(ilap_path_name(where), "python") &&
+    } else if (ilap_is_file(where) && fnmatch("python*", ilap_path_name(where), 0) != 0 &&
                !(kind->program_prefix &&
                  ilap_starts_with(ilap_path_name(where), kind->program_prefix))) {
         return ilap_path_resolve(arena, where);

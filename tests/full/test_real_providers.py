@@ -3,10 +3,9 @@
 import models
 import numpy as np
 import pytest
-from harness import BUILD, QUICK
+from harness import BUILD, QUICK, software_gpu
 from models import node, port
 
-LAVAPIPE = BUILD / "conda" / "lavapipe"
 OPENVINO = "--provider openvino --provider-option device_type=CPU"
 
 
@@ -19,11 +18,10 @@ def openvino(request):
 def webgpu():
     import onnxruntime_ep_webgpu
 
-    [driver] = LAVAPIPE.glob("share/vulkan/icd.d/lvp_icd*.json")
     return [
         *("--provider-library", onnxruntime_ep_webgpu.get_library_path()),
         *("--env", "ORT_WEBGPU_EP_ALLOW_SOFTWARE_ADAPTER=1"),
-        *("--env", f"VK_ICD_FILENAMES={driver}", "--env", f"LD_LIBRARY_PATH={LAVAPIPE}/lib"),
+        *software_gpu(),
     ]
 
 

@@ -69,10 +69,13 @@ void fuzz_ort(ilap_arena *arena, ilap_bytes data, ilap_error *error) {
 }
 
 /* On to the inputs that the graph gets, for two variants. */
-void fuzz_onnx(ilap_arena *arena, ilap_bytes data, ilap_error *error) {
-    ilap_model model = {.name = "m", .format = &ilap_onnx_format};
-    if (!succeeds(ilap_onnx_format.read(arena, &model, data, error), error)) return;
+static void read_and_feed(ilap_arena *arena, const ilap_file_format *format, ilap_bytes data,
+                          ilap_error *error) {
+    ilap_model model = {.name = "m", .format = format, .file.path = "m"};
+    if (!succeeds(format->read(arena, &model, data, error), error)) return;
     ilap_model twin = model;
+    /* So that they are matched as the files of two exporters are. */
+    if (format != &ilap_onnx_format) twin.format = &ilap_onnx_format;
     ilap_variant variants[] = {{.name = "a", .model = &model}, {.name = "b", .model = &twin}};
     variants[0].backend.engine = variants[1].backend.engine = ilap_engine_for(model.format);
     ilap_plan plan = {.variants = {variants, 2, 0}, .machine.available_bytes = MOST_BYTES};
@@ -80,7 +83,21 @@ void fuzz_onnx(ilap_arena *arena, ilap_bytes data, ilap_error *error) {
     ilap_feed *feeds = ilap_draft_feeds(arena, &plan, error);
     if (!succeeds(feeds && ilap_fill_feeds(arena, feeds, 2, error), error)) return;
     ilap_list_guesses(arena, feeds);
-    ILAP_EACH (input, &feeds[1].inputs) REQUIRE(ilap_tensor_check_data(&input->tensor, error));
+    ILAP_EACH (input, &feeds[1].inputs) {
+        ilap_tensor sent = ilap_tensor_to_send(arena, input);
+        REQUIRE(ilap_tensor_check_data(&sent, error));
+    }
+}
+
+void fuzz_onnx(ilap_arena *arena, ilap_bytes data, ilap_error *error) {
+    read_and_feed(arena, &ilap_onnx_format, data, error);
+}
+
+/* Of whatever format it is taken for. A JSON file is a folder's configuration. */
+void fuzz_model(ilap_arena *arena, ilap_bytes data, ilap_error *error) {
+    const ilap_file_format *format =
+        ilap_identify(ilap_has_magic(data, 0, "{") ? "genai_config.json" : "m", data, error);
+    if (succeeds(format, error) && format->read) read_and_feed(arena, format, data, error);
 }
 
 static void use_reply(ilap_arena *arena, const ilap_reply *reply, ilap_error *error) {

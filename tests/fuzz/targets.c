@@ -17,6 +17,7 @@ const fuzz_target *fuzz_find(const char *name) {
         {"result", fuzz_result, fuzz_mutate_json},
         {"suite", fuzz_suite},
         {"ort", fuzz_ort},
+        {"model", fuzz_model},
         {"requests", fuzz_requests},
     };
     if (!ilap_engines.count) ilap_register_all();

@@ -30,7 +30,7 @@ def copied(tmp_path):
         ("src/new/x.c", "<stdio.h>", "'new' should be both"),
         ("src/core/base/arena.c", '"core/base/buffer.h"', "in a circle: src/core/base/"),
         ("engines/onnxruntime/adapter/library.c", '"session.h"', "in a circle: engines/onnx"),
-        ("engines/ggml/x.c", '"engines/llama/tests.h"', "in a circle: engines/"),
+        ("engines/ggml/x.c", '"engines/llama/settings.h"', "in a circle: engines/"),
     ],
 )
 def test_an_include_against_the_order_is_found(copied, path, name, said):
@@ -41,12 +41,11 @@ def test_an_include_against_the_order_is_found(copied, path, name, said):
     assert said in fault
 
 
-def test_an_engine_that_shared_code_keeps_naming_is_found(copied):
-    for i, code in enumerate(["ilap_onnxruntime", '"onnxruntime"', "ilap_onnxruntime_settings"]):
-        assert not list(check_layers.faults(copied))
-        (copied / f"src/cli/{i}.c").write_text(code)
+@pytest.mark.parametrize("code", ["ilap_openvino", '"openvino"', "ilap_openvino_ir_format"])
+def test_an_engine_that_shared_code_names_is_found(copied, code):
+    (copied / "src/cli/x.c").write_text(code)
     [fault] = check_layers.faults(copied)
-    assert "too many files name onnxruntime" in fault
+    assert "shared code may not name openvino: src/cli/x.c" in fault
 
 
 def test_the_published_schema_is_that_of_the_forms():
@@ -69,7 +68,7 @@ def test_every_link_and_source_file_in_the_docs_exists():
 def test_the_page_of_warnings_lists_the_codes_in_the_source():
     files = [f for top in (*PRODUCT, "python") for f in (ROOT / top).rglob("*.[cp]*")]
     source = "".join(f.read_text() for f in files if f.suffix in (".c", ".py"))
-    starts = r'ilap_warn\(\s*\w+,|>warn\(|ILAP_FACT_WARNING,|"warn",|yield'
+    starts = r'ilap_warn\(\s*\w+,|>warn\(|ILAP_FACT_WARNING,|"warn",|yield(?= "\w+_)'
     raised = set(re.findall(rf'(?:{starts})\s*"(\w+)",', source))
     cells = re.findall(r"^\| (`.*?) \|", (ROOT / "docs/warnings.md").read_text(), re.MULTILINE)
     assert raised == set(re.findall(r"\w+", " ".join(cells)))

@@ -125,7 +125,8 @@ class Driver:
         asked = session.asked_device() or next(iter(devices), "cpu")
         session.tell("asked_for", asked)
         if asked != "cpu" and asked not in devices:
-            reason = f"the program was exported for {' and '.join(devices) or 'the CPU'}, not for {asked}"
+            own = " and ".join(devices) or "the CPU"
+            reason = f"the program was exported for {own}, not for {asked}"
             session.tell("note", "fallback_reason", reason)
         if asked == "cpu":
             parts = [f"XNNPACK {counts['XnnpackBackend']}"] * bool(counts["XnnpackBackend"])

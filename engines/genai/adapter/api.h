@@ -1,7 +1,6 @@
-/* The part of GenAI's C interface that the adapter calls, as in its ort_genai_c.h. No package has
- * that header, so tests/abi holds only the names against the real library, and
- * tests/abi/check_genai.c holds the rest against a copy of its source. Element types are numbered
- * as ONNX numbers them. */
+/* The part of GenAI's C interface that the adapter calls. Element types are numbered as ONNX
+ * numbers them. No package has the header, so tests/declarations.py needs a copy of GenAI's source.
+ */
 #pragma once
 
 #include <stdbool.h>

@@ -34,6 +34,13 @@ bool was_given(const char *name) {
     return false;
 }
 
+void warn_of_unread_output(const char *name) {
+    char message[512];
+    snprintf(message, sizeof message,
+             "the output check cannot read '%s', for its type or its rank.", name);
+    host->warn("unchecked_output", message);
+}
+
 void report_number(const char *name, long value) {
     char text[24];
     snprintf(text, sizeof text, "%ld", value);

@@ -19,6 +19,8 @@ long setting_number(const char *name);
 /* Whether the user set it, and did not leave it at its default. */
 bool was_given(const char *name);
 
+/* For an output whose type or rank an ilap_tensor cannot have. */
+void warn_of_unread_output(const char *name);
 void report_number(const char *name, long value);
 
 /* Zeroed, and never NULL: a worker without memory can only die. */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 typedef struct {
+    const char *path;
     LiteRtModel graph;
     lrt_compiled compiled;
     lrt_buffers buffers;
@@ -24,12 +25,16 @@ static int list_devices(void) {
     return !is_listed;
 }
 
-static void close_model(void *state) {
-    model *m = state;
-    if (m->profile.file) close_trace(m->profile.file);
+static void unload(model *m) {
     lrt_close_buffers(&m->buffers);
     if (m->compiled.handle) lrt.LiteRtDestroyCompiledModel(m->compiled.handle);
     if (m->graph) lrt.LiteRtDestroyModel(m->graph);
+}
+
+static void close_model(void *state) {
+    model *m = state;
+    if (m->profile.file) close_trace(m->profile.file);
+    unload(m);
     if (lrt.environment) lrt.LiteRtDestroyEnvironment(lrt.environment);
     free(m);
 }
@@ -43,15 +48,16 @@ static void name_other_signatures(void) {
 }
 
 static int open_model(const ilap_host *given, const char *path, void **state) {
-    (void)given;
     model *m = *state = allocate(1, sizeof *m);
+    m->path = path;
     int device = lrt_asked_device();
     name_other_signatures();
     lrt_keep_log();
-    bool is_open = device && lrt_start(device | LRT_CPU) && lrt_read_model(path, &m->graph) &&
-                   lrt_compile(m->graph, &m->compiled) &&
-                   lrt_open_buffers(m->graph, m->compiled.handle, &m->buffers) &&
-                   (!lrt_is_profiled(&m->compiled) || lrt_open_profile(&m->profile, &m->compiled));
+    bool is_open =
+        device && lrt_start(device | LRT_CPU) && lrt_read_model(path, &m->graph) &&
+        lrt_compile(m->graph, &m->compiled) &&
+        lrt_open_buffers(m->graph, m->compiled.handle, &m->buffers) &&
+        (given->mode() != ILAP_MODE_PROFILE || lrt_open_profile(&m->profile, &m->compiled));
     lrt_release_log();
     if (!is_open) close_model(m);
     return !is_open;
@@ -68,7 +74,7 @@ static int bind(void *state, const ilap_tensor *inputs, size_t count) {
 
 static int reset(void *state) {
     model *m = state;
-    return m->profile.profiler && !lrt_turn_profile(&m->profile);
+    return m->profile.file && !lrt_turn_profile(&m->profile);
 }
 
 static bool resize(model *m) {
@@ -92,7 +98,7 @@ static bool call(model *m) {
     host->end_phase(is_asynchronous ? "submit" : "run");
     if (!lrt_check(status, "a call failed") || !is_asynchronous) return !status;
     host->begin_phase("wait");
-    bool is_done = lrt_fetch_outputs(b, false);
+    bool is_done = lrt_fetch_outputs(b, NULL, NULL);
     host->end_phase("wait");
     return is_done;
 }
@@ -101,21 +107,52 @@ static bool call(model *m) {
 static int run(void *state) {
     model *m = state;
     if (!m->has_run) lrt_keep_log();
-    if (m->profile.profiler) m->profile.start_us = clock_us();
+    if (m->profile.file) m->profile.start_us = clock_us();
     bool is_done = call(m);
-    if (m->profile.profiler) m->profile.end_us = clock_us();
+    if (m->profile.file) m->profile.end_us = clock_us();
     if (!m->has_run) lrt_release_log();
     m->has_run = true;
     return !is_done;
 }
 
+static void add_to_hash(const ilap_tensor *output, void *context) {
+    uint64_t *hash = context;
+    for (size_t i = 0; i < output->size_bytes; i++)
+        *hash = (*hash ^ ((const uint8_t *)output->data)[i]) * 1099511628211U;
+}
+
+/* Nothing in LiteRT tells whether it took f16, so the model is run in f32 too. That is done in a
+ * trial load, whose memory does not count. */
+static bool differs_from_f32(const model *m, bool *differs) {
+    model wide = {.inputs = m->inputs, .count = m->count, .needs_resizing = true};
+    uint64_t own_hash = 0, wide_hash = 0;
+    bool has_run = lrt_read_model(m->path, &wide.graph) &&
+                   lrt_compile_in_f32(wide.graph, &m->compiled, &wide.compiled) &&
+                   lrt_open_buffers(wide.graph, wide.compiled.handle, &wide.buffers) &&
+                   call(&wide) && lrt_fetch_outputs(&wide.buffers, add_to_hash, &wide_hash) &&
+                   lrt_fetch_outputs(&m->buffers, add_to_hash, &own_hash);
+    unload(&wide);
+    *differs = own_hash != wide_hash;
+    return has_run;
+}
+
 static int describe(void *state) {
-    model *m = state;
-    return reset(m) || !lrt_describe(&m->compiled, m->profile.has_half_kernels);
+    const model *m = state;
+    bool is_half = false;
+    return (m->compiled.is_asked_for_half && !differs_from_f32(m, &is_half)) ||
+           !lrt_describe(&m->compiled, is_half);
+}
+
+static void report_output(const ilap_tensor *output, void *context) {
+    (void)context;
+    if (output->type)
+        host->output(output);
+    else
+        warn_of_unread_output(output->name);
 }
 
 static int read_outputs(void *state) {
-    return !lrt_fetch_outputs(&((model *)state)->buffers, true);
+    return !lrt_fetch_outputs(&((model *)state)->buffers, report_output, NULL);
 }
 
 static int write_profile(void *state, const char *path) {

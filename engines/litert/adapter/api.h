@@ -1,7 +1,5 @@
-/* The part of LiteRT's C interface that the adapter calls, as in its litert/c folder. A status is
- * an unsigned, and 0 for success. No package has those headers, so tests/abi holds only the names
- * against the real library, and tests/abi/check_litert.c holds the rest against a copy of its
- * source. */
+/* The part of LiteRT's C interface that the adapter calls. A status is an unsigned, and 0 for
+ * success. No package has the headers, so tests/declarations.py needs a copy of LiteRT's source. */
 #pragma once
 
 #include <stdbool.h>
@@ -96,7 +94,6 @@ typedef struct LiteRtProfilerT *LiteRtProfiler;
 #define LRT_FUNCTIONS(X) \
     X(unsigned, LiteRtCreateEnvironment, (int, const LiteRtEnvOption *, LiteRtEnvironment *)) \
     X(void, LiteRtDestroyEnvironment, (LiteRtEnvironment)) \
-    X(unsigned, LiteRtEnvironmentSupportsFP16, (LiteRtEnvironment, bool *)) \
     X(unsigned, LiteRtGetNumAccelerators, (LiteRtEnvironment, size_t *)) \
     X(unsigned, LiteRtGetAccelerator, (LiteRtEnvironment, size_t, LiteRtAccelerator *)) \
     X(unsigned, LiteRtGetAcceleratorName, (LiteRtAcceleratorConst, const char **)) \

@@ -1,6 +1,5 @@
 #include "buffers.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -171,24 +170,18 @@ bool lrt_write_inputs(const lrt_buffers *buffers, const ilap_tensor *inputs, siz
     return true;
 }
 
-static void report_output(const char *name, const LiteRtRankedTensorType *type, void *data,
-                          size_t size) {
+static ilap_tensor as_tensor(const char *name, const LiteRtRankedTensorType *type, void *data,
+                             size_t size) {
     ilap_tensor output = {name, .rank = type->layout.rank, .data = data, .size_bytes = size};
 #define TAKE_TYPE(ours, theirs, value)                                                             \
     if (type->element_type == (value)) output.type = (ours);
     LRT_TYPES(TAKE_TYPE)
     for (size_t axis = 0; axis < output.rank; axis++)
         output.shape[axis] = type->layout.dimensions[axis];
-    if (output.type) {
-        host->output(&output);
-        return;
-    }
-    char message[512];
-    snprintf(message, sizeof message, "the output check cannot read '%s', for its type.", name);
-    host->warn("unchecked_output", message);
+    return output;
 }
 
-bool lrt_fetch_outputs(const lrt_buffers *buffers, bool reports_them) {
+bool lrt_fetch_outputs(const lrt_buffers *buffers, lrt_output_user *use, void *context) {
     const char *failure = "LiteRT cannot give an output";
     const lrt_side *side = &buffers->outputs;
     for (size_t i = 0; i < side->count; i++) {
@@ -197,7 +190,8 @@ bool lrt_fetch_outputs(const lrt_buffers *buffers, bool reports_them) {
         if (!lrt_check(lrt.LiteRtGetTensorBufferPackedSize(side->buffers[i], &size), failure) ||
             !lrt_check(lrt.LiteRtLockTensorBuffer(side->buffers[i], &data, LRT_READ), failure))
             return false;
-        if (reports_them) report_output(side->names[i], &side->types[i], data, size);
+        ilap_tensor output = as_tensor(side->names[i], &side->types[i], data, size);
+        if (use) use(&output, context);
         if (!lrt_check(lrt.LiteRtUnlockTensorBuffer(side->buffers[i]), failure)) return false;
     }
     return true;

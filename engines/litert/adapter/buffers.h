@@ -24,5 +24,7 @@ bool lrt_has_shapes(const lrt_buffers *buffers, const ilap_tensor *inputs, size_
 /* Gives the model these inputs' shapes, and makes every buffer anew. */
 bool lrt_resize(lrt_buffers *buffers, const ilap_tensor *inputs, size_t count);
 bool lrt_write_inputs(const lrt_buffers *buffers, const ilap_tensor *inputs, size_t count);
-/* Returns once the device has finished, and the outputs are in the host's memory. */
-bool lrt_fetch_outputs(const lrt_buffers *buffers, bool reports_them);
+/* Returns once the device has finished, and the outputs are in the host's memory. Gives each to
+ * `use`, if that is not NULL; its type is 0 if inferlap has none for it. */
+typedef void lrt_output_user(const ilap_tensor *output, void *context);
+bool lrt_fetch_outputs(const lrt_buffers *buffers, lrt_output_user *use, void *context);

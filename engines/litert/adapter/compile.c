@@ -48,7 +48,7 @@ static bool is_bare_value(const char *value) {
 /* Each section is a text in TOML. Of two lines with one key the later counts, so the user's come
  * last. */
 static bool add_section(LiteRtOptions options, const char *identifier, const char *section,
-                        const char *own_lines) {
+                        const char *own_lines, const char *last_lines) {
     char *text = allocate(TOML_BYTES, 1);
     size_t size = (size_t)snprintf(text, TOML_BYTES, "%s", own_lines);
     engine_option option;
@@ -57,6 +57,8 @@ static bool add_section(LiteRtOptions options, const char *identifier, const cha
             size += (size_t)snprintf(text + size, TOML_BYTES - size,
                                      is_bare_value(option.value) ? "%s = %s\n" : "%s = \"%s\"\n",
                                      key_in(section, &option), option.value);
+    if (size < TOML_BYTES)
+        size += (size_t)snprintf(text + size, TOML_BYTES - size, "%s", last_lines);
     LiteRtOpaqueOptions part;
     bool is_made = (size < TOML_BYTES ||
                     fail(NULL, "LiteRT's options are longer than %d bytes", TOML_BYTES)) &&
@@ -67,16 +69,14 @@ static bool add_section(LiteRtOptions options, const char *identifier, const cha
            lrt_check(lrt.LiteRtAddOpaqueOptions(options, part), "LiteRT refused its options");
 }
 
-bool lrt_is_profiled(const lrt_compiled *compiled) {
-    return host->mode() == ILAP_MODE_PROFILE ||
-           (host->mode() == ILAP_MODE_TRIAL && compiled->device == LRT_CPU);
-}
-
 /* Left alone, a GPU computes in f16 where it can. */
 static bool add_sections(LiteRtOptions options, lrt_compiled *compiled) {
     bool on_gpu = compiled->device == LRT_GPU, wants_half = setting_is("dtype", "f16");
     const char *flags = typed_value("cpu", "flags"), *precision = typed_value("gpu", "precision");
-    char cpu[96], gpu[32];
+    char cpu[96], gpu[32], cpu_f32[32], gpu_f32[32];
+    snprintf(cpu_f32, sizeof cpu_f32, "flags = %ld\n",
+             (flags ? strtol(flags, NULL, 10) : XNNPACK_QUANTIZED) & ~XNNPACK_FORCE_F16);
+    snprintf(gpu_f32, sizeof gpu_f32, "precision = %d\n", LRT_FP32);
     int length = snprintf(cpu, sizeof cpu, "num_threads = %ld\n", setting_number("threads"));
     if (wants_half)
         snprintf(cpu + length, sizeof cpu - (size_t)length, "flags = %d\n",
@@ -85,11 +85,13 @@ static bool add_sections(LiteRtOptions options, lrt_compiled *compiled) {
     compiled->is_asked_for_half =
         on_gpu ? (precision ? strtol(precision, NULL, 10) != LRT_FP32 : wants_half)
                : (flags ? strtol(flags, NULL, 10) & XNNPACK_FORCE_F16 : wants_half);
-    return add_section(options, "xnnpack", "cpu", cpu) &&
-           (!on_gpu || add_section(options, "gpu_options", "gpu", gpu)) &&
+    return add_section(options, "xnnpack", "cpu", cpu, compiled->is_held_to_f32 ? cpu_f32 : "") &&
+           (!on_gpu || add_section(options, "gpu_options", "gpu", gpu,
+                                   compiled->is_held_to_f32 ? gpu_f32 : "")) &&
            add_section(options, "runtime_options_string", "runtime",
-                       lrt_is_profiled(compiled) ? "enable_profiling = true\n"
-                                                 : "enable_profiling = false\n");
+                       host->mode() == ILAP_MODE_PROFILE ? "enable_profiling = true\n"
+                                                         : "enable_profiling = false\n",
+                       "");
 }
 
 /* Where LiteRT cannot say which nodes stayed on the CPU, none may. */
@@ -126,6 +128,11 @@ bool lrt_compile(LiteRtModel model, lrt_compiled *compiled) {
     return is_compiled;
 }
 
+bool lrt_compile_in_f32(LiteRtModel model, const lrt_compiled *like, lrt_compiled *compiled) {
+    compiled->is_held_to_f32 = true;
+    return compile_for(model, like->device, compiled);
+}
+
 typedef struct {
     int all, on_device, on_xnnpack;
 } node_counts;
@@ -152,22 +159,19 @@ static bool count_nodes(const lrt_compiled *compiled, node_counts *counts) {
     return true;
 }
 
-static void describe_precision(const lrt_compiled *compiled, int used, bool has_half_kernels) {
-    bool gpu_has_half = false;
-    if (used == LRT_GPU && lrt.LiteRtEnvironmentSupportsFP16(lrt.environment, &gpu_has_half))
-        gpu_has_half = false;
-    bool is_half = used == LRT_GPU ? gpu_has_half && compiled->is_asked_for_half : has_half_kernels;
+static void describe_precision(int used, bool is_half) {
     host->effective("dtype", used == LRT_NPU ? "" : is_half ? "f16" : "f32");
     if (*setting("dtype"))
         host->note("dtype_reason", setting_is("dtype", "bf16")
                                        ? "LiteRT has only f32 and f16"
-                                       : "LiteRT passes over a type that the device lacks");
-    else if (gpu_has_half && !typed_value("gpu", "precision"))
-        host->note("remark",
-                   "LiteRT is held to f32, and left to itself would use f16 here (--dtype f16)");
+                                       : "LiteRT passes over a type that the device lacks, and its "
+                                         "outputs are those of f32 to the bit");
+    else if (used == LRT_GPU && !typed_value("gpu", "precision"))
+        host->note("remark", "LiteRT is held to f32, and left to itself would use f16 where the "
+                             "GPU has it (--dtype f16)");
 }
 
-bool lrt_describe(const lrt_compiled *compiled, bool has_half_kernels) {
+bool lrt_describe(const lrt_compiled *compiled, bool is_half) {
     int asked = lrt_asked_device(), used = compiled->device;
     bool uses_cpu = used == LRT_CPU;
     host->asked_for(lrt_device_name(asked));
@@ -190,7 +194,7 @@ bool lrt_describe(const lrt_compiled *compiled, bool has_half_kernels) {
     const char *threads = typed_value("cpu", "num_threads");
     if (threads || !uses_cpu) host->effective("threads", uses_cpu ? threads : "");
     host->effective("device", lrt_device_name(used));
-    describe_precision(compiled, used, has_half_kernels);
+    describe_precision(used, is_half);
     return true;
 }
 

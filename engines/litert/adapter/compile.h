@@ -5,7 +5,8 @@
 
 typedef struct lrt_compiled {
     LiteRtCompiledModel handle;
-    int device;             /* LRT_CPU, LRT_GPU or LRT_NPU */
+    int device; /* LRT_CPU, LRT_GPU or LRT_NPU */
+    bool is_held_to_f32;
     bool is_asked_for_half; /* which it may pass over in silence */
     char gpu_name[128];
 } lrt_compiled;
@@ -16,7 +17,7 @@ const char *lrt_device_name(int device);
 
 /* Falls back to the CPU only with --allow-fallback. */
 bool lrt_compile(LiteRtModel model, lrt_compiled *compiled);
-/* Whether this worker's calls are profiled: to be shown, or to see which kernels XNNPACK chose. */
-bool lrt_is_profiled(const lrt_compiled *compiled);
-bool lrt_describe(const lrt_compiled *compiled, bool has_half_kernels);
+/* The same model on the same device, but in f32 whatever was asked for. */
+bool lrt_compile_in_f32(LiteRtModel model, const lrt_compiled *like, lrt_compiled *compiled);
+bool lrt_describe(const lrt_compiled *compiled, bool is_half);
 bool lrt_list_devices(void);

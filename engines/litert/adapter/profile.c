@@ -11,7 +11,6 @@ bool lrt_open_profile(lrt_profile *profile, const lrt_compiled *compiled) {
     if (!lrt_check(lrt.LiteRtCompiledModelGetProfiler(compiled->handle, &profile->profiler),
                    NO_PROFILE))
         return false;
-    if (!host->folder()) return true;
     snprintf(profile->path, sizeof profile->path, "%s/nodes.json", host->folder());
     return (profile->file = open_trace(profile->path, "nodes, one after another"));
 }
@@ -60,15 +59,10 @@ bool lrt_turn_profile(lrt_profile *profile) {
         bool is_read =
             !count ||
             lrt_check(lrt.LiteRtGetProfilerEvents(profile->profiler, count, events), NO_PROFILE);
-        for (int i = 0; is_read && i < count; i++)
-            profile->has_half_kernels |= is_within_delegate(&events[i]) &&
-                                         strstr(events[i].tag, "F16") &&
-                                         !strstr(events[i].tag, "Convert");
-        if (is_read && profile->file) write_events(profile, events, (size_t)count);
+        if (is_read) write_events(profile, events, (size_t)count);
         free(events);
         if (!is_read) return false;
-        if (profile->file)
-            write_trace_call(profile->file, profile->start_us, profile->end_us, ++profile->calls);
+        write_trace_call(profile->file, profile->start_us, profile->end_us, ++profile->calls);
     }
     profile->end_us = 0;
     return lrt_check(lrt.LiteRtStartProfiler(profile->profiler), NO_PROFILE);

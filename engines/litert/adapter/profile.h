@@ -7,16 +7,15 @@
 #include <limits.h>
 
 typedef struct lrt_profile {
-    FILE *file; /* NULL unless the profile is to be shown */
+    FILE *file; /* NULL unless this worker profiles */
     char path[PATH_MAX];
-    LiteRtProfiler profiler; /* NULL unless this worker profiles */
-    bool has_half_kernels;   /* XNNPACK ran some in a call that has been read */
+    LiteRtProfiler profiler;
     int device;
     double start_us, end_us; /* of the latest call; the end is 0 once it is written */
     size_t calls;
 } lrt_profile;
 
 bool lrt_open_profile(lrt_profile *profile, const lrt_compiled *compiled);
-/* Between calls: reads the latest, and starts afresh. */
+/* Between calls: writes the latest, and starts afresh. */
 bool lrt_turn_profile(lrt_profile *profile);
 bool lrt_finish_profile(lrt_profile *profile, const char *path);

@@ -1,6 +1,6 @@
 /* The part of OpenVINO's C interface that the adapter calls. A status is an int and an element type
- * an unsigned, as in the C ABI. tests/abi/check_openvino.c holds all of this against the real
- * headers. */
+ * an unsigned, as in the C ABI. tests/declarations.py holds all of this against the real headers.
+ */
 #pragma once
 
 #include <stddef.h>
@@ -48,15 +48,23 @@ typedef struct ov_infer_request ov_infer_request_t;
 typedef struct ov_tensor ov_tensor_t;
 typedef struct ov_output_const_port ov_output_const_port_t;
 
-/* X(ours, theirs, number, bytes), as numbered since 2025. Before that each was one higher. */
-#define VINO_TYPES(X)                                                                              \
-    X(ILAP_BOOL, BOOLEAN, 1, 1)                                                                    \
-    X(ILAP_BFLOAT16, BF16, 2, 2) X(ILAP_FLOAT16, F16, 3, 2) X(ILAP_FLOAT32, F32, 4, 4)             \
-        X(ILAP_FLOAT64, F64, 5, 8) X(ILAP_INT8, I8, 7, 1) X(ILAP_INT16, I16, 8, 2)                 \
-            X(ILAP_INT32, I32, 9, 4) X(ILAP_INT64, I64, 10, 8) X(ILAP_UINT8, U8, 16, 1)            \
-                X(ILAP_UINT16, U16, 17, 2) X(ILAP_UINT32, U32, 18, 4) X(ILAP_UINT64, U64, 19, 8)
-
 /* clang-format off */
+/* X(ours, theirs, number, bytes), as numbered today. In 2024 each was one higher. */
+#define VINO_TYPES(X) \
+    X(ILAP_BOOL, BOOLEAN, 1, 1) \
+    X(ILAP_BFLOAT16, BF16, 2, 2) \
+    X(ILAP_FLOAT16, F16, 3, 2) \
+    X(ILAP_FLOAT32, F32, 4, 4) \
+    X(ILAP_FLOAT64, F64, 5, 8) \
+    X(ILAP_INT8, I8, 7, 1) \
+    X(ILAP_INT16, I16, 8, 2) \
+    X(ILAP_INT32, I32, 9, 4) \
+    X(ILAP_INT64, I64, 10, 8) \
+    X(ILAP_UINT8, U8, 16, 1) \
+    X(ILAP_UINT16, U16, 17, 2) \
+    X(ILAP_UINT32, U32, 18, 4) \
+    X(ILAP_UINT64, U64, 19, 8)
+
 #define VINO_FUNCTIONS(X) \
     X(const char *, ov_get_last_err_msg, (void)) \
     X(void, ov_free, (const char *)) \

@@ -1,6 +1,5 @@
 #include "tensors.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -86,10 +85,7 @@ bool vino_report_output(const char *name, const ov_tensor_t *tensor) {
         output.shape[output.rank] = shape.dims[output.rank];
     if (shape.dims) vino.ov_shape_free(&shape);
     if (!output.type) {
-        char message[512];
-        snprintf(message, sizeof message,
-                 "the output check cannot read '%s', for its type or its rank.", name);
-        host->warn("unchecked_output", message);
+        warn_of_unread_output(name);
         return true;
     }
     if (output.size_bytes && !vino_check(vino.ov_tensor_data(tensor, &output.data), failure))

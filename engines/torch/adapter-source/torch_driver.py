@@ -172,7 +172,7 @@ class Driver:
             given = list(inputs.values())
         else:
             self.session.refuse(
-                f"the module takes {', '.join(needed)}, and a scripted one does not say their shapes",
+                f"the module takes {', '.join(needed)}, and does not say their shapes",
                 f"Give them, as in --shape {needed[0]}=1x3x224x224, or use --inputs FILE.npz.",
             )
         numbers = [str(argument.type) in ("int", "float", "bool") for argument in self.arguments]
@@ -190,7 +190,7 @@ class Driver:
         for argument in self.arguments:
             if argument.name not in inputs and not hasattr(argument, "value"):
                 self.session.refuse(f"the input '{argument.name}' is no tensor, and has no value")
-            flat.append(inputs[argument.name] if argument.name in inputs else argument.value)
+            flat.append(inputs.get(argument.name, getattr(argument, "value", None)))
         self.args, self.kwargs = self.torch.utils._pytree.tree_unflatten(flat, self.tree)
 
     def call(self) -> Any:
