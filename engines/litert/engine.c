@@ -16,8 +16,8 @@ static const ilap_library library = {
     .distribution = "ai_edge_litert",
     .remedy = "Run 'pip install ai-edge-litert', or name a build with --runtime."};
 
-/* On the CPU too a trial load is needed where f16 is asked for, since only the profiler shows
- * whether XNNPACK uses it. */
+/* On the CPU too a trial load is needed where f16 is asked for, since only a run beside f32
+ * shows whether XNNPACK uses it. */
 static unsigned traits_with(const ilap_assignments *given) {
     const char *device = ilap_text_of(given, &ilap_device_setting);
     bool may_be_half = ilap_equal(ilap_text_of(given, &ilap_dtype_setting), "f16") ||
@@ -29,13 +29,33 @@ static unsigned traits_with(const ilap_assignments *given) {
            (may_be_half ? ILAP_COMPILES_ON_LOAD : 0);
 }
 
-static bool is_read(ilap_arena *arena, const ilap_variant *variant, const char *key) {
-    ilap_strings parts = ilap_split(arena, key, '.'),
-                 sections = ilap_split(arena, "cpu gpu runtime", ' ');
-    if (ilap_equal(key, "dispatch_library_dir") || ilap_equal(key, "compiler_plugin_dir"))
-        return true;
-    return (parts.count == 1 || (parts.count == 2 && ilap_contains(&sections, parts.items[0]))) &&
-           ilap_library_mentions(variant->backend.library.path, parts.items[parts.count - 1]);
+/* Its library cannot be searched for them, since the compiler folds short texts into the code. */
+static const char known_keys[] =
+    "dispatch_library_dir compiler_plugin_dir "
+    "cpu.kernel_mode cpu.num_threads cpu.flags cpu.enable_ynnpack cpu.weight_cache_file_path "
+    "cpu.hint_fully_delegated_to_single_delegate cpu.ynnpack_static_shape cpu.ynnpack_fast_math "
+    "cpu.ynnpack_consistent_arithmetic cpu.ynnpack_no_excess_precision "
+    "gpu.precision gpu.backend gpu.priority gpu.wait_type gpu.benchmark_mode "
+    "gpu.buffer_storage_type gpu.buffer_storage_tensor_patterns gpu.prefer_texture_weights "
+    "gpu.enable_constant_tensors_sharing gpu.enable_infinite_float_capping "
+    "gpu.allow_src_quantized_fc_conv_ops gpu.hint_waiting_for_completion gpu.kernel_batch_size "
+    "gpu.serialization_dir gpu.model_cache_key gpu.serialize_program_cache "
+    "gpu.serialize_external_tensors gpu.external_tensors_mode gpu.external_tensor_patterns "
+    "gpu.madvise_original_shared_tensors gpu.num_steps_of_command_buffer_preparations "
+    "gpu.use_metal_argument_buffers gpu.enable_metal_residency_set gpu.preferred_device_substr "
+    "gpu.hint_fully_delegated_to_single_delegate gpu.num_threads_to_upload "
+    "gpu.num_threads_to_compile gpu.convert_weights_on_gpu "
+    "gpu.wait_for_weights_conversion_complete gpu.disable_shader_optimization "
+    "gpu.cache_only_compiled_programs "
+    "runtime.enable_profiling runtime.error_reporter_mode "
+    "runtime.compress_quantization_zero_points runtime.disable_delegate_clustering";
+
+/* A bare key is the device's. */
+static bool is_known(ilap_arena *arena, const ilap_variant *variant, const char *key) {
+    ilap_strings known = ilap_split(arena, known_keys, ' ');
+    bool on_gpu = strcasecmp(ilap_text_of(&variant->settings, &ilap_device_setting), "gpu") == 0;
+    return ilap_contains(&known, key) ||
+           ilap_contains(&known, ilap_format(arena, "%s.%s", on_gpu ? "gpu" : "cpu", key));
 }
 
 /* LiteRT passes over a key that it does not know. */
@@ -44,10 +64,10 @@ static void warn_of_unknown_options(ilap_result *result, const ilap_variant *var
     (void)measured;
     ILAP_EACH (given, &variant->settings)
         if (given->setting == &ilap_engine_option_setting &&
-            !is_read(result->arena, variant, given->key))
+            !is_known(result->arena, variant, given->key))
             ilap_warn(result, "unknown_option",
-                      "the option '%s' may have no effect: LiteRT takes any key, and its library "
-                      "does not mention this one. "
+                      "the option '%s' may have no effect: LiteRT takes any key, and this is none "
+                      "that it is known to read. "
                       "Check the spelling, and that it starts with cpu., gpu. or runtime. if it "
                       "has a dot.",
                       given->key);

@@ -296,6 +296,14 @@ def test_a_cache_of_the_users_gives_a_cold_and_a_warm_load(run):
     assert variant["cold_load_ns"] > 0 and list((run.folder / "kept").iterdir())
 
 
+@BOTH_VERSIONS
+@pytest.mark.parametrize("file", ["heavy.tflite", "conv.xml"])
+def test_the_threads_asked_for_are_the_ones_that_start(plain, runtime, file):
+    # OpenVINO says how many it took, and LiteRT's are counted.
+    outcome = plain.quick(file, "--runtime", runtime, "--threads", "1,2")
+    assert [effective(variant, "threads") for variant in outcome.variants] == [1, 2]
+
+
 def test_options_reach_litert(run):
     outcome = run.quick("conv.tflite", "--sweep", "engine_option.kernel_mode=delegate,builtin")
     hardware = [variant["placement"][0].get("hardware") for variant in outcome.variants]

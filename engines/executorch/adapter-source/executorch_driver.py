@@ -66,7 +66,7 @@ class Driver:
         for key in self.options.keys() - {"data"}:
             session.refuse(
                 f"ExecuTorch has no option '{key}'",
-                "A program's options are fixed as it is exported. data=FILE names its .ptd weights.",
+                "Options are fixed at export. data=FILE names the .ptd weights.",
             )
         import torch
         from executorch.extension.pybindings import portable_lib

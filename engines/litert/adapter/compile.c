@@ -1,5 +1,6 @@
 #include "compile.h"
 
+#include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -45,8 +46,8 @@ static bool is_bare_value(const char *value) {
            *value == '"' || strcmp(value, "true") == 0 || strcmp(value, "false") == 0;
 }
 
-/* Each section is a text in TOML. Of two lines with one key the later counts, so the user's come
- * last. */
+/* Each section is a text in TOML. Of two lines with one key the later counts, so the user's follow
+ * our own. */
 static bool add_section(LiteRtOptions options, const char *identifier, const char *section,
                         const char *own_lines, const char *last_lines) {
     char *text = allocate(TOML_BYTES, 1);
@@ -85,7 +86,11 @@ static bool add_sections(LiteRtOptions options, lrt_compiled *compiled) {
     compiled->is_asked_for_half =
         on_gpu ? (precision ? strtol(precision, NULL, 10) != LRT_FP32 : wants_half)
                : (flags ? strtol(flags, NULL, 10) & XNNPACK_FORCE_F16 : wants_half);
-    return add_section(options, "xnnpack", "cpu", cpu, compiled->is_held_to_f32 ? cpu_f32 : "") &&
+    const char *cpu_last = compiled->is_held_to_f32 ? cpu_f32 : "";
+    /* 2.4 renamed the CPU's section, and each version passes over the name that it does not know.
+     */
+    return add_section(options, "cpu_options", "cpu", cpu, cpu_last) &&
+           add_section(options, "xnnpack", "cpu", cpu, cpu_last) &&
            (!on_gpu || add_section(options, "gpu_options", "gpu", gpu,
                                    compiled->is_held_to_f32 ? gpu_f32 : "")) &&
            add_section(options, "runtime_options_string", "runtime",
@@ -114,13 +119,25 @@ static bool compile_for(LiteRtModel model, int device, lrt_compiled *compiled) {
     return is_compiled;
 }
 
+/* 0 where the system does not list them. */
+static int count_own_threads(void) {
+    DIR *tasks = opendir("/proc/self/task");
+    int count = 0;
+    for (const struct dirent *task; tasks && (task = readdir(tasks));)
+        count += task->d_name[0] != '.';
+    if (tasks) closedir(tasks);
+    return count;
+}
+
 bool lrt_compile(LiteRtModel model, lrt_compiled *compiled) {
-    int device = lrt_asked_device();
+    int device = lrt_asked_device(), threads_before = count_own_threads();
     bool is_compiled = compile_for(model, device, compiled);
     if (!is_compiled && device != LRT_CPU && setting_is("allow_fallback", "true")) {
         host->note("fallback_reason", lrt.last_failure);
         is_compiled = compile_for(model, LRT_CPU, compiled);
     }
+    if (threads_before && device == LRT_CPU && !typed_value("cpu", "kernel_mode"))
+        compiled->pool_threads = 1 + count_own_threads() - threads_before;
     lrt_find_in_log("Selected adapter: ", compiled->gpu_name, sizeof compiled->gpu_name);
     compiled->gpu_name[strcspn(compiled->gpu_name, ",(")] = '\0';
     for (size_t end = strlen(compiled->gpu_name); end && compiled->gpu_name[end - 1] == ' ';)
@@ -192,7 +209,10 @@ bool lrt_describe(const lrt_compiled *compiled, bool is_half) {
         host->placement(lrt_device_name(used), ILAP_ALL_NODES);
     }
     const char *threads = typed_value("cpu", "num_threads");
-    if (threads || !uses_cpu) host->effective("threads", uses_cpu ? threads : "");
+    if (compiled->pool_threads)
+        report_number("threads", compiled->pool_threads);
+    else if (threads || !uses_cpu)
+        host->effective("threads", uses_cpu ? threads : "");
     host->effective("device", lrt_device_name(used));
     describe_precision(used, is_half);
     return true;

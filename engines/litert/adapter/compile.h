@@ -8,6 +8,7 @@ typedef struct lrt_compiled {
     int device; /* LRT_CPU, LRT_GPU or LRT_NPU */
     bool is_held_to_f32;
     bool is_asked_for_half; /* which it may pass over in silence */
+    int pool_threads;       /* XNNPACK's, counted as it starts them; 0 if unknown */
     char gpu_name[128];
 } lrt_compiled;
 
