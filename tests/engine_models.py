@@ -133,6 +133,18 @@ column = m.node(
 hidden = m.node(OP.MUL, [rows, column], m.tensor("t2", (1, -1, 16)), "MulOptions")
 m.end_graph({"words": ids, "mask": mask}, {"states": hidden}).save("encoder.tflite")
 
+# Sizes that a call computes: the output's own, and one that the output only follows.
+for name in ("late", "later"):
+    m = Model()
+    x = m.tensor("t0", (1, 20))
+    above = m.node(
+        OP.GREATER, [x, m.constant("half", np.float32([0.5]))], m.tensor("t1", (1, 20), "bool")
+    )
+    places = m.node(OP.WHERE, [above], m.tensor("t2", (-1, 2), "int64"))
+    if name == "later":
+        places = m.node(OP.CAST, [places], m.tensor("t3", (-1, 2)))
+    m.end_graph({"x": x}, {"places": places}).save(f"{name}.tflite")
+
 # Two outputs of one shape, and a second signature.
 m = Model()
 x = m.tensor("t0", (1, 20))

@@ -9,5 +9,5 @@ static const ilap_library library = {
 
 const ilap_engine ilap_executorch = {.name = "executorch",
                                      .formats = {&ilap_executorch_format},
-                                     ILAP_PYTHON_DRIVEN,
+                                     ILAP_PYTHON_DRIVEN(ILAP_HAS_PROFILER),
                                      .library = &library};

@@ -2,6 +2,7 @@
 #include <strings.h>
 
 #include "core/base/text.h"
+#include "engines/tflite/engine.h"
 #include "formats/tflite.h"
 #include "plan/variant.h"
 #include "plan/variant_settings.h"
@@ -16,15 +17,23 @@ static const ilap_library library = {
     .distribution = "ai_edge_litert",
     .remedy = "Run 'pip install ai-edge-litert', or name a build with --runtime."};
 
+static bool stays_on_cpu(const ilap_assignments *given) {
+    const char *device = ilap_text_of(given, &ilap_device_setting);
+    return strcasecmp(device, "auto") == 0 || strcasecmp(device, "cpu") == 0;
+}
+
+/* The C interface wants each output's buffer before the call. */
+static const ilap_engine *stand_in(const ilap_model *model, const ilap_assignments *given) {
+    return model->signature.sizes_outputs_late && stays_on_cpu(given) ? &ilap_tflite : NULL;
+}
+
 /* On the CPU too a trial load is needed where f16 is asked for, since only a run beside f32
  * shows whether XNNPACK uses it. */
 static unsigned traits_with(const ilap_assignments *given) {
-    const char *device = ilap_text_of(given, &ilap_device_setting);
     bool may_be_half = ilap_equal(ilap_text_of(given, &ilap_dtype_setting), "f16") ||
                        ilap_lookup_key(given, &ilap_engine_option_setting, "flags") ||
                        ilap_lookup_key(given, &ilap_engine_option_setting, "cpu.flags");
-    if (strcasecmp(device, "auto") != 0 && strcasecmp(device, "cpu") != 0)
-        return ILAP_COMPILES_ON_LOAD;
+    if (!stays_on_cpu(given)) return ILAP_COMPILES_ON_LOAD;
     return ILAP_STARTS_NO_THREADS | ILAP_LOADS_IN_PARALLEL |
            (may_be_half ? ILAP_COMPILES_ON_LOAD : 0);
 }
@@ -87,11 +96,12 @@ static bool check_options(ilap_arena *arena, const ilap_plan *plan, ilap_error *
 }
 
 const ilap_engine ilap_litert = {.name = "litert",
-                                 .formats = {&ilap_tflite_format},
+                                 .formats = {&ilap_tfl3_format},
                                  .traits = ILAP_HAS_LIBRARY | ILAP_TAKES_TENSORS |
                                            ILAP_TAKES_REQUESTS | ILAP_TAKES_DEVICE |
                                            ILAP_TAKES_OPTIONS | ILAP_HAS_PROFILER,
                                  .traits_with = traits_with,
+                                 .stand_in = stand_in,
                                  .check_plan = check_options,
                                  .add_warnings = warn_of_unknown_options,
                                  .library = &library,

@@ -43,7 +43,7 @@ static bool check_signatures(ilap_arena *arena, const ilap_plan *plan, ilap_erro
 
 const ilap_engine ilap_openvino = {
     .name = "openvino",
-    .formats = {&ilap_openvino_ir_format, &ilap_onnx_format, &ilap_tflite_format},
+    .formats = {&ilap_openvino_ir_format, &ilap_onnx_format, &ilap_tfl3_format},
     .settings = &settings,
     .traits = ILAP_HAS_LIBRARY | ILAP_TAKES_TENSORS | ILAP_TAKES_REQUESTS | ILAP_TAKES_DEVICE |
               ILAP_TAKES_OPTIONS | ILAP_HAS_PROFILER,

@@ -6,11 +6,11 @@
 extern const ilap_engine ilap_python;
 extern const ilap_setting ilap_python_setting;
 
-/* For an engine that is a Python module. Its worker runs the class Model of NAME/NAME_driver.py
+/* For an engine that is a Python module. Its worker runs the class Driver of NAME/NAME_driver.py
  * among inferlap's own files, which python/inferlap/_worker/driven.py describes. */
-#define ILAP_PYTHON_DRIVEN                                                                         \
+#define ILAP_PYTHON_DRIVEN(more_traits)                                                            \
     .traits = ILAP_HAS_LIBRARY | ILAP_RUNS_IN_PYTHON | ILAP_TAKES_TENSORS | ILAP_TAKES_REQUESTS |  \
-              ILAP_TAKES_DEVICE | ILAP_TAKES_OPTIONS | ILAP_HAS_PROFILER | ILAP_UNWINDS,           \
+              ILAP_TAKES_DEVICE | ILAP_TAKES_OPTIONS | ILAP_UNWINDS | (more_traits),               \
     .location = &ilap_python_setting, .adapter = "python.so",                                      \
     .describe_environment = ilap_list_python_packages, .worker = "python/launch.py",               \
     .start_worker = ilap_start_python_driver

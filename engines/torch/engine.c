@@ -27,6 +27,6 @@ static unsigned traits_with(const ilap_assignments *given) {
 const ilap_engine ilap_torch = {.name = "torch",
                                 .formats = {&ilap_torch_exported_format, &ilap_torch_script_format},
                                 .settings = &settings,
-                                ILAP_PYTHON_DRIVEN,
+                                ILAP_PYTHON_DRIVEN(ILAP_HAS_PROFILER),
                                 .traits_with = traits_with,
                                 .library = &library};

@@ -7,6 +7,9 @@ static bool plan(ilap_arena *arena, ilap_job *job, ilap_error *error) {
     (void)arena;
     ILAP_EACH (variant, &job->plan.variants) {
         if (variant->traits & ILAP_HAS_PROFILER) continue;
+        if (variant->model->signature.nodes)
+            return ILAP_FAIL(error, "%s runs on the engine %s, which has no profiler",
+                             variant->model->name, variant->backend.engine->name);
         ilap_error_set(
             error,
             "'inferlap profile' is for a model's own file, and %s has no graph that it can see",

@@ -31,6 +31,7 @@ void ilap_register_all(void) {
     ADD(engine, ilap_llama);
     ADD(engine, ilap_ggml);
     ADD(engine, ilap_litert);
+    ADD(engine, ilap_tflite);
     ADD(engine, ilap_openvino);
     ADD(engine, ilap_genai);
     ADD(engine, ilap_torch);

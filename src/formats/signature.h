@@ -80,7 +80,8 @@ typedef struct ilap_signature {
     size_t nodes;
     const char *weights; /* their type, as formats/weights.h names it; NULL if unknown */
     bool draws_random;
-    uint64_t positions; /* the most tokens that a language model can hold; 0 for no limit */
+    bool sizes_outputs_late; /* an output's size is known only once a call has computed it */
+    uint64_t positions;      /* the most tokens that a language model can hold; 0 for no limit */
     /* Of a language model that reads a text whole, and generates nothing: the most tokens that it
      * was trained on. Otherwise 0. */
     uint64_t encoder_context;

@@ -26,6 +26,23 @@ enum { SIGNATURE_INPUTS = 0, SIGNATURE_OUTPUTS = 1, SIGNATURE_KEY = 2, SIGNATURE
 enum { MAP_NAME = 0, MAP_TENSOR = 1 };
 enum { OPERATOR_CODE = 0, OPERATOR_INPUTS = 1, OPERATOR_OUTPUTS = 2, CODE_OLD = 0, CODE_NEW = 3 };
 enum { EMBEDDING_LOOKUP = 7, RESHAPE = 22, GATHER = 36, SQUEEZE = 43, CAST = 53, EXPAND_DIMS = 70 };
+enum {
+    RESIZE_BILINEAR = 23,
+    PAD = 34,
+    STRIDED_SLICE = 45,
+    TOPK = 48,
+    SLICE = 65,
+    TRANSPOSE_CONV = 67
+};
+enum {
+    TILE = 69,
+    FILL = 94,
+    RANGE = 96,
+    RESIZE_NEAREST = 97,
+    UNIQUE = 103,
+    WHERE = 109,
+    BROADCAST_TO = 130
+};
 enum { TYPE_INT4 = 17, TYPE_UINT4 = 20 };
 /* Names are looked up by going through a list, which this keeps short. */
 enum { MOST_PORTS = 2000 };
@@ -97,13 +114,16 @@ static bool has_data(const reader *r, size_t buffer) {
             ilap_fb_part(r->fb, offset, ilap_fb_number(r->fb, buffer, BUFFER_SIZE, 8)).size);
 }
 
+static bool is_constant(const reader *r, size_t tensor) {
+    return has_data(r, ilap_fb_item_of(r->fb, r->root, MODEL_BUFFERS,
+                                       ilap_fb_number(r->fb, tensor, TENSOR_BUFFER, 4)));
+}
+
 static const char *find_weight_type(const reader *r) {
     ilap_weight_tally tally = {0};
     for (size_t i = 0, count = ilap_fb_count_of(r->fb, r->graph, GRAPH_TENSORS); i < count; i++) {
         size_t tensor = ilap_fb_item_of(r->fb, r->graph, GRAPH_TENSORS, i);
-        if (!has_data(r, ilap_fb_item_of(r->fb, r->root, MODEL_BUFFERS,
-                                         ilap_fb_number(r->fb, tensor, TENSOR_BUFFER, 4))))
-            continue;
+        if (!is_constant(r, tensor)) continue;
         double values = ilap_fb_count_weights(r->fb, tensor, TENSOR_SHAPE);
         uint64_t type = ilap_fb_number(r->fb, tensor, TENSOR_TYPE, 1);
         ilap_count_weights(r->arena, &tally,
@@ -112,6 +132,49 @@ static const char *find_weight_type(const reader *r) {
                                : ilap_weights_of_type(type_of(r, tensor), values));
     }
     return ilap_main_weight_type(&tally);
+}
+
+static uint64_t op_of(const reader *r, size_t node) {
+    size_t code =
+        ilap_fb_item_of(r->fb, r->root, MODEL_CODES, ilap_fb_number(r->fb, node, OPERATOR_CODE, 4));
+    return ILAP_MAX(ilap_fb_number(r->fb, code, CODE_OLD, 1),
+                    ilap_fb_number(r->fb, code, CODE_NEW, 4));
+}
+
+/* Whether the values of one of the node's inputs, and no constant, decide its result's size. */
+static bool computes_its_size(const reader *r, size_t node) {
+    static const struct {
+        uint8_t op, first, last; /* the inputs that decide */
+    } sizers[] = {
+        {RESHAPE, 1, 1},        {RESIZE_BILINEAR, 1, 1}, {PAD, 1, 1},    {STRIDED_SLICE, 1, 3},
+        {TOPK, 1, 1},           {SLICE, 1, 2},           {TILE, 1, 1},   {FILL, 0, 0},
+        {RANGE, 0, 2},          {RESIZE_NEAREST, 1, 1},  {UNIQUE, 0, 0}, {WHERE, 0, 0},
+        {TRANSPOSE_CONV, 0, 0}, {BROADCAST_TO, 1, 1}};
+    size_t inputs = ilap_fb_count_of(r->fb, node, OPERATOR_INPUTS);
+    uint64_t op = op_of(r, node);
+    for (size_t i = 0; i < ILAP_COUNT(sizers); i++)
+        for (size_t at = sizers[i].first; sizers[i].op == op && at <= sizers[i].last && at < inputs;
+             at++)
+            if (!is_constant(r, ilap_fb_item_of(r->fb, r->graph, GRAPH_TENSORS,
+                                                (uint32_t)ilap_fb_integer_of(r->fb, node,
+                                                                             OPERATOR_INPUTS, at))))
+                return true;
+    return false;
+}
+
+static bool sizes_outputs_late(const reader *r, const ilap_signature *signature) {
+    size_t tensors = ilap_fb_count_of(r->fb, r->graph, GRAPH_TENSORS);
+    bool *is_late = ILAP_NEW(r->arena, bool, tensors), is_any = false;
+    for (size_t i = 0; i < signature->nodes; i++) {
+        size_t node = ilap_fb_item_of(r->fb, r->graph, GRAPH_OPERATORS, i);
+        uint32_t result = (uint32_t)ilap_fb_integer_of(r->fb, node, OPERATOR_OUTPUTS, 0);
+        if (result < tensors) is_late[result] = computes_its_size(r, node);
+    }
+    for (size_t i = 0; i < signature->outputs.count; i++) {
+        uint32_t output = (uint32_t)ilap_fb_integer_of(r->fb, r->graph, GRAPH_OUTPUTS, i);
+        is_any |= output < tensors && is_late[output];
+    }
+    return is_any;
 }
 
 /* Follows each input through the operators that keep its values, to the tables that it indexes. */
@@ -123,11 +186,8 @@ static void find_limits(const reader *r, ilap_signature *signature) {
             holders[(uint32_t)ilap_fb_integer_of(r->fb, r->graph, GRAPH_INPUTS,
                                                  ILAP_INDEX(port, &signature->inputs))] = port;
     for (size_t i = 0; i < signature->nodes; i++) {
-        size_t node = ilap_fb_item_of(r->fb, r->graph, GRAPH_OPERATORS, i),
-               code = ilap_fb_item_of(r->fb, r->root, MODEL_CODES,
-                                      ilap_fb_number(r->fb, node, OPERATOR_CODE, 4));
-        uint64_t op = ILAP_MAX(ilap_fb_number(r->fb, code, CODE_OLD, 1),
-                               ilap_fb_number(r->fb, code, CODE_NEW, 4));
+        size_t node = ilap_fb_item_of(r->fb, r->graph, GRAPH_OPERATORS, i);
+        uint64_t op = op_of(r, node);
         uint32_t source = (uint32_t)ilap_fb_integer_of(r->fb, node, OPERATOR_INPUTS, op == GATHER),
                  result = (uint32_t)ilap_fb_integer_of(r->fb, node, OPERATOR_OUTPUTS, 0);
         if (source >= tensors || result >= tensors || !holders[source]) continue;
@@ -194,6 +254,9 @@ static bool read_model(ilap_arena *arena, ilap_model *model, ilap_bytes file, il
                       read_port(&r, (uint32_t)ilap_fb_integer_of(&fb, r.graph, field, i), maps));
     }
     find_limits(&r, signature);
+    signature->sizes_outputs_late = sizes_outputs_late(&r, signature);
+    if (signature->sizes_outputs_late)
+        ILAP_PUSH(arena, &model->for_adapter, "sizes_outputs_late=1");
     /* Where the weights come last, only they show that the file was cut. */
     for (size_t i = 0, count = ilap_fb_count_of(&fb, r.root, MODEL_BUFFERS); i < count; i++)
         has_data(&r, ilap_fb_item_of(&fb, r.root, MODEL_BUFFERS, i));
@@ -208,8 +271,8 @@ static bool recognises(const char *path, ilap_bytes file) {
     return ilap_has_magic(file, 4, "TFL3");
 }
 
-const ilap_file_format ilap_tflite_format = {.name = "a .tflite file",
-                                             .suffix = ".tflite",
-                                             .has_functions = true,
-                                             .recognises = recognises,
-                                             .read = read_model};
+const ilap_file_format ilap_tfl3_format = {.name = "a .tflite file",
+                                           .suffix = ".tflite",
+                                           .has_functions = true,
+                                           .recognises = recognises,
+                                           .read = read_model};

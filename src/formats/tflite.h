@@ -1,6 +1,6 @@
-/* LiteRT's and TensorFlow Lite's files. */
+/* .tflite files, whose mark is "TFL3". */
 #pragma once
 
 #include "formats/format.h"
 
-extern const ilap_file_format ilap_tflite_format;
+extern const ilap_file_format ilap_tfl3_format;

@@ -65,6 +65,10 @@ typedef struct ilap_engine {
     /* The further traits that it has with these settings. */
     unsigned (*traits_with)(const ilap_assignments *settings);
 
+    /* Another engine of the same runtime, for a model that this one cannot run; or NULL. */
+    const struct ilap_engine *(*stand_in)(const ilap_model *model,
+                                          const ilap_assignments *settings);
+
     /* Reads the flag at `*index`, if it is one of another tool's that users paste. Leaves the index
      * at its last word. */
     bool (*read_flag)(ilap_arena *arena, const ilap_strings *words, size_t *index,

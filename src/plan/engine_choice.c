@@ -53,6 +53,23 @@ bool ilap_choose_engines(ilap_arena *arena, const ilap_assignment *asked, const 
     return true;
 }
 
+void ilap_use_stand_ins(ilap_arena *arena, const ilap_model *model, const ilap_assignments *shared,
+                        const ilap_assignments *own, ilap_engine_list *engines) {
+    ilap_assignments settings = {0};
+    ilap_engine_list used = {0};
+    ILAP_EACH (given, shared) ILAP_PUSH(arena, &settings, *given);
+    ILAP_EACH (given, own) ilap_replace(arena, &settings, given);
+    ILAP_EACH (engine, engines) {
+        const ilap_engine *other =
+                              (*engine)->stand_in ? (*engine)->stand_in(model, &settings) : NULL,
+                          *chosen = other ? other : *engine;
+        bool is_new = true;
+        ILAP_EACH (earlier, &used) is_new &= *earlier != chosen;
+        if (is_new) ILAP_PUSH(arena, &used, chosen);
+    }
+    *engines = used;
+}
+
 bool ilap_check_engines_are_used(ilap_arena *arena, const ilap_assignment *asked,
                                  const ilap_file_format_list *formats, ilap_error *error) {
     ILAP_EACH (name, &asked->sweep) {

@@ -14,6 +14,10 @@ bool ilap_names_engine(const ilap_assignment *asked, const ilap_engine *engine);
 bool ilap_choose_engines(ilap_arena *arena, const ilap_assignment *asked, const ilap_model *model,
                          ilap_engine_list *chosen, ilap_error *error);
 
+/* Replaces each engine that has a stand-in for the model, and keeps none twice. */
+void ilap_use_stand_ins(ilap_arena *arena, const ilap_model *model, const ilap_assignments *shared,
+                        const ilap_assignments *own, ilap_engine_list *engines);
+
 /* Fails if `asked` names an engine that loads none of these formats. */
 bool ilap_check_engines_are_used(ilap_arena *arena, const ilap_assignment *asked,
                                  const ilap_file_format_list *formats, ilap_error *error);

@@ -155,6 +155,7 @@ static bool add_with_profile(ilap_arena *arena, ilap_plan *plan,
     else if (!ilap_choose_engines(arena, own ? own : ilap_lookup(&shared, &ilap_engine_setting),
                                   base.model, &engines, error))
         return false;
+    ilap_use_stand_ins(arena, base.model, &shared, &argument->own, &engines);
     ILAP_EACH (engine, &engines) {
         base.backend.engine = *engine;
         base.sweeps_engines = engines.count > 1;

@@ -304,6 +304,30 @@ def test_the_threads_asked_for_are_the_ones_that_start(plain, runtime, file):
     assert [effective(variant, "threads") for variant in outcome.variants] == [1, 2]
 
 
+def test_outputs_that_a_call_sizes_go_to_the_interpreter(plain):
+    np.save(plain.folder / "x.npy", np.float32([[0, 1] * 7 + [0] * 6]))
+    flags = "--input", "x=x.npy"
+    outcome = plain.quick("late.tflite", "--engine", "litert,tflite", *flags)
+    assert runtimes(outcome) == ["tflite"] and "LiteRT's Interpreter runs it" in outcome.out
+    assert outcome.variants[0]["outputs"][0]["shape"] == [7, 2]
+    assert "tflite, which has no profiler" in plain.refuses("profile", "late.tflite")
+    failed, sound = plain.quick(
+        "later.tflite", "--engine", "litert,tflite", *flags, code=3
+    ).variants
+    assert "--engine tflite" in failed["hint"] and sound["outputs"][0]["shape"] == [7, 2]
+
+
+@BOTH_VERSIONS
+def test_the_interpreter_agrees_with_the_c_interface(plain, runtime):
+    flags = "--engine", "litert,tflite", "--runtime", runtime
+    for model in ("pair.tflite:negate", "unsigned.tflite", "int8.tflite", "conv.tflite --batch 3"):
+        outcome = plain.quick(*model.split(), *flags)
+        assert runtimes(outcome) == ["litert", "tflite"] and verdicts(outcome) == ["match"]
+    for flag in ("--device=gpu", "--dtype=f16", "--engine-option=flags=1"):
+        [variant] = plain.quick("conv.tflite", "--engine=tflite", flag, code=3).variants
+        assert "Interpreter" in variant["error"] + variant.get("hint", "")
+
+
 def test_options_reach_litert(run):
     outcome = run.quick("conv.tflite", "--sweep", "engine_option.kernel_mode=delegate,builtin")
     hardware = [variant["placement"][0].get("hardware") for variant in outcome.variants]
@@ -366,16 +390,17 @@ def test_idle(run):
     assert [variant["status"] for variant in outcome.variants] == ["ok"] * 4
 
 
-def test_devices(run):
-    found = run("devices", "--runtime", ENGINES).result["runtimes"]
+def test_devices(plain):
+    found = plain("devices", "--runtime", ENGINES).result["runtimes"]
     assert {r["name"]: r["version"] for r in found} == {
         "onnxruntime": "1.32.0",
         "litert": "2.4.1",
+        "tflite": "2.4.1",
         "openvino": "2026.5.1",
         "genai": "0.18.0",
     }
     assert all("cpu" in [provider["name"] for provider in r["providers"]] for r in found)
-    [only] = run("devices", "--engine", "openvino", "--runtime", OLD_ENGINES).result["runtimes"]
+    [only] = plain("devices", "--engine", "openvino", "--runtime", OLD_ENGINES).result["runtimes"]
     assert only["version"] == "2024.6.0"
 
 

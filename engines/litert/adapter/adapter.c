@@ -86,16 +86,30 @@ static bool resize(model *m) {
     return is_resized;
 }
 
+static unsigned invoke(const lrt_buffers *b) {
+    return lrt.LiteRtRunCompiledModel(b->compiled, b->signature, b->inputs.count, b->inputs.buffers,
+                                      b->outputs.count, b->outputs.buffers);
+}
+
+/* Only LiteRT's log has the cause, and that is not kept in a timed call. So the call is repeated.
+ */
+static bool fail_with_cause(const lrt_buffers *b, unsigned status) {
+    lrt_keep_log();
+    invoke(b);
+    lrt_check(status, "a call failed");
+    lrt_release_log();
+    return false;
+}
+
 /* On a GPU a run returns before the work is done, and only reading the outputs waits for it. */
 static bool call(model *m) {
     const lrt_buffers *b = &m->buffers;
     bool is_asynchronous = m->compiled.device != LRT_CPU;
     if (m->needs_resizing && !resize(m)) return false;
     host->begin_phase(is_asynchronous ? "submit" : "run");
-    unsigned status =
-        lrt.LiteRtRunCompiledModel(b->compiled, b->signature, b->inputs.count, b->inputs.buffers,
-                                   b->outputs.count, b->outputs.buffers);
+    unsigned status = invoke(b);
     host->end_phase(is_asynchronous ? "submit" : "run");
+    if (status && m->has_run) return fail_with_cause(b, status);
     if (!lrt_check(status, "a call failed") || !is_asynchronous) return !status;
     host->begin_phase("wait");
     bool is_done = lrt_fetch_outputs(b, NULL, NULL);

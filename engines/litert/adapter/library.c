@@ -61,6 +61,11 @@ bool lrt_check(unsigned status, const char *failure) {
     char cause[1024];
     find_cause(cause, sizeof cause);
     if (!*cause) snprintf(cause, sizeof cause, "its status is %u", status);
+    if (strstr(log_text, "ustom allocation"))
+        return fail("On the CPU, --engine tflite runs it in LiteRT's Interpreter.",
+                    "%s: an output's size is computed in the call, which LiteRT's C interface "
+                    "cannot handle",
+                    failure);
     snprintf(lrt.last_failure, sizeof lrt.last_failure, "%s: %s", failure, cause);
     return fail(strstr(cause, "Select TensorFlow") || strstr(cause, "custom op")
                     ? "LiteRT has only its own operators. Convert the model without TensorFlow's "

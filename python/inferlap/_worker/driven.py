@@ -43,6 +43,9 @@ class Session(Host):
         name = (self.setting("device") or "auto").lower()
         return "" if name == "auto" else name
 
+    def array_inputs(self) -> dict[str, Any]:
+        return {t.name.decode("utf-8", "replace"): tensors.to_array(t) for t in self.inputs()}
+
     def torch_inputs(self, torch: Any) -> dict[str, Any]:
         """Copies, in memory that PyTorch has aligned. A request's text is left out."""
         copies = {
@@ -67,7 +70,8 @@ class Driver(Protocol):
     def describe(self, returned: Any) -> None: ...
     def name_outputs(self, returned: Any) -> Any: ...
     def profiled_calls(self) -> Iterable[tuple[float, float, Iterable[Node]]]:
-        """Each call so far: its start and end in microseconds, and its nodes."""
+        """Each call so far: its start and end in microseconds, and its nodes. Only an engine
+        with a profiler needs it."""
 
 
 def _event(kind: str, name: str, start_us: float, end_us: float, **details: str) -> str:
