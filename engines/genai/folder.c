@@ -36,7 +36,8 @@ static bool read_parts(ilap_arena *arena, ilap_model *model, const json_t *parts
                                 "times only decoders of text");
     list_graphs(arena, model, decoder);
     if (!model->external_files.count || vocabulary <= 0 || vocabulary > INT32_MAX)
-        return ILAP_FAIL(error, "lacks model.decoder.filename or model.vocab_size");
+        return ILAP_FAIL(
+            error, "lacks a name in model.decoder.filename or a whole number in model.vocab_size");
     model->signature.positions = (uint64_t)ILAP_MAX(positions, 0);
     ILAP_PUSH(arena, &model->for_adapter,
               ilap_format(arena, "vocabulary=%lld", (long long)vocabulary));

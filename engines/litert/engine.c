@@ -59,27 +59,35 @@ static const char known_keys[] =
     "runtime.enable_profiling runtime.error_reporter_mode "
     "runtime.compress_quantization_zero_points runtime.disable_delegate_clustering";
 
+static bool is_on_gpu(const ilap_variant *variant) {
+    return strcasecmp(ilap_text_of(&variant->settings, &ilap_device_setting), "gpu") == 0;
+}
+
 /* A bare key is the device's. */
 static bool is_known(ilap_arena *arena, const ilap_variant *variant, const char *key) {
     ilap_strings known = ilap_split(arena, known_keys, ' ');
-    bool on_gpu = strcasecmp(ilap_text_of(&variant->settings, &ilap_device_setting), "gpu") == 0;
     return ilap_contains(&known, key) ||
-           ilap_contains(&known, ilap_format(arena, "%s.%s", on_gpu ? "gpu" : "cpu", key));
+           ilap_contains(&known,
+                         ilap_format(arena, "%s.%s", is_on_gpu(variant) ? "gpu" : "cpu", key));
 }
 
 /* LiteRT passes over a key that it does not know. */
 static void warn_of_unknown_options(ilap_result *result, const ilap_variant *variant,
                                     const ilap_variant_result *measured) {
     (void)measured;
-    ILAP_EACH (given, &variant->settings)
-        if (given->setting == &ilap_engine_option_setting &&
-            !is_known(result->arena, variant, given->key))
+    ILAP_EACH (given, &variant->settings) {
+        if (given->setting != &ilap_engine_option_setting) continue;
+        if (ilap_starts_with(given->key, "gpu.") && !is_on_gpu(variant))
+            ilap_warn(result, "unknown_option",
+                      "the option '%s' has no effect without --device gpu.", given->key);
+        else if (!is_known(result->arena, variant, given->key))
             ilap_warn(result, "unknown_option",
                       "the option '%s' may have no effect: LiteRT takes any key, and this is none "
                       "that it is known to read. "
                       "Check the spelling, and that it starts with cpu., gpu. or runtime. if it "
                       "has a dot.",
                       given->key);
+    }
 }
 
 /* Each is a line of TOML. */

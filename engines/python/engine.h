@@ -17,4 +17,4 @@ extern const ilap_setting ilap_python_setting;
 
 const char *ilap_list_python_packages(ilap_arena *arena, const ilap_backend *backend);
 void ilap_start_python_driver(ilap_arena *arena, const struct ilap_variant *variant,
-                              ilap_command *command, ilap_strings *settings);
+                              ilap_command *command, ilap_strings *pairs);

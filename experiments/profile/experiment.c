@@ -8,8 +8,11 @@ static bool plan(ilap_arena *arena, ilap_job *job, ilap_error *error) {
     ILAP_EACH (variant, &job->plan.variants) {
         if (variant->traits & ILAP_HAS_PROFILER) continue;
         if (variant->model->signature.nodes)
-            return ILAP_FAIL(error, "%s runs on the engine %s, which has no profiler",
-                             variant->model->name, variant->backend.engine->name);
+            return ILAP_FAIL(error, "%s runs on the engine %s, which has no profiler%s",
+                             variant->model->name, variant->backend.engine->name,
+                             variant->model->signature.sizes_outputs_late
+                                 ? ", since an output's size is computed in the call"
+                                 : "");
         ilap_error_set(
             error,
             "'inferlap profile' is for a model's own file, and %s has no graph that it can see",

@@ -25,6 +25,7 @@ static const char *const groups[][2] = {
     {"LayerNormalization", " SkipLayerNormalization MVN layer_norm native_layer_norm "},
     {"Softmax", " Softmax SOFTMAX softmax _softmax "},
     {"Add", " Add ADD add add_ "},
+    {"Pad", " Pad PAD PADV2 ConstantPad constant_pad_nd "},
     {"Transpose", " Transpose TRANSPOSE permute_copy "},
     {"SimplifiedLayerNormalization", " SkipSimplifiedLayerNormalization "},
     {"Attention", " QAttention "},

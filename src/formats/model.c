@@ -133,7 +133,10 @@ bool ilap_open_model(ilap_arena *arena, ilap_model *model, ilap_error *error) {
     }
     bool sound = read_content(arena, model, file, error);
     ilap_unmap_file(&file);
-    if (!model->format && !*error->hint) hint_model_beside(arena, model->file.path, error);
+    if (!model->format) {
+        if (!*error->hint) hint_model_beside(arena, model->file.path, error);
+        return sound;
+    }
     for (size_t i = 0; sound && i < model->external_files.count; i++) {
         ilap_external_file external = model->external_files.items[i];
         sound = find_data_file(arena, model, &external, from_hub, error);

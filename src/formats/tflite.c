@@ -43,9 +43,10 @@ enum {
     WHERE = 109,
     BROADCAST_TO = 130
 };
+enum { SHAPE = 77, IF = 118, NMS_V4 = 120, NMS_V5 = 121 };
 enum { TYPE_INT4 = 17, TYPE_UINT4 = 20 };
 /* Names are looked up by going through a list, which this keeps short. */
-enum { MOST_PORTS = 2000 };
+enum { MOST_PORTS = 2000, MOST_OPERANDS = 16 };
 
 typedef struct {
     ilap_arena *arena;
@@ -177,6 +178,39 @@ static bool sizes_outputs_late(const reader *r, const ilap_signature *signature)
     return is_any;
 }
 
+/* Follows the inputs' values to the operators whose work they decide. A tensor is put down to one
+ * input only, which is enough for a warning. */
+static void find_steering(const reader *r, ilap_signature *signature) {
+    size_t tensors = ilap_fb_count_of(r->fb, r->graph, GRAPH_TENSORS);
+    ilap_port **sources = ILAP_NEW(r->arena, ilap_port *, tensors);
+    for (size_t i = 0; i < signature->inputs.count && !r->fb->broken; i++)
+        sources[(uint32_t)ilap_fb_integer_of(r->fb, r->graph, GRAPH_INPUTS, i)] =
+            &signature->inputs.items[i];
+    for (size_t i = 0; i < signature->nodes; i++) {
+        size_t node = ilap_fb_item_of(r->fb, r->graph, GRAPH_OPERATORS, i);
+        uint64_t op = op_of(r, node);
+        const char *name = op == IF                       ? "IF"
+                           : op == WHERE                  ? "WHERE"
+                           : op == UNIQUE                 ? "UNIQUE"
+                           : op == NMS_V4 || op == NMS_V5 ? "NON_MAX_SUPPRESSION"
+                                                          : NULL;
+        size_t deciding =
+            op == SHAPE ? 0
+            : op == IF  ? 1
+                        : ILAP_MIN(ilap_fb_count_of(r->fb, node, OPERATOR_INPUTS), MOST_OPERANDS);
+        ilap_port *source = NULL;
+        for (size_t at = 0; !source && at < deciding; at++) {
+            uint32_t input = (uint32_t)ilap_fb_integer_of(r->fb, node, OPERATOR_INPUTS, at);
+            if (input < tensors) source = sources[input];
+        }
+        uint32_t result = (uint32_t)ilap_fb_integer_of(r->fb, node, OPERATOR_OUTPUTS, 0);
+        if (result < tensors) sources[result] = source;
+        if (!source || !name) continue;
+        if (!source->needs) source->needs = ILAP_NEW(r->arena, ilap_input_needs, 1);
+        source->needs->steers = name;
+    }
+}
+
 /* Follows each input through the operators that keep its values, to the tables that it indexes. */
 static void find_limits(const reader *r, ilap_signature *signature) {
     size_t tensors = ilap_fb_count_of(r->fb, r->graph, GRAPH_TENSORS);
@@ -254,6 +288,7 @@ static bool read_model(ilap_arena *arena, ilap_model *model, ilap_bytes file, il
                       read_port(&r, (uint32_t)ilap_fb_integer_of(&fb, r.graph, field, i), maps));
     }
     find_limits(&r, signature);
+    find_steering(&r, signature);
     signature->sizes_outputs_late = sizes_outputs_late(&r, signature);
     if (signature->sizes_outputs_late)
         ILAP_PUSH(arena, &model->for_adapter, "sizes_outputs_late=1");

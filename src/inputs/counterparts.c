@@ -129,7 +129,7 @@ static void describe(ilap_arena *arena, ilap_feed *feed, const ilap_feed *first)
         if (input->reorder != ILAP_SAME_ORDER)
             ILAP_PUSH(arena, &changes,
                       input->reorder == ILAP_CHANNELS_TO_LAST ? "channels last" : "channels first");
-        if (input->port->quantization.scale > 0)
+        if (input->native && input->port->quantization.scale > 0)
             ILAP_PUSH(arena, &changes,
                       ilap_format(arena, "quantized to %s in steps of %.3g",
                                   ilap_type_of(input->native->type)->name,

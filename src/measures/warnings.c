@@ -1,6 +1,7 @@
 #include "measures/warnings.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "core/base/text.h"
 #include "core/base/units.h"
@@ -44,6 +45,13 @@ static double threads_of(const ilap_variant_result *variant) {
 }
 
 static void check_threads(ilap_result *result, const ilap_variant_result *variant) {
+    const ilap_recorded_setting *asked = ilap_find_setting(&variant->settings, "threads");
+    if (asked->source != ILAP_FROM_DEFAULT && asked->requested.json && threads_of(variant) > 0 &&
+        ilap_find_setting(&variant->settings, "engine_option")->requested.json &&
+        threads_of(variant) != strtod(asked->requested.json, NULL))
+        ilap_warn(result, "different_threads",
+                  "%s was asked for --threads %s, and a call runs on %.0f.", variant->name,
+                  asked->requested.json, threads_of(variant));
     double cpus = count_cpus(result->host.affinity);
     double pinned = count_cpus(variant->launches.items[0].cpus);
     double quota = result->host.cpu_quota, usable = fmin(fmin(cpus, pinned), quota);
@@ -261,6 +269,11 @@ static void check_fairness(ilap_result *result, const ilap_variant_result *varia
                   "%s draws random numbers, so its outputs, and perhaps its work, change from call "
                   "to call.",
                   variant->name);
+    if (baseline && check->is_blank && check->verdict == ILAP_MATCH && !variant->model.target)
+        ilap_warn(result, "blank_output",
+                  "every output of %s and %s is 0, so that they match shows little. Give real "
+                  "inputs with --input or --requests.",
+                  variant->name, baseline->name);
     if (baseline && check->unchecked.count)
         ilap_warn(result, "unchecked_output",
                   "%s has no counterpart for %zu of the outputs of %s, such as '%s', so the check "

@@ -67,6 +67,7 @@ typedef struct ilap_output_check {
     const char *request;
     double requests, requests_apart;
     size_t new_nans; /* not saved */
+    bool is_blank;   /* every value compared is 0; not saved */
 } ilap_output_check;
 
 typedef struct ilap_capture {

@@ -238,7 +238,7 @@ def test_engines_are_compared_at_each_point_of_a_sweep(run):
 def test_threads_that_an_engine_does_not_use_are_said(run):
     flags = "--engine", "onnxruntime,openvino", "-t2", "--engine-option=INFERENCE_NUM_THREADS=1"
     outcome = run.quick("encoder.onnx", *flags)
-    assert "asked for the same threads, and ran 1 and 2" in outcome.warnings["different_threads"]
+    assert "asked for the same threads, and ran 1 and 2" in outcome.err
     assert " threads " in outcome.out
 
 
@@ -328,7 +328,25 @@ def test_the_interpreter_agrees_with_the_c_interface(plain, runtime):
         assert "Interpreter" in variant["error"] + variant.get("hint", "")
 
 
+def test_a_match_of_zeros_and_work_that_values_decide_are_said(plain):
+    np.save(plain.folder / "dark.npy", np.zeros((1, 3, 8, 10), "float32"))
+    dark = plain.quick("conv.onnx", "conv.tflite", "--input", "image=dark.npy")
+    assert verdicts(dark) == ["match"] and "shows little" in dark.warnings["blank_output"]
+    assert "blank_output" not in plain.quick("conv.onnx", "conv.tflite").warnings
+    assert "decide the work of its WHERE" in plain.quick("late.tflite").warnings["data_dependent"]
+
+
+@pytest.mark.parametrize(
+    ("file", "option"), [("conv.tflite", "num_threads=1"), ("conv.xml", "NUM_STREAMS=2")]
+)
+def test_an_option_that_overrides_the_threads_is_said(plain, file, option):
+    outcome = plain.quick(file, "--threads=2", "--engine-option", option)
+    assert "--threads 2, and a call runs on 1" in outcome.warnings["different_threads"]
+
+
 def test_options_reach_litert(run):
+    idle = run.quick("conv.tflite", "--engine-option", "gpu.precision=1")
+    assert "without --device gpu" in idle.warnings["unknown_option"]
     outcome = run.quick("conv.tflite", "--sweep", "engine_option.kernel_mode=delegate,builtin")
     hardware = [variant["placement"][0].get("hardware") for variant in outcome.variants]
     assert hardware == [None, "XNNPACK for 0 of 1"] and "unknown_option" not in outcome.warnings

@@ -122,7 +122,7 @@ class Driver:
         devices = [
             device_of(backend) for backend in counts if device_of(backend or "xnnpack") != "cpu"
         ]
-        asked = session.asked_device() or next(iter(devices), "cpu")
+        asked = device_of(session.asked_device()) or next(iter(devices), "cpu")
         session.tell("asked_for", asked)
         if asked != "cpu" and asked not in devices:
             own = " and ".join(devices) or "the CPU"

@@ -29,6 +29,7 @@ static bool load_onnxruntime(void) {
     if (!path)
         return fail("Run 'pip install onnxruntime'.",
                     "GenAI needs ONNX Runtime, and there is none beside it");
+    // NOLINTNEXTLINE(clang-analyzer-optin.taint.GenericTaint): the user names their own library
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (!library) return fail(NULL, "cannot load the ONNX Runtime that GenAI needs: %s", dlerror());
     const ort_api_base *(*get_base)(void);

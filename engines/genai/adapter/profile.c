@@ -11,10 +11,11 @@
 
 /* ONNX Runtime adds the time to the name that it is given. `prefix` starts with a slash. */
 static bool find_file(const char *folder, const char *prefix, char path[PATH_MAX]) {
+    const char *name = prefix + 1;
     DIR *listing = opendir(folder);
     bool is_found = false;
     for (const struct dirent *entry; listing && !is_found && (entry = readdir(listing));) {
-        is_found = strncmp(entry->d_name, prefix + 1, strlen(prefix + 1)) == 0;
+        is_found = strncmp(entry->d_name, name, strlen(name)) == 0;
         snprintf(path, PATH_MAX, "%s/%s", folder, entry->d_name);
     }
     if (listing) closedir(listing);

@@ -5,6 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
+enum { LRT_INVALID_ARGUMENT = 1 };
+
 lrt_library lrt;
 
 static FILE *kept_log;
@@ -60,7 +62,11 @@ bool lrt_check(unsigned status, const char *failure) {
     if (!status) return true;
     char cause[1024];
     find_cause(cause, sizeof cause);
-    if (!*cause) snprintf(cause, sizeof cause, "its status is %u", status);
+    if (!*cause)
+        snprintf(cause, sizeof cause, "its status is %u%s", status,
+                 status == LRT_INVALID_ARGUMENT && *setting("engine_option")
+                     ? ", as when an --engine-option has a value that it does not take"
+                     : "");
     if (strstr(log_text, "ustom allocation"))
         return fail("On the CPU, --engine tflite runs it in LiteRT's Interpreter.",
                     "%s: an output's size is computed in the call, which LiteRT's C interface "
@@ -106,10 +112,10 @@ bool lrt_start(int accelerators) {
         {LRT_ACCELERATORS_TO_LOAD, {LRT_INTEGER, {.int_value = accelerators}}}};
     int count = 2;
     engine_option option;
-    for (size_t i = 0; read_engine_option(i, &option); i++) {
+    for (size_t i = 0; count < (int)COUNT(options) && read_engine_option(i, &option); i++) {
         if (strcmp(option.key, "dispatch_library_dir") == 0)
             options[count++] = text_option(LRT_DISPATCH_FOLDER, option.value);
-        if (strcmp(option.key, "compiler_plugin_dir") == 0)
+        else if (strcmp(option.key, "compiler_plugin_dir") == 0)
             options[count++] = text_option(LRT_COMPILER_PLUGIN_FOLDER, option.value);
     }
     return lrt_check(lrt.LiteRtCreateEnvironment(count, options, &lrt.environment),

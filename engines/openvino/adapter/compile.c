@@ -184,7 +184,13 @@ void vino_describe(const ov_compiled_model_t *compiled) {
                                        .text);
     }
     vino_text threads = vino_model_property(compiled, THREADS);
-    if (*threads.text || !uses_cpu) host->effective("threads", uses_cpu ? threads.text : "");
+    /* The streams share the threads, and a call runs on one stream. */
+    long all = strtol(threads.text, NULL, 10),
+         streams = strtol(vino_model_property(compiled, "NUM_STREAMS").text, NULL, 10);
+    if (!uses_cpu)
+        host->effective("threads", "");
+    else if (all > 0)
+        report_number("threads", streams > 1 ? (all + streams - 1) / streams : all);
     vino_text precision = vino_model_property(compiled, PRECISION);
     host->effective("dtype", strpbrk(precision.text, "0123456789") ? precision.text : "");
     if (*setting("dtype") && !setting_is("dtype", precision.text))

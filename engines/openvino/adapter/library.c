@@ -28,6 +28,8 @@ static const char *hint_for(const char *message) {
     if (strstr(message, "libOpenCL") || strstr(message, "Plugin compiler is absent"))
         return "Install Intel's driver for that device. 'inferlap devices --engine openvino' lists "
                "those that work.";
+    if (strstr(message, "input tensor") && setting_is("static_shapes", "true"))
+        return "--static-shapes allows one shape only. Leave it out, or give requests of one size.";
     return NULL;
 }
 

@@ -53,12 +53,17 @@ class Driver:
             self.graph = 0
             self.inputs = {d["name"]: d["index"] for d in self.interpreter.get_input_details()}
             self.outputs = {d["name"]: d["index"] for d in self.interpreter.get_output_details()}
-        self.native.AllocateTensors(self.graph)
+        # The file's own shapes may be placeholders that the graph cannot take.
+        self.read_inputs()
+        self.resize()
+
+    def read_inputs(self) -> None:
+        given = self.session.array_inputs()
+        self.arrays = {index: given[name] for name, index in self.inputs.items()}
 
     def bind(self) -> None:
         """Other engines meet a new shape within their call, so here too it is left for the call."""
-        given = self.session.array_inputs()
-        self.arrays = {index: given[name] for name, index in self.inputs.items()}
+        self.read_inputs()
         self.needs_resizing = any(
             tuple(self.native.TensorSize(index, self.graph)) != array.shape
             for index, array in self.arrays.items()
@@ -97,6 +102,8 @@ class Driver:
         session.tell("effective", "dtype", "f32")
         if session.asked_device() not in ("", "cpu"):
             session.tell("note", "fallback_reason", "LiteRT's Interpreter has only the CPU")
+        if self.kernel_mode != "delegate":
+            session.tell("note", "hardware", "no XNNPACK")
         if session.setting("dtype"):
             session.tell("note", "dtype_reason", "LiteRT's Interpreter cannot change it")
         if session.setting("sizes_outputs_late"):

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 DTYPES = {"f32": "float32", "bf16": "bfloat16", "f16": "float16", "f64": "float64"}
 COMPILE_OPTIONS = ("backend", "mode", "dynamic", "fullgraph")
 OPTIONS = (*COMPILE_OPTIONS, "channels_last", "matmul_precision")
+SWITCHES = ("channels_last", "dynamic", "fullgraph")
 
 
 def parse(text: str) -> Any:
@@ -54,6 +55,8 @@ class Driver:
             if not is_for_compiler and key not in OPTIONS:
                 known = f"Its options are {', '.join(OPTIONS)} and inductor.KEY."
                 self.session.refuse(f"PyTorch has no option '{key}'", known)
+            if key in SWITCHES and self.options[key] not in (True, False):
+                self.session.refuse(f"the option '{key}' is true or false, not {self.options[key]}")
             if is_for_compiler and not (self.is_compiled and self.session.setting("is_exported")):
                 message = (
                     f"the option '{key}' is for a .pt2 file with --compile, and has no effect."

@@ -63,7 +63,7 @@ ilap_tensor ilap_reorder_tensor(ilap_arena *arena, const ilap_tensor *tensor,
     ilap_tensor moved = *tensor;
     for (size_t axis = 0; axis < tensor->rank; axis++)
         moved.shape[axis] = tensor->shape[ilap_axis_before(reorder, tensor->rank, axis)];
-    if (reorder == ILAP_SAME_ORDER || !tensor->size_bytes) return moved;
+    if (reorder == ILAP_SAME_ORDER || !tensor->rank || !tensor->size_bytes) return moved;
     size_t size = ilap_type_of(tensor->type)->size, count = ilap_element_count(tensor),
            each = count / (size_t)tensor->shape[0],
            columns = reorder == ILAP_CHANNELS_TO_LAST ? each / (size_t)tensor->shape[1]

@@ -93,7 +93,8 @@ static void add_tensors(ilap_result *result, ilap_variant_result *variant, const
         ilap_number least, greatest;
         record.origin = input->origin;
         record.given = input->given.text;
-        record.detail = input->detail;
+        /* That of a reordered input is its counterpart's, and would name the wrong layout. */
+        record.detail = input->reorder == ILAP_SAME_ORDER ? input->detail : NULL;
         if (ilap_value_range(&sent, &least, &greatest)) {
             record.min = exact_number(arena, least);
             record.max = exact_number(arena, greatest);

@@ -133,7 +133,7 @@ ilap_alignment ilap_align_outputs(ilap_arena *arena, const ilap_signature *own,
     if (formats_differ && references->count <= MOST_TO_PAIR_BY_VALUE)
         pair_by_value(&aligned.references, pairs, has_moved);
     for (size_t i = 0; i < references->count; i++) {
-        if (!pairs[i]) continue;
+        if (!pairs[i] || !aligned.outputs.items) continue;
         size_t index = ILAP_INDEX(pairs[i], &aligned.outputs);
         const ilap_tensor *reference = &aligned.references.items[i];
         ilap_tensor *output = &aligned.outputs.items[index];

@@ -31,6 +31,13 @@ static const char *explain(ilap_arena *arena, const ilap_tensor *reference,
         ilap_format_value(arena, actual, index), ilap_format_value(arena, reference, index));
 }
 
+static bool is_all_zero(const ilap_tensor *tensor) {
+    if (tensor->type == ILAP_STRING) return false;
+    for (size_t i = 0, count = ilap_value_count(tensor); i < count; i++)
+        if (ilap_get_value(tensor, i).real != 0) return false;
+    return true;
+}
+
 static void add_difference(ilap_arena *arena, ilap_output_check *check,
                            const ilap_tensor *reference, const ilap_tensor *actual,
                            ilap_tolerance tolerance) {
@@ -45,6 +52,7 @@ static void add_difference(ilap_arena *arena, ilap_output_check *check,
     check->max_abs = fmax(check->max_abs, difference.max_abs);
     check->relative_error = fmax(check->relative_error, difference.relative_error);
     check->new_nans += difference.new_nans;
+    check->is_blank = (check->is_blank || check->compared == 0) && is_all_zero(reference);
     check->compared++;
     if (incomparable || !ilap_equal(reference->name, "logits") || !difference.count ||
         !reference->rank || ilap_type_of(reference->type)->kind != ILAP_KIND_FLOAT)

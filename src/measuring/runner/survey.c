@@ -104,6 +104,7 @@ static void merge(ilap_arena *arena, ilap_output_check *all, const ilap_output_c
         all->detail = one->detail ? ilap_strdup(arena, one->detail) : NULL;
         all->new_nans = one->new_nans;
     }
+    all->is_blank &= one->is_blank;
     all->cosine = fmin(all->cosine, one->cosine);
     all->max_abs = fmax(all->max_abs, one->max_abs);
     all->relative_error = fmax(all->relative_error, one->relative_error);
