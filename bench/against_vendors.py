@@ -25,7 +25,9 @@ def median_in(pattern: str, program: str, *flags: object) -> float:
 
 def benchmark_app(threads: int) -> float:
     model = "-m", MODELS / "resnet18.onnx", "-shape", "[1,3,224,224]"
-    settings = "-hint", "latency", "-api", "sync", "-infer_precision", "f32", "-nthreads", threads
+    # It takes threads only with no hint, and one stream is what the latency hint gives.
+    tuning = "-hint", "none", "-nstreams", 1, "-nthreads", threads
+    settings = *tuning, "-api", "sync", "-infer_precision", "f32"
     return median_in(r"Median:\s+([\d.]+) ms", "benchmark_app", *model, *settings, "-niter", CALLS)
 
 
@@ -39,27 +41,32 @@ def ours(variant: str, threads: int) -> float:
     return float(measure(variant, *flags)["variants"][0]["latency_ns"]["median"]) / 1e6
 
 
-# benchmark_app's -shape compiles for that shape alone.
+# benchmark_app's -shape compiles for that shape alone. litert-benchmark calls the build of LiteRT
+# that is inside its Python bindings, as the engine tflite does, and not the C library.
 PEERS = {
-    "benchmark_app": (benchmark_app, f"{MODELS}/resnet18.onnx --engine openvino --static-shapes"),
-    "litert-benchmark": (litert_benchmark, f"{MODELS}/resnet18.tflite"),
+    "benchmark_app": (benchmark_app, "resnet18.onnx --static-shapes", ["openvino"]),
+    "litert-benchmark": (litert_benchmark, "resnet18.tflite", ["litert", "tflite"]),
 }
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pairs", type=int, default=20)
-    pairs = parser.parse_args().pairs
-    print("| Tool | Threads | Its median, ms | Ours | Ratio, with its 95% interval |")
-    print("|---|---|---|---|---|")
+    parser.add_argument("--only", choices=PEERS)
+    arguments = parser.parse_args()
+    print("| Tool | Our engine | Threads | Its median, ms | Ours | Ratio, with its 95% interval |")
+    print("|---|---|---|---|---|---|")
     within = True
-    for name, (theirs, variant) in PEERS.items():
+    for name in [arguments.only] if arguments.only else PEERS:
+        theirs, model, engines = PEERS[name]
         for threads in (1, 2):
-            times = alternate(pairs, partial(theirs, threads), partial(ours, variant, threads))
-            ratio, shown = median_of_pairs(times[1], times[0])
-            medians = " | ".join(f"{statistics.median(values):.1f}" for values in times)
-            print(f"| {name} | {threads} | {medians} | {shown} |", flush=True)
-            within &= abs(ratio - 1) <= 0.05
+            own = [partial(ours, f"{MODELS}/{model} --engine {e}", threads) for e in engines]
+            reference, *others = alternate(arguments.pairs, partial(theirs, threads), *own)
+            for engine, times in zip(engines, others, strict=True):
+                ratio, shown = median_of_pairs(times, reference)
+                medians = " | ".join(f"{statistics.median(ms):.1f}" for ms in (reference, times))
+                print(f"| {name} | `{engine}` | {threads} | {medians} | {shown} |", flush=True)
+                within &= abs(ratio - 1) <= 0.05
     return int(not within)
 
 
