@@ -119,6 +119,11 @@ class Driver:
         return module
 
     def load_script(self, path: str) -> Any:
+        if not hasattr(self.torch.jit, "load"):
+            self.session.refuse(
+                f"PyTorch {self.torch.__version__} no longer loads TorchScript",
+                "Export the model as .pt2, or name an older PyTorch with --runtime.",
+            )
         module = self.torch.jit.load(path, map_location=self.device).eval()
         self.arguments, self.tree = module.forward.schema.arguments[1:], None
         return module
