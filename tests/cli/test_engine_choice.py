@@ -23,7 +23,7 @@ def test_the_default_engine_may_be_named(tool, encoder):
     ("flags", "message"),
     [
         (["--engine", "openvnio"], "Did you mean 'openvino'?"),
-        (["--engine", "tensorrt"], "The engines are onnxruntime, llama, litert, openvino"),
+        (["--engine", "tensorrt"], "are onnxruntime, llama, litert, tflite, openvino, genai"),
         (["--engine", "onnxruntime,litert"], "litert cannot load an ONNX file"),
         (["--dtype", "f16"], "ONNX Runtime computes in the file's own types"),
         (["--engine=onnxruntime,openvino", "--device=gpu"], "chooses its device by --provider"),
