@@ -274,12 +274,16 @@ def test_a_type_is_reported_only_where_it_really_ran(run, file, dtype):
     """Few CPUs have it, and the outputs show whether this one does."""
     flags = "--dtype", f"f32,{dtype}"
     narrow = run.quick(file, *flags, "--allow-fallback").variants[1]
-    has_run = narrow["output"]["max_abs"] > 1e-5
-    assert effective(narrow, "dtype") == (dtype if has_run else "f32")
-    assert ("fallback" in narrow) != has_run
-    if not has_run:
+    ran = dtype if narrow["output"]["max_abs"] > 1e-5 else "f32"
+    # A CPU with bf16 and no f16 gets OpenVINO's own choice, and so the very outputs of bf16.
+    if ran == "f16" and file == "conv.xml":
+        both = run.quick(file, "--dtype", "bf16,f16", "--allow-fallback").variants[1]
+        ran = "bf16" if both["output"]["max_abs"] == 0 else ran
+    assert effective(narrow, "dtype") == ran
+    assert ("fallback" in narrow) == (ran != dtype)
+    if ran != dtype:
         error = run.quick(file, *flags, code=3).variants[1]["error"]
-        assert f"it computes in f32, not in {dtype}" in error
+        assert f"it computes in {ran}, not in {dtype}" in error
 
 
 def test_options_reach_openvino(run):
