@@ -37,7 +37,7 @@ static int open_model(const ilap_host *given, const char *path, void **state) {
 }
 
 static int bind(void *state, const ilap_tensor *inputs, size_t count) {
-    return count && !oga_take_prompt(&((model *)state)->work, inputs);
+    return count && !take_prompt(&((model *)state)->work.test, inputs);
 }
 
 static int reset(void *state) { return !oga_reset_workload(&((model *)state)->work); }
@@ -50,7 +50,7 @@ static int describe(void *state) {
     host->effective("dtype", setting("own_dtype"));
     if (*setting("dtype"))
         host->note("dtype_reason", "a GenAI folder's precision is fixed as it is built");
-    if (m->work.prompt > 1 && setting_is("gives_all_logits", "true"))
+    if (m->work.test.prompt > 1 && setting_is("gives_all_logits", "true"))
         host->note("remark", "the graph computes logits for every token of a prompt, and only the "
                              "last are needed (the builder's prune_lm_head=true spares that)");
     if (oga_note_placement(&m->work)) return 0;

@@ -14,23 +14,16 @@ static bool make_generator(oga_workload *work) {
 
 bool oga_prepare_workload(oga_workload *work, const OgaModel *model) {
     const char *failure = "GenAI refused the test's length";
-    *work = (oga_workload){model, .depth = (size_t)setting_number("n_depth"),
-                           .generated = (size_t)setting_number("n_gen"),
-                           .prompt = (size_t)setting_number(
-                               *setting("longest_prompt") ? "longest_prompt" : "n_prompt"),
-                           .vocabulary = (size_t)setting_number("vocabulary")};
-    size_t checked = count_checked_tokens(work->prompt, work->generated),
-           timed = work->prompt + work->generated,
-           needed = work->depth + (timed > checked ? timed : checked),
-           count = work->depth + timed + CHECKED_TOKENS;
+    *work = (oga_workload){model, .test = plan_token_test()};
+    size_t checked = count_checked_tokens(&work->test),
+           timed = work->test.prompt + work->test.generated,
+           needed = work->test.depth + (timed > checked ? timed : checked);
     work->context =
         (size_t)setting_number("ctx_size") > needed ? (size_t)setting_number("ctx_size") : needed;
     if (work->context > (size_t)setting_number("positions") && setting_number("positions"))
         work->context = (size_t)setting_number("positions");
-    work->tokens = allocate(count + work->generated + CHECKED_TOKENS, sizeof *work->tokens);
-    work->drawn = work->tokens + count;
-    draw_tokens(work->tokens, count + work->generated + CHECKED_TOKENS, (int32_t)work->vocabulary);
-    oga_find_first_token(model, &work->tokens[0]);
+    draw_tokens(&work->test, (size_t)setting_number("vocabulary"));
+    oga_find_first_token(model, &work->test.tokens[0]);
     report_number("ctx_size", (long)work->context);
     return oga_check(oga.OgaCreateGeneratorParams(model, &work->parameters), failure) &&
            oga_check(oga.OgaGeneratorParamsSetSearchNumber(work->parameters, "max_length",
@@ -42,23 +35,9 @@ bool oga_prepare_workload(oga_workload *work, const OgaModel *model) {
 void oga_free_workload(oga_workload *work) {
     if (work->generator) oga.OgaDestroyGenerator(work->generator);
     if (work->parameters) oga.OgaDestroyGeneratorParams(work->parameters);
-    free(work->tokens);
+    free(work->test.tokens);
     free(work->runs);
     *work = (oga_workload){0};
-}
-
-bool oga_take_prompt(oga_workload *work, const ilap_tensor *ids) {
-    const int32_t *tokens = ids->data;
-    work->prompt = (size_t)ids->shape[0];
-    if (!work->prompt) return fail(NULL, "the prompt has no tokens");
-    for (size_t i = 0; i < work->prompt; i++)
-        if (tokens[i] < 0 || (size_t)tokens[i] >= work->vocabulary)
-            return fail("The tokenizer may be another model's.",
-                        "the prompt has the token %d, and the model has 0 to %zu", tokens[i],
-                        work->vocabulary - 1);
-    int32_t *next = memcpy(work->tokens + work->depth, tokens, ids->size_bytes);
-    memcpy(next + work->prompt, work->drawn, (work->generated + CHECKED_TOKENS) * sizeof *next);
-    return true;
 }
 
 /* Appending runs the model, and returns when the logits are there. */
@@ -67,33 +46,35 @@ static bool feed(oga_workload *work, size_t first, size_t count, oga_run_kind ki
         work->runs = make_room(work->runs, work->run_count, &work->run_capacity, sizeof kind);
         work->runs[work->run_count++] = kind;
     }
-    return oga_check(oga.OgaGenerator_AppendTokens(work->generator, work->tokens + first, count),
-                     "a call failed");
+    return oga_check(
+        oga.OgaGenerator_AppendTokens(work->generator, work->test.tokens + first, count),
+        "a call failed");
 }
 
 /* Some kinds of model cannot go back, and get a new generator. */
 bool oga_reset_workload(oga_workload *work) {
-    if (work->depth_is_cached && oga_try(oga.OgaGenerator_RewindTo(work->generator, work->depth)))
+    if (work->depth_is_cached &&
+        oga_try(oga.OgaGenerator_RewindTo(work->generator, work->test.depth)))
         return true;
     work->depth_is_cached = (!work->depth_is_cached || make_generator(work)) &&
-                            (!work->depth || feed(work, 0, work->depth, OGA_UNTIMED));
+                            (!work->test.depth || feed(work, 0, work->test.depth, OGA_UNTIMED));
     return work->depth_is_cached;
 }
 
 bool oga_run_workload(oga_workload *work) {
-    if (work->prompt) {
+    if (work->test.prompt) {
         host->begin_phase("prompt");
-        if (!feed(work, work->depth, work->prompt,
-                  work->generated ? OGA_WITHIN_CALL : OGA_ENDS_CALL))
+        if (!feed(work, work->test.depth, work->test.prompt,
+                  work->test.generated ? OGA_WITHIN_CALL : OGA_ENDS_CALL))
             return false;
         host->end_phase("prompt");
         host->token();
     }
-    if (!work->generated) return true;
+    if (!work->test.generated) return true;
     host->begin_phase("generate");
-    for (size_t i = 0; i < work->generated; i++) {
-        if (!feed(work, work->depth + work->prompt + i, 1,
-                  i + 1 < work->generated ? OGA_WITHIN_CALL : OGA_ENDS_CALL))
+    for (size_t i = 0; i < work->test.generated; i++) {
+        if (!feed(work, work->test.depth + work->test.prompt + i, 1,
+                  i + 1 < work->test.generated ? OGA_WITHIN_CALL : OGA_ENDS_CALL))
             return false;
         host->token();
     }
@@ -102,7 +83,7 @@ bool oga_run_workload(oga_workload *work) {
 }
 
 bool oga_step(oga_workload *work) {
-    return oga_reset_workload(work) && feed(work, work->depth, 1, OGA_UNTIMED);
+    return oga_reset_workload(work) && feed(work, work->test.depth, 1, OGA_UNTIMED);
 }
 
 /* Frees the tensor. False unless it holds just these rows, as float32. */
@@ -112,9 +93,9 @@ static bool take_rows(const oga_workload *work, OgaTensor *tensor, size_t rows, 
     void *data;
     bool fits = oga_try(oga.OgaTensorGetType(tensor, &type)) && type == ILAP_FLOAT32 &&
                 oga_try(oga.OgaTensorGetShape(tensor, shape, COUNT(shape))) && shape[0] == 1 &&
-                shape[1] == (int64_t)rows && shape[2] == (int64_t)work->vocabulary &&
+                shape[1] == (int64_t)rows && shape[2] == (int64_t)work->test.vocabulary &&
                 oga_try(oga.OgaTensorGetData(tensor, &data));
-    if (fits) memcpy(into, data, rows * work->vocabulary * sizeof *into);
+    if (fits) memcpy(into, data, rows * work->test.vocabulary * sizeof *into);
     oga.OgaDestroyTensor(tensor);
     return fits;
 }
@@ -123,10 +104,10 @@ static bool read_singly(oga_workload *work, size_t rows, float *values) {
     bool is_read = oga_reset_workload(work);
     for (size_t row = 0; is_read && row < rows; row++) {
         OgaTensor *tensor;
-        is_read = feed(work, work->depth + row, 1, OGA_UNTIMED) &&
+        is_read = feed(work, work->test.depth + row, 1, OGA_UNTIMED) &&
                   oga_check(oga.OgaGenerator_GetLogits(work->generator, &tensor),
                             "GenAI gave no logits") &&
-                  (take_rows(work, tensor, 1, values + row * work->vocabulary) ||
+                  (take_rows(work, tensor, 1, values + row * work->test.vocabulary) ||
                    fail(NULL, "GenAI's logits do not have the vocabulary's size"));
     }
     return is_read;
@@ -135,22 +116,22 @@ static bool read_singly(oga_workload *work, size_t rows, float *values) {
 /* At once for a prompt, so that it runs the kernels that were timed, if the graph gives every
  * position. */
 bool oga_report_outputs(oga_workload *work) {
-    size_t rows = count_checked_tokens(work->prompt, work->generated);
-    if (rows > work->context - work->depth) rows = work->context - work->depth;
-    float *values = allocate(rows * work->vocabulary, sizeof *values);
+    size_t rows = count_checked_tokens(&work->test);
+    if (rows > work->context - work->test.depth) rows = work->context - work->test.depth;
+    float *values = allocate(rows * work->test.vocabulary, sizeof *values);
     OgaTensor *tensor;
-    bool is_read =
-        (work->prompt && oga_reset_workload(work) && feed(work, work->depth, rows, OGA_UNTIMED) &&
-         oga_try(oga.OgaGenerator_GetOutput(work->generator, "logits", &tensor)) &&
-         take_rows(work, tensor, rows, values)) ||
-        read_singly(work, rows, values);
+    bool is_read = (work->test.prompt && oga_reset_workload(work) &&
+                    feed(work, work->test.depth, rows, OGA_UNTIMED) &&
+                    oga_try(oga.OgaGenerator_GetOutput(work->generator, "logits", &tensor)) &&
+                    take_rows(work, tensor, rows, values)) ||
+                   read_singly(work, rows, values);
     if (is_read)
         host->output(&(ilap_tensor){"logits",
                                     ILAP_FLOAT32,
                                     2,
-                                    {(int64_t)rows, (int64_t)work->vocabulary},
+                                    {(int64_t)rows, (int64_t)work->test.vocabulary},
                                     values,
-                                    rows * work->vocabulary * sizeof *values});
+                                    rows * work->test.vocabulary * sizeof *values});
     free(values);
     return is_read;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "library.h"
+#include "tokens.h"
 
 /* What each run of the session was for, so that a profile can be cut into calls. */
 typedef enum { OGA_UNTIMED, OGA_WITHIN_CALL, OGA_ENDS_CALL } oga_run_kind;
@@ -11,8 +12,8 @@ typedef struct oga_workload {
     const OgaModel *model;
     OgaGeneratorParams *parameters;
     OgaGenerator *generator;
-    size_t depth, prompt, generated, context, vocabulary;
-    int32_t *tokens, *drawn; /* those of a call; and those that follow a request's prompt */
+    token_test test;
+    size_t context;
     bool depth_is_cached;
     oga_run_kind *runs; /* only in a worker that profiles */
     size_t run_count, run_capacity;
@@ -20,7 +21,6 @@ typedef struct oga_workload {
 
 bool oga_prepare_workload(oga_workload *work, const OgaModel *model);
 void oga_free_workload(oga_workload *work);
-bool oga_take_prompt(oga_workload *work, const ilap_tensor *ids);
 /* Leaves the cache with the test's depth in it. */
 bool oga_reset_workload(oga_workload *work);
 bool oga_run_workload(oga_workload *work);

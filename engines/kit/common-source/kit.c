@@ -86,17 +86,3 @@ device_name asked_device(const char *otherwise) {
     device_name name = lowercase_name(setting("device"));
     return !*name.text || strcmp(name.text, "auto") == 0 ? lowercase_name(otherwise) : name;
 }
-
-void draw_tokens(int32_t *tokens, size_t count, int32_t vocabulary_size) {
-    uint64_t state = strtoull(setting("seed"), NULL, 10);
-    for (size_t i = 0; i < count; i++) {
-        state = state * 6364136223846793005U + 1442695040888963407U;
-        tokens[i] = (int32_t)((state >> 32) % (uint64_t)vocabulary_size);
-    }
-}
-
-size_t count_checked_tokens(size_t prompt, size_t generated) {
-    enum { FOR_ONE_TOKEN = 8 };
-    if (generated == 1 && !prompt) return FOR_ONE_TOKEN;
-    return prompt + generated < CHECKED_TOKENS ? prompt + generated : CHECKED_TOKENS;
-}

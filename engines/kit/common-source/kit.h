@@ -46,10 +46,3 @@ typedef struct device_name {
 } device_name;
 device_name lowercase_name(const char *name);
 device_name asked_device(const char *otherwise);
-
-/* A language model's invented tokens. Every engine draws the same ones, so that their outputs can
- * be compared. */
-void draw_tokens(int32_t *tokens, size_t count, int32_t vocabulary_size);
-/* The positions whose logits are checked: enough for the share that agree to mean something. */
-enum { CHECKED_TOKENS = 32 };
-size_t count_checked_tokens(size_t prompt, size_t generated);

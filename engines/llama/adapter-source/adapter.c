@@ -33,16 +33,17 @@ static void close_model(void *state) {
     if (m->profile.file) close_timeline(&m->profile);
     unload(&m->loaded);
     llama_backend_free();
-    free(m->work.tokens);
+    free(m->work.test.tokens);
     free(m);
 }
 
 static int open_model(const ilap_host *given, const char *path, void **state) {
     (void)given;
     model *m = *state = allocate(1, sizeof *m);
-    m->work = plan_workload();
-    bool opened = load(path, m->work.depth + m->work.prompt + m->work.generated, &m->loaded) &&
-                  prepare_workload(&m->work, m->loaded.context);
+    m->work.test = plan_token_test();
+    bool opened =
+        load(path, m->work.test.depth + m->work.test.prompt + m->work.test.generated, &m->loaded) &&
+        prepare_workload(&m->work, m->loaded.context);
     stop_reading_log();
     if (opened && host->mode() == ILAP_MODE_PROFILE) {
         snprintf(m->profile_path, sizeof m->profile_path, "%s/nodes.json", host->folder());
@@ -53,7 +54,7 @@ static int open_model(const ilap_host *given, const char *path, void **state) {
 }
 
 static int bind(void *state, const ilap_tensor *inputs, size_t count) {
-    return count && !take_prompt(&((model *)state)->work, inputs);
+    return count && !take_prompt(&((model *)state)->work.test, inputs);
 }
 
 static int reset(void *state) {

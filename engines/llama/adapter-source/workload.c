@@ -7,13 +7,6 @@
 
 static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 
-workload plan_workload(void) {
-    return (workload){.depth = (size_t)setting_number("n_depth"),
-                      .prompt = (size_t)setting_number(*setting("longest_prompt") ? "longest_prompt"
-                                                                                  : "n_prompt"),
-                      .generated = (size_t)setting_number("n_gen")};
-}
-
 static bool attends_both_ways(struct llama_context *context) {
     char value[16];
     return !llama_get_memory(context) ||
@@ -29,39 +22,19 @@ bool prepare_workload(workload *work, struct llama_context *context) {
         return fail("A model with no vocabulary needs its vocab_size key.",
                     "the model has no tokens to feed it");
     /* An encoder has no cache, and takes its whole input in one piece. */
-    if (!llama_get_memory(context) && (work->depth || work->generated))
+    if (!llama_get_memory(context) && (work->test.depth || work->test.generated))
         return fail("Give it a prompt alone, as in -p 32 -n 0.",
                     "this model is an encoder, so it generates no tokens");
     if (attends_both_ways(context) &&
-        (work->prompt > llama_n_ubatch(context) || work->depth > llama_n_ubatch(context)))
+        (work->test.prompt > llama_n_ubatch(context) || work->test.depth > llama_n_ubatch(context)))
         return fail("Raise -ub and -b, or lower -p.",
                     "an encoder takes all %zu tokens at once, and -ub is %u",
-                    work->prompt > work->depth ? work->prompt : work->depth,
+                    work->test.prompt > work->test.depth ? work->test.prompt : work->test.depth,
                     llama_n_ubatch(context));
 
-    size_t count = work->depth + work->prompt + work->generated + CHECKED_TOKENS;
-    work->tokens = allocate(count + work->generated + CHECKED_TOKENS, sizeof *work->tokens);
-    work->drawn = work->tokens + count;
-    draw_tokens(work->tokens, count + work->generated + CHECKED_TOKENS, size);
-    if (first >= 0 && first < size && llama_vocab_get_add_bos(vocabulary)) work->tokens[0] = first;
-    return true;
-}
-
-/* The generated tokens that follow a prompt are the drawn ones, whatever came before. */
-bool take_prompt(workload *work, const ilap_tensor *ids) {
-    const llama_token *tokens = ids->data;
-    int32_t size = llama_vocab_n_tokens(llama_model_get_vocab(llama_get_model(work->context)));
-    work->prompt = (size_t)ids->shape[0];
-    if (!work->prompt) return fail(NULL, "the prompt has no tokens");
-    for (size_t i = 0; i < work->prompt; i++) {
-        if (tokens[i] < 0 || tokens[i] >= size)
-            return fail("The tokenizer may be another model's.",
-                        "the prompt has the token %d, and the model has 0 to %d", tokens[i],
-                        size - 1);
-        work->tokens[work->depth + i] = tokens[i];
-    }
-    memcpy(work->tokens + work->depth + work->prompt, work->drawn,
-           (work->generated + CHECKED_TOKENS) * sizeof *tokens);
+    draw_tokens(&work->test, (size_t)size);
+    if (first >= 0 && first < size && llama_vocab_get_add_bos(vocabulary))
+        work->test.tokens[0] = first;
     return true;
 }
 
@@ -79,7 +52,7 @@ static bool feed(const workload *work, size_t first, size_t count) {
     size_t batch = llama_n_batch(work->context);
     host->begin_phase("submit");
     for (size_t done = 0; done < count; done += batch)
-        if (!decode(work, llama_batch_get_one(work->tokens + first + done,
+        if (!decode(work, llama_batch_get_one(work->test.tokens + first + done,
                                               (int32_t)smaller(batch, count - done))))
             return false;
     host->end_phase("submit");
@@ -97,26 +70,26 @@ static void clear_cache(workload *work) {
 /* A recurrent or sliding cache cannot go back, and is filled again. */
 bool reset_workload(workload *work) {
     llama_memory_t cache = llama_get_memory(work->context);
-    if (work->depth_is_cached && llama_memory_seq_rm(cache, 0, (llama_pos)work->depth, -1) &&
+    if (work->depth_is_cached && llama_memory_seq_rm(cache, 0, (llama_pos)work->test.depth, -1) &&
         llama_memory_seq_pos_min(cache, 0) == 0 &&
-        llama_memory_seq_pos_max(cache, 0) == (llama_pos)work->depth - 1)
+        llama_memory_seq_pos_max(cache, 0) == (llama_pos)work->test.depth - 1)
         return true;
     clear_cache(work);
-    work->depth_is_cached = work->depth && feed(work, 0, work->depth);
-    return !work->depth || work->depth_is_cached;
+    work->depth_is_cached = work->test.depth && feed(work, 0, work->test.depth);
+    return !work->test.depth || work->depth_is_cached;
 }
 
 bool run_workload(const workload *work) {
-    if (work->prompt) {
+    if (work->test.prompt) {
         host->begin_phase("prompt");
-        if (!feed(work, work->depth, work->prompt)) return false;
+        if (!feed(work, work->test.depth, work->test.prompt)) return false;
         host->end_phase("prompt");
         host->token();
     }
-    if (!work->generated) return true;
+    if (!work->test.generated) return true;
     host->begin_phase("generate");
-    for (size_t i = 0; i < work->generated; i++) {
-        if (!feed(work, work->depth + work->prompt + i, 1)) return false;
+    for (size_t i = 0; i < work->test.generated; i++) {
+        if (!feed(work, work->test.depth + work->test.prompt + i, 1)) return false;
         host->token();
     }
     host->end_phase("generate");
@@ -147,16 +120,16 @@ static size_t output_width(const workload *work, bool embeds) {
 bool report_outputs(workload *work) {
     bool embeds = setting_is("embeddings", "true");
     if (!embeds && !llama_get_memory(work->context)) return true;
-    size_t rows = smaller(count_checked_tokens(work->prompt, work->generated),
-                          llama_n_ctx(work->context) - work->depth);
-    size_t step = work->prompt ? smaller(rows, llama_n_ubatch(work->context)) : 1,
+    size_t rows =
+        smaller(count_checked_tokens(&work->test), llama_n_ctx(work->context) - work->test.depth);
+    size_t step = work->test.prompt ? smaller(rows, llama_n_ubatch(work->context)) : 1,
            width = output_width(work, embeds);
     float *values = allocate(rows * width, sizeof *values);
     int8_t wanted[CHECKED_TOKENS];
     memset(wanted, 1, sizeof wanted);
     bool sound = reset_workload(work);
     for (size_t row = 0; sound && row < rows; row++) {
-        struct llama_batch batch = llama_batch_get_one(work->tokens + work->depth + row,
+        struct llama_batch batch = llama_batch_get_one(work->test.tokens + work->test.depth + row,
                                                        (int32_t)smaller(step, rows - row));
         batch.logits = wanted;
         sound = row % step || decode(work, batch);
