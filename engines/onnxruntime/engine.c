@@ -83,6 +83,16 @@ static bool check_providers(ilap_arena *arena, const ilap_plan *plan, ilap_error
     return true;
 }
 
+/* True too if that cannot be told. */
+static bool library_mentions(const char *path, const char *text) {
+    ilap_bytes file;
+    ilap_error ignored;
+    if (!ilap_map_file(path, &file, &ignored)) return true;
+    bool found = memmem(file.data, file.size, text, strlen(text) + 1) != NULL;
+    ilap_unmap_file(&file);
+    return found;
+}
+
 static void warn_of_idle_options(ilap_result *result, const ilap_variant *variant) {
     ILAP_EACH (given, &variant->settings)
         if (given->setting == &ilap_provider_option_setting &&
@@ -100,7 +110,7 @@ static void warn_of_unknown_options(ilap_result *result, const ilap_variant *var
     ILAP_EACH (given, &variant->settings)
         if (given->setting == &ilap_session_option_setting &&
             !ilap_starts_with(given->key, "ep.") &&
-            !ilap_library_mentions(variant->backend.library.path, given->key))
+            !library_mentions(variant->backend.library.path, given->key))
             ilap_warn(result, "unknown_option",
                       "the session option '%s' may have no effect: ONNX Runtime takes any key, and "
                       "its library does not mention this one. Check the spelling.",

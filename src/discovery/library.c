@@ -153,12 +153,3 @@ const char *ilap_wheel_version(ilap_arena *arena, const ilap_library *kind, cons
     const char *version = found.count ? strchr(ilap_path_name(found.items[0]), '-') + 1 : NULL;
     return version ? ilap_strndup(arena, version, strlen(version) - strlen(".dist-info")) : NULL;
 }
-
-bool ilap_library_mentions(const char *path, const char *text) {
-    ilap_bytes file;
-    ilap_error ignored;
-    if (!ilap_map_file(path, &file, &ignored)) return true;
-    bool found = memmem(file.data, file.size, text, strlen(text) + 1) != NULL;
-    ilap_unmap_file(&file);
-    return found;
-}

@@ -30,7 +30,3 @@ ilap_strings ilap_list_libraries(ilap_arena *arena, const ilap_library *kind);
 
 /* That of the wheel that this library came in; NULL if it came in none. */
 const char *ilap_wheel_version(ilap_arena *arena, const ilap_library *kind, const char *library);
-
-/* Whether the library holds this text, as it does the name of each option that it reads. True too
- * if that cannot be told. */
-bool ilap_library_mentions(const char *path, const char *text);

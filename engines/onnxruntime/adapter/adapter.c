@@ -13,13 +13,14 @@ typedef struct {
     OrtValue **inputs, **outputs;
 } model;
 
-static int start(const ilap_host *host) {
-    ort_prepare_environment(host);
-    return !(ort_load(host) && ort_register_plugin());
+static int start(const ilap_host *given) {
+    host = given;
+    ort_prepare_environment();
+    return !(ort_load() && ort_register_plugin());
 }
 
 static int list_devices(void) {
-    const char *provider = ort.host->setting("provider", 0);
+    const char *provider = host->setting("provider", 0);
     return !(provider && *provider ? ort_try_provider(provider) : ort_list_providers());
 }
 
@@ -48,9 +49,9 @@ static void close_model(void *state) {
     free(m);
 }
 
-static int open_model(const ilap_host *host, const char *path, void **state) {
-    (void)host;
-    model *m = *state = ort_allocate(1, sizeof *m);
+static int open_model(const ilap_host *given, const char *path, void **state) {
+    (void)given;
+    model *m = *state = allocate(1, sizeof *m);
     if (ort_open_session(path, &m->session)) return 0;
     close_model(m);
     return 1;
@@ -60,8 +61,8 @@ static bool list_outputs(model *m) {
     const char *failure = "ONNX Runtime cannot list the outputs";
     size_t count;
     if (!ort_check(ort.SessionGetOutputCount(m->session.handle, &count), failure)) return false;
-    m->output_names = (char **)ort_allocate(count, sizeof *m->output_names);
-    m->outputs = (OrtValue **)ort_allocate(count, sizeof *m->outputs);
+    m->output_names = (char **)allocate(count, sizeof *m->output_names);
+    m->outputs = (OrtValue **)allocate(count, sizeof *m->outputs);
     m->output_count = count;
     for (size_t i = 0; i < count; i++)
         if (!ort_check(
@@ -102,8 +103,8 @@ static bool make_binding(model *m) {
 }
 
 static bool prepare_to_bind(model *m, size_t count) {
-    m->input_names = (const char **)ort_allocate(count, sizeof *m->input_names);
-    m->inputs = (OrtValue **)ort_allocate(count, sizeof *m->inputs);
+    m->input_names = (const char **)allocate(count, sizeof *m->input_names);
+    m->inputs = (OrtValue **)allocate(count, sizeof *m->inputs);
     m->input_count = count;
     return ort_check(
                ort.CreateCpuMemoryInfo(ORT_DEVICE_ALLOCATOR, ORT_MEMORY_DEFAULT, &m->host_memory),
@@ -125,11 +126,11 @@ static int bind(void *state, const ilap_tensor *inputs, size_t count) {
 /* As in a user's loop, each call allocates its outputs and frees the last call's. */
 static bool run_unbound(model *m) {
     release_values(m->outputs, m->output_count);
-    ort.host->begin_phase("run");
+    host->begin_phase("run");
     OrtStatus *status =
         ort.Run(m->session.handle, NULL, m->input_names, (const OrtValue *const *)m->inputs,
                 m->input_count, (const char *const *)m->output_names, m->output_count, m->outputs);
-    ort.host->end_phase("run");
+    host->end_phase("run");
     return ort_check(status, "a call failed");
 }
 
@@ -137,13 +138,13 @@ static int run(void *state) {
     model *m = state;
     if (!m->binding) return !run_unbound(m);
     const char *failure = "a call with I/O binding failed";
-    ort.host->begin_phase("run");
+    host->begin_phase("run");
     bool sound = ort_check(ort.RunWithBinding(m->session.handle, NULL, m->binding), failure);
-    ort.host->end_phase("run");
+    host->end_phase("run");
     if (!sound || !m->device_memory) return !sound;
-    ort.host->begin_phase("wait");
+    host->begin_phase("wait");
     sound = ort_check(ort.SynchronizeBoundOutputs(m->binding), failure);
-    ort.host->end_phase("wait");
+    host->end_phase("wait");
     return !sound;
 }
 

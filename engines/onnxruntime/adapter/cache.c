@@ -21,13 +21,13 @@ static const cache_options caches[] = {
 };
 
 static void private_folder(char folder[PATH_MAX]) {
-    snprintf(folder, PATH_MAX, "%s/cache", ort.host->setting("scratch", 0));
+    snprintf(folder, PATH_MAX, "%s/cache", host->setting("scratch", 0));
 }
 
 static bool means_off(const char *value) { return *value == '0' || *value == 'f' || *value == 'F'; }
 
 static void point(const cache_options *cache, ort_options *options) {
-    bool is_trial = ort.host->mode() == ILAP_MODE_TRIAL, in_use = true;
+    bool is_trial = host->mode() == ILAP_MODE_TRIAL, in_use = true;
     const char *typed = NULL;
     for (size_t i = 0; i < 2 && cache->folder_keys[i] && !typed; i++)
         typed = ort_option(options, cache->folder_keys[i]);
@@ -36,7 +36,7 @@ static void point(const cache_options *cache, ort_options *options) {
         in_use = means_off(ort_option(options, cache->switch_key)) == means_off(cache->switch_on);
         if (is_trial) ort_set_option(options, cache->switch_key, cache->switch_on);
     }
-    if (in_use) ort.host->note("compile_cache", typed ? typed : "private");
+    if (in_use) host->note("compile_cache", typed ? typed : "private");
     if (typed && !is_trial) return;
 
     char folder[PATH_MAX];
@@ -67,9 +67,9 @@ void ort_find_vitisai_report(void) {
     }
     if (listing) closedir(listing);
     if (found)
-        ort.host->note("vitisai_report", path);
+        host->note("vitisai_report", path);
     else
-        ort.host->note(
+        host->note(
             "fallback_reason",
             "VitisAI wrote no report of its own, so nothing shows that any node ran on the NPU");
 }

@@ -1,6 +1,7 @@
 #include "library.h"
 
 #include "messages.h"
+#include "symbols.h"
 
 #include <dlfcn.h>
 #include <stdarg.h>
@@ -18,13 +19,13 @@ bool ort_fail(const char *hint, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(ort.last_failure, sizeof ort.last_failure, format, arguments);
     va_end(arguments);
-    ort.host->fail(ort.last_failure, hint);
+    host->fail(ort.last_failure, hint);
     return false;
 }
 
 bool ort_equal(const char *a, const char *b) { return a && b && strcmp(a, b) == 0; }
 
-bool ort_is_on(const char *setting) { return ort_equal(ort.host->setting(setting, 0), "true"); }
+bool ort_is_on(const char *name) { return setting_is(name, "true"); }
 
 bool ort_check(OrtStatus *status, const char *failure) {
     if (!status) return true;
@@ -36,12 +37,6 @@ bool ort_check(OrtStatus *status, const char *failure) {
     ort_fail(ort_hint_for(message), "%s: %s", failure, message);
     ort.ReleaseStatus(status);
     return false;
-}
-
-void *ort_allocate(size_t count, size_t size) {
-    void *memory = calloc(count ? count : 1, size);
-    if (!memory) abort();
-    return memory;
 }
 
 #define ORT_FETCH_SLOT(index, result, name, parameters)                                            \
@@ -70,21 +65,14 @@ static void log_message(void *context, unsigned severity, const char *category, 
     fprintf(stderr, "[%s] %s\n", location, tidied);
 }
 
-bool ort_load(const ilap_host *host) {
-    ort.host = host;
-    const char *path = host->setting("runtime", 0);
-    if (!path) return ort_fail(NULL, "this adapter is part of inferlap, and no model");
-    /* Where it lies, not a copy: it finds its C++ library and its providers beside itself. */
-    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    if (!library)
-        return ort_fail(
-            "If it needs other libraries, name their folder with --env LD_LIBRARY_PATH=...",
-            "cannot load the runtime: %s", dlerror());
+bool ort_load(void) {
+    void *library = open_runtime();
+    if (!library) return false;
     const ort_api_base *(*get_base)(void);
     *(void **)&get_base = dlsym(library, "OrtGetApiBase");
     if (!get_base)
         return ort_fail("--runtime takes libonnxruntime itself, or a folder.",
-                        "%s is not ONNX Runtime: it has no OrtGetApiBase", path);
+                        "%s is not ONNX Runtime: it has no OrtGetApiBase", setting("runtime"));
 
     /* Asking for a table newer than the library prints an error, so the version comes first. */
     ort.version = get_base()->GetVersionString();

@@ -1,9 +1,8 @@
 /* The user's ONNX Runtime, loaded at run time. A worker has one. */
 #pragma once
 
+#include "kit.h"
 #include "slots.h"
-
-#include <inferlap/adapter.h>
 
 #include <limits.h>
 #include <stdbool.h>
@@ -14,7 +13,6 @@ enum { ORT_CONSTANTS(ORT_DECLARE_CONSTANT) };
 #define ORT_DECLARE_SLOT(index, result, name, parameters) result(*name) parameters;
 
 typedef struct ort_library {
-    const ilap_host *host;
     const char *version;
     OrtEnv *env;
     OrtAllocator *allocator;
@@ -31,7 +29,7 @@ typedef struct ort_library {
 extern ort_library ort;
 
 /* Loads the library that the "runtime" setting names. */
-bool ort_load(const ilap_host *host);
+bool ort_load(void);
 
 /* Each of these tells the host why it failed, and returns false. */
 bool ort_fail(const char *hint, const char *format, ...) __attribute__((format(printf, 2, 3)));
@@ -41,7 +39,4 @@ bool ort_check(OrtStatus *status, const char *failure);
 /* NULL equals nothing. */
 bool ort_equal(const char *a, const char *b);
 /* Whether a boolean setting is set, and true. */
-bool ort_is_on(const char *setting);
-
-/* Zeroed, and never NULL: a worker without memory can only die. */
-void *ort_allocate(size_t count, size_t size) __attribute__((returns_nonnull));
+bool ort_is_on(const char *name);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 static char *copy(const char *text, size_t length) {
-    return memcpy(ort_allocate(length + 1, 1), text, length);
+    return memcpy(allocate(length + 1, 1), text, length);
 }
 
 static char **with_room_for_one(char **items, size_t count) {
@@ -40,10 +40,10 @@ void ort_default_option(ort_options *options, const char *key, const char *value
     if (!ort_option(options, key)) ort_set_option(options, key, value);
 }
 
-ort_options ort_read_options(const char *setting) {
+ort_options ort_read_options(const char *name) {
     ort_options options = {0};
     const char *pair;
-    for (size_t i = 0; (pair = ort.host->setting(setting, i)); i++) {
+    for (size_t i = 0; (pair = host->setting(name, i)); i++) {
         size_t length = strcspn(pair, "=");
         char *key = copy(pair, length);
         ort_set_option(&options, key, pair + length + (pair[length] != '\0'));

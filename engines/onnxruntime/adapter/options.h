@@ -9,7 +9,7 @@ typedef struct ort_options {
 } ort_options;
 
 /* From a repeated setting such as "provider_option". */
-ort_options ort_read_options(const char *setting);
+ort_options ort_read_options(const char *name);
 /* NULL if the key is absent. */
 const char *ort_option(const ort_options *options, const char *key);
 void ort_set_option(ort_options *options, const char *key, const char *value);

@@ -67,7 +67,7 @@ static bool was_listed(const OrtEpDevice *const *earlier, size_t count, const Or
 }
 
 bool ort_register_plugin(void) {
-    const char *library = ort.host->setting("provider_library", 0);
+    const char *library = host->setting("provider_library", 0);
     if (!library) return true;
     if (!ort.RegisterExecutionProviderLibrary)
         return ort_fail("Name a newer build with --runtime.",
@@ -94,10 +94,10 @@ bool ort_register_plugin(void) {
 }
 
 ort_name ort_asked_provider(void) {
-    const char *named = ort.host->setting("provider", 0);
+    const char *named = host->setting("provider", 0);
     if (named && *named) return ort_short_name(named);
     if (*plugin_provider.text) return plugin_provider;
-    return ort_short_name(ort.host->setting("provider_library", 0) ? "plugin" : "cpu");
+    return ort_short_name(host->setting("provider_library", 0) ? "plugin" : "cpu");
 }
 
 static const char *hardware_of(const OrtEpDevice *device) {
@@ -113,7 +113,7 @@ static bool report_missing(const catalogue *known, const char *provider) {
     for (size_t i = 0; i < known->count; i++)
         snprintf(list + strlen(list), sizeof list - strlen(list), "%s%s", i ? ", " : "",
                  ort_short_name(known->full[i].text).text);
-    if (ort.host->setting("provider_library", 0) && !*plugin_provider.text)
+    if (host->setting("provider_library", 0) && !*plugin_provider.text)
         return ort_fail("Check its driver, or measure on the CPU with --allow-fallback.",
                         "the provider library found no device that it can use");
     char hint[160];
@@ -131,7 +131,7 @@ static OrtStatus *append_plugin(OrtSessionOptions *session, const catalogue *kno
         if (ort_equal(ort_short_name(ort.EpDevice_EpName(known->devices[i])).text, provider) &&
             (!chosen || ort_equal(hardware_of(chosen), "CPU")))
             chosen = known->devices[i];
-    if (chosen) ort.host->note("hardware", hardware_of(chosen));
+    if (chosen) host->note("hardware", hardware_of(chosen));
     return ort.SessionOptionsAppendExecutionProvider_V2(session, ort.env, &chosen, 1,
                                                         ORT_OPTION_ARGUMENTS(options));
 }
@@ -206,7 +206,7 @@ bool ort_list_providers(void) {
     catalogue known;
     if (!read_catalogue(&known)) return false;
     for (size_t i = known.count; i-- > 0;)
-        ort.host->device(ort_short_name(known.full[i].text).text, NULL);
+        host->device(ort_short_name(known.full[i].text).text, NULL);
     for (size_t i = 0; i < known.device_count; i++) {
         const OrtHardwareDevice *hardware = ort.EpDevice_Device(known.devices[i]);
         const char *vendor = ort.HardwareDevice_Vendor(hardware);
@@ -216,7 +216,7 @@ bool ort_list_providers(void) {
         if (ort.HardwareDevice_DeviceId(hardware))
             snprintf(description + length, sizeof description - (size_t)length, " %04x:%04x",
                      ort.HardwareDevice_VendorId(hardware), ort.HardwareDevice_DeviceId(hardware));
-        ort.host->device(ort_short_name(ort.EpDevice_EpName(known.devices[i])).text, description);
+        host->device(ort_short_name(ort.EpDevice_EpName(known.devices[i])).text, description);
     }
     return true;
 }

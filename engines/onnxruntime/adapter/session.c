@@ -6,9 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *setting(const char *name) { return ort.host->setting(name, 0); }
-
-void ort_prepare_environment(const ilap_host *host) {
+void ort_prepare_environment(void) {
     /* Newer wheels start an uploader with the environment, before any call could turn it off. */
     setenv("ORT_DISABLE_TELEMETRY", "1", 0);
     if (host->mode() == ILAP_MODE_TRIAL) setenv("XLNX_ONNX_EP_REPORT_FILE", ORT_VITISAI_REPORT, 1);
@@ -21,7 +19,7 @@ static void share_thread_count(const char *provider, ort_options *options) {
                                                        : NULL;
     if (!key || ort_option(options, "load_config")) return;
     ort_default_option(options, key, setting("threads"));
-    ort.host->effective("threads", ort_option(options, key));
+    host->effective("threads", ort_option(options, key));
 }
 
 /* These providers can run on the CPU themselves, and the label should say so. */
@@ -29,10 +27,10 @@ static void note_hardware(const char *provider, const ort_options *options) {
     const char *device = ort_option(options, "device_type"),
                *backend = ort_option(options, "backend_path");
     if (!backend) backend = ort_option(options, "backend_type");
-    if (ort_equal(provider, "openvino") && device) ort.host->note("hardware", device);
+    if (ort_equal(provider, "openvino") && device) host->note("hardware", device);
     if ((ort_equal(provider, "qnn") && backend && strcasestr(backend, "cpu")) ||
         ort_equal(ort_option(options, "MLComputeUnits"), "CPUOnly"))
-        ort.host->note("hardware", "CPU");
+        host->note("hardware", "CPU");
 }
 
 static bool add_provider(OrtSessionOptions *session_options, const char *provider) {
@@ -48,8 +46,8 @@ static bool add_provider(OrtSessionOptions *session_options, const char *provide
 
 /* A session option that the user typed outranks the flag for the same thing. */
 static void apply_switch(ort_options *entries, const char *name, const char *key) {
-    if (setting(name)) ort_default_option(entries, key, ort_is_on(name) ? "1" : "0");
-    if (ort_option(entries, key)) ort.host->effective(name, ort_option(entries, key));
+    if (*setting(name)) ort_default_option(entries, key, ort_is_on(name) ? "1" : "0");
+    if (ort_option(entries, key)) host->effective(name, ort_option(entries, key));
 }
 
 static bool add_entries(OrtSessionOptions *options, const ort_session *session) {
@@ -75,10 +73,10 @@ static unsigned optimization_level(void) {
 
 static bool configure(OrtSessionOptions *options, ort_session *session) {
     const char *failure = "ONNX Runtime refused a setting", *provider = session->provider.text;
-    session->records_assignment = ort.Session_GetEpGraphAssignmentInfo && ort.host->will_describe();
-    session->is_profiling = !session->records_assignment && ort.host->mode() == ILAP_MODE_TRIAL &&
+    session->records_assignment = ort.Session_GetEpGraphAssignmentInfo && host->will_describe();
+    session->is_profiling = !session->records_assignment && host->mode() == ILAP_MODE_TRIAL &&
                             !ort_equal(provider, "cpu") && !ort_equal(provider, "vitisai");
-    const char *folder = ort.host->folder();
+    const char *folder = host->folder();
     session->is_profiling |= folder != NULL;
     char profile[PATH_MAX];
     snprintf(profile, sizeof profile, "%s/profile", folder ? folder : setting("scratch"));
@@ -105,15 +103,15 @@ static bool create(const char *model_path, ort_session *session) {
 bool ort_open_session(const char *model_path, ort_session *session) {
     session->provider = ort_asked_provider();
     bool on_cpu = ort_equal(session->provider.text, "cpu");
-    if (!on_cpu) ort.host->asked_for(session->provider.text);
+    if (!on_cpu) host->asked_for(session->provider.text);
     bool opened = create(model_path, session);
     if (!opened && !on_cpu && ort_is_on("allow_fallback")) {
-        ort.host->note("fallback_reason", ort.last_failure);
+        host->note("fallback_reason", ort.last_failure);
         session->provider = ort_short_name("cpu");
-        ort.host->effective("threads", setting("threads"));
+        host->effective("threads", setting("threads"));
         opened = create(model_path, session);
     }
-    if (opened) ort.host->effective("provider", session->provider.text);
+    if (opened) host->effective("provider", session->provider.text);
     return opened;
 }
 
@@ -130,7 +128,7 @@ static bool report_assignment(const ort_session *session) {
         if (!ort_check(ort.EpAssignedSubgraph_GetEpName(parts[i], &provider), failure) ||
             !ort_check(ort.EpAssignedSubgraph_GetNodes(parts[i], &nodes, &node_count), failure))
             return false;
-        ort.host->placement(ort_short_name(provider).text, node_count);
+        host->placement(ort_short_name(provider).text, node_count);
     }
     return true;
 }
@@ -142,7 +140,7 @@ bool ort_end_profile(const ort_session *session, const char *move_to) {
         return false;
     bool moved =
         !move_to || rename(path, move_to) == 0 || ort_fail(NULL, "ONNX Runtime wrote no profile");
-    if (!move_to) ort.host->note("onnxruntime_profile", path);
+    if (!move_to) host->note("onnxruntime_profile", path);
     return ort_check(ort.AllocatorFree(ort.allocator, path), "") && moved;
 }
 
@@ -152,15 +150,14 @@ bool ort_report_placement(const ort_session *session) {
         return true;
     }
     if (ort.provider_used_cpu) {
-        ort.host->note(
-            "fallback_reason",
-            "OpenVINO could not compile the model for the NPU, and used its own CPU code");
+        host->note("fallback_reason",
+                   "OpenVINO could not compile the model for the NPU, and used its own CPU code");
     } else if (session->records_assignment) {
         return report_assignment(session);
     } else if (session->is_profiling) {
         return ort_end_profile(session, NULL);
     }
-    ort.host->placement("cpu", ILAP_ALL_NODES);
+    host->placement("cpu", ILAP_ALL_NODES);
     return true;
 }
 

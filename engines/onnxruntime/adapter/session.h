@@ -14,7 +14,7 @@ typedef struct ort_session {
 } ort_session;
 
 /* Before the runtime is loaded: sets what a provider reads from the environment. */
-void ort_prepare_environment(const ilap_host *host);
+void ort_prepare_environment(void);
 
 bool ort_open_session(const char *model_path, ort_session *session);
 

@@ -20,8 +20,7 @@ bool ort_wrap_tensor(const ilap_tensor *tensor, const OrtMemoryInfo *memory, Ort
                          failure);
 
     size_t count = element_count(tensor);
-    const char **strings = (const char **)ort_allocate(count, sizeof *strings),
-               *next = tensor->data;
+    const char **strings = (const char **)allocate(count, sizeof *strings), *next = tensor->data;
     for (size_t i = 0; i < count; i++, next += strlen(next) + 1) strings[i] = next;
     bool made = ort_check(ort.CreateTensorAsOrtValue(ort.allocator, tensor->shape, tensor->rank,
                                                      type, value),
@@ -36,8 +35,8 @@ static const char cannot_read[] = "ONNX Runtime cannot give an output";
 static bool report_strings(ilap_tensor *tensor, const OrtValue *value) {
     size_t count = element_count(tensor), length;
     if (!ort_check(ort.GetStringTensorDataLength(value, &length), cannot_read)) return false;
-    char *joined = ort_allocate(length, 1), *ended = ort_allocate(length + count, 1);
-    size_t *offsets = ort_allocate(count + 1, sizeof *offsets);
+    char *joined = allocate(length, 1), *ended = allocate(length + count, 1);
+    size_t *offsets = allocate(count + 1, sizeof *offsets);
     bool read =
         !count ||
         ort_check(ort.GetStringTensorContent(value, joined, length, offsets, count), cannot_read);
@@ -48,7 +47,7 @@ static bool report_strings(ilap_tensor *tensor, const OrtValue *value) {
         memcpy(ended + tensor->size_bytes, joined + offsets[i], size);
         tensor->size_bytes += size + 1;
     }
-    if (read) ort.host->output(tensor);
+    if (read) host->output(tensor);
     free(joined);
     free(ended);
     free(offsets);
@@ -73,8 +72,8 @@ static bool report_tensor(const char *name, OrtValue *value) {
     if (info) ort.ReleaseTensorTypeAndShapeInfo(info);
     if (!read) return false;
     if (type > ILAP_BFLOAT16 || rank > ILAP_MAX_RANK) {
-        ort.host->warn("unchecked_output", "an output of a packed or 8-bit floating type, or of "
-                                           "very many dimensions, is left out of the check.");
+        host->warn("unchecked_output", "an output of a packed or 8-bit floating type, or of "
+                                       "very many dimensions, is left out of the check.");
         return true;
     }
     tensor.type = (int32_t)type;
@@ -82,7 +81,7 @@ static bool report_tensor(const char *name, OrtValue *value) {
     if (type == ILAP_STRING) return report_strings(&tensor, value);
     tensor.size_bytes = element_count(&tensor) * sizes[type];
     if (!ort_check(ort.GetTensorMutableData(value, &tensor.data), cannot_read)) return false;
-    ort.host->output(&tensor);
+    host->output(&tensor);
     return true;
 }
 
@@ -95,7 +94,7 @@ bool ort_report_value(const char *name, OrtValue *value) {
     if (!ort_check(ort.GetValueType(value, &kind), cannot_read)) return false;
     if (kind == ORT_VALUE_TENSOR) return report_tensor(name, value);
     if (kind != ORT_VALUE_SEQUENCE && kind != ORT_VALUE_MAP) {
-        ort.host->warn("unchecked_output", "a sparse or opaque output is left out of the check.");
+        host->warn("unchecked_output", "a sparse or opaque output is left out of the check.");
         return true;
     }
     bool read = ort_check(ort.GetValueCount(value, &count), cannot_read);
