@@ -42,7 +42,7 @@ enum { CHAIN_INSTRUCTIONS = 2, KERNEL_CALL = 1, DELEGATE_CALL = 2 };
 enum { DELEGATE_ID = 0, DELEGATE_DATA = 1, DATA_LOCATION = 0, DATA_INDEX = 1, IN_SEGMENT = 1 };
 /* The header that follows the magic, if the file has segments. */
 enum { HEADER_MAGIC_AT = 8, SEGMENTS_START_AT = 24 };
-enum { MOST_PORTS = 2000, MOST_DELEGATES = 20000 };
+enum { MOST_DELEGATES = 20000 };
 
 typedef struct {
     ilap_arena *arena;
@@ -210,7 +210,7 @@ static bool choose_plan(reader *r, ilap_error *error) {
     const char *wanted = r->model->function;
     ilap_strings names = {0};
     for (size_t i = 0,
-                count = ILAP_MIN(ilap_fb_count_of(r->fb, r->root, PROGRAM_PLANS), MOST_PORTS);
+                count = ILAP_MIN(ilap_fb_count_of(r->fb, r->root, PROGRAM_PLANS), ILAP_MOST_PORTS);
          i < count; i++) {
         size_t plan = ilap_fb_item_of(r->fb, r->root, PROGRAM_PLANS, i);
         const char *name = ilap_fb_name(r->arena, r->fb, ilap_fb_child(r->fb, plan, PLAN_NAME));
@@ -229,10 +229,10 @@ static bool read_model(ilap_arena *arena, ilap_model *model, ilap_bytes file, il
     reader r = {arena, &fb, model, ilap_fb_root(&fb)};
     ilap_signature *signature = &model->signature;
     if (!choose_plan(&r, error)) return false;
-    if (ILAP_MAX(ilap_fb_count_of(&fb, r.plan, PLAN_INPUTS),
-                 ilap_fb_count_of(&fb, r.plan, PLAN_OUTPUTS)) > MOST_PORTS)
-        return ILAP_FAIL(error, "has more than %d inputs or outputs, which is the limit",
-                         MOST_PORTS);
+    if (!ilap_check_port_count(ILAP_MAX(ilap_fb_count_of(&fb, r.plan, PLAN_INPUTS),
+                                        ilap_fb_count_of(&fb, r.plan, PLAN_OUTPUTS)),
+                               error))
+        return false;
     *signature = (ilap_signature){.is_declared = true, .weights = find_weight_type(&r)};
     read_ports(&r, PLAN_INPUTS, &signature->inputs);
     read_ports(&r, PLAN_OUTPUTS, &signature->outputs);

@@ -8,7 +8,7 @@
 #include "formats/identify.h"
 #include "formats/weights.h"
 
-enum { MOST_XML_BYTES = 256 << 20, MOST_LAYERS = 1000000, MOST_PORTS = 2000 };
+enum { MOST_XML_BYTES = 256 << 20, MOST_LAYERS = 1000000 };
 /* As in <net><layers><layer><output><port><dim>. The body of a loop lies deeper. */
 enum { LAYER_DEPTH = 3, DATA_DEPTH, PORT_DEPTH, DIM_DEPTH };
 
@@ -63,9 +63,8 @@ static void read_shape(ilap_arena *arena, const char *text, ilap_port *port) {
         int64_t size = strtoll(text, &end, 10);
         bool is_range = ilap_starts_with(end, "..");
         port->dims[port->rank].size = is_range || end == text || size < 0 ? -1 : size;
-        if (is_range && !port->needs) port->needs = ILAP_NEW(arena, ilap_input_needs, 1);
         if (is_range && size >= 0 && size <= INT32_MAX)
-            port->needs->axes[port->rank] =
+            ilap_needs_to_fill(arena, port)->axes[port->rank] =
                 (ilap_axis_needs){.least = size,
                                   .most = ILAP_MAX(strtoll(end + 2, NULL, 10), 0),
                                   .capped_by = "its declared shape"};
@@ -82,8 +81,8 @@ static void start_layer(parser *p, const char **attributes) {
                  {"Gather", GATHER},        {"Convert", KEEPS_VALUES},  {"Reshape", KEEPS_VALUES},
                  {"Squeeze", KEEPS_VALUES}, {"Unsqueeze", KEEPS_VALUES}};
     uint64_t id = number(attributes, "id");
-    p->is_too_large |=
-        id >= MOST_LAYERS || p->signature->inputs.count + p->signature->outputs.count > MOST_PORTS;
+    p->is_too_large |= id >= MOST_LAYERS ||
+                       p->signature->inputs.count + p->signature->outputs.count > ILAP_MOST_PORTS;
     if (p->is_too_large) return;
     while (p->layers.count <= id) ILAP_PUSH(p->arena, &p->layers, {0});
     p->current = &p->layers.items[id];
@@ -202,7 +201,7 @@ static bool parse(parser *p, ilap_bytes file, ilap_error *error) {
     if (p->is_too_large)
         return ILAP_FAIL(error,
                          "has more than %d layers, or %d inputs and outputs, which is the limit",
-                         MOST_LAYERS, MOST_PORTS);
+                         MOST_LAYERS, ILAP_MOST_PORTS);
     if (is_whole && !p->signature->outputs.count)
         is_whole = ILAP_FAIL(error, "is damaged: its graph has no output");
     return is_whole || ILAP_HINT(error, ILAP_GET_IT_AGAIN);

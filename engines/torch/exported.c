@@ -11,8 +11,6 @@
 #define GRAPH_ENTRY "*/models/*.json"
 #define OLD_GRAPH_ENTRY "*serialized_exported_program.json"
 
-enum { MOST_PORTS = 2000 };
-
 typedef struct {
     ilap_arena *arena;
     const json_t *tensors, *ranges;
@@ -89,7 +87,8 @@ static void read_inputs(const reader *r, const json_t *specs, ilap_signature *si
         const json_t *tensor = weight ? json_object_get(r->tensors, weight) : NULL;
         ilap_count_weights(r->arena, &tally,
                            ilap_weights_of_type(type_of(tensor), count_values(tensor)));
-        if (name && json_object_get(spec, "user_input") && signature->inputs.count <= MOST_PORTS)
+        if (name && json_object_get(spec, "user_input") &&
+            signature->inputs.count <= ILAP_MOST_PORTS)
             ILAP_PUSH(r->arena, &signature->inputs, read_port(r, name));
     }
     signature->weights = ilap_main_weight_type(&tally);
@@ -128,12 +127,11 @@ static bool read_program(ilap_arena *arena, const json_t *program, ilap_signatur
     read_inputs(&r, json_object_get(specs, "input_specs"), signature);
     ILAP_EACH_JSON (spec, json_object_get(specs, "output_specs")) {
         const char *name = json_string_value(AT(spec, "user_output", "arg", "as_tensor", "name"));
-        if (name && signature->outputs.count <= MOST_PORTS)
+        if (name && signature->outputs.count <= ILAP_MOST_PORTS)
             ILAP_PUSH(arena, &signature->outputs, read_port(&r, name));
     }
-    if (ILAP_MAX(signature->inputs.count, signature->outputs.count) > MOST_PORTS)
-        return ILAP_FAIL(error, "has more than %d inputs or outputs, which is the limit",
-                         MOST_PORTS);
+    if (!ilap_check_port_count(ILAP_MAX(signature->inputs.count, signature->outputs.count), error))
+        return false;
     find_limits(&r, json_object_get(graph, "nodes"), signature);
     return true;
 }

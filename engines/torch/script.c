@@ -7,7 +7,7 @@
 #include "core/base/text.h"
 #include "engines/torch/archive.h"
 
-enum { MOST_INPUTS = 2000, MEMO_SIZE = 256 };
+enum { MEMO_SIZE = 256 };
 
 typedef struct {
     ilap_bytes rest;
@@ -136,7 +136,8 @@ static bool read_model(ilap_arena *arena, ilap_model *model, ilap_bytes file, il
     if (!ilap_torch_read_entry(arena, file, "*/traced_inputs.pkl", &s.rest, error) ||
         !read_parameters(arena, file, &names, error))
         return false;
-    while (s.rest.size && s.is_plain && ports.count <= MOST_INPUTS) scan_opcode(arena, &s, &ports);
+    while (s.rest.size && s.is_plain && ports.count <= ILAP_MOST_PORTS)
+        scan_opcode(arena, &s, &ports);
     if (!s.is_plain || !ports.count || ports.count != names.count) return true;
     ILAP_EACH (port, &ports) {
         if (!port->type) return true;

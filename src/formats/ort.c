@@ -13,8 +13,6 @@ enum { NAME = 0, VALUE_TYPE = 2, TYPE_KIND = 1, TYPE_CONTENT = 2 };
 enum { KIND_TENSOR = 1, KIND_SEQUENCE = 2 };
 enum { TENSOR_ELEMENT = 0, TENSOR_SHAPE = 1, DIM_KIND = 0, DIM_SIZE = 1, DIM_NAME = 2 };
 enum { DIM_HAS_SIZE = 1 };
-/* Names are looked up by going through a list, which this keeps short. */
-enum { MOST_PORTS = 2000 };
 
 static size_t find_named(ilap_flatbuffer *fb, size_t tables, const char *name) {
     for (size_t i = 0, count = ilap_fb_count(fb, tables); i < count; i++) {
@@ -55,9 +53,7 @@ static bool read_model(ilap_arena *arena, ilap_model *model, ilap_bytes file, il
         .is_declared = true, .nodes = ilap_fb_count(fb, ilap_fb_child(fb, graph, GRAPH_NODES))};
     for (size_t field = GRAPH_INPUTS; field <= GRAPH_OUTPUTS; field++) {
         size_t names = ilap_fb_child(fb, graph, field), count = ilap_fb_count(fb, names);
-        if (count > MOST_PORTS)
-            return ILAP_FAIL(error, "has more than %d inputs or outputs, which is the limit",
-                             MOST_PORTS);
+        if (!ilap_check_port_count(count, error)) return false;
         for (size_t i = 0; i < count && !fb->broken; i++) {
             const char *name = ilap_fb_name(arena, fb, ilap_fb_item(fb, names, i));
             ilap_ports *ports = field == GRAPH_OUTPUTS          ? &signature->outputs

@@ -6,9 +6,20 @@
 #include "core/base/buffer.h"
 #include "core/base/text.h"
 
+bool ilap_check_port_count(size_t count, ilap_error *error) {
+    return count <= ILAP_MOST_PORTS ||
+           ILAP_FAIL(error, "has more than %d inputs or outputs, which is the limit",
+                     ILAP_MOST_PORTS);
+}
+
 const ilap_input_needs *ilap_needs_of(const ilap_port *port) {
     static const ilap_input_needs nothing;
     return port->needs ? port->needs : &nothing;
+}
+
+ilap_input_needs *ilap_needs_to_fill(ilap_arena *arena, ilap_port *port) {
+    if (!port->needs) port->needs = ILAP_NEW(arena, ilap_input_needs, 1);
+    return port->needs;
 }
 
 const ilap_port *ilap_find_port(const ilap_ports *ports, const char *name) {
@@ -28,9 +39,9 @@ ilap_tensor ilap_shape_of_port(const ilap_port *port) {
 }
 
 void ilap_limit_to_table(ilap_arena *arena, ilap_port *port, const char *table, int64_t rows) {
-    if (!port->needs) port->needs = ILAP_NEW(arena, ilap_input_needs, 1);
-    if (rows > 0 && (!port->needs->limit.count || rows < port->needs->limit.count))
-        port->needs->limit = (ilap_index_limit){rows, table};
+    ilap_index_limit *limit = &ilap_needs_to_fill(arena, port)->limit;
+    if (rows > 0 && (!limit->count || rows < limit->count))
+        *limit = (ilap_index_limit){rows, table};
 }
 
 const char *ilap_format_port(ilap_arena *arena, const ilap_port *port) {

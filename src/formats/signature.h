@@ -88,7 +88,15 @@ typedef struct ilap_signature {
 } ilap_signature;
 
 /* Never NULL. */
+/* Names are looked up by going through a list, which this keeps short. */
+enum { ILAP_MOST_PORTS = 2000 };
+/* For the inputs, or the outputs. The error continues a sentence that starts with the file's name.
+ */
+bool ilap_check_port_count(size_t count, ilap_error *error);
+
 const ilap_input_needs *ilap_needs_of(const ilap_port *port);
+/* The same, to be written to. They are made if the port has none. */
+ilap_input_needs *ilap_needs_to_fill(ilap_arena *arena, ilap_port *port);
 
 const ilap_port *ilap_find_port(const ilap_ports *ports, const char *name);
 /* By either of its names. */

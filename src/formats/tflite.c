@@ -45,8 +45,7 @@ enum {
 };
 enum { SHAPE = 77, IF = 118, NMS_V4 = 120, NMS_V5 = 121 };
 enum { TYPE_INT4 = 17, TYPE_UINT4 = 20 };
-/* Names are looked up by going through a list, which this keeps short. */
-enum { MOST_PORTS = 2000, MOST_OPERANDS = 16 };
+enum { MOST_OPERANDS = 16 };
 
 typedef struct {
     ilap_arena *arena;
@@ -79,7 +78,8 @@ static ilap_quantization read_quantization(const reader *r, size_t tensor) {
 
 /* A signature gives a tensor the name that its users know. */
 static const char *name_in(const reader *r, size_t maps, uint64_t tensor) {
-    for (size_t i = 0, count = ILAP_MIN(ilap_fb_count(r->fb, maps), MOST_PORTS); i < count; i++) {
+    for (size_t i = 0, count = ILAP_MIN(ilap_fb_count(r->fb, maps), ILAP_MOST_PORTS); i < count;
+         i++) {
         size_t map = ilap_fb_item(r->fb, maps, i);
         if (ilap_fb_number(r->fb, map, MAP_TENSOR, 4) == tensor)
             return ilap_fb_name(r->arena, r->fb, ilap_fb_child(r->fb, map, MAP_NAME));
@@ -205,9 +205,7 @@ static void find_steering(const reader *r, ilap_signature *signature) {
         }
         uint32_t result = (uint32_t)ilap_fb_integer_of(r->fb, node, OPERATOR_OUTPUTS, 0);
         if (result < tensors) sources[result] = source;
-        if (!source || !name) continue;
-        if (!source->needs) source->needs = ILAP_NEW(r->arena, ilap_input_needs, 1);
-        source->needs->steers = name;
+        if (source && name) ilap_needs_to_fill(r->arena, source)->steers = name;
     }
 }
 
@@ -242,8 +240,8 @@ static bool choose_signature(const reader *r, ilap_model *model, size_t *chosen,
                              ilap_error *error) {
     ilap_strings keys = {0};
     *chosen = 0;
-    for (size_t i = 0,
-                count = ILAP_MIN(ilap_fb_count_of(r->fb, r->root, MODEL_SIGNATURES), MOST_PORTS);
+    for (size_t i = 0, count = ILAP_MIN(ilap_fb_count_of(r->fb, r->root, MODEL_SIGNATURES),
+                                        ILAP_MOST_PORTS);
          i < count; i++) {
         size_t signature = ilap_fb_item_of(r->fb, r->root, MODEL_SIGNATURES, i);
         const char *key =
@@ -280,9 +278,7 @@ static bool read_model(ilap_arena *arena, ilap_model *model, ilap_bytes file, il
         size_t count = ilap_fb_count_of(&fb, r.graph, field),
                maps = ilap_fb_child(&fb, chosen,
                                     field == GRAPH_INPUTS ? SIGNATURE_INPUTS : SIGNATURE_OUTPUTS);
-        if (count > MOST_PORTS)
-            return ILAP_FAIL(error, "has more than %d inputs or outputs, which is the limit",
-                             MOST_PORTS);
+        if (!ilap_check_port_count(count, error)) return false;
         for (size_t i = 0; i < count; i++)
             ILAP_PUSH(arena, field == GRAPH_INPUTS ? &signature->inputs : &signature->outputs,
                       read_port(&r, (uint32_t)ilap_fb_integer_of(&fb, r.graph, field, i), maps));
