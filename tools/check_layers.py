@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 THE_LIST_OF_ENGINES = "src/catalog/catalog.c"
+MOST_FILES_NAMING_AN_ENGINE = 3
 
 
 def includes(folder: Path) -> Iterator[tuple[Path, str]]:
@@ -68,14 +69,13 @@ def product_files(root: Path) -> list[Path]:
 
 
 def files_naming(root: Path, engine: str) -> list[str]:
-    """In shared code: by one of its symbols or headers, or as a string on its own."""
+    """Outside engines/: by one of its symbols or headers, or as a string on its own."""
     quoted = f'|"{engine}"' if len(engine) > 1 else ""
     name = re.compile(rf'\bilap_{engine}(\b|_)|"engines/{engine}/{quoted}')
     return [
         path.relative_to(root).as_posix()
         for path in product_files(root)
-        if path.relative_to(root).parts[0] in ("src", "include")
-        and path != root / THE_LIST_OF_ENGINES
+        if not path.is_relative_to(root / "engines")
         and name.search(re.sub(r"/\*.*?\*/", "", path.read_text(), flags=re.DOTALL))
     ]
 
@@ -84,8 +84,13 @@ def faults(root: Path) -> Iterator[str]:
     yield from against_the_order(root)
     yield from circles(root)
     for engine in (folder.removeprefix("engines/") for folder in folders(root, "engines/*")):
-        if files := files_naming(root, engine):
-            yield f"ask for a trait, since shared code may not name {engine}: {', '.join(files)}"
+        files = files_naming(root, engine)
+        if shared := [
+            f for f in files if f != THE_LIST_OF_ENGINES and not f.startswith("experiments/")
+        ]:
+            yield f"ask for a trait, since shared code may not name {engine}: {', '.join(shared)}"
+        elif len(files) > MOST_FILES_NAMING_AN_ENGINE:
+            yield f"ask for a trait, since too many files name {engine}: {', '.join(files)}"
 
 
 if __name__ == "__main__":

@@ -48,6 +48,14 @@ def test_an_engine_that_shared_code_names_is_found(copied, code):
     assert "shared code may not name openvino: src/cli/x.c" in fault
 
 
+def test_an_engine_that_experiments_keep_naming_is_found(copied):
+    for i, code in enumerate(["ilap_onnxruntime", '"onnxruntime"', "ilap_onnxruntime_settings"]):
+        assert not list(check_layers.faults(copied))
+        (copied / f"experiments/run/{i}.c").write_text(code)
+    [fault] = check_layers.faults(copied)
+    assert "too many files name onnxruntime" in fault
+
+
 def test_the_published_schema_is_that_of_the_forms():
     made = subprocess.check_output([BUILD / "write_schema"], text=True)
     assert made == (ROOT / "schema/result.schema.json").read_text(), "run 'make format'"
