@@ -192,6 +192,10 @@ def effective(variant, *names):
     return values[0] if len(names) == 1 else values
 
 
+def verdicts(outcome):
+    return [variant["output"]["verdict"] for variant in outcome.variants[1:]]
+
+
 def fuzz(tool, target, seeds, rounds):
     """Runs a parser's fuzz target on seeded changes to these files."""
     command = [tool.build / "replay", target, str(rounds), *seeds]

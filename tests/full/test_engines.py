@@ -9,7 +9,17 @@ import declarations
 import models
 import numpy as np
 import pytest
-from harness import ENGINES, OLD_ENGINES, QUICK, ROOT, effective, fuzz, samples, software_gpu
+from harness import (
+    ENGINES,
+    OLD_ENGINES,
+    QUICK,
+    ROOT,
+    effective,
+    fuzz,
+    samples,
+    software_gpu,
+    verdicts,
+)
 from models import node, port
 from PIL import Image
 
@@ -47,10 +57,6 @@ def run(tool, made):
 @pytest.fixture
 def plain(plain_tool, made):
     return with_engines(plain_tool, made)
-
-
-def verdicts(outcome):
-    return [variant["output"]["verdict"] for variant in outcome.variants[1:]]
 
 
 def runtimes(outcome):

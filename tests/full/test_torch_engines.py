@@ -8,7 +8,7 @@ import subprocess
 import zipfile
 
 import pytest
-from harness import PYTORCH, QUICK, ROOT, effective, fuzz
+from harness import PYTORCH, QUICK, ROOT, effective, fuzz, verdicts
 
 
 @pytest.fixture(scope="module")
@@ -23,10 +23,6 @@ def run(plain_tool, made):
     shutil.copytree(made, plain_tool.folder, dirs_exist_ok=True)
     plain_tool.env["VIRTUAL_ENV"] = str(PYTORCH)
     return plain_tool
-
-
-def verdicts(outcome):
-    return [variant["output"]["verdict"] for variant in outcome.variants[1:]]
 
 
 def test_every_kind_of_file_agrees_with_onnx(run):
