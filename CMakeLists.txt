@@ -62,6 +62,7 @@ require_library(png png.h libpng-dev libpng-devel libpng)
 require_library(jpeg jpeglib.h libjpeg-dev libjpeg-turbo-devel jpeg-turbo)
 require_library(sndfile sndfile.h libsndfile1-dev libsndfile-devel libsndfile)
 require_library(samplerate samplerate.h libsamplerate0-dev libsamplerate-devel libsamplerate)
+require_library(curl curl/curl.h libcurl4-openssl-dev libcurl-devel curl)
 
 # The build tree has the layout of an installed one, less the bin folder.
 set(LIBEXEC libexec/inferlap)
@@ -82,6 +83,8 @@ endfunction()
 list_sources(sources src/core/base src/core/platform src/measuring/protocol)
 add_library(inferlap_base STATIC ${sources})
 target_include_directories(inferlap_base PUBLIC include src)
+find_package(Threads REQUIRED)
+target_link_libraries(inferlap_base PUBLIC Threads::Threads)
 
 list_sources(sources src/measuring/worker)
 add_executable(inferlap-worker ${sources})
@@ -131,6 +134,12 @@ foreach(folder ${folders})
   target_link_libraries(${engine} PRIVATE adapter_kit)
   install(TARGETS ${engine} DESTINATION ${LIBEXEC})
 endforeach()
+
+# Only this adapter links libcurl, which is the system's own even in a wheel, for its certificates and its updates.
+target_link_libraries(server PRIVATE deps::curl deps::jansson m)
+if(INFERLAP_BUNDLE)
+  set_target_properties(server PROPERTIES INSTALL_RPATH "$ORIGIN/lib")
+endif()
 
 # These adapters ship as source, to be compiled against the user's own headers or run in their Python.
 file(GLOB shipped CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}

@@ -21,7 +21,6 @@ endif()
 target_link_libraries(${driver} PRIVATE inferlap_core)
 set_target_properties(${driver} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-find_package(Threads REQUIRED)
 add_adapter(puppet ${CMAKE_CURRENT_BINARY_DIR} doubles/puppet.c)
 target_link_libraries(puppet PRIVATE Threads::Threads)
 

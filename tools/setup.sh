@@ -51,7 +51,7 @@ conda_packages() {
 
 debian_packages gcc libc6-dev cmake python3 python3-venv ca-certificates \
     libjansson-dev libyaml-dev libssl-dev libzip-dev libpng-dev libjpeg-dev \
-    libsndfile1-dev libsamplerate0-dev libexpat1-dev
+    libsndfile1-dev libsamplerate0-dev libexpat1-dev libcurl4-openssl-dev
 if [ "$purpose" = demo ]; then
     python_packages venv demo
     exit

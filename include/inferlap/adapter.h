@@ -6,7 +6,7 @@
  *     start, open, bind, { reset, synchronize, [ run, synchronize ] }..., close
  *
  * The clock covers `open`, and the part in square brackets. `describe` and `read_outputs` come
- * after a successful run, outside the timing.
+ * after a successful run, outside the timing. Only --streams brings calls from other threads.
  *
  * Both tables only grow, at their end. Each carries its own size, so that either side can be older
  * than the other. */
@@ -58,11 +58,12 @@ typedef struct ilap_tensor {
 
 /* What a worker is for. More may be added. */
 typedef enum ilap_mode {
-    ILAP_MODE_TIME = 0,    /* its calls are the samples */
-    ILAP_MODE_PHASES = 1,  /* the same, and its phases are recorded */
-    ILAP_MODE_TRIAL = 2,   /* an untimed first load, which may compile and turn on any logging */
-    ILAP_MODE_PROFILE = 3, /* it runs under the runtime's profiler, and `profile` is called */
-    ILAP_MODE_CAPTURE = 4  /* it is never timed, and `capture` and `timeline` are called */
+    ILAP_MODE_TIME = 0,      /* its calls are the samples */
+    ILAP_MODE_PHASES = 1,    /* the same, and its phases are recorded */
+    ILAP_MODE_TRIAL = 2,     /* an untimed first load, which may compile and turn on any logging */
+    ILAP_MODE_PROFILE = 3,   /* it runs under the runtime's profiler, and `profile` is called */
+    ILAP_MODE_CAPTURE = 4,   /* it is never timed, and `capture` and `timeline` are called */
+    ILAP_MODE_THROUGHPUT = 5 /* it serves requests as they arrive, and a failed one is counted */
 } ilap_mode;
 
 /* What the worker offers. The table stays valid until `close` returns. The worker copies whatever
@@ -130,6 +131,16 @@ typedef struct ilap_host {
     const char *(*folder)(void);
     /* Whether `describe` will be called, which it is only in a variant's first worker. */
     int (*will_describe)(void);
+
+    /* The tokens that a call read and made, where `token` is not called once for each. The times
+     * are then spread over the tokens that were made. Zeros say that the counts are not known. */
+    void (*usage)(uint64_t prompt_tokens, uint64_t generated_tokens);
+
+    /* These two are for use within `send` and `receive`. After the first, `token`, `usage` and
+     * `answered` are about the call in that slot. The second ends it, with NULL or the cause of its
+     * failure. */
+    void (*turn_to)(size_t slot);
+    void (*answered)(const char *failure);
 } ilap_host;
 
 /* Functions that return int give 0 for success. Only `open` and `run` are required. */
@@ -196,6 +207,21 @@ typedef struct ilap_adapter {
     /* For a language model with a tokenizer of its own. It is called after `start`, in a worker
      * that opens no model. docs/adapters.md describes the two files. */
     int (*tokenize)(const char *model_path, const char *texts_path, const char *ids_path);
+
+    /* For --streams: makes a further state, which may share the model with the first. It is called
+     * on a thread of its own, which then calls `choose`, `bind`, `reset`, `run` and `synchronize`
+     * with it, while other threads use theirs, and at last `close_stream`, before `close`. Without
+     * these two, `open` and `close` are called again in their place. */
+    int (*open_stream)(void *first_state, void **state);
+    void (*close_stream)(void *state);
+
+    /* An adapter with these three has many calls in flight from one thread, as a server's client
+     * does, and --streams is how many. `send` starts a call on the inputs that were bound last, in
+     * a free slot below that number. `receive` waits for news for at most `wait_ns`, and tells the
+     * host. `abandon` gives up a call that has not been answered. */
+    int (*send)(void *state, size_t slot);
+    int (*receive)(void *state, uint64_t wait_ns);
+    void (*abandon)(void *state, size_t slot);
 } ilap_adapter;
 
 __attribute__((visibility("default"))) const ilap_adapter *ilap_adapter_entry(void);

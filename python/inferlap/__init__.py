@@ -20,6 +20,7 @@ from ._api import (
     profile,
     run,
     suite,
+    throughput,
     variant,
 )
 from ._result import Estimate, Latency, Result, Speedup, Variant
@@ -43,5 +44,6 @@ __all__ = [
     "profile",
     "run",
     "suite",
+    "throughput",
     "variant",
 ]

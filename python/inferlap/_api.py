@@ -79,6 +79,11 @@ def run(*variants: Path, check: bool = True, **settings: object) -> Result:
     return _call("run", variants, check, settings)
 
 
+def throughput(*variants: Path, check: bool = True, **settings: object) -> Result:
+    """Latency under load, and the most requests a second within the limits."""
+    return _call("throughput", variants, check, settings)
+
+
 def idle(*variants: Path, check: bool = True, **settings: object) -> Result:
     """Latency after pauses."""
     return _call("idle", variants, check, settings)

@@ -37,9 +37,12 @@ void ilap_register_all(void) {
     ADD(engine, ilap_torch);
     ADD(engine, ilap_executorch);
     ADD(engine, ilap_c_target);
+    ADD(engine, ilap_server_of_openai);
+    ADD(engine, ilap_server_of_kserve);
     ADD(device, ilap_tenstorrent);
 
     ADD(experiment, ilap_run_experiment);
+    ADD(experiment, ilap_throughput_experiment);
     ADD(experiment, ilap_idle_experiment);
     ADD(experiment, ilap_phases_experiment);
     ADD(experiment, ilap_profile_experiment);

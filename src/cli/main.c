@@ -8,6 +8,7 @@
 #include "core/base/words.h"
 #include "core/platform/guardian.h"
 #include "core/platform/signals.h"
+#include "plan/secrets.h"
 
 static bool check_flags(const ilap_subcommand *chosen, const ilap_assignments *settings,
                         ilap_error *error) {
@@ -55,7 +56,7 @@ static ilap_exit_code run_command(ilap_arena *arena, int argc, char **argv) {
     for (int i = 1; i < argc; i++) ILAP_PUSH(arena, &words, argv[i]);
     ilap_invocation invocation = {
         .arena = arena,
-        .command_line = ilap_format(arena, "inferlap %s", ilap_quote_words(arena, &words))};
+        .command_line = ilap_format(arena, "inferlap %s", ilap_show_command(arena, &words))};
     const ilap_arguments *arguments = &invocation.arguments;
     ilap_error error;
     const ilap_subcommand *chosen = take_command(arena, &words, &error);

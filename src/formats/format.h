@@ -18,6 +18,9 @@ typedef struct ilap_model {
     const char *name;                      /* as the user gave it */
     const struct ilap_file_format *format; /* NULL if it has no file */
     const char *function;                  /* from FILE:FUNCTION; otherwise NULL */
+    /* Of a server, with its secrets, which `name` has hidden; otherwise NULL. The second is what to
+     * call it. */
+    const char *address, *stem;
     ilap_strings
         for_adapter; /* what its adapter needs to know of the file, as "NAME=VALUE" settings */
     ilap_hashed_file file;
@@ -27,14 +30,19 @@ typedef struct ilap_model {
     ilap_signature signature;
 } ilap_model;
 
-/* Only `name` and `recognises` are required. An error's message continues a sentence that starts
- * with the file's name. */
+/* Only `name`, and `recognises` or `name_address`, are required. An error's message continues a
+ * sentence that starts with the file's name. */
 typedef struct ilap_file_format {
     const char *name; /* for messages: "an ONNX file" */
     const char *suffix;
     const char *folder_file; /* where a model is a folder: the file in it that stands for it */
     const char *target;      /* the language, where the model is the user's own code */
     bool has_functions;      /* a model may be named FILE:FUNCTION */
+    /* For a kind of server: what to call the model at this address; NULL if it is of another kind.
+     */
+    const char *(*name_address)(ilap_arena *arena, const char *address);
+    const char *address_ending; /* for a hint */
+
     /* The file is not empty. */
     bool (*recognises)(const char *path, ilap_bytes file);
     /* Checks the file, and gives the model its signature and its external files. */

@@ -110,7 +110,7 @@ const ilap_file_format *ilap_identify(const char *path, ilap_bytes file, ilap_er
         return NULL;
     }
     ILAP_EACH (format, &ilap_file_formats)
-        if ((*format)->recognises(path, file)) return *format;
+        if ((*format)->recognises && (*format)->recognises(path, file)) return *format;
     refuse_unknown(path, file, error);
     return NULL;
 }

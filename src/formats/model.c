@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/base/address.h"
 #include "core/base/text.h"
 #include "core/base/units.h"
 #include "discovery/hash.h"
@@ -114,7 +115,29 @@ static void hint_model_beside(ilap_arena *arena, const char *path, ilap_error *e
     }
 }
 
+static bool open_address(ilap_arena *arena, ilap_model *model, ilap_error *error) {
+    ilap_strings endings = {0};
+    model->address = model->name;
+    model->name = ilap_hide_in_addresses(arena, model->address);
+    if (strpbrk(model->address, " \t\n"))
+        return ILAP_FAIL(error, "an address may not hold spaces: write each as %%20");
+    ILAP_EACH (format, &ilap_file_formats) {
+        if (!(*format)->name_address) continue;
+        ILAP_PUSH(arena, &endings, (*format)->address_ending);
+        if ((model->stem = (*format)->name_address(arena, model->name))) {
+            model->format = *format;
+            return true;
+        }
+    }
+    ilap_error_set(error, "%s is no endpoint that inferlap knows", model->name);
+    return ILAP_HINT(
+        error,
+        "A server's address ends in %s. Download a file first, or name it as hf:OWNER/REPO/PATH.",
+        ilap_join(arena, &endings, ", or in "));
+}
+
 bool ilap_open_model(ilap_arena *arena, ilap_model *model, ilap_error *error) {
+    if (ilap_is_address(model->name)) return open_address(arena, model, error);
     const char *name = model->name;
     bool from_hub = ilap_is_hub_name(name) && !ilap_is_file(name);
     model->file.path = from_hub ? ilap_hub_resolve(arena, name, error) : name;
@@ -127,8 +150,10 @@ bool ilap_open_model(ilap_arena *arena, ilap_model *model, ilap_error *error) {
     ilap_bytes file;
     if (!ilap_map_file(model->file.path, &file, error)) {
         if (ilap_is_folder(name)) hint_models_inside(arena, name, error);
-        if (strstr(name, "://"))
-            ilap_error_hint(error, "Download it first, or name it as hf:OWNER/REPO/PATH.");
+        if (!strstr(name, "://") && !strstr(name, "/v1/") && !strstr(name, "/v2/")) return false;
+        ilap_error_set(error, "%s", ilap_hide_in_addresses(arena, error->message));
+        ilap_error_hint(error, "A server's address starts with http:// or https://. Download a "
+                               "file first, or name it as hf:OWNER/REPO/PATH.");
         return false;
     }
     bool sound = read_content(arena, model, file, error);

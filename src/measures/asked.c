@@ -49,6 +49,19 @@ static bool read_amount(ilap_limit *limit, bool has_sign, ilap_error *error) {
     return parsed && (limit->bound > 0 || ILAP_FAIL(error, "a limit must be above 0"));
 }
 
+/* A percentage of a share would be a percentage of a percentage, so here it is the amount itself.
+ */
+static bool read_share(ilap_limit *limit, bool has_sign, ilap_error *error) {
+    double percent;
+    if (has_sign || !ilap_parse_percent(limit->text, &percent, error) || percent >= 100 ||
+        (percent > 0 && !ilap_ends_with(limit->text, "%")))
+        return ILAP_FAIL(error,
+                         "it takes a percentage of the requests, such as 1%%, or 0; not '%s'",
+                         limit->text);
+    limit->bound = percent / 100;
+    return true;
+}
+
 static bool read_limit(ilap_arena *arena, const char *name, const char *text, ilap_limit *limit,
                        ilap_error *error) {
     *limit = (ilap_limit){.text = text = ilap_trim(arena, text)};
@@ -56,7 +69,9 @@ static bool read_limit(ilap_arena *arena, const char *name, const char *text, il
     if (ilap_equal(ilap_lowercase(arena, name), "output"))
         return read_likeness(arena, limit, error);
     return ilap_find_measure(arena, name, &limit->measure, error) &&
-           (ilap_ends_with(text, "%") ? read_ratio : read_amount)(limit, has_sign, error);
+           (limit->measure.unit == ILAP_SHARE ? read_share
+            : ilap_ends_with(text, "%")       ? read_ratio
+                                              : read_amount)(limit, has_sign, error);
 }
 
 /* "1,5%" must not be read as two limits, and only a rate is a bare number. */
@@ -143,6 +158,18 @@ ilap_asked ilap_read_asked(ilap_arena *arena, const ilap_assignments *settings) 
         }
     }
     return asked;
+}
+
+ilap_asked ilap_usual_part(ilap_arena *arena, const ilap_asked *asked,
+                           const ilap_result_kind *kind) {
+    if (!kind || !kind->has_measure) return *asked;
+    ilap_asked usual = {.fail_slower_percent = NAN};
+    ILAP_EACH (measure, &asked->measures)
+        if (!kind->has_measure(measure)) ILAP_PUSH(arena, &usual.measures, *measure);
+    ILAP_EACH (limit, &asked->limits)
+        if (limit->kind == ILAP_OF_OUTPUT || !kind->has_measure(&limit->measure))
+            ILAP_PUSH(arena, &usual.limits, *limit);
+    return usual;
 }
 
 bool ilap_has_gate(const ilap_asked *asked) {

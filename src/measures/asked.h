@@ -3,6 +3,7 @@
 
 #include "measures/measure.h"
 #include "plan/values.h"
+#include "result/result.h"
 
 typedef struct ilap_limit {
     enum { ILAP_ABSOLUTE, ILAP_RELATIVE, ILAP_OF_OUTPUT } kind;
@@ -26,6 +27,10 @@ extern const ilap_setting ilap_measure_setting, ilap_limit_setting, ilap_fail_sl
 ilap_asked ilap_read_asked(ilap_arena *arena, const ilap_assignments *settings);
 /* Those of one assignment of --limit. */
 ilap_limits ilap_read_limits(ilap_arena *arena, const ilap_assignment *given);
+
+/* What is left for the usual figures and gate, in a result of this kind. */
+ilap_asked ilap_usual_part(ilap_arena *arena, const ilap_asked *asked,
+                           const ilap_result_kind *kind);
 
 bool ilap_has_gate(const ilap_asked *asked);
 bool ilap_is_asked(const ilap_asked *asked, const char *measure);

@@ -141,6 +141,10 @@ static bool has_only_points(const ilap_result *result) {
     return result->kind && result->kind->has_only_points;
 }
 
+static bool has_own_measures(const ilap_result *result) {
+    return result->kind && result->kind->compare;
+}
+
 static void add_pair(context *c, const ilap_variant_result *before, ilap_variant_result *after) {
     ilap_arena *arena = c->diff->arena;
     size_t first = c->diff->comparisons.count;
@@ -154,8 +158,11 @@ static void add_pair(context *c, const ilap_variant_result *before, ilap_variant
     }
     size_t latency = c->rows.count;
     if (!has_only_points(c->older))
-        set_figures(c, add_row(c, before, after, "latency", ILAP_COMPARED), "ns",
-                    before->latency_ns.median.value, after->latency_ns.median.value,
+        set_figures(c,
+                    add_row(c, before, after,
+                            has_own_measures(c->older) ? "latency alone" : "latency",
+                            ILAP_COMPARED),
+                    "ns", before->latency_ns.median.value, after->latency_ns.median.value,
                     ilap_read_series(arena, before), ilap_read_series(arena, after));
     add_points(c, before, after);
     bool different_work = add_new_points(c, before, after);
@@ -200,7 +207,8 @@ static void add_measures(const context *c, const ilap_asked *asked) {
             &c->diff->comparisons.items[c->subject_rows.items[ILAP_INDEX(subject, &c->subjects)]];
         subject->change_level = ilap_level_for_each(ILAP_CONFIDENCE, ILAP_MAX(c->rows.count, 1));
         ilap_add_measures(c->diff, subject, asked, &row->measures);
-        if (subject->baseline) ilap_warn_of_stories(c->diff, row->name, &row->measures);
+        if (subject->baseline && !has_own_measures(c->newer))
+            ilap_warn_of_stories(c->diff, row->name, &row->measures);
     }
     ilap_warn_of_missing_measures(c->diff, &c->subjects, asked);
 }
@@ -224,9 +232,11 @@ static const char *list_names(ilap_arena *arena, const ilap_result *result) {
 }
 
 static bool check_kinds(const ilap_result *older, const ilap_result *newer, ilap_error *error) {
-    if (older->kind != newer->kind && (has_only_points(older) || has_only_points(newer)))
-        return ILAP_FAIL(error, "a %s result can be compared only with another",
-                         (has_only_points(older) ? older : newer)->experiment);
+    for (const ilap_result *one = older; older->kind != newer->kind && one;
+         one = one == older ? newer : NULL)
+        if (has_only_points(one) || has_own_measures(one))
+            return ILAP_FAIL(error, "a %s result can be compared only with another",
+                             one->experiment);
     return (older->variants.items && newer->variants.items) ||
            ILAP_FAIL(error, "a result of '%s' has no samples%s",
                      (older->variants.items ? newer : older)->experiment,
@@ -263,8 +273,10 @@ bool ilap_compare_results(ilap_result *diff, const ilap_result *older, const ila
             after->error;
     }
     ILAP_EACH (row, &c.rows) add_speedup(&c, row);
-    add_measures(&c, asked);
-    ilap_add_gate(diff, &c.subjects, asked);
+    ilap_asked usual = ilap_usual_part(diff->arena, asked, newer->kind);
+    add_measures(&c, &usual);
+    ilap_add_gate(diff, newer->kind, &c.subjects, asked);
+    if (has_own_measures(newer)) newer->kind->compare(diff, older, newer, asked);
     if (any) return true;
     ilap_error_set(error, "they have no variant in common: the old one has %s, and the new one %s",
                    list_names(diff->arena, older), list_names(diff->arena, newer));

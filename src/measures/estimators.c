@@ -131,6 +131,25 @@ static ilap_estimate estimate_count(const ilap_question *q) {
     return plain((double)q->own->pool.sorted.count);
 }
 
+static ilap_estimate estimate_over_rounds(const ilap_question *q) {
+    return ilap_pool_level(&q->own->pool, q->level);
+}
+
+static ilap_estimate compare_over_rounds(const ilap_question *q) {
+    return ilap_pool_level_ratio(&q->own->pool, &q->baseline->pool, has_paired_groups(q), q->level);
+}
+
+/* Failures come in bursts, which the rounds show. Where they are too few for that, counting does.
+ */
+static ilap_estimate estimate_share(const ilap_question *q) {
+    ilap_estimate rounds = estimate_over_rounds(q),
+                  counted = ilap_share_estimate(rounds.value, q->own->trials, q->level);
+    return (ilap_estimate){rounds.value, fmin(rounds.low, counted.low),
+                           fmin(fmax(rounds.high, counted.high), 1)};
+}
+
+const ilap_statistic ilap_round_statistic = {estimate_over_rounds, compare_over_rounds};
+const ilap_statistic ilap_share_statistic = {estimate_share, compare_over_rounds};
 const ilap_statistic ilap_median_statistic = {estimate_median, compare_medians};
 const ilap_statistic ilap_whole_median_statistic = {estimate_whole_median, compare_medians};
 const ilap_statistic ilap_size_statistic = {estimate_size, compare_sizes};

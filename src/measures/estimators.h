@@ -26,6 +26,9 @@ extern const ilap_statistic ilap_median_statistic, ilap_whole_median_statistic, 
     ilap_mean_statistic, ilap_quantile_statistic, ilap_rate_statistic, ilap_token_rate_statistic,
     ilap_stddev_statistic, ilap_extreme_statistic, ilap_count_statistic;
 
+/* For one value in each group, which may be 0, and has a weight.  */
+extern const ilap_statistic ilap_round_statistic, ilap_share_statistic;
+
 /* All that a result holds of a set of times, which this sorts. Absent for none. The median gets the
  * interval of `typical`, widened if it falls outside. */
 ilap_times ilap_describe_times(ilap_numbers *times_ns, ilap_estimate typical);

@@ -81,7 +81,8 @@ static double value_of_launch(const ilap_observations *observations, const ilap_
     case ILAP_FIRST_CALLS: return launch->first_call_ns;
     case ILAP_PEAK_MEMORY: return launch->peak_rss_bytes;
     case ILAP_COLD_LOADS: return is_first ? observations->cold_load_ns : 0;
-    default: return is_first ? observations->cold_first_call_ns : 0;
+    case ILAP_COLD_FIRST_CALLS: return is_first ? observations->cold_first_call_ns : 0;
+    default: return 0;
     }
 }
 

@@ -20,6 +20,16 @@ typedef enum ilap_observed {
     ILAP_PEAK_MEMORY,
     ILAP_COLD_LOADS,
     ILAP_COLD_FIRST_CALLS,
+    /* Only under load, where the experiment gathers them. The first two are one for each request,
+     * and the others one for each round. */
+    ILAP_QUEUE_TIMES,
+    ILAP_LATENESS,
+    ILAP_COMPLETIONS,
+    ILAP_FAILURES,
+    ILAP_IN_FLIGHT,
+    ILAP_ITEMS_SERVED,
+    ILAP_TOKENS_READ,
+    ILAP_TOKENS_MADE,
     ILAP_OBSERVED_KINDS
 } ilap_observed;
 
@@ -29,6 +39,7 @@ typedef struct ilap_evidence {
     const ilap_launches *source;
     size_t launches; /* that have any value */
     double tokens;   /* in one call; or 0 */
+    double trials;   /* that a share is of */
     bool has_requests;
 } ilap_evidence;
 

@@ -7,8 +7,7 @@
 #include "result/fields.h"
 #include "result/read.h"
 
-static ilap_gate_check begin_check(const char *name, const char *measure,
-                                   ilap_gate_verdict verdict) {
+ilap_gate_check ilap_begin_check(const char *name, const char *measure, ilap_gate_verdict verdict) {
     ilap_gate_check check;
     ilap_clear(&ilap_gate_check_form, &check);
     check.name = name;
@@ -27,6 +26,15 @@ static ilap_gate_verdict judge(ilap_estimate figure, double most) {
     return figure.low > most     ? ILAP_GATE_FAIL
            : figure.high <= most ? ILAP_GATE_PASS
                                  : ILAP_GATE_UNDECIDED;
+}
+
+ilap_gate_verdict ilap_judge_limit(const ilap_limit *limit, ilap_estimate figure) {
+    /* No count of requests can rule out every failure, so a limit of 0 is on those that were made.
+     */
+    if (limit->bound == 0) return figure.value > 0 ? ILAP_GATE_FAIL : ILAP_GATE_PASS;
+    return limit->measure.direction == ILAP_LESS_IS_BETTER
+               ? judge(figure, limit->bound)
+               : judge(ilap_invert(figure), 1 / limit->bound);
 }
 
 /* With a `doubt`, a figure can break a limit and never clear it. */
@@ -56,7 +64,7 @@ ilap_gate_check ilap_check_limit(const ilap_subject *subject, const ilap_limit *
     double launches = is_relative
                           ? figure.change.launches
                           : (double)ilap_evidence_of(subject->own, measure->observed)->launches;
-    ilap_gate_check check = begin_check(NULL, measure->name, ILAP_GATE_UNCHECKED);
+    ilap_gate_check check = ilap_begin_check(NULL, measure->name, ILAP_GATE_UNCHECKED);
     check.limit = limit->text;
     check.bound = limit->bound;
     check.unit = is_relative ? "ratio" : figure.unit;
@@ -64,9 +72,7 @@ ilap_gate_check ilap_check_limit(const ilap_subject *subject, const ilap_limit *
     check.figure = with_spread(is_relative ? figure.change.ratio : figure.estimate, launches);
     if (isnan(check.figure.value)) return check;
     check.one_launch = launches == 1;
-    check.verdict = measure->direction == ILAP_LESS_IS_BETTER
-                        ? judge(check.figure, limit->bound)
-                        : judge(ilap_invert(check.figure), 1 / limit->bound);
+    check.verdict = ilap_judge_limit(limit, check.figure);
     if (is_relative && subject->different_work) apply_doubt(&check, DIFFERENT_WORK);
     if (measure->unit != ILAP_BYTES)
         apply_doubt(&check,
@@ -108,7 +114,7 @@ static ilap_gate_check check_output(const ilap_subject *subject, const ilap_limi
     const ilap_variant_result *variant = subject->variant;
     const ilap_output_check *output =
         subject->paired && subject->baseline ? &variant->output : &variant->expect;
-    ilap_gate_check check = begin_check(NULL, "output", ILAP_GATE_UNCHECKED);
+    ilap_gate_check check = ilap_begin_check(NULL, "output", ILAP_GATE_UNCHECKED);
     check.limit = limit->text;
     if (!subject->paired) check_saved_outputs(subject, &check);
     if (!output->against || check.verdict == ILAP_GATE_PASS) return check;
@@ -136,7 +142,7 @@ static ilap_gate_check check_output(const ilap_subject *subject, const ilap_limi
     return check;
 }
 
-static void add_check(ilap_result *result, ilap_gate_check check) {
+void ilap_add_check(ilap_result *result, ilap_gate_check check) {
     static const int gravity[] = {[ILAP_GATE_PASS] = 0,
                                   [ILAP_GATE_UNDECIDED] = 1,
                                   [ILAP_GATE_UNCHECKED] = 2,
@@ -152,7 +158,7 @@ static void add_speedup_check(ilap_result *result, const char *name, const char 
                               const char *doubt) {
     ilap_estimate slowdown = with_spread(ilap_invert(speedup->ratio), speedup->launches);
     double bound = limit ? limit->bound : 1 + result->gate.limit_percent / 100;
-    ilap_gate_check check = begin_check(name, measure, judge(slowdown, bound));
+    ilap_gate_check check = ilap_begin_check(name, measure, judge(slowdown, bound));
     if (!ilap_has_interval(slowdown)) slowdown.low = slowdown.high = NAN;
     check.one_launch = speedup->baseline && !(speedup->launches > 1);
     *(limit ? &check.figure : &check.slowdown) = slowdown;
@@ -163,7 +169,7 @@ static void add_speedup_check(ilap_result *result, const char *name, const char 
         check.baseline = speedup->baseline;
     }
     apply_doubt(&check, doubt);
-    add_check(result, check);
+    ilap_add_check(result, check);
 }
 
 static const char *doubt_of_variant(ilap_result *result, const ilap_variant_result *variant) {
@@ -174,13 +180,13 @@ static void add_amount_check(ilap_result *result, const char *name, const char *
                              const ilap_series *series, const ilap_limit *limit) {
     ilap_estimate figure = with_spread(
         ilap_series_latency(series, ilap_level_in(result, ILAP_CONFIDENCE)), (double)series->count);
-    ilap_gate_check check = begin_check(name, measure, judge(figure, limit->bound));
+    ilap_gate_check check = ilap_begin_check(name, measure, judge(figure, limit->bound));
     check.limit = limit->text;
     check.bound = limit->bound;
     check.unit = ilap_unit_names[limit->measure.unit];
     check.figure = figure;
     check.one_launch = series->count == 1;
-    add_check(result, check);
+    ilap_add_check(result, check);
 }
 
 /* An experiment's points, such as the time after each pause, are medians too. */
@@ -203,7 +209,7 @@ static void check_points(ilap_result *result, const ilap_variant_result *variant
 static void add_unchecked(ilap_result *result, ilap_gate_check check, const char *detail) {
     check.verdict = ILAP_GATE_UNCHECKED;
     if (!check.detail) check.detail = detail;
-    add_check(result, check);
+    ilap_add_check(result, check);
 }
 
 #define NO_PEER "there is nothing to compare it with"
@@ -212,10 +218,10 @@ static void add_unchecked(ilap_result *result, ilap_gate_check check, const char
 static void check_mean(ilap_result *result, const char *name, const ilap_figures *figures) {
     const ilap_figure *mean = ilap_find_figure(figures, "mean");
     if (!mean || !mean->change.baseline) return;
-    ilap_gate_check check = begin_check(name, "mean", ILAP_GATE_FAIL);
+    ilap_gate_check check = ilap_begin_check(name, "mean", ILAP_GATE_FAIL);
     check.slowdown = with_spread(mean->change.ratio, mean->change.launches);
     check.one_launch = mean->change.launches == 1;
-    if (check.slowdown.low > 1 + result->gate.limit_percent / 100) add_check(result, check);
+    if (check.slowdown.low > 1 + result->gate.limit_percent / 100) ilap_add_check(result, check);
 }
 
 static const char *doubt_of_row(const ilap_subjects *subjects, const ilap_comparison *row) {
@@ -243,7 +249,7 @@ static void check_slowdowns(ilap_result *result, const ilap_subjects *subjects) 
     ILAP_EACH (subject, subjects)
         if (subject->is_alone)
             add_unchecked(result,
-                          begin_check(subject->variant->name, "latency", ILAP_GATE_UNCHECKED),
+                          ilap_begin_check(subject->variant->name, "latency", ILAP_GATE_UNCHECKED),
                           NO_PEER);
 }
 
@@ -263,10 +269,11 @@ static void check_other_rows(ilap_result *result, const ilap_subjects *subjects,
         if (is_point || row->status == ILAP_COMPARED ||
             (row->status == ILAP_FAILED_BEFORE && limit->kind == ILAP_ABSOLUTE))
             continue;
-        ilap_gate_check check = begin_check(row->name, limit->measure.name, ILAP_GATE_UNDECIDED);
+        ilap_gate_check check =
+            ilap_begin_check(row->name, limit->measure.name, ILAP_GATE_UNDECIDED);
         check.limit = limit->text;
         check.detail = "it could not be compared";
-        add_check(result, check);
+        ilap_add_check(result, check);
     }
 }
 
@@ -292,7 +299,7 @@ static void add_limit_checks(ilap_result *result, const ilap_subjects *subjects,
         bool has_measure =
             is_output || !isnan(ilap_take_figure(subject, &limit->measure).estimate.value);
         if (check.verdict != ILAP_GATE_UNCHECKED)
-            add_check(result, check);
+            ilap_add_check(result, check);
         else if (has_measure && subject->is_alone)
             add_unchecked(result, check, NO_PEER);
         else if (has_measure && subject->baseline)
@@ -301,12 +308,12 @@ static void add_limit_checks(ilap_result *result, const ilap_subjects *subjects,
     }
     check_other_rows(result, subjects, limit);
     if (result->gate.checks.count > before) return;
-    ilap_gate_check check = begin_check("", limit->measure.name, ILAP_GATE_UNDECIDED);
+    ilap_gate_check check = ilap_begin_check("", limit->measure.name, ILAP_GATE_UNDECIDED);
     check.limit = limit->text;
     bool any_failed = subjects->count < result->variants.count;
     check.detail = any_failed ? "a variant failed" : "no variant has it";
     if (!any_failed) check.verdict = ILAP_GATE_UNCHECKED;
-    add_check(result, check);
+    ilap_add_check(result, check);
 }
 
 static void warn_of_newcomers(ilap_result *result, const ilap_asked *asked) {
@@ -319,14 +326,17 @@ static void warn_of_newcomers(ilap_result *result, const ilap_asked *asked) {
                       row->name);
 }
 
-void ilap_add_gate(ilap_result *result, const ilap_subjects *subjects, const ilap_asked *asked) {
+void ilap_add_gate(ilap_result *result, const ilap_result_kind *kind, const ilap_subjects *subjects,
+                   const ilap_asked *asked) {
     if (!ilap_has_gate(asked)) return;
     ilap_forget_saved(result, "gate");
     ilap_gate *gate = &result->gate;
+    ilap_asked usual = ilap_usual_part(result->arena, asked, kind);
+    asked = &usual;
     *gate = (ilap_gate){asked->fail_slower_percent, ILAP_GATE_PASS};
     if (!isnan(gate->limit_percent)) check_slowdowns(result, subjects);
     if (!isnan(gate->limit_percent) && !gate->checks.count)
-        add_unchecked(result, begin_check("", "latency", ILAP_GATE_UNCHECKED),
+        add_unchecked(result, ilap_begin_check("", "latency", ILAP_GATE_UNCHECKED),
                       "there is no comparison here");
     ILAP_EACH (limit, &asked->limits) add_limit_checks(result, subjects, limit);
     warn_of_newcomers(result, asked);

@@ -16,7 +16,7 @@
     .offset = offsetof(ilap_variant_result, member),                                               \
     .size = sizeof(((ilap_variant_result *)0)->member)
 
-const char *const ilap_unit_names[] = {"ns", "bytes", "count", "per_second", "factor"};
+const char *const ilap_unit_names[] = {"ns", "bytes", "count", "per_second", "factor", "share"};
 
 const ilap_measure ilap_measures[] = {
     {"median", TIME, ILAP_CALLS, &ilap_median_statistic, FIELD(latency_ns.median),
@@ -52,6 +52,17 @@ const ilap_measure ilap_measures[] = {
      "p99", ILAP_TOKENS_TABLE},
     {"token.max", TIME, ILAP_LATER_TOKENS, &ilap_extreme_statistic, 1, FIELD(token_ns.max), "max",
      ILAP_TOKENS_TABLE},
+    {"requests_per_second", ILAP_PER_SECOND, ILAP_MORE_IS_BETTER, ILAP_COMPLETIONS,
+     &ilap_round_statistic, .shown_in = ILAP_UNDER_LOAD},
+    {"prompt_tokens_per_second", ILAP_PER_SECOND, ILAP_MORE_IS_BETTER, ILAP_TOKENS_READ,
+     &ilap_round_statistic, .shown_in = ILAP_UNDER_LOAD},
+    {"errors", ILAP_SHARE, ILAP_LESS_IS_BETTER, ILAP_FAILURES, &ilap_share_statistic,
+     .shown_in = ILAP_UNDER_LOAD},
+    {"queue", TIME, ILAP_QUEUE_TIMES, &ilap_mean_statistic, .shown_in = ILAP_UNDER_LOAD},
+    {"late", TIME, ILAP_LATENESS, &ilap_mean_statistic, .shown_in = ILAP_UNDER_LOAD},
+    {"in_flight", ILAP_ITEMS, ILAP_LESS_IS_BETTER, ILAP_IN_FLIGHT, &ilap_round_statistic,
+     .shown_in = ILAP_UNDER_LOAD},
+
     {0},
 };
 
@@ -92,10 +103,11 @@ bool ilap_find_measure(ilap_arena *arena, const char *name, ilap_measure *measur
     }
     size_t length = strcspn(name, ".");
     const ilap_measure *of = find_row(ilap_strndup(arena, name, length));
-    bool is_of_tokens = of && name[length] &&
-                        (of->observed == ILAP_FIRST_TOKENS || of->observed == ILAP_LATER_TOKENS);
-    *measure = (ilap_measure){name, TIME, is_of_tokens ? of->observed : ILAP_CALLS};
-    if (!choose_statistic(is_of_tokens ? name + length + 1 : name, measure))
+    bool is_of_part = of && name[length] &&
+                      (of->observed == ILAP_FIRST_TOKENS || of->observed == ILAP_LATER_TOKENS ||
+                       of->observed == ILAP_QUEUE_TIMES || of->observed == ILAP_LATENESS);
+    *measure = (ilap_measure){name, TIME, is_of_part ? of->observed : ILAP_CALLS};
+    if (!choose_statistic(is_of_part ? name + length + 1 : name, measure))
         return refuse_name(arena, name, error);
     if (fabs(100 * measure->probability - 50) <= 50 - RAREST_PERCENT / 2) return true;
     ilap_error_set(error, "'%s' is no percentile from p%g to p%g", name, RAREST_PERCENT,
@@ -109,8 +121,11 @@ size_t ilap_values_needed(const ilap_measure *measure) {
                : 1;
 }
 
+bool ilap_needs_load(const ilap_measure *measure) { return measure->observed >= ILAP_QUEUE_TIMES; }
+
 bool ilap_needs_tokens(const ilap_measure *measure) {
-    return measure->statistic == &ilap_token_rate_statistic ||
+    return measure->observed == ILAP_TOKENS_READ ||
+           measure->statistic == &ilap_token_rate_statistic ||
            measure->observed == ILAP_FIRST_TOKENS || measure->observed == ILAP_LATER_TOKENS;
 }
 

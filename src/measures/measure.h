@@ -10,7 +10,8 @@ typedef enum ilap_unit {
     ILAP_BYTES,
     ILAP_ITEMS,
     ILAP_PER_SECOND,
-    ILAP_FACTOR
+    ILAP_FACTOR,
+    ILAP_SHARE
 } ilap_unit;
 /* As a result spells them. */
 extern const char *const ilap_unit_names[];
@@ -22,6 +23,7 @@ typedef enum ilap_shown_in {
     ILAP_ANSWERS_TABLE,
     ILAP_ANSWERS_FOR_ITEMS, /* that one, for a variant that was given requests, a batch or a count
                                of items */
+    ILAP_UNDER_LOAD,        /* only `throughput` has it */
     ILAP_EVERY_VIEW
 } ilap_shown_in;
 
@@ -46,6 +48,9 @@ bool ilap_find_measure(ilap_arena *arena, const char *name, ilap_measure *measur
 
 /* The fewest values from which it has a figure. */
 size_t ilap_values_needed(const ilap_measure *measure);
+/* Whether only a variant under load has it. */
+bool ilap_needs_load(const ilap_measure *measure);
+
 /* Whether only a language model has it. */
 bool ilap_needs_tokens(const ilap_measure *measure);
 

@@ -55,16 +55,24 @@ static void check_threads(ilap_result *result, const ilap_variant_result *varian
     double cpus = count_cpus(result->host.affinity);
     double pinned = count_cpus(variant->launches.items[0].cpus);
     double quota = result->host.cpu_quota, usable = fmin(fmin(cpus, pinned), quota);
-    if (threads_of(variant) <= fmax(usable, 1)) return;
+    double streams = fmax(ilap_effective(&variant->settings, "streams"), 1);
+    if (threads_of(variant) * streams <= fmax(usable, 1)) return;
     const char *limit = usable == quota                    ? "the control group's CPU quota allows"
                         : usable == pinned                 ? "--cpus allows"
                         : cpus < result->host.logical_cpus ? "this process's CPU affinity allows"
                                                            : "this machine has";
-    ilap_warn(
-        result, "too_many_threads",
-        "%s runs %.0f threads, but %s %.3g CPU%s, so they wait for each other. Use --threads %.0f.",
-        variant->name, threads_of(variant), limit, usable, usable == 1 ? "" : "s",
-        fmax(floor(usable), 1));
+    if (streams > 1)
+        ilap_warn(result, "too_many_threads",
+                  "%s runs %.0f streams of %.0f thread%s, but %s %.3g CPU%s, so they wait for each "
+                  "other.",
+                  variant->name, streams, threads_of(variant), threads_of(variant) == 1 ? "" : "s",
+                  limit, usable, usable == 1 ? "" : "s");
+    else
+        ilap_warn(result, "too_many_threads",
+                  "%s runs %.0f threads, but %s %.3g CPU%s, so they wait for each other. Use "
+                  "--threads %.0f.",
+                  variant->name, threads_of(variant), limit, usable, usable == 1 ? "" : "s",
+                  fmax(floor(usable), 1));
 }
 
 static void check_settling(ilap_arena *arena, ilap_result *result,
@@ -258,10 +266,12 @@ static void check_fairness(ilap_result *result, const ilap_variant_result *varia
                   "its work may change too.",
                   variant->name, variant->drift.detail);
     /* Over requests, the mean lies above the median as a matter of course. */
-    if (!ilap_is_a_baseline(result, variant) && (baseline || !variant->requests.sha256))
+    bool are_the_answer = !result->kind->answer;
+    if (are_the_answer && !ilap_is_a_baseline(result, variant) &&
+        (baseline || !variant->requests.sha256))
         ilap_warn_of_stories(result, variant->name, &variant->measures);
     check_repeats(result, variant);
-    ilap_warn_of_skew(result, variant);
+    if (are_the_answer) ilap_warn_of_skew(result, variant);
     if (variant->requests.path) ilap_warn_of_kept_answers(result, variant);
     if (baseline && variant->model.draws_random &&
         !(check->against && check->verdict == ILAP_MATCH))

@@ -8,6 +8,7 @@
 #include "core/base/units.h"
 #include "core/base/words.h"
 #include "plan/layers.h"
+#include "plan/secrets.h"
 
 static bool is_flag(const char *word) { return word[0] == '-' && word[1]; }
 
@@ -83,7 +84,12 @@ static bool read_own_flags(ilap_arena *arena, const ilap_strings *words, size_t 
                            ilap_variant_argument *variant, ilap_error *error) {
     for (size_t i = first; i < words->count; i++) {
         if (!is_flag(words->items[i])) {
-            ilap_error_set(error, "'%s' is neither a flag nor a flag's value", words->items[i]);
+            const ilap_assignment *last =
+                variant->own.count ? &variant->own.items[variant->own.count - 1] : NULL;
+            if (last && last->secret)
+                ilap_error_set(error, "the value of %s has spaces, and no quotes", last->origin);
+            else
+                ilap_error_set(error, "'%s' is neither a flag nor a flag's value", words->items[i]);
             return ILAP_HINT(error, "A variant is one model and its flags. Put a value that has "
                                     "spaces in quotes of its own.");
         }
@@ -145,7 +151,7 @@ bool ilap_parse_arguments(ilap_arena *arena, const ilap_strings *words, ilap_arg
         } else if (ilap_read_variant(arena, word, &variant, error)) {
             ILAP_PUSH(arena, &arguments->variants, variant);
         } else {
-            return ILAP_CONTEXT(error, "in the variant '%s'", word);
+            return ILAP_CONTEXT(error, "in the variant '%s'", ilap_hide_in_argument(arena, word));
         }
     }
     ilap_assignments typed = arguments->settings;

@@ -13,6 +13,7 @@ typedef struct ilap_variant_argument {
 typedef struct ilap_arguments {
     ilap_assignments settings; /* defaults, profile, environment and flags */
     ILAP_LIST(ilap_variant_argument) variants;
+    const char *experiment; /* that they are for; NULL for another command */
     bool wants_help, wants_version;
 } ilap_arguments;
 

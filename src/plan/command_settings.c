@@ -37,8 +37,9 @@ const ilap_setting ilap_margin_setting = ILAP_SETTING(
     "margin", "PERCENT", "the largest difference that counts as the same", .default_text = "2%",
     ILAP_BETWEEN(ILAP_VALUE_PERCENT, 0, 100), .commands = ILAP_IN_EXPERIMENTS | ILAP_IN_DIFF);
 const ilap_setting ilap_timeout_setting = ILAP_SETTING(
-    "timeout", "TIME", "the longest that one load or one call may take", .default_text = "10min",
-    ILAP_BETWEEN(ILAP_VALUE_DURATION, ILAP_MS, LONGEST_NS), .traits = ILAP_PER_VARIANT);
+    "timeout", "TIME", "the longest that one load or one call may take; 1min for a server",
+    .default_text = "10min", ILAP_BETWEEN(ILAP_VALUE_DURATION, ILAP_MS, LONGEST_NS),
+    .traits = ILAP_PER_VARIANT);
 const ilap_setting ilap_exclusive_setting = ILAP_SETTING(
     "exclusive", NULL,
     "keep one variant loaded at a time (default: when they do not fit in memory together)",

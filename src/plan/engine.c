@@ -26,5 +26,6 @@ void ilap_add_engine(const ilap_engine *engine) {
 
 bool ilap_setting_applies(const ilap_setting *setting, const ilap_engine *engine) {
     return (!setting->engine || setting->engine == engine) &&
+           !(engine->traits & setting->not_for_traits) &&
            (engine->traits & setting->engine_traits) == setting->engine_traits;
 }

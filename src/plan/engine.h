@@ -23,6 +23,10 @@ enum {
     ILAP_TAKES_REQUESTS = 1 << 11,
     ILAP_TAKES_OPTIONS = 1 << 12,  /* --dtype and --engine-option */
     ILAP_RUNS_IN_PYTHON = 1 << 13, /* its worker is the user's interpreter */
+    ILAP_IS_REMOTE =
+        1 << 14, /* the model is in a server, whose threads, memory and loading are not ours */
+    ILAP_PROMPTS_ARE_TEXT = 1 << 15, /* so nothing here tokenizes them */
+
 };
 
 enum { ILAP_MOST_FORMATS = 3 };
@@ -95,6 +99,12 @@ typedef struct ilap_engine {
     const char *(*describe_environment)(ilap_arena *arena, const ilap_backend *backend);
     /* `inferlap devices` tries each listed device in a worker of its own, by this setting. */
     const ilap_setting *probe_setting;
+
+    /* For a remote engine. Its adapter's `list_devices` waits for the server, and notes what it
+     * learnt. This gives the model its signature, and what later workers need, from those notes as
+     * "KEY=VALUE". */
+    bool (*read_notes)(ilap_arena *arena, const ilap_strings *notes, ilap_model *model,
+                       ilap_error *error);
 
     /* The worker's program among inferlap's own files, if not the usual one. */
     const char *worker;

@@ -17,7 +17,8 @@ bool ilap_check_engine_name(ilap_arena *arena, const char *key, const char *name
     (void)key;
     if (engine_named(name)) return true;
     ILAP_EACH (engine, &ilap_engines)
-        if ((*engine)->formats[0] && !(*engine)->formats[0]->target)
+        if ((*engine)->formats[0] && !(*engine)->formats[0]->target &&
+            !(*engine)->formats[0]->name_address)
             ILAP_PUSH(arena, &known, (*engine)->name);
     ilap_error_set(error, "there is no engine named '%s'", name);
     return ilap_hint_names(error, name, &known, "The engines are");

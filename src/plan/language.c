@@ -8,7 +8,7 @@
 #include "core/base/units.h"
 #include "plan/variant_settings.h"
 
-enum { MOST_TOKENS = 1 << 24, MOST_TESTS = 1000 };
+enum { MOST_TOKENS = 1 << 24, MOST_TESTS = 1000, JOINED_PROMPT = 128, JOINED_GENERATION = 32 };
 
 #define LANGUAGE .traits = ILAP_PER_VARIANT | ILAP_SWEEPS, .engine_traits = ILAP_TAKES_PROMPTS
 
@@ -23,14 +23,25 @@ const ilap_setting ilap_pg_setting =
                  .traits = ILAP_PER_VARIANT | ILAP_REPEATS, .engine_traits = ILAP_TAKES_PROMPTS);
 const ilap_setting ilap_n_depth_setting =
     ILAP_SETTING("n_depth", "N", "tokens already in the cache", .alias = "d", .default_text = "0",
-                 ILAP_COUNT_FROM(0), LANGUAGE);
+                 ILAP_COUNT_FROM(0), LANGUAGE, .not_for_traits = ILAP_IS_REMOTE);
 const ilap_setting ilap_ctx_size_setting =
     ILAP_SETTING("ctx_size", "N", "the context's size (default: just enough for the test)",
-                 .alias = "c", ILAP_COUNT_FROM(1), LANGUAGE);
+                 .alias = "c", ILAP_COUNT_FROM(1), LANGUAGE, .not_for_traits = ILAP_IS_REMOTE);
 
-static const ilap_setting *const setting_list[] = {&ilap_n_prompt_setting, &ilap_n_gen_setting,
-                                                   &ilap_pg_setting,       &ilap_n_depth_setting,
-                                                   &ilap_ctx_size_setting, NULL};
+const ilap_setting ilap_joined_setting =
+    ILAP_SETTING("joined", NULL,
+                 "make one test of -p and -n, which are then 128 and 32 by default (default: in "
+                 "throughput, and beside a server)",
+                 .type = ILAP_VALUE_BOOL, .traits = ILAP_PER_VARIANT | ILAP_UNRECORDED,
+                 .engine_traits = ILAP_TAKES_PROMPTS);
+
+static const ilap_setting *const setting_list[] = {&ilap_n_prompt_setting,
+                                                   &ilap_n_gen_setting,
+                                                   &ilap_pg_setting,
+                                                   &ilap_joined_setting,
+                                                   &ilap_n_depth_setting,
+                                                   &ilap_ctx_size_setting,
+                                                   NULL};
 const ilap_setting_group ilap_language_settings = {"Language models", ILAP_SECTION_INPUTS,
                                                    setting_list};
 
@@ -49,15 +60,34 @@ static ilap_assignment take_out(ilap_assignments *settings, const ilap_setting *
     return taken;
 }
 
+/* The usual defaults would make a request of several seconds on a CPU, and so too few of them. */
+static int64_t joined_length(const ilap_assignment *given, const char *text,
+                             int64_t longest_default) {
+    int64_t length = strtoll(text, NULL, 10);
+    return given->source == ILAP_FROM_DEFAULT ? ILAP_MIN(length, longest_default) : length;
+}
+
 static bool list_shapes(ilap_arena *arena, ilap_assignments *settings, shapes *list,
                         ilap_error *error) {
     ilap_assignment prompts = take_out(settings, &ilap_n_prompt_setting),
                     generations = take_out(settings, &ilap_n_gen_setting),
                     pairs = take_out(settings, &ilap_pg_setting);
-    ILAP_EACH (text, &prompts.sweep)
-        ILAP_PUSH(arena, list, {strtoll(*text, NULL, 10), 0, prompts.source, generations.source});
-    ILAP_EACH (text, &generations.sweep)
-        ILAP_PUSH(arena, list, {0, strtoll(*text, NULL, 10), prompts.source, generations.source});
+    if (!ilap_is_on(settings, &ilap_joined_setting)) {
+        ILAP_EACH (text, &prompts.sweep)
+            ILAP_PUSH(arena, list,
+                      {strtoll(*text, NULL, 10), 0, prompts.source, generations.source});
+        ILAP_EACH (text, &generations.sweep)
+            ILAP_PUSH(arena, list,
+                      {0, strtoll(*text, NULL, 10), prompts.source, generations.source});
+    } else if (!pairs.sweep.count || prompts.source != ILAP_FROM_DEFAULT ||
+               generations.source != ILAP_FROM_DEFAULT) {
+        ILAP_EACH (prompt, &prompts.sweep)
+            ILAP_EACH (generation, &generations.sweep)
+                ILAP_PUSH(arena, list,
+                          {joined_length(&prompts, *prompt, JOINED_PROMPT),
+                           joined_length(&generations, *generation, JOINED_GENERATION),
+                           prompts.source, generations.source});
+    }
     ILAP_EACH (text, &pairs.sweep) {
         ilap_strings two = ilap_split(arena, *text, ',');
         shape both = {.prompt_source = pairs.source, .generated_source = pairs.source};
@@ -105,7 +135,9 @@ const char *ilap_name_test(ilap_arena *arena, int64_t prompt, int64_t generated,
 static bool list_request_tests(ilap_arena *arena, ilap_assignments *settings,
                                const ilap_assignment *depths, ilap_tests *tests,
                                ilap_error *error) {
-    if (!ilap_set_default(arena, settings, &ilap_n_gen_setting, "0", error)) return false;
+    if (!ilap_is_on(settings, &ilap_joined_setting) &&
+        !ilap_set_default(arena, settings, &ilap_n_gen_setting, "0", error))
+        return false;
     ilap_assignment prompts = take_out(settings, &ilap_n_prompt_setting),
                     generations = take_out(settings, &ilap_n_gen_setting),
                     pairs = take_out(settings, &ilap_pg_setting);
@@ -115,7 +147,8 @@ static bool list_request_tests(ilap_arena *arena, ilap_assignments *settings,
     }
     ILAP_EACH (depth_text, &depths->sweep)
         ILAP_EACH (text, &generations.sweep) {
-            int64_t depth = strtoll(*depth_text, NULL, 10), generated = strtoll(*text, NULL, 10);
+            int64_t depth = strtoll(*depth_text, NULL, 10),
+                    generated = joined_length(&generations, *text, JOINED_GENERATION);
             ilap_test test = {ilap_format(arena, "prompts%s%s", generated ? "+" : "",
                                           ilap_name_test(arena, 0, generated, depth)),
                               (size_t)generated};
@@ -131,6 +164,8 @@ bool ilap_list_language_tests(ilap_arena *arena, const ilap_model *model,
                               ilap_assignments *settings, ilap_tests *tests, ilap_error *error) {
     ilap_assignment depths = take_out(settings, &ilap_n_depth_setting);
     shapes list = {0};
+    /* An engine that takes no depth has none. */
+    if (!depths.setting) ilap_set_text(arena, &depths, "0");
     if (ilap_lookup(settings, &ilap_requests_setting))
         return list_request_tests(arena, settings, &depths, tests, error);
     if (!list_shapes(arena, settings, &list, error)) return false;

@@ -5,7 +5,7 @@
 
 extern const ilap_setting_group ilap_language_settings;
 extern const ilap_setting ilap_n_prompt_setting, ilap_n_gen_setting, ilap_pg_setting,
-    ilap_n_depth_setting, ilap_ctx_size_setting;
+    ilap_joined_setting, ilap_n_depth_setting, ilap_ctx_size_setting;
 
 const char *ilap_name_test(ilap_arena *arena, int64_t prompt, int64_t generated, int64_t depth);
 

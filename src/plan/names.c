@@ -7,6 +7,7 @@
 #include "plan/variant_settings.h"
 
 static const char *stem_of(ilap_arena *arena, const ilap_model *model) {
+    if (model->stem) return model->stem;
     if (model->format && model->format->folder_file)
         return ilap_path_name(ilap_path_resolve(arena, ilap_path_folder(arena, model->file.path)));
     const char *name = ilap_path_name(model->name);
@@ -82,7 +83,8 @@ static const char *with_folder(ilap_arena *arena, const ilap_variant *variant,
 static const char *with_suffix(ilap_arena *arena, const ilap_variant *variant,
                                const ilap_variant *twin) {
     const char *stem = stem_of(arena, variant->model);
-    if (variant->model->format == twin->model->format || !ilap_starts_with(variant->name, stem) ||
+    if (variant->model->format == twin->model->format || !variant->model->file.path ||
+        !ilap_starts_with(variant->name, stem) ||
         (!ilap_lookup(&variant->settings, &ilap_engine_setting) &&
          !ilap_lookup(&twin->settings, &ilap_engine_setting)))
         return NULL;

@@ -3,15 +3,21 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/base/address.h"
 #include "core/base/text.h"
 #include "formats/model.h"
 #include "plan/backend.h"
 #include "plan/check.h"
+#include "plan/command_settings.h"
 #include "plan/engine_choice.h"
+#include "plan/language.h"
 #include "plan/layers.h"
 #include "plan/names.h"
 #include "plan/unused.h"
 #include "plan/variant_settings.h"
+
+/* The usual one allows for a load, and a server has loaded already. */
+#define REMOTE_TIMEOUT "1min"
 
 static ilap_model *open_model(ilap_arena *arena, const ilap_plan *plan,
                               const ilap_variant_argument *argument, ilap_error *error) {
@@ -40,18 +46,26 @@ static bool has_sizes_to_sweep(const ilap_model *model, const char *dim) {
     return false;
 }
 
-static bool merge_settings(ilap_arena *arena, const ilap_assignments *shared,
+static bool is_for_experiment(const ilap_plan *plan, const ilap_setting *setting) {
+    return !setting->experiment || ilap_equal(setting->experiment, plan->experiment);
+}
+
+static bool merge_settings(ilap_arena *arena, const ilap_plan *plan, const ilap_assignments *shared,
                            const ilap_assignments *own, const ilap_variant *base,
                            ilap_assignments *merged, ilap_error *error) {
     const ilap_model *model = base->model;
     ILAP_EACH (given, shared)
         if ((given->setting->traits & ILAP_PER_VARIANT) &&
+            is_for_experiment(plan, given->setting) &&
             ilap_setting_applies(given->setting, base->backend.engine)) {
             ILAP_PUSH(arena, merged, *given);
             if (given->setting == &ilap_dim_setting && !has_sizes_to_sweep(model, given->key))
                 ilap_choose(&merged->items[merged->count - 1], 0);
         }
     ILAP_EACH (given, own) {
+        if (!is_for_experiment(plan, given->setting))
+            return ILAP_FAIL(error, "%s applies only to 'inferlap %s'", given->origin,
+                             given->setting->experiment);
         if (!ilap_setting_applies(given->setting, base->backend.engine))
             return ILAP_FAIL(error, "%s does not apply to a model like %s", given->origin,
                              model->name);
@@ -121,7 +135,7 @@ static bool add_on_engine(ilap_arena *arena, ilap_plan *plan, const ilap_assignm
     const ilap_engine *engine = base->backend.engine;
     ilap_assignments merged = {0};
     ilap_tests tests = {0};
-    if (!merge_settings(arena, shared, own, base, &merged, error)) return false;
+    if (!merge_settings(arena, plan, shared, own, base, &merged, error)) return false;
     const ilap_assignment *asked = ilap_lookup(&merged, &ilap_engine_setting);
     if (asked && ilap_names_engine(asked, engine)) {
         ilap_assignment chosen = *asked;
@@ -250,25 +264,54 @@ static bool resolve_cpus(ilap_arena *arena, const ilap_machine *machine, ilap_va
  * passed to them. */
 static bool resolve_threads(ilap_arena *arena, const ilap_machine *machine, ilap_variant *variant,
                             ilap_error *error) {
-    if (ilap_lookup(&variant->settings, &ilap_threads_setting)) return true;
+    if (ilap_lookup(&variant->settings, &ilap_threads_setting) ||
+        (variant->traits & ILAP_IS_REMOTE))
+        return true;
     double cores = (double)machine->allowed_cores;
     if (variant->has_cpus) cores = fmin(cores, (double)ilap_cpuset_count(&variant->cpus));
     if (machine->cpu_quota > 0) cores = fmin(cores, floor(machine->cpu_quota));
+    cores = floor(cores / ilap_number_of(&variant->settings, &ilap_streams_setting, 1));
     return ilap_assign(arena, &variant->settings, &ilap_threads_setting, ILAP_FROM_DEFAULT,
                        "--threads", ilap_format(arena, "%.0f", fmax(cores, 1)), error);
 }
 
+/* A server reads a prompt and generates in one request, so the files beside it must do the same. */
+static bool suit_servers(ilap_arena *arena, const ilap_arguments *arguments, ilap_plan *plan,
+                         ilap_error *error) {
+    ILAP_EACH (argument, &arguments->variants)
+        if (ilap_is_address(argument->model))
+            return ilap_set_default(arena, &plan->settings, &ilap_joined_setting, "true", error);
+    return true;
+}
+
+/* A server that only reads texts does what a model of tensors does with them, and is compared with
+ * that, unless a language model's file is there to compare it with. */
+static void match_readers(ilap_plan *plan) {
+    ILAP_EACH (variant, &plan->variants) {
+        bool has_peer = false;
+        ILAP_EACH (other, &plan->variants)
+            has_peer |= !(other->traits & ILAP_IS_REMOTE) && ilap_equal(other->test, variant->test);
+        if ((variant->traits & ILAP_PROMPTS_ARE_TEXT) && !variant->tokens && !has_peer)
+            variant->test = NULL;
+    }
+}
+
 bool ilap_make_plan(ilap_arena *arena, const ilap_arguments *arguments, ilap_plan *plan,
                     ilap_error *error) {
-    *plan = (ilap_plan){.settings = arguments->settings};
+    *plan = (ilap_plan){arguments->settings, .experiment = arguments->experiment};
     ilap_read_machine(arena, "", &plan->machine);
+    if (!suit_servers(arena, arguments, plan, error)) return false;
     ILAP_EACH (argument, &arguments->variants)
         if (!add_variants(arena, plan, argument, ILAP_INDEX(argument, &arguments->variants), error))
             return false;
+    match_readers(plan);
     if (!ilap_check_plan(arena, plan, error)) return false;
     ILAP_EACH (variant, &plan->variants)
         if (!resolve_cpus(arena, &plan->machine, variant, error) ||
-            !resolve_threads(arena, &plan->machine, variant, error))
+            !resolve_threads(arena, &plan->machine, variant, error) ||
+            ((variant->traits & ILAP_IS_REMOTE) &&
+             !ilap_set_default(arena, &variant->settings, &ilap_timeout_setting, REMOTE_TIMEOUT,
+                               error)))
             return false;
     if (!ilap_find_backends(arena, plan, error)) return false;
     ilap_name_variants(arena, plan->variants.items, plan->variants.count);

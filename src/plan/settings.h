@@ -36,6 +36,8 @@ enum {
     ILAP_SETS_WORK = 1 << 14,          /* two values of it are two amounts of work */
     ILAP_NAMES_ANOTHER = 1 << 15,      /* its key is another setting, which it sweeps */
     ILAP_SWEEPS_IF_REPEATED = 1 << 16, /* commas are part of one value */
+    ILAP_IS_SECRET = 1 << 17,          /* it is keyed, and only an adapter sees its values */
+
 };
 
 /* Kinds of command. */
@@ -69,7 +71,7 @@ typedef struct ilap_setting {
      * a variant's. */
     unsigned commands;
     /* Each of these that is set narrows where it applies. */
-    unsigned engine_traits;
+    unsigned engine_traits, not_for_traits;
     const struct ilap_engine *engine;
     const char *device, *experiment;
 } ilap_setting;

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/address.h"
 #include "core/base/suggest.h"
 #include "core/base/text.h"
 #include "core/base/units.h"
@@ -223,6 +224,11 @@ static bool find_swept(ilap_arena *arena, ilap_assignment *added, ilap_error *er
                        added->origin, ilap_flag_of(arena, found));
         return ILAP_HINT(error, "A suite's matrix makes a job for each value.");
     }
+    if (found->traits & ILAP_IS_SECRET) {
+        ilap_error_set(error, "%s: the values of %s are secret, so they cannot name variants",
+                       added->origin, ilap_flag_of(arena, found));
+        return ILAP_HINT(error, "Quote each with its address and a --name.");
+    }
     bool is_keyed = found->traits & ILAP_KEYED;
     if (is_keyed ? !dot || !dot[1] : dot != NULL)
         return ILAP_FAIL(error, "%s: write %s%s=A,B", added->origin, found->name,
@@ -256,9 +262,26 @@ static bool list_alternatives(ilap_arena *arena, ilap_assignment *added, const c
     return true;
 }
 
+/* It takes "KEY: VALUE" too, as curl does. No message may quote it. */
+static bool assign_secret(ilap_arena *arena, ilap_assignments *list, ilap_assignment added,
+                          const char *text, ilap_error *error) {
+    const ilap_setting *setting = added.setting;
+    size_t length = strcspn(text, "=:");
+    if (!length || !text[length])
+        return ILAP_FAIL(error, "%s takes %s", added.origin, setting->placeholder);
+    added.key = ilap_trim(arena, ilap_strndup(arena, text, length));
+    added.secret = ilap_trim(arena, text + length + 1);
+    if (setting->check && !setting->check(arena, added.key, added.secret, error))
+        return ILAP_CONTEXT(error, "%s", added.origin);
+    ilap_set_text(arena, &added, ILAP_HIDDEN);
+    ilap_override(arena, list, &added);
+    return true;
+}
+
 bool ilap_assign(ilap_arena *arena, ilap_assignments *list, const ilap_setting *setting,
                  ilap_source source, const char *origin, const char *text, ilap_error *error) {
     ilap_assignment added = {.setting = setting, .source = source, .origin = origin};
+    if (setting->traits & ILAP_IS_SECRET) return assign_secret(arena, list, added, text, error);
     if (setting->traits & ILAP_KEYED) {
         added.key = ilap_trim(arena, ilap_pair_key(arena, text));
         if (!*added.key || !strchr(text, '='))

@@ -22,6 +22,7 @@ typedef struct ilap_assignment {
     const char *origin; /* for messages: "--threads", "INFERLAP_THREADS", "p.yaml:3: threads" */
     const char *key;    /* of a keyed setting; otherwise NULL */
     const char *text;
+    const char *secret;   /* the value of a secret setting, whose `text` only stands for it */
     ilap_strings sweep;   /* the alternatives; one, when it does not sweep */
     double number;        /* of a number, or a boolean */
     bool is_swept;        /* by --sweep */

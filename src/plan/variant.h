@@ -18,9 +18,10 @@ typedef struct ilap_variant {
     ilap_standing standing; /* its point is empty unless some variant sweeps */
     size_t tokens;          /* in one call of a language model, beside a request's; else 0 */
     ilap_backend backend;
-    const ilap_device *device; /* may be NULL */
-    unsigned traits;           /* its engine's with these settings, and its device's */
-    bool has_cpus;             /* the user named its CPUs */
+    const ilap_device *device;  /* may be NULL */
+    unsigned traits;            /* its engine's with these settings, and its device's */
+    const char *fault, *remedy; /* why its server cannot be used; or NULL */
+    bool has_cpus;              /* the user named its CPUs */
     ilap_cpuset cpus;
 } ilap_variant;
 
@@ -29,6 +30,7 @@ typedef struct ilap_plan {
     ILAP_LIST(ilap_variant) variants;
     ilap_machine machine;
     ilap_strings unused; /* a sentence for each thing that the user gave, and that has no effect */
+    const char *experiment; /* that it is for */
 } ilap_plan;
 
 /* Whether its calls take or make tokens. */

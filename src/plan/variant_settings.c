@@ -24,9 +24,16 @@ const ilap_setting ilap_runtime_setting =
                  "the runtime's library, install prefix, build tree or Python environment "
                  "(default: the active environment, then the system)",
                  .traits = ILAP_PER_VARIANT | ILAP_IS_PATH, .engine_traits = ILAP_HAS_LIBRARY);
-const ilap_setting ilap_threads_setting = ILAP_SETTING(
-    "threads", "N", "threads for one call (default: the usable physical cores)", .alias = "t",
-    ILAP_BETWEEN(ILAP_VALUE_INTEGER, 1, 1024), .traits = ILAP_PER_VARIANT | ILAP_SWEEPS);
+const ilap_setting ilap_threads_setting =
+    ILAP_SETTING("threads", "N", "threads for one call (default: the usable physical cores)",
+                 .alias = "t", ILAP_BETWEEN(ILAP_VALUE_INTEGER, 1, 1024),
+                 .traits = ILAP_PER_VARIANT | ILAP_SWEEPS, .not_for_traits = ILAP_IS_REMOTE);
+const ilap_setting ilap_streams_setting =
+    ILAP_SETTING("streams", "N",
+                 "callers that take requests from the one queue, and divide the default --threads; "
+                 "for a server, the most requests in flight (default: 1, and 1000 for a server)",
+                 ILAP_BETWEEN(ILAP_VALUE_INTEGER, 1, 10000),
+                 .traits = ILAP_PER_VARIANT | ILAP_SWEEPS, .experiment = "throughput");
 const ilap_setting ilap_cpus_setting =
     ILAP_SETTING("cpus", "LIST",
                  "CPUs to run on, such as 0-3,8; 'auto' starts the variants' turns on one core and "

@@ -62,7 +62,9 @@ static void add_facts(const ilap_request *requests, size_t count, const ilap_fee
     const ilap_input *lead =
         values > 0 ? ilap_input_named(&feed->inputs, requests->tensors.items[0].name) : NULL;
     if (lead) facts->padding = 1 - values / (double)ilap_element_count(&lead->tensor);
-    if (feed->variant->traits & ILAP_TAKES_PROMPTS) facts->tokens = values;
+    if ((feed->variant->traits & ILAP_TAKES_PROMPTS) &&
+        !(feed->variant->traits & ILAP_PROMPTS_ARE_TEXT))
+        facts->tokens = values;
     if (ilap_takes_any_input(feed) || (feed->variant->traits & ILAP_TAKES_PROMPTS))
         facts->items = (double)count;
 }

@@ -52,7 +52,10 @@ static void add_prompt(ilap_arena *arena, ilap_feed *feed) {
     *port = (ilap_port){
         "input_ids", .type = ILAP_INT32,       .has_shape = true,
         .rank = 1,   .dims = {{-1, "tokens"}}, .needs = ILAP_NEW(arena, ilap_input_needs, 1)};
-    if (signature->positions > feed->variant->tokens && signature->positions <= INT32_MAX)
+    if (feed->variant->traits & ILAP_PROMPTS_ARE_TEXT)
+        *port =
+            (ilap_port){"prompt", .type = ILAP_STRING, .has_shape = true, .rank = 1, .dims = {{1}}};
+    else if (signature->positions > feed->variant->tokens && signature->positions <= INT32_MAX)
         port->needs->axes[0] =
             (ilap_axis_needs){.most = (int64_t)(signature->positions - feed->variant->tokens),
                               .capped_by = "its table of positions"};

@@ -52,9 +52,10 @@ static const char *find_beside(ilap_arena *arena, const ilap_model *model) {
 bool ilap_find_tokenizer(ilap_arena *arena, const ilap_variant *variant, const char **path,
                          ilap_error *error) {
     const ilap_assignment *named = ilap_lookup(&variant->settings, &ilap_tokenizer_setting);
-    *path = named                                   ? find_named(arena, named->text, error)
-            : variant->model->signature.is_declared ? find_beside(arena, variant->model)
-                                                    : NULL;
+    *path = named ? find_named(arena, named->text, error)
+            : variant->model->signature.is_declared && variant->model->file.path
+                ? find_beside(arena, variant->model)
+                : NULL;
     return *path || !named || ILAP_CONTEXT(error, "%s", named->origin);
 }
 

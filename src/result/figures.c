@@ -36,13 +36,13 @@ static const ilap_form change_form = ILAP_RECORD(
     F(ilap_figure_change, from, &ilap_real), F(ilap_figure_change, level, &ilap_real),
     F(ilap_figure_change, launches, &ilap_amount));
 
-static const ilap_form figure_form =
+const ilap_form ilap_figure_form =
     ILAP_RECORD(ilap_figure, "figure", "A measure's value.",
                 ILAP_FIELD_AS("value", ilap_figure, estimate.value, &ilap_real, ILAP_REQUIRED),
                 ILAP_INTERVAL_FIELDS(ilap_figure, estimate), F(ilap_figure, unit, &ilap_text),
                 F(ilap_figure, asked, &ilap_switch), F(ilap_figure, change, &change_form));
 
-const ilap_form ilap_figures_form = {ILAP_FORM_MAP, sizeof(ilap_figures), .item = &figure_form,
+const ilap_form ilap_figures_form = {ILAP_FORM_MAP, sizeof(ilap_figures), .item = &ilap_figure_form,
                                      .entry_size = sizeof(ilap_figure)};
 
 ilap_figure *ilap_find_figure(const ilap_figures *figures, const char *name) {

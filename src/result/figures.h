@@ -60,4 +60,5 @@ typedef struct ilap_change {
     ILAP_FIELD_AS("low", type, member.low, &ilap_real),                                            \
         ILAP_FIELD_AS("high", type, member.high, &ilap_real)
 
-extern const ilap_form ilap_estimate_form, ilap_times_form, ilap_speedup_form, ilap_figures_form;
+extern const ilap_form ilap_estimate_form, ilap_times_form, ilap_speedup_form, ilap_figure_form,
+    ilap_figures_form;

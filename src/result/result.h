@@ -131,6 +131,9 @@ typedef struct ilap_point {
 } ilap_point;
 typedef ILAP_LIST(ilap_point) ilap_points;
 
+struct ilap_asked;
+struct ilap_measure;
+
 /* What is particular to the results of one command. */
 typedef struct ilap_result_kind {
     const char *name;
@@ -139,6 +142,16 @@ typedef struct ilap_result_kind {
     const ilap_form *variant_form; /* of each variant's `own` */
     ilap_points (*list_points)(ilap_arena *arena, const ilap_variant_result *variant);
     bool has_only_points; /* its latency repeats one of the points, so `diff` skips it */
+
+    /* For a kind that gives some measures a meaning of its own, as load does to p99. Its variants'
+     * usual figures are then of calls that were made alone. The other two follow the usual gate,
+     * and add figures and checks to a result, or rows and checks to a diff. They take --fail-slower
+     * too. */
+    bool (*has_measure)(const struct ilap_measure *measure);
+    void (*answer)(struct ilap_result *result, const struct ilap_asked *asked);
+    void (*compare)(struct ilap_result *diff, const struct ilap_result *older,
+                    const struct ilap_result *newer, const struct ilap_asked *asked);
+
 } ilap_result_kind;
 
 typedef struct ilap_result {

@@ -12,9 +12,10 @@ static const ilap_form data_file_form = ILAP_RECORD(
 
 static const ilap_form model_form = ILAP_RECORD(
     ilap_model_record, "model", NULL, F(ilap_model_record, path, &ilap_text),
-    F(ilap_model_record, source, &ilap_text), F(ilap_model_record, target, &ilap_text),
-    F(ilap_model_record, sha256, &ilap_text), F(ilap_model_record, size_bytes, &ilap_amount),
-    F(ilap_model_record, weights, &ilap_text), F(ilap_model_record, draws_random, &ilap_switch),
+    F(ilap_model_record, address, &ilap_text), F(ilap_model_record, source, &ilap_text),
+    F(ilap_model_record, target, &ilap_text), F(ilap_model_record, sha256, &ilap_text),
+    F(ilap_model_record, size_bytes, &ilap_amount), F(ilap_model_record, weights, &ilap_text),
+    F(ilap_model_record, draws_random, &ilap_switch),
     F(ilap_model_record, data_files, ILAP_LIST_OF(&data_file_form)));
 
 static const ilap_form runtime_form = ILAP_RECORD(

@@ -9,7 +9,7 @@
 #include "result/settings.h"
 
 typedef struct ilap_model_record {
-    const char *path, *source, *target, *sha256, *weights;
+    const char *path, *address, *source, *target, *sha256, *weights;
     double size_bytes;
     bool draws_random;
     ILAP_LIST(ilap_hashed_file) data_files;

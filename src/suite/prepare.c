@@ -9,6 +9,7 @@
 #include "measuring/job/job.h"
 #include "plan/check.h"
 #include "plan/layers.h"
+#include "plan/secrets.h"
 #include "plan/variant_settings.h"
 #include "requests/traffic.h"
 
@@ -51,7 +52,7 @@ static const char *phrase_command(ilap_arena *arena, const ilap_suite_job *from,
                 : given;
         ilap_add_flag_words(arena, kept ? kept : given, &words);
     }
-    return ilap_quote_words(arena, &words);
+    return ilap_show_command(arena, &words);
 }
 
 const char *ilap_name_default(ilap_arena *arena, const ilap_assignment *given) {

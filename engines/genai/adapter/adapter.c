@@ -36,6 +36,18 @@ static int open_model(const ilap_host *given, const char *path, void **state) {
     return !is_open;
 }
 
+static void close_stream(void *state) {
+    oga_free_workload(&((model *)state)->work);
+    free(state);
+}
+
+static int open_stream(void *first_state, void **state) {
+    model *m = *state = allocate(1, sizeof *m);
+    bool is_open = oga_prepare_workload(&m->work, ((const model *)first_state)->handle);
+    if (!is_open) close_stream(m);
+    return !is_open;
+}
+
 static int bind(void *state, const ilap_tensor *inputs, size_t count) {
     return count && !take_prompt(&((model *)state)->work.test, inputs);
 }
@@ -47,6 +59,7 @@ static int run(void *state) { return !oga_run_workload(&((model *)state)->work);
 static int describe(void *state) {
     model *m = state;
     const char *device;
+    note_sharing("one model and its threads, and each has a generator");
     host->effective("dtype", setting("own_dtype"));
     if (*setting("dtype"))
         host->note("dtype_reason", "a GenAI folder's precision is fixed as it is built");
@@ -87,6 +100,8 @@ const ilap_adapter *ilap_adapter_entry(void) {
                                          .profile = write_profile,
                                          .list_devices = list_devices,
                                          .tokenize = oga_tokenize_texts,
+                                         .open_stream = open_stream,
+                                         .close_stream = close_stream,
                                          .close = close_model};
     return &adapter;
 }

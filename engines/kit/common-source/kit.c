@@ -86,3 +86,7 @@ device_name asked_device(const char *otherwise) {
     device_name name = lowercase_name(setting("device"));
     return !*name.text || strcmp(name.text, "auto") == 0 ? lowercase_name(otherwise) : name;
 }
+
+void note_sharing(const char *shared) {
+    if (setting_number("streams") > 1) host->note("streams_share", shared);
+}

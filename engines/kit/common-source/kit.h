@@ -22,6 +22,8 @@ bool was_given(const char *name);
 /* For an output whose type or rank an ilap_tensor cannot have. */
 void warn_of_unread_output(const char *name);
 void report_number(const char *name, long value);
+/* Says what its streams share, if it has several: "one session". */
+void note_sharing(const char *shared);
 
 /* Zeroed, and never NULL: a worker without memory can only die. */
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));

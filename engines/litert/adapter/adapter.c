@@ -25,6 +25,11 @@ static int list_devices(void) {
     return !is_listed;
 }
 
+static bool load(model *m) {
+    return lrt_read_model(m->path, &m->graph) && lrt_compile(m->graph, &m->compiled) &&
+           lrt_open_buffers(m->graph, m->compiled.handle, &m->buffers);
+}
+
 static void unload(model *m) {
     lrt_close_buffers(&m->buffers);
     if (m->compiled.handle) lrt.LiteRtDestroyCompiledModel(m->compiled.handle);
@@ -54,12 +59,26 @@ static int open_model(const ilap_host *given, const char *path, void **state) {
     name_other_signatures();
     lrt_keep_log();
     bool is_open =
-        device && lrt_start(device | LRT_CPU) && lrt_read_model(path, &m->graph) &&
-        lrt_compile(m->graph, &m->compiled) &&
-        lrt_open_buffers(m->graph, m->compiled.handle, &m->buffers) &&
+        device && lrt_start(device | LRT_CPU) && load(m) &&
         (given->mode() != ILAP_MODE_PROFILE || lrt_open_profile(&m->profile, &m->compiled));
     lrt_release_log();
     if (!is_open) close_model(m);
+    return !is_open;
+}
+
+static void close_stream(void *state) {
+    unload(state);
+    free(state);
+}
+
+/* A compiled model runs one call at a time, so each stream compiles its own. */
+static int open_stream(void *first_state, void **state) {
+    model *m = *state = allocate(1, sizeof *m);
+    m->path = ((const model *)first_state)->path;
+    lrt_keep_log();
+    bool is_open = load(m);
+    lrt_release_log();
+    if (!is_open) close_stream(m);
     return !is_open;
 }
 
@@ -109,7 +128,8 @@ static bool call(model *m) {
     host->begin_phase(is_asynchronous ? "submit" : "run");
     unsigned status = invoke(b);
     host->end_phase(is_asynchronous ? "submit" : "run");
-    if (status && m->has_run) return fail_with_cause(b, status);
+    /* The log is the whole process's, so with several streams it cannot be kept for one. */
+    if (status && m->has_run && setting_number("streams") <= 1) return fail_with_cause(b, status);
     if (!lrt_check(status, "a call failed") || !is_asynchronous) return !status;
     host->begin_phase("wait");
     bool is_done = lrt_fetch_outputs(b, NULL, NULL);
@@ -184,6 +204,8 @@ const ilap_adapter *ilap_adapter_entry(void) {
                                          .read_outputs = read_outputs,
                                          .profile = write_profile,
                                          .list_devices = list_devices,
+                                         .open_stream = open_stream,
+                                         .close_stream = close_stream,
                                          .close = close_model};
     return &adapter;
 }

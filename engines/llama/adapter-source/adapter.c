@@ -37,13 +37,33 @@ static void close_model(void *state) {
     free(m);
 }
 
+static size_t count_tokens(const token_test *test) {
+    return test->depth + test->prompt + test->generated;
+}
+
+static void close_stream(void *state) {
+    model *m = state;
+    unload_context(&m->loaded);
+    free(m->work.test.tokens);
+    free(m);
+}
+
+static int open_stream(void *first_state, void **state) {
+    model *m = *state = allocate(1, sizeof *m);
+    m->work.test = plan_token_test();
+    bool opened = load_beside(&((const model *)first_state)->loaded, count_tokens(&m->work.test),
+                              &m->loaded) &&
+                  prepare_workload(&m->work, m->loaded.context);
+    if (!opened) close_stream(m);
+    return !opened;
+}
+
 static int open_model(const ilap_host *given, const char *path, void **state) {
     (void)given;
     model *m = *state = allocate(1, sizeof *m);
     m->work.test = plan_token_test();
-    bool opened =
-        load(path, m->work.test.depth + m->work.test.prompt + m->work.test.generated, &m->loaded) &&
-        prepare_workload(&m->work, m->loaded.context);
+    bool opened = load(path, count_tokens(&m->work.test), &m->loaded) &&
+                  prepare_workload(&m->work, m->loaded.context);
     stop_reading_log();
     if (opened && host->mode() == ILAP_MODE_PROFILE) {
         snprintf(m->profile_path, sizeof m->profile_path, "%s/nodes.json", host->folder());
@@ -85,6 +105,7 @@ static int write_profile(void *state, const char *path) {
 
 static int describe(void *state) {
     const loaded_model *loaded = &((model *)state)->loaded;
+    note_sharing("the weights, and each has a context");
     report_settings(loaded);
     report_placement(&loaded->choice, loaded->model);
     return 0;
@@ -121,6 +142,8 @@ const ilap_adapter *ilap_adapter_entry(void) {
                                          .profile = write_profile,
                                          .list_devices = list,
                                          .tokenize = tokenize_texts,
+                                         .open_stream = open_stream,
+                                         .close_stream = close_stream,
                                          .close = close_model};
     return &adapter;
 }

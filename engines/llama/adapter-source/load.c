@@ -199,9 +199,18 @@ bool load(const char *path, size_t tokens, loaded_model *loaded) {
     return load_weights(path, loaded) && make_context(tokens, loaded) && attach_threads(loaded);
 }
 
-void unload(loaded_model *loaded) {
+bool load_beside(const loaded_model *first, size_t tokens, loaded_model *loaded) {
+    loaded->model = first->model;
+    return make_context(tokens, loaded) && attach_threads(loaded);
+}
+
+void unload_context(loaded_model *loaded) {
     if (loaded->context) llama_free(loaded->context);
     end_threads(loaded->threads);
+}
+
+void unload(loaded_model *loaded) {
+    unload_context(loaded);
     if (loaded->model) llama_model_free(loaded->model);
     free(loaded->tensor_split);
     free(loaded->overrides);

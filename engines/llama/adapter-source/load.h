@@ -20,6 +20,10 @@ typedef struct loaded_model {
 bool load(const char *path, size_t tokens, loaded_model *loaded);
 void unload(loaded_model *loaded);
 
+/* A further context, with threads of its own, on the weights of `first`. */
+bool load_beside(const loaded_model *first, size_t tokens, loaded_model *loaded);
+void unload_context(loaded_model *loaded);
+
 /* Reads the settings back from llama.cpp, and reports them as effective. */
 void report_settings(const loaded_model *loaded);
 

@@ -31,7 +31,7 @@ static void release_values(OrtValue **values, size_t count) {
     }
 }
 
-static void close_model(void *state) {
+static void close_stream(void *state) {
     model *m = state;
     if (m->binding) ort.ReleaseIoBinding(m->binding);
     release_values(m->outputs, m->output_count);
@@ -40,13 +40,26 @@ static void close_model(void *state) {
         if (m->output_names[i]) ort_check(ort.AllocatorFree(ort.allocator, m->output_names[i]), "");
     if (m->host_memory) ort.ReleaseMemoryInfo(m->host_memory);
     if (m->device_memory) ort.ReleaseMemoryInfo(m->device_memory);
-    if (m->session.handle) ort.ReleaseSession(m->session.handle);
-    ort.ReleaseEnv(ort.env);
+
     free((void *)m->input_names);
     free((void *)m->output_names);
     free((void *)m->inputs);
     free((void *)m->outputs);
     free(m);
+}
+
+static void close_model(void *state) {
+    OrtSession *session = ((model *)state)->session.handle;
+    close_stream(state);
+    if (session) ort.ReleaseSession(session);
+    ort.ReleaseEnv(ort.env);
+}
+
+/* Any number of threads may run one session. */
+static int open_stream(void *first_state, void **state) {
+    model *m = *state = allocate(1, sizeof *m);
+    m->session = ((const model *)first_state)->session;
+    return 0;
 }
 
 static int open_model(const ilap_host *given, const char *path, void **state) {
@@ -148,7 +161,11 @@ static int run(void *state) {
     return !sound;
 }
 
-static int describe(void *state) { return !ort_report_placement(&((model *)state)->session); }
+static int describe(void *state) {
+    note_sharing(setting_number("threads") > 1 ? "one session and its pool of threads"
+                                               : "one session");
+    return !ort_report_placement(&((model *)state)->session);
+}
 
 static bool fetch_bound_outputs(model *m) {
     const char *failure = "ONNX Runtime cannot give the bound outputs";
@@ -193,6 +210,8 @@ const ilap_adapter *ilap_adapter_entry(void) {
         .timeline = write_timeline,
         .profile = write_profile,
         .list_devices = list_devices,
+        .open_stream = open_stream,
+        .close_stream = close_stream,
         .close = close_model,
     };
     return &adapter;

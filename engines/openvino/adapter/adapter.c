@@ -65,6 +65,25 @@ static bool check_all_fed(const model *m, const ov_model_t *graph) {
                 wanted, named);
 }
 
+static bool make_request(model *m) {
+    return vino_check(vino.ov_compiled_model_create_infer_request(m->compiled, &m->request),
+                      "OpenVINO cannot make a request");
+}
+
+static int open_stream(void *first_state, void **state) {
+    const model *first = first_state;
+    model *m = *state = allocate(1, sizeof *m);
+    *m = (model){first->compiled, NULL, first->names, first->count};
+    if (make_request(m)) return 0;
+    free(m);
+    return 1;
+}
+
+static void close_stream(void *state) {
+    vino.ov_infer_request_free(((model *)state)->request);
+    free(state);
+}
+
 static int open_model(const ilap_host *given, const char *path, void **state) {
     model *m = *state = allocate(1, sizeof *m);
     ov_model_t *graph = NULL;
@@ -74,8 +93,7 @@ static int open_model(const ilap_host *given, const char *path, void **state) {
     if (is_open) name_inputs(m, graph);
     is_open = is_open && check_all_fed(m, graph) &&
               vino_compile(graph, (const char **)m->names, m->count, &m->compiled) &&
-              vino_check(vino.ov_compiled_model_create_infer_request(m->compiled, &m->request),
-                         "OpenVINO cannot make a request");
+              make_request(m);
     if (graph) vino.ov_model_free(graph);
     if (!is_open) close_model(m);
     return !is_open;
@@ -112,6 +130,7 @@ static int run(void *state) {
 }
 
 static int describe(void *state) {
+    note_sharing("one compiled model");
     vino_describe(((model *)state)->compiled);
     return 0;
 }
@@ -159,6 +178,8 @@ const ilap_adapter *ilap_adapter_entry(void) {
                                          .read_outputs = read_outputs,
                                          .profile = write_profile,
                                          .list_devices = list_devices,
+                                         .open_stream = open_stream,
+                                         .close_stream = close_stream,
                                          .close = close_model};
     return &adapter;
 }

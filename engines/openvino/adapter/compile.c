@@ -114,9 +114,15 @@ static bool compile_for(const ov_model_t *model, const char *device,
         list.count++;
     if (list.count > MOST_TYPED)
         return fail(NULL, "OpenVINO can be given at most %d options", MOST_TYPED);
+    /* OpenVINO queues requests for its own streams, and divides the threads among those. */
+    long streams = setting_number("streams") > 1 ? setting_number("streams") : 1;
+    char threads[24];
+    snprintf(threads, sizeof threads, "%ld", streams * setting_number("threads"));
+    if (streams > 1 && !strstr(device, "NPU"))
+        add_property(&list, "NUM_STREAMS", setting("streams"));
     /* Set on the device, it also reaches a CPU that is one of several. */
     if (strstr(device, "CPU") &&
-        !vino_check(vino.ov_core_set_property(vino.core, "CPU", THREADS, setting("threads")),
+        !vino_check(vino.ov_core_set_property(vino.core, "CPU", THREADS, threads),
                     "OpenVINO refused the threads"))
         return false;
     if (host->mode() == ILAP_MODE_PROFILE) add_property(&list, "PERF_COUNT", "YES");

@@ -11,6 +11,7 @@
 typedef struct PyObject PyObject;
 typedef struct PyThreadState PyThreadState;
 typedef ptrdiff_t Py_ssize_t;
+typedef enum { PyGILState_LOCKED, PyGILState_UNLOCKED } PyGILState_STATE;
 #endif
 
 typedef struct python_method {
@@ -40,6 +41,7 @@ enum { PYTHON_TAKES_TUPLE = 1 };
     X(void, PyErr_NormalizeException, (PyObject **, PyObject **, PyObject **)) \
     X(void, PyEval_RestoreThread, (PyThreadState *)) \
     X(PyThreadState *, PyEval_SaveThread, (void)) \
+    X(PyGILState_STATE, PyGILState_Ensure, (void)) \
     X(PyObject *, PyImport_ImportModule, (const char *)) \
     X(PyObject *, PyObject_CallMethod, (PyObject *, const char *, const char *, ...)) \
     X(PyObject *, PyObject_CallObject, (PyObject *, PyObject *)) \

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import copy
 import json
 import os
 from collections.abc import Callable, Iterator
@@ -165,6 +166,13 @@ class Driver:
         self.inference = torch.inference_mode(not self.is_compiled)
         self.inference.__enter__()
 
+    @contextlib.contextmanager
+    def share(self) -> Iterator[Driver]:
+        """The count of threads and the mode are each thread's own."""
+        self.torch.set_num_threads(int(self.session.setting("threads") or 1))
+        with self.torch.inference_mode(not self.is_compiled), self.torch.no_grad():
+            yield copy.copy(self)
+
     def prepare(self, tensor: Any) -> Any:
         tensor = tensor.to(self.device, self.dtype if tensor.is_floating_point() else None)
         is_picture = tensor.dim() == 4 and self.options.get("channels_last")
@@ -212,6 +220,8 @@ class Driver:
 
     def describe(self, returned: Any) -> None:
         session, torch = self.session, self.torch
+        if int(session.setting("streams") or 1) > 1:
+            session.tell("note", "streams_share", "one module")
         outputs = [v for v in torch.utils._pytree.tree_leaves(returned) if torch.is_tensor(v)]
         session.place_on(self.device.type)
         if self.device.type in ("cuda", "xpu"):

@@ -6,6 +6,7 @@ of inferlap's, and gets what it needs from a `Session`.
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import runpy
@@ -69,6 +70,9 @@ class Driver(Protocol):
     def synchronizer(self) -> Callable[[], None] | None: ...
     def describe(self, returned: Any) -> None: ...
     def name_outputs(self, returned: Any) -> Any: ...
+    def share(self) -> contextlib.AbstractContextManager[Driver]:
+        """A loaded driver for one more thread. Without this, each stream loads its own model."""
+
     def profiled_calls(self) -> Iterable[tuple[float, float, Iterable[Node]]]:
         """Each call so far: its start and end in microseconds, and its nodes. Only an engine
         with a profiler needs it."""
@@ -84,6 +88,7 @@ class DrivenTarget(Target):
         super().__init__(libraries)
         self._name, self._path = name, os.path.join(libraries, name, f"{name}_driver.py")
         self._doing = f"{name} cannot be imported"
+        self._is_loaded = False
 
     def start(self, address: int) -> None:
         self._host = self._session = Session(address)
@@ -101,9 +106,17 @@ class DrivenTarget(Target):
         for name, description in self._driver.list_devices():
             self._host.tell("device", name, description)
 
+    def _prepare_stream(self) -> None:
+        first, self._is_loaded = self._driver, hasattr(self._driver, "share")
+        if self._is_loaded:
+            self._driver = self._closing.enter_context(first.share())
+        else:
+            self._driver = type(first)(self._session)
+
     def load(self) -> Any:
         self._doing = f"{self._name} cannot load the model"
-        self._driver.load(self._host.setting("model") or "")
+        if not self._is_loaded:
+            self._driver.load(self._host.setting("model") or "")
         self._doing = "a call failed"
         return self._driver.call
 

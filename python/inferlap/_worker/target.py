@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import contextlib
+import copy
 import ctypes
 import faulthandler
 import os
@@ -83,11 +84,11 @@ class Target:
                 self._may_interrupt = False
         finally:
             self._may_interrupt = False
-            status = self._close()
+            status = self.close()
         threading.Thread(target=_leave_anyway, args=(status,), daemon=True).start()
         return status
 
-    def _close(self) -> int:
+    def close(self) -> int:
         try:
             self._closing.close()
         except BaseException as error:
@@ -125,6 +126,16 @@ class Target:
         )
         device = self._open_card() if self._device == "tenstorrent" else self._device
         self._context = Context(host, self._hooks, device)
+
+    def open_stream(self) -> Target:
+        """A further target, which is then loaded on its own thread, with a `ctx` of its own."""
+        stream = copy.copy(self)
+        stream._closing = contextlib.ExitStack()
+        stream._prepare_stream()
+        return stream
+
+    def _prepare_stream(self) -> None:
+        self._context = Context(self._host, self._hooks, self._context.device)
 
     def _open_card(self) -> Any:
         from . import card

@@ -1,6 +1,7 @@
 #include "core/platform/move.h"
 
 #include <sched.h>
+#include <sys/prctl.h>
 
 #include "core/platform/clock.h"
 
@@ -34,6 +35,9 @@ void ilap_move_to_cpu(size_t cpu) {
     wait_until_alone();
     sched_setaffinity(0, sizeof allowed, &allowed);
 }
+void ilap_wake_on_time(void) { prctl(PR_SET_TIMERSLACK, 1); }
 #else
+void ilap_wake_on_time(void) {}
+
 void ilap_move_to_cpu(size_t cpu) { (void)cpu; }
 #endif

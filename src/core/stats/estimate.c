@@ -63,6 +63,13 @@ ilap_estimate ilap_difference_estimate(const double *a, size_t a_count, const do
     return (ilap_estimate){value, value - half, value + half};
 }
 
+ilap_estimate ilap_share_estimate(double share, double trials, double confidence) {
+    double added = pow(ilap_normal_critical(confidence), 2) / trials,
+           middle = (share + added / 2) / (1 + added),
+           half = sqrt(added * share * (1 - share) + added * added / 4) / (1 + added);
+    return (ilap_estimate){share, share > 0 ? middle - half : 0, share < 1 ? middle + half : 1};
+}
+
 ilap_estimate ilap_with_value(ilap_estimate estimate, double value) {
     if (!ilap_has_interval(estimate)) return (ilap_estimate){value, NAN, NAN};
     return (ilap_estimate){value, fmin(estimate.low, value), fmax(estimate.high, value)};

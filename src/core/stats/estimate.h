@@ -30,6 +30,9 @@ ilap_estimate ilap_mean_estimate(const double *values, size_t count, double conf
 ilap_estimate ilap_difference_estimate(const double *a, size_t a_count, const double *b,
                                        size_t b_count, double confidence);
 
+/* A share of independent trials, with Wilson's interval. */
+ilap_estimate ilap_share_estimate(double share, double trials, double confidence);
+
 /* The interval with another value in it, widened if that falls outside. */
 ilap_estimate ilap_with_value(ilap_estimate estimate, double value);
 

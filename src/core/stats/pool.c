@@ -166,11 +166,30 @@ ilap_estimate ilap_pool_mean(const ilap_pool *pool, double confidence) {
     return reaching(mean, (reach){half, largest_pull + with_unseen_call(half, pool, confidence)});
 }
 
+static double half_width_of_ratio(const ilap_pool *top, const ilap_pool *bottom, bool paired,
+                                  double confidence) {
+    return paired ? half_width_of_mean(top, bottom, confidence)
+                  : hypot(half_width_of_mean(top, NULL, confidence),
+                          half_width_of_mean(bottom, NULL, confidence));
+}
+
+ilap_estimate ilap_pool_level(const ilap_pool *pool, double confidence) {
+    double mean = ilap_weighted_mean(&pool->sorted),
+           half = mean > 0 ? half_width_of_mean(pool, NULL, confidence) : 0;
+    return (ilap_estimate){mean, half > 1 ? 0 : mean * (1 - half), mean * (1 + half)};
+}
+
+ilap_estimate ilap_pool_level_ratio(const ilap_pool *top, const ilap_pool *bottom, bool paired,
+                                    double confidence) {
+    double ratio = ilap_weighted_mean(&top->sorted) / ilap_weighted_mean(&bottom->sorted);
+    if (!(ratio > 0) || isinf(ratio)) return ILAP_NO_ESTIMATE;
+    double half = half_width_of_ratio(top, bottom, paired, confidence);
+    return reaching(ratio, (reach){half, half});
+}
+
 ilap_estimate ilap_pool_mean_ratio(const ilap_pool *top, const ilap_pool *bottom, bool paired,
                                    double confidence) {
-    double half = paired ? half_width_of_mean(top, bottom, confidence)
-                         : hypot(half_width_of_mean(top, NULL, confidence),
-                                 half_width_of_mean(bottom, NULL, confidence));
+    double half = half_width_of_ratio(top, bottom, paired, confidence);
     return reaching(ilap_weighted_mean(&top->sorted) / ilap_weighted_mean(&bottom->sorted),
                     (reach){with_unseen_call(half, bottom, confidence),
                             with_unseen_call(half, top, confidence)});

@@ -34,6 +34,12 @@ ilap_estimate ilap_pool_mean(const ilap_pool *pool, double confidence);
 ilap_estimate ilap_pool_mean_ratio(const ilap_pool *top, const ilap_pool *bottom, bool paired,
                                    double confidence);
 
+/* The same for groups that each have one value, such as a rate, which may be 0. There is no ratio
+ * where either side is 0. */
+ilap_estimate ilap_pool_level(const ilap_pool *pool, double confidence);
+ilap_estimate ilap_pool_level_ratio(const ilap_pool *top, const ilap_pool *bottom, bool paired,
+                                    double confidence);
+
 /* With too few values to bound it on the outer side, that bound is 0 or infinite. */
 ilap_estimate ilap_pool_quantile(const ilap_pool *pool, double probability, double confidence);
 ilap_estimate ilap_pool_quantile_ratio(const ilap_pool *top, const ilap_pool *bottom,

@@ -10,6 +10,7 @@ typedef struct ilap_job {
     const struct ilap_experiment *experiment;
     const char *command; /* as a shell would repeat it */
     const char *scratch;
+    ilap_observer observer; /* of the wait for a server, as it is prepared; may be empty */
     uint64_t start_ns;
     ilap_plan plan;
     ilap_feed *feeds;

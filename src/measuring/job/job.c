@@ -1,6 +1,7 @@
 #include "measuring/job/job.h"
 
 #include <errno.h>
+#include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -28,9 +29,43 @@
 #include "requests/traffic.h"
 #include "result/fields.h"
 
+typedef struct {
+    const ilap_observer *observer;
+    ilap_progress progress;
+    uint64_t start_ns;
+} meeting;
+
+static void show_meeting(void *context) {
+    meeting *m = context;
+    m->progress.elapsed_ns = ilap_since_ns(m->start_ns);
+    if (m->observer->progress) m->observer->progress(m->observer->context, &m->progress);
+}
+
+/* Before the inputs are made, since a server says what those are. */
+static void meet_servers(ilap_arena *arena, ilap_job *job) {
+    ILAP_EACH (variant, &job->plan.variants) {
+        meeting m = {&job->observer,
+                     {1, "waiting for", variant->name, .expected_ns = INFINITY},
+                     ilap_awake_ns()};
+        if (variant->traits & ILAP_IS_REMOTE)
+            ilap_meet_server(arena, variant, (ilap_worker_observer){&m, show_meeting});
+    }
+}
+
+/* Inputs cannot be matched with those of a server that did not say what it takes. Always false. */
+static bool blame_server(const ilap_plan *plan, ilap_error *error) {
+    ILAP_EACH (variant, &plan->variants) {
+        if (!variant->fault || !(variant->traits & ILAP_TAKES_TENSORS)) continue;
+        ilap_error_set(error, "%s: %s", variant->name, variant->fault);
+        return ILAP_HINT(error, "%s", variant->remedy);
+    }
+    return false;
+}
+
 bool ilap_prepare_job(ilap_arena *arena, ilap_arguments *arguments, ilap_job *job,
                       ilap_error *error) {
     const ilap_experiment *experiment = job->experiment;
+    arguments->experiment = experiment->kind.name;
     if (experiment->adjust && !experiment->adjust(arena, arguments, job, error)) return false;
     if (!ilap_make_plan(arena, arguments, &job->plan, error) ||
         !ilap_settle_questions(arena, job, error))
@@ -40,8 +75,10 @@ bool ilap_prepare_job(ilap_arena *arena, ilap_arguments *arguments, ilap_job *jo
     if ((experiment->plan && !experiment->plan(arena, job, error)) ||
         !ilap_prepare_backends(arena, &job->plan, job->scratch, error))
         return false;
+    meet_servers(arena, job);
     job->feeds = ilap_make_feeds(arena, &job->plan, job->scratch, ilap_tokenize_in_worker, error);
-    if (!job->feeds || !ilap_check_amounts(job, error)) return false;
+    if (!job->feeds) return blame_server(&job->plan, error);
+    if (!ilap_check_amounts(job, error)) return false;
     ilap_list_unused_inputs(arena, job->feeds, job->plan.variants.count, &job->plan.unused);
     ilap_list_unused_for_text(arena, job->feeds, job->plan.variants.count, &job->plan.unused);
     ILAP_EACH (measure, &job->asked.measures)
@@ -71,16 +108,18 @@ static ilap_result *conclude(ilap_arena *arena, const ilap_job *job, const ilap_
 
     ilap_arena scratch = {0};
     ilap_subjects subjects = ilap_list_subjects(&scratch, result);
+    ilap_asked usual = ilap_usual_part(&scratch, &job->asked, result->kind);
     ILAP_EACH (subject, &subjects) {
         ilap_fill_fields(subject);
-        ilap_add_measures(result, subject, &job->asked, &subject->variant->measures);
+        ilap_add_measures(result, subject, &usual, &subject->variant->measures);
     }
     ilap_add_speedups(result, &subjects);
-    ilap_warn_of_missing_measures(result, &subjects, &job->asked);
+    ilap_warn_of_missing_measures(result, &subjects, &usual);
     if (experiment->analyse) experiment->analyse(result, runner, job);
 
     ilap_add_warnings(result, !experiment->schedule);
-    ilap_add_gate(result, &subjects, &job->asked);
+    ilap_add_gate(result, result->kind, &subjects, &job->asked);
+    if (result->kind->answer) result->kind->answer(result, &job->asked);
     ilap_arena_free(&scratch);
     ilap_tidy_result(result);
     return result;

@@ -1,15 +1,20 @@
 #include "measuring/job/observations.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "core/base/text.h"
 #include "discovery/hash.h"
+#include "measures/samples.h"
 #include "measuring/job/workload.h"
 #include "plan/check.h"
 #include "result/fields.h"
 #include "result/json.h"
 
 static ilap_model_record describe_model(const ilap_model *model) {
+    if (model->address)
+        return (ilap_model_record){
+            .address = model->name, .source = model->name, .size_bytes = NAN};
     return (ilap_model_record){.path = model->file.path,
                                .source =
                                    ilap_equal(model->name, model->file.path) ? NULL : model->name,
@@ -124,6 +129,16 @@ static void add_tensors(ilap_result *result, ilap_variant_result *variant, const
     }
 }
 
+/* Those that the server counted in a typical call, and not those that were asked for. */
+static double count_usual_tokens(const ilap_variant_result *variant) {
+    ilap_arena arena = {0};
+    ilap_numbers counts = {0};
+    ILAP_EACH_BLOCK (block, variant) ilap_add_numbers(&arena, &counts, &block->tokens);
+    double usual = counts.count ? ilap_median_of(&counts) : 0;
+    ilap_arena_free(&arena);
+    return usual;
+}
+
 void ilap_add_observations(ilap_result *result, const ilap_plan *plan, const ilap_feed *feed,
                            const ilap_variant_record *record) {
     const ilap_variant *planned = feed->variant;
@@ -163,4 +178,5 @@ void ilap_add_observations(ilap_result *result, const ilap_plan *plan, const ila
     while (timed && !record->launches.items[timed - 1].blocks.count) timed--;
     if (timed) variant->launches = (ilap_launches){record->launches.items, timed, 0};
     ilap_add_workload(result, variant, feed, record);
+    if (planned->traits & ILAP_IS_REMOTE) variant->tokens = count_usual_tokens(variant);
 }

@@ -79,6 +79,15 @@ static bool keep_fitting_limits(ilap_arena *arena, ilap_plan *plan, ilap_assignm
     return true;
 }
 
+/* Whether --limit and --measure were meant for many jobs. */
+static bool are_optional(const ilap_assignments *settings) {
+    ILAP_EACH (given, settings)
+        if ((given->setting == &ilap_limit_setting || given->setting == &ilap_measure_setting) &&
+            !given->is_optional)
+            return false;
+    return true;
+}
+
 bool ilap_settle_questions(ilap_arena *arena, ilap_job *job, ilap_error *error) {
     ilap_plan *plan = &job->plan;
     ilap_assignments kept = {0};
@@ -95,6 +104,12 @@ bool ilap_settle_questions(ilap_arena *arena, ilap_job *job, ilap_error *error) 
     }
     plan->settings = kept;
     job->asked = ilap_read_asked(arena, &kept);
+    ILAP_EACH (measure, &job->asked.measures) {
+        if (!ilap_needs_load(measure) || job->experiment->kind.has_measure || are_optional(&kept))
+            continue;
+        ilap_error_set(error, "%s is a measure of a model under load", measure->name);
+        return ILAP_HINT(error, "Use 'inferlap throughput'.");
+    }
     const ilap_assignment *measures = ilap_lookup(&kept, &ilap_measure_setting);
     ILAP_EACH (measure, &job->asked.measures)
         if (measures && !measures->is_optional &&
@@ -104,15 +119,13 @@ bool ilap_settle_questions(ilap_arena *arena, ilap_job *job, ilap_error *error) 
 }
 
 bool ilap_check_amounts(const ilap_job *job, ilap_error *error) {
-    bool has_items = false, has_audio = false, is_optional = true;
+    bool has_items = false, has_audio = false, is_optional = are_optional(&job->plan.settings);
 
     for (const ilap_feed *feed = job->feeds; feed < job->feeds + job->plan.variants.count; feed++) {
         has_items |= feed->traffic || ilap_count_items(feed) > 0;
         has_audio |= feed->audio.rate > 0 && (feed->audio.input || feed->audio.comes_out);
     }
-    ILAP_EACH (given, &job->plan.settings)
-        if (given->setting == &ilap_limit_setting || given->setting == &ilap_measure_setting)
-            is_optional &= given->is_optional;
+
     ILAP_EACH (measure, &job->asked.measures) {
         bool needs_items = measure->observed == ILAP_PER_ITEM;
         if (is_optional ||

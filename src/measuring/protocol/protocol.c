@@ -27,13 +27,13 @@ static void set_size(ilap_buffer *message, size_t still_to_come) {
     memcpy(message->data + offsetof(ilap_message_header, size), &size, sizeof size);
 }
 
-static void put(ilap_buffer *message, const void *bytes, size_t count) {
+void ilap_put_bytes(ilap_buffer *message, const void *bytes, size_t count) {
     ilap_buffer_add(message, bytes, count);
     set_size(message, 0);
 }
 
 void ilap_put_numbers(ilap_buffer *message, const uint64_t *values, size_t count) {
-    put(message, values, count * sizeof *values);
+    ilap_put_bytes(message, values, count * sizeof *values);
 }
 
 void ilap_put_number(ilap_buffer *message, uint64_t value) { ilap_put_numbers(message, &value, 1); }
@@ -41,19 +41,19 @@ void ilap_put_number(ilap_buffer *message, uint64_t value) { ilap_put_numbers(me
 void ilap_put_string(ilap_buffer *message, const char *text) {
     size_t length = text ? strlen(text) : 0;
     ilap_put_number(message, length);
-    put(message, text, length);
+    ilap_put_bytes(message, text, length);
 }
 
 void ilap_put_tensor_without_data(ilap_buffer *message, const ilap_tensor *tensor) {
     ilap_put_string(message, tensor->name);
     ilap_put_number(message, (uint32_t)tensor->type);
     ilap_put_number(message, tensor->rank);
-    put(message, tensor->shape, sizeof tensor->shape);
+    ilap_put_bytes(message, tensor->shape, sizeof tensor->shape);
     /* The data ends up aligned as the fields are. */
     static const char zeros[ILAP_DATA_ALIGNMENT];
     size_t used = message->size - sizeof(ilap_message_header) + 2 * sizeof(uint64_t);
     ilap_put_number(message, (0 - used) % sizeof zeros);
-    put(message, zeros, (0 - used) % sizeof zeros);
+    ilap_put_bytes(message, zeros, (0 - used) % sizeof zeros);
     ilap_put_number(message, tensor->size_bytes);
     set_size(message, tensor->size_bytes);
 }
@@ -62,7 +62,7 @@ void ilap_put_tensors(ilap_buffer *message, const ilap_tensors *tensors) {
     ilap_put_number(message, tensors->count);
     ILAP_EACH (tensor, tensors) {
         ilap_put_tensor_without_data(message, tensor);
-        put(message, tensor->data, tensor->size_bytes);
+        ilap_put_bytes(message, tensor->data, tensor->size_bytes);
     }
 }
 
@@ -76,14 +76,14 @@ static ilap_bytes take(ilap_message_reader *reader, uint64_t size) {
     return taken;
 }
 
-static void take_into(ilap_message_reader *reader, void *into, size_t size) {
+void ilap_take_bytes(ilap_message_reader *reader, void *into, size_t size) {
     ilap_bytes taken = take(reader, size);
     if (taken.size) memcpy(into, taken.data, taken.size);
 }
 
 uint64_t ilap_take_number(ilap_message_reader *reader) {
     uint64_t value = 0;
-    take_into(reader, &value, sizeof value);
+    ilap_take_bytes(reader, &value, sizeof value);
     return value;
 }
 
@@ -96,7 +96,7 @@ ilap_tensor ilap_take_tensor(ilap_arena *arena, ilap_message_reader *reader) {
     ilap_tensor tensor = {.name = ilap_take_string(arena, reader)};
     tensor.type = (int32_t)(ilap_take_number(reader) & INT32_MAX);
     tensor.rank = (uint32_t)ilap_take_number(reader);
-    take_into(reader, tensor.shape, sizeof tensor.shape);
+    ilap_take_bytes(reader, tensor.shape, sizeof tensor.shape);
     take(reader, ilap_take_number(reader));
     ilap_bytes data = take(reader, ilap_take_number(reader));
     tensor.data = (void *)data.data;

@@ -23,6 +23,9 @@ typedef enum ilap_message_type {
 
     ILAP_MSG_PROFILE,  /* path -> DONE */
     ILAP_MSG_TOKENIZE, /* as OPEN, with the settings "texts" and "ids" -> DONE */
+    ILAP_MSG_WINDOW,   /* an ilap_window_request's numbers, its arrivals, {a count of tensors, the
+   tensors}...
+   -> SERVED, DONE */
     ILAP_MSG_DONE,
     ILAP_MSG_FAILED,    /* message, hint */
     ILAP_MSG_FACT,      /* kind, key, value */
@@ -37,6 +40,9 @@ typedef enum ilap_message_type {
                         the time of the request's first call, timed or not */
     ILAP_MSG_EVENTS, /* a count of names, the names, and for each timed call: a count of events, and
                       * that many of an ilap_event's numbers */
+    ILAP_MSG_USAGE,  /* for each timed call, the tokens that it read and made */
+    ILAP_MSG_SERVED, /* an ilap_window_totals' numbers; a count of causes, the causes; and for each
+                      * request an ilap_served's numbers, a count, and that many token times */
     ILAP_MSG_ALIVE,  /* a call has ended, in a long block; as a request: -> DONE */
 } ilap_message_type;
 
@@ -73,6 +79,52 @@ typedef struct ilap_block_request {
     uint64_t start_cpu;      /* that the calling thread moves to first; or ILAP_ANY_CPU */
     uint64_t counted_output; /* whose values to count after each timed call, from 1; or 0 */
 } ilap_block_request;
+
+/* A span in which requests arrive, whether or not the model keeps up. Times count from its start.
+ *
+ * The requests that are due by `end_ns` are the wanted ones. Later ones are sent only while one of
+ * those is unanswered, so that the last of them meets the same load as the others. Each request
+ * takes one of the inputs that came with the message, at random. */
+typedef struct ilap_window_request {
+    uint64_t streams;
+    uint64_t clients;  /* each sends a request when its last is answered; 0 where arrivals follow */
+    uint64_t requests; /* the most that may be sent; or the count of arrivals */
+    uint64_t end_ns;
+    uint64_t fewest_wanted, most_wanted; /* these outrank `end_ns` */
+    /* From `judge_from_ns` on, the window is given up if more requests are unanswered than
+     * `most_unanswered`, and than it could serve in `horizon_ns` at its pace so far. */
+    uint64_t judge_from_ns, most_unanswered, horizon_ns;
+    uint64_t patience_ns; /* for an answer, from an adapter that can abandon a call */
+    uint64_t pause_ns;    /* of such an adapter's client, after a failure */
+    uint64_t seed;
+} ilap_window_request;
+
+/* Of all in one window, and of the requests that may be in flight at once. */
+enum { ILAP_MOST_WINDOW_REQUESTS = 1 << 21, ILAP_MOST_STREAMS = 10000, ILAP_MOST_CAUSES = 16 };
+
+/* Any other outcome is a failure, whose cause is that much past ILAP_FIRST_CAUSE in the list. */
+enum { ILAP_NOT_ANSWERED, ILAP_SUCCEEDED, ILAP_FIRST_CAUSE };
+
+/* One request of a window. Its times are in order. */
+typedef struct ilap_served {
+    uint64_t due_ns;
+    uint64_t taken_ns; /* when it was due and had a free stream */
+    uint64_t start_ns, end_ns;
+    uint64_t outcome;
+    uint64_t input;                           /* which of the message's it took */
+    uint64_t prompt_tokens, generated_tokens; /* where the adapter counts them */
+} ilap_served;
+
+typedef struct ilap_window_totals {
+    uint64_t wanted;      /* the first so many requests */
+    uint64_t given_up_ns; /* 0 if it was not */
+    uint64_t took_ns;
+    uint64_t busy_ns; /* for which the one thread that sends and receives ran or could have; or 0 */
+} ilap_window_totals;
+
+/* A struct that has only such numbers goes through a message as it is. */
+#define ILAP_PUT_STRUCT(message, record) ilap_put_bytes(message, record, sizeof *(record))
+#define ILAP_TAKE_STRUCT(reader, record) ilap_take_bytes(reader, record, sizeof *(record))
 
 /* What the kernel counted over a block's timed calls. There are no threads where it keeps no count.
  */
@@ -116,6 +168,7 @@ uint8_t *ilap_room_for_fields(ilap_arena *arena, const ilap_message_header *head
 
 /* Empties the buffer and starts a message in it. Each ilap_put adds a field and keeps it whole. */
 void ilap_begin_message(ilap_buffer *message, ilap_message_type type);
+void ilap_put_bytes(ilap_buffer *message, const void *bytes, size_t count);
 void ilap_put_number(ilap_buffer *message, uint64_t value);
 void ilap_put_numbers(ilap_buffer *message, const uint64_t *values, size_t count);
 void ilap_put_string(ilap_buffer *message, const char *text);
@@ -131,6 +184,7 @@ typedef struct ilap_message_reader {
     bool broken;
 } ilap_message_reader;
 
+void ilap_take_bytes(ilap_message_reader *reader, void *into, size_t size);
 uint64_t ilap_take_number(ilap_message_reader *reader);
 const char *ilap_take_string(ilap_arena *arena, ilap_message_reader *reader);
 /* Its data stays in the message. Its shape is not checked against its size. */

@@ -120,6 +120,7 @@ static void keep(ilap_contender *contender, ilap_block *block, ilap_parts *parts
         ILAP_PUSH(arena, &block->samples_ns, reply->numbers.items[i]);
         if (calls->count)
             ilap_note_request(contender, block, calls->items[ILAP_MIN(i + 1, calls->count - 1)]);
+        if (i < reply->usage.count) ILAP_PUSH(arena, &block->tokens, reply->usage.items[i]);
         if (i < reply->lengths.count)
             ILAP_PUSH(arena, &block->audio_ns,
                       round(reply->lengths.items[i] / contender->feed->audio.rate * ILAP_S));
@@ -181,7 +182,7 @@ ilap_block *ilap_time_steady_block(ilap_contender *contender, size_t calls, size
         ilap_call_list next = ilap_next_requests(&arena, contender, &request);
         sound = time_calls(contender, &arena, request, next, false, &reply);
         if (sound) keep(contender, &block, &parts, &reply, request.calls, &next);
-        if (sound) add_waits(&block, &reply.waits);
+        if (sound && !ilap_is_remote(contender)) add_waits(&block, &reply.waits);
         if (sound && next.count) ilap_pass_requests(contender, &reply.numbers);
         ilap_arena_free(&arena);
         request = (ilap_block_request){0};

@@ -17,6 +17,10 @@ bool ilap_is_loaded(const ilap_contender *contender) {
     return contender->instance.worker.process.pid != 0;
 }
 
+bool ilap_is_remote(const ilap_contender *contender) {
+    return contender->feed->variant->traits & ILAP_IS_REMOTE;
+}
+
 bool ilap_is_full(const ilap_contender *contender) {
     return contender->samples > contender->most_samples;
 }
@@ -41,7 +45,9 @@ void ilap_add_facts(ilap_contender *contender, const ilap_facts *facts) {
 }
 
 void ilap_note_memory(ilap_contender *contender) {
-    if (!ilap_is_loaded(contender) || contender->instance.memory_is_final) return;
+    if (!ilap_is_loaded(contender) || contender->instance.memory_is_final ||
+        ilap_is_remote(contender))
+        return;
     ilap_launch *launch = ilap_current_launch(contender);
     launch->peak_rss_bytes =
         fmax(launch->peak_rss_bytes, ilap_peak_rss_bytes(contender->instance.worker.process.pid));

@@ -114,6 +114,8 @@ typedef struct ilap_contender {
 typedef ILAP_LIST(ilap_contender *) ilap_group;
 
 bool ilap_is_loaded(const ilap_contender *contender);
+/* Its worker is then only a client, whose load time, memory and waits are not the model's. */
+bool ilap_is_remote(const ilap_contender *contender);
 /* Whether it has had its share of the samples that a result may hold. */
 bool ilap_is_full(const ilap_contender *contender);
 /* The entry of the launch under way. */

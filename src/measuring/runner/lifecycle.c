@@ -92,7 +92,8 @@ bool ilap_finish_load(ilap_contender *contender) {
             device->explain_failure(contender->arena, &record->error, &record->hint);
         return false;
     }
-    ilap_current_launch(contender)->load_ns = reply.was_suspended ? 0 : reply.numbers.items[0];
+    ilap_current_launch(contender)->load_ns =
+        reply.was_suspended || ilap_is_remote(contender) ? 0 : reply.numbers.items[0];
     return ask(contender, ILAP_MSG_BIND, "binding the inputs", &reply);
 }
 
@@ -141,7 +142,8 @@ static bool make_first_call(ilap_contender *contender) {
         if (!reply.timed_out) note_refusal(contender);
         return false;
     }
-    ilap_current_launch(contender)->first_call_ns = reply.was_suspended ? 0 : contender->call_ns;
+    ilap_current_launch(contender)->first_call_ns =
+        reply.was_suspended || ilap_is_remote(contender) ? 0 : contender->call_ns;
     if (contender->twin_of) return true;
     if (!contender->is_described && !describe(contender)) return false;
     /* Outputs come from a worker that is timed, so that a stale compile cache shows in them. */

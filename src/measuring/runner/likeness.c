@@ -139,7 +139,7 @@ ilap_output_check ilap_compare_variants(ilap_arena *arena, const ilap_variant *v
                            references, variant->model->format != baseline->model->format);
     unsigned traits = variant->traits | baseline->traits;
     bool allows_rounding =
-        (traits & ILAP_TAKES_OPTIONS) &&
+        (traits & (ILAP_TAKES_OPTIONS | ILAP_IS_REMOTE)) &&
         ilap_lookup(&variant->settings, &ilap_atol_setting)->source == ILAP_FROM_DEFAULT;
     ilap_output_check check =
         compare(arena, &variant->settings, allows_rounding ? ROUNDING_BETWEEN_ENGINES : 0,

@@ -55,7 +55,12 @@ static bool send_all(ilap_contender *contender, size_t turn) {
     if (!ilap_is_loaded(contender)) return false;
     ILAP_EACH (input, &contender->feed->inputs)
         if (can_vary(input) && !send_varied(contender, input, turn)) return false;
-    return true;
+    if (!ilap_is_remote(contender)) return true;
+    /* A client has made a request of the old values. */
+    ilap_reply reply;
+    ilap_begin_message(&contender->instance.worker.request, ILAP_MSG_BIND);
+    ilap_worker_send(&contender->instance.worker);
+    return ilap_await_times(contender, contender->arena, "changing the inputs", 0, 0, &reply);
 }
 
 /* NaN on failure. */
@@ -89,7 +94,7 @@ void ilap_try_new_inputs(ilap_contender *contender) {
     bool any = false;
     ILAP_EACH (input, &contender->feed->inputs) any |= can_vary(input);
     if (!any || contender->has_tried_new_inputs || !ilap_is_loaded(contender) ||
-        !(contender->feed->variant->traits & ILAP_RUNS_USER_CODE))
+        !(contender->feed->variant->traits & (ILAP_RUNS_USER_CODE | ILAP_IS_REMOTE)))
         return;
     contender->has_tried_new_inputs = true;
     double call_ns = contender->call_ns,
@@ -112,6 +117,8 @@ void ilap_try_new_inputs(ilap_contender *contender) {
         {ILAP_FACT_WARNING, "cached_input",
          ilap_format(arena,
                      "a new input takes %s, and the repeated one that was timed %s, so it "
-                     "answers from a cache. Clear that in reset(), or turn it off.",
-                     ilap_format_duration(arena, new_ns), ilap_format_duration(arena, usual_ns))});
+                     "answers from a cache. %s",
+                     ilap_format_duration(arena, new_ns), ilap_format_duration(arena, usual_ns),
+                     ilap_is_remote(contender) ? "Turn that off, or give many --requests."
+                                               : "Clear that in reset(), or turn it off.")});
 }

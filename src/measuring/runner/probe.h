@@ -10,3 +10,7 @@ bool ilap_probe(ilap_arena *arena, const ilap_backend *backend, const ilap_assig
                 ilap_error *error);
 
 ilap_engine_tokenizer ilap_tokenize_in_worker;
+
+/* Waits until a remote variant's server is ready, and gives the variant a model of its own with
+ * what the server says of it. On failure it gets a `fault`. */
+void ilap_meet_server(ilap_arena *arena, ilap_variant *variant, ilap_worker_observer observer);

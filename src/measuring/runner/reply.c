@@ -31,6 +31,37 @@ static ilap_reply_state read_events(ilap_arena *arena, ilap_message_reader *fiel
     return ILAP_REPLY_PENDING;
 }
 
+static bool is_sound(const ilap_served *request, size_t causes) {
+    return request->outcome == ILAP_NOT_ANSWERED ||
+           (request->outcome < ILAP_FIRST_CAUSE + causes && request->due_ns <= request->taken_ns &&
+            request->taken_ns <= request->start_ns && request->start_ns <= request->end_ns);
+}
+
+static ilap_numbers take_token_times(ilap_arena *arena, ilap_message_reader *fields) {
+    ilap_numbers times_ns = {0};
+    for (uint64_t left = ilap_take_number(fields); left && !fields->broken; left--)
+        ILAP_PUSH(arena, &times_ns, (double)ilap_take_number(fields));
+    return times_ns;
+}
+
+static ilap_reply_state read_window(ilap_arena *arena, ilap_message_reader *fields,
+                                    ilap_window_log *log) {
+    *log = (ilap_window_log){0};
+    ILAP_TAKE_STRUCT(fields, &log->totals);
+    for (uint64_t left = ilap_take_number(fields); left && !fields->broken; left--)
+        ILAP_PUSH(arena, &log->causes, ilap_take_string(arena, fields));
+    while (fields->rest.size) {
+        ilap_served request = {0};
+        ILAP_TAKE_STRUCT(fields, &request);
+        if (!is_sound(&request, log->causes.count)) return ILAP_REPLY_GARBLED;
+        ILAP_PUSH(arena, &log->served, request);
+        ILAP_PUSH(arena, &log->token_ns, take_token_times(arena, fields));
+    }
+    return log->totals.wanted <= log->served.count && log->causes.count <= ILAP_MOST_CAUSES
+               ? ILAP_REPLY_PENDING
+               : ILAP_REPLY_GARBLED;
+}
+
 static ilap_reply_state read_message(ilap_arena *arena, uint32_t type, ilap_message_reader *fields,
                                      ilap_reply *reply, ilap_error *error) {
     if (type == ILAP_MSG_DONE) {
@@ -64,12 +95,11 @@ static ilap_reply_state read_message(ilap_arena *arena, uint32_t type, ilap_mess
         return ILAP_REPLY_PENDING;
     }
     if (type == ILAP_MSG_EVENTS) return read_events(arena, fields, reply);
-    while (type == ILAP_MSG_TOKENS && fields->rest.size) {
-        ilap_numbers call = {0};
-        for (uint64_t left = ilap_take_number(fields); left && !fields->broken; left--)
-            ILAP_PUSH(arena, &call, (double)ilap_take_number(fields));
-        ILAP_PUSH(arena, &reply->token_ns, call);
-    }
+    if (type == ILAP_MSG_SERVED) return read_window(arena, fields, &reply->window);
+    while (type == ILAP_MSG_TOKENS && fields->rest.size)
+        ILAP_PUSH(arena, &reply->token_ns, take_token_times(arena, fields));
+    while (type == ILAP_MSG_USAGE && fields->rest.size)
+        ILAP_PUSH(arena, &reply->usage, (double)ilap_take_number(fields));
     while (type == ILAP_MSG_SUBMITS && fields->rest.size)
         ILAP_PUSH(arena, &reply->submits_ns, (double)ilap_take_number(fields));
     while (type == ILAP_MSG_LENGTHS && fields->rest.size)

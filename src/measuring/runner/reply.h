@@ -5,12 +5,22 @@
 #include "measuring/runner/parts.h"
 #include "measuring/runner/recording.h"
 
+/* What a worker saw in a window. Each outcome has its cause, and an answered request's times are in
+ * order. */
+typedef struct ilap_window_log {
+    ilap_window_totals totals;
+    ilap_strings causes;
+    ILAP_LIST(ilap_served) served;
+    ilap_series token_ns; /* for each request */
+} ilap_window_log;
+
 typedef struct ilap_reply {
     ilap_numbers numbers;
     ilap_facts facts; /* there even when the request failed */
     ilap_tensors tensors;
     ILAP_LIST(ilap_numbers) token_ns; /* for each timed call, if the model counts tokens */
-    ilap_numbers submits_ns, lengths;
+    ilap_numbers submits_ns, lengths, usage;
+    ilap_window_log window;
     size_t failed_at; /* the request that failed, from 1; or 0 */
     ilap_waits waits;
     double idle_cpu_ns;

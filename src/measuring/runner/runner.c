@@ -82,6 +82,9 @@ bool ilap_runner_open(ilap_runner *runner, ilap_arena *arena, const ilap_plan *p
                    .refuser = &runner->refuser,
                    .most_samples = ILAP_MOST_SAMPLES / count,
                    .observer = {runner, tick, pass_log}});
+        ilap_variant_record *record = runner->contenders.items[i].record;
+        record->error = variant->fault;
+        record->hint = variant->remedy;
     }
     return true;
 }

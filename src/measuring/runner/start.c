@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 #include "plan/command_settings.h"
+#include "plan/secrets.h"
 #include "plan/variant_settings.h"
 #include "requests/traffic.h"
 
@@ -37,7 +38,7 @@ void ilap_begin_load_request(ilap_buffer *request, ilap_message_type type, ilap_
             ilap_put_string(request, "given");
             ilap_put_string(request, name);
         }
-        ilap_strings values = ilap_values_of(request->arena, settings, setting);
+        ilap_strings values = ilap_reveal_values(request->arena, settings, setting);
         ILAP_EACH (value, &values) {
             if (given && setting->type == ILAP_VALUE_SIZE)
                 *value = ilap_format(request->arena, "%.0f", round(given->number));

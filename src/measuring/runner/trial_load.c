@@ -37,8 +37,8 @@ static void try_variant(ilap_contender *contender) {
 void ilap_run_trial_loads(ilap_runner *runner) {
     double start_ns = ilap_runner_elapsed_ns(runner);
     ILAP_EACH (contender, &runner->contenders) {
-        if (contender->twin_of || !(contender->feed->variant->traits & ILAP_COMPILES_ON_LOAD) ||
-            ilap_interrupted())
+        if (contender->twin_of || contender->record->error ||
+            !(contender->feed->variant->traits & ILAP_COMPILES_ON_LOAD) || ilap_interrupted())
             continue;
         ilap_runner_announce(runner, "trying", contender);
         try_variant(contender);

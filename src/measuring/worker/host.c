@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -18,8 +19,18 @@ typedef struct {
 static ILAP_LIST(setting) settings;
 static ilap_worker_role role;
 static ilap_tensors inputs;
-static const ilap_tensors *current_inputs = &inputs;
-static bool has_lent_inputs;
+/* What `input` answers from. A further stream has its own, and all other threads share the main
+ * one's. */
+typedef struct {
+    const ilap_tensors *inputs;
+    _Atomic bool is_lent;
+} offer;
+static offer main_offer = {&inputs};
+static _Thread_local offer stream_offer;
+static _Thread_local bool is_stream;
+static ilap_flight_listener listener;
+/* For the channel and `failure`, which streams share. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 /* While an output is being counted, none is sent. */
 static struct {
     uint64_t wanted, seen, values;
@@ -56,9 +67,16 @@ static ilap_buffer begin(ilap_arena *arena, ilap_message_type type) {
     return message;
 }
 
-/* Frees the message. If the runner has gone, the next receive finds that out. */
-static void send(const ilap_buffer *message) {
+/* If the runner has gone, the next receive finds that out. */
+void ilap_host_send_message(const ilap_buffer *message) {
+    pthread_mutex_lock(&lock);
     ilap_write_all(ILAP_CHANNEL_FD, message->data, message->size);
+    pthread_mutex_unlock(&lock);
+}
+
+/* Frees the message. */
+static void send(const ilap_buffer *message) {
+    ilap_host_send_message(message);
     ilap_arena_free(message->arena);
 }
 
@@ -120,16 +138,24 @@ const ilap_tensors *ilap_host_add_input(ilap_arena *arena, ilap_message_reader *
     return &inputs;
 }
 
-bool ilap_host_has_lent_inputs(void) { return has_lent_inputs; }
+static offer *own_offer(void) { return is_stream ? &stream_offer : &main_offer; }
+
+void ilap_host_enter_stream(void) {
+    is_stream = true;
+    stream_offer.inputs = &inputs;
+}
+
+bool ilap_host_has_lent_inputs(void) { return own_offer()->is_lent; }
 
 static const ilap_tensor *get_input(size_t index) {
-    has_lent_inputs = true;
-    return index < current_inputs->count ? &current_inputs->items[index] : NULL;
+    offer *own = own_offer();
+    own->is_lent = true;
+    return index < own->inputs->count ? &own->inputs->items[index] : NULL;
 }
 
 void ilap_host_offer_inputs(const ilap_tensors *offered) {
-    current_inputs = offered;
-    has_lent_inputs = false;
+    own_offer()->inputs = offered;
+    own_offer()->is_lent = false;
 }
 
 bool ilap_host_count_output(const ilap_adapter *adapter, void *state, uint64_t which,
@@ -149,9 +175,28 @@ static const char *get_setting(const char *name, size_t index) {
 }
 
 static int fail(const char *message, const char *hint) {
+    pthread_mutex_lock(&lock);
     ilap_error_set(&failure, "%s", message ? message : "");
     ilap_error_hint(&failure, "%s", hint ? hint : "");
+    pthread_mutex_unlock(&lock);
     return 1;
+}
+
+void ilap_host_read_failure(char *cause, size_t capacity) {
+    pthread_mutex_lock(&lock);
+    snprintf(cause, capacity, "%s",
+             *failure.message ? failure.message : "the adapter gave no reason");
+    pthread_mutex_unlock(&lock);
+}
+
+void ilap_host_listen(ilap_flight_listener given) { listener = given; }
+
+static void turn_to(size_t slot) {
+    if (listener.context) listener.turn_to(listener.context, slot);
+}
+
+static void answered(const char *cause) {
+    if (listener.context) listener.answered(listener.context, cause);
 }
 
 static void warn(const char *code, const char *message) {
@@ -217,4 +262,7 @@ const ilap_host ilap_worker_host = {
     .mode = get_mode,
     .folder = get_folder,
     .will_describe = will_describe,
+    .usage = ilap_note_usage,
+    .turn_to = turn_to,
+    .answered = answered,
 };

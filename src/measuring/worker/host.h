@@ -23,6 +23,22 @@ bool ilap_host_receive(ilap_arena *arena, ilap_arena *lasting, ilap_message_type
 /* Sends a message whose fields are these numbers. */
 void ilap_host_send(ilap_message_type type, const uint64_t *numbers, size_t count);
 
+void ilap_host_send_message(const ilap_buffer *message);
+
+/* What the adapter last passed to `fail`, cut to fit. */
+void ilap_host_read_failure(char *cause, size_t capacity);
+
+/* Gives the calling thread inputs of its own to offer. */
+void ilap_host_enter_stream(void);
+
+/* Takes the host's `turn_to` and `answered`. With no context, they do nothing. */
+typedef struct ilap_flight_listener {
+    void *context;
+    void (*turn_to)(void *context, size_t slot);
+    void (*answered)(void *context, const char *failure);
+} ilap_flight_listener;
+void ilap_host_listen(ilap_flight_listener given);
+
 /* Sends what the adapter last passed to `fail`, or else that `step` failed. */
 void ilap_host_send_failure(const char *step);
 

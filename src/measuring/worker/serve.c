@@ -9,8 +9,10 @@
 #include "core/platform/clock.h"
 #include "core/platform/process.h"
 #include "measuring/worker/capture.h"
+#include "measuring/worker/flights.h"
 #include "measuring/worker/host.h"
 #include "measuring/worker/phases.h"
+#include "measuring/worker/streams.h"
 #include "measuring/worker/timing.h"
 
 typedef struct {
@@ -18,6 +20,7 @@ typedef struct {
     ilap_arena request; /* for one request */
     ilap_arena bound; /* the last request that brought tensors, which the adapter may still hold */
     ilap_adapter adapter;
+    const char *model;
     ilap_tensors inputs;
     void *state;
     bool is_open;
@@ -50,7 +53,7 @@ static void answer(bool succeeded, const char *step, const uint64_t *numbers, si
 static void load(worker *w, ilap_message_type type, ilap_message_reader *request) {
     ilap_mode mode = ilap_host_read_role(&w->arena, request);
     const char *adapter = ilap_take_string(&w->arena, request);
-    const char *model = ilap_take_string(&w->arena, request);
+    const char *model = w->model = ilap_take_string(&w->arena, request);
     ilap_host_read_settings(&w->arena, request);
     if (mode == ILAP_MODE_PHASES || mode == ILAP_MODE_PROFILE)
         ilap_record_phases(ilap_worker_host.fail);
@@ -127,6 +130,25 @@ static void time_calls(worker *w, ilap_message_reader *request) {
     w->request = (ilap_arena){0};
 }
 
+static void serve_window(worker *w, ilap_message_reader *request) {
+    const ilap_adapter *adapter = &w->adapter;
+    ilap_request_list inputs = {0};
+    ilap_queue queue;
+    bool sound = ilap_open_queue(&queue, request, &inputs);
+    while (sound && request->rest.size)
+        ILAP_PUSH(&w->request, &inputs, ilap_take_tensors(&w->request, request));
+    if (!inputs.count && ilap_worker_host.setting("has_requests", 0))
+        inputs = (ilap_request_list){&w->inputs, 1};
+    if (adapter->send && adapter->receive && adapter->abandon)
+        sound = sound && ilap_serve_in_flights(adapter, w->state, &queue, &w->inputs);
+    else
+        sound = sound &&
+                ilap_open_streams(adapter, w->state, w->model, &w->inputs, queue.window.streams) &&
+                ilap_serve_in_streams(&queue);
+    ilap_close_queue(&queue);
+    answer(sound, "serving", NULL, 0);
+}
+
 static void capture(worker *w, ilap_message_reader *request) {
     const char *folder = ilap_take_string(&w->request, request);
     answer(ilap_capture_calls(&w->adapter, w->state, folder, ilap_take_number(request)),
@@ -171,6 +193,8 @@ bool ilap_serve(void) {
             bind_inputs(&w);
         else if (type == ILAP_MSG_TIME && w.is_open)
             time_calls(&w, &request);
+        else if (type == ILAP_MSG_WINDOW && w.is_open)
+            serve_window(&w, &request);
         else if (type == ILAP_MSG_DESCRIBE && w.is_open)
             call_optional(&w, w.adapter.describe, "describing the model");
         else if (type == ILAP_MSG_CHECK && w.is_open)
@@ -184,6 +208,7 @@ bool ilap_serve(void) {
         else
             ilap_host_send_failure("a request out of order");
     }
+    ilap_close_streams();
     if (w.is_open && w.adapter.close) w.adapter.close(w.state);
     ilap_arena_free(&w.request);
 

@@ -36,9 +36,10 @@ typedef struct {
 
 static void send_extras(const ilap_adapter *adapter, const ilap_block_request *request,
                         const notes *n, uint64_t idle_cpu_ns, uint64_t opening_ns) {
-    uint64_t count;
-    const uint64_t *tokens = ilap_take_tokens(&count);
-    if (count) ilap_host_send(ILAP_MSG_TOKENS, tokens, count);
+    ilap_counts token_ns, usage;
+    ilap_take_tokens(&token_ns, &usage);
+    if (token_ns.count) ilap_host_send(ILAP_MSG_TOKENS, token_ns.items, token_ns.count);
+    if (usage.count) ilap_host_send(ILAP_MSG_USAGE, usage.items, usage.count);
     if (adapter->synchronize) ilap_host_send(ILAP_MSG_SUBMITS, n->submits_ns, request->calls);
     if (request->counted_output) ilap_host_send(ILAP_MSG_LENGTHS, n->lengths, request->calls);
     ilap_host_send(ILAP_MSG_TOTALS, (uint64_t[]){idle_cpu_ns, calls_made, opening_ns}, 3);
@@ -64,6 +65,20 @@ static bool has_met_request(const ilap_adapter *adapter, const notes *n) {
                                   "Give it a bind, or call the host's input() in each run.");
 }
 
+/* A model whose failures are to be counted under load must first get that far, so a call that
+ * failed quickly is made again, a few times and after longer and longer pauses. */
+static bool may_try_again(const ilap_adapter *adapter, size_t *failures, uint64_t took_ns) {
+    static const uint64_t pauses_ms[] = {0, 0, 10, 100, 400, 1000};
+    enum { QUICK_MS = 1000, NS_IN_MS = 1000000 };
+    uint64_t ignored_ns;
+    if (ilap_worker_host.mode() != ILAP_MODE_THROUGHPUT || *failures == ILAP_COUNT(pauses_ms) ||
+        took_ns / NS_IN_MS >= QUICK_MS)
+        return false;
+    ilap_end_tokens_of_call(false, 0);
+    ilap_host_send(ILAP_MSG_ALIVE, NULL, 0);
+    return idle(adapter, pauses_ms[(*failures)++] * NS_IN_MS, &ignored_ns);
+}
+
 static bool make_calls(const ilap_adapter *adapter, void *state, const ilap_block_request *request,
                        const ilap_request_list *requests, uint64_t *samples_ns, notes *n) {
     if (request->start_cpu != ILAP_ANY_CPU) ilap_move_to_cpu(request->start_cpu);
@@ -71,6 +86,7 @@ static bool make_calls(const ilap_adapter *adapter, void *state, const ilap_bloc
     int (*const run)(void *) = adapter->run, (*const synchronize)(void *) = adapter->synchronize;
 
     uint64_t began = ilap_now_ns(), heard = began, now = began, idle_cpu_ns = 0, opening_ns = 0;
+    size_t failures = 0;
     for (uint64_t made = 0, timed = 0; timed < request->calls; made++) {
         bool counts = made >= request->rewarm_calls && now - began >= request->rewarm_ns;
         /* A short call would feel the reading, and has untimed ones after it to recover in. */
@@ -96,6 +112,8 @@ static bool make_calls(const ilap_adapter *adapter, void *state, const ilap_bloc
         failed = failed || (synchronize && synchronize(state));
         now = ilap_now_ns();
 
+        if (failed && may_try_again(adapter, &failures, now - start)) continue;
+        failures = 0;
         if (failed || (counts && !ilap_keep_phases_of_call(start, now)) ||
             !has_met_request(adapter, n))
             return false;

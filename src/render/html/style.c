@@ -42,6 +42,7 @@ const char *const ilap_style_rules[] = {
     ".grid{color:var(--rule)}.edge,.level{color:var(--level)}.band{color:var(--level);opacity:.18}",
     ".faster{color:var(--good)}.slower{color:var(--bad)}.pale{opacity:.35}.median{color:var(--ink);stroke-width:1.5}",
     ".whisker,.curve{stroke-width:2}.range{stroke-width:1.5;opacity:.5}.dashed{stroke-dasharray:4 4}",
+".limit{stroke:var(--bad);stroke-width:1.5}",
     ".dots{fill:none;stroke:currentColor;stroke-width:4.5;stroke-linecap:round;opacity:.8;"
         "vector-effect:non-scaling-stroke}",
     ".c0{color:var(--c0)}.c1{color:#e69f00}.c2{color:#009e73}.c3{color:#cc79a7}.c4{color:#d55e00}"

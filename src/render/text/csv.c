@@ -44,7 +44,7 @@ static void add_fields(ilap_arena *arena, ilap_strings *fields, const char *colu
 static void add_other_measures(ilap_arena *arena, ilap_strings *fields,
                                const ilap_variant_result *variant) {
     for (const ilap_measure *measure = ilap_measures; measure->name; measure++) {
-        if (measure->size) continue;
+        if (measure->size || ilap_needs_load(measure)) continue;
         ILAP_PUSH(arena, fields,
                   variant ? number(arena, ilap_figure_of(variant, measure).value) : measure->name);
     }

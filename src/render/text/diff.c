@@ -1,5 +1,6 @@
 #include "render/text/diff.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "core/base/text.h"
@@ -9,6 +10,9 @@
 #include "render/text/view.h"
 
 static const char *phrase_value(ilap_arena *arena, const ilap_comparison *row, double value) {
+    if (ilap_equal(row->unit, "per_second"))
+        return ilap_format(arena, "%s/s",
+                           ilap_phrase_rate(arena, (ilap_estimate){value, NAN, NAN}));
     return ilap_equal(row->unit, "ratio") ? ilap_format(arena, "%.2fx", value)
                                           : ilap_phrase_duration(arena, value);
 }
@@ -95,7 +99,7 @@ static void say_summary(ilap_page *page, const ilap_result *result) {
         if (is_same || is_unclear) continue;
         others++;
         ilap_say(page, ILAP_PLAIN, "%s, %s: ", row->name, row->measure);
-        if (ilap_equal(row->unit, "ratio"))
+        if (speedup->baseline && !ilap_equal(row->unit, "ns"))
             ilap_say(page, ilap_style_of_verdict(speedup->verdict), "from %s to %s",
                      phrase_value(page->text.arena, row, row->old),
                      phrase_value(page->text.arena, row, row->new));

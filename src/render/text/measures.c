@@ -33,6 +33,13 @@ static const char *phrase_size(ilap_arena *arena, ilap_estimate bytes) {
     return ilap_equal(low, high) ? value : ilap_format(arena, "%s [%s, %s]", value, low, high);
 }
 
+static const char *phrase_share(ilap_arena *arena, ilap_estimate share) {
+    const char *value = ilap_format(arena, "%.3g%%", 100 * share.value);
+    return ilap_has_interval(share)
+               ? ilap_format(arena, "%s [%.2g, %.3g]", value, 100 * share.low, 100 * share.high)
+               : value;
+}
+
 static const char *phrase_value(ilap_arena *arena, double value, const char *unit) {
     return ilap_phrase_figure(arena, (ilap_estimate){value, NAN, NAN}, unit);
 }
@@ -46,6 +53,7 @@ const char *ilap_phrase_figure(ilap_arena *arena, ilap_estimate figure, const ch
     }
     if (ilap_equal(unit, "ratio")) return phrase_ratio(arena, figure);
     if (ilap_equal(unit, "bytes")) return phrase_size(arena, figure);
+    if (ilap_equal(unit, "share")) return phrase_share(arena, figure);
     if (!ilap_equal(unit, "ns")) return ilap_phrase_rate(arena, figure);
     const char *value = ilap_phrase_duration(arena, figure.value),
                *interval = ilap_phrase_time_interval(arena, figure);

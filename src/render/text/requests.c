@@ -54,6 +54,9 @@ static const char *phrase_set(ilap_arena *arena, const ilap_variant_result *vari
                            set->covered == 1 ? "was" : "were",
                            floor(100 * set->covered / set->count),
                            phrase_sizes(arena, variant, timed.least, timed.most));
+    else if (set->covered > 0)
+        ilap_buffer_printf(&text, "; %.0f of them %s timed", set->covered,
+                           set->covered == 1 ? "was" : "were");
     return text.data;
 }
 
