@@ -7,6 +7,7 @@
 #include <math.h>
 
 #include "core/base/random.h"
+#include "core/base/units.h"
 #include "core/stats/summary.h"
 #include "experiments/throughput/evidence.h"
 
@@ -19,16 +20,18 @@ enum { RUNGS = ILAP_COUNT(rungs), FIRST_RUNG = 11 };
 #define OVERLOADED_STRAIN 3
 /* Stands for a limit of no errors, so that one in any count of requests breaks it. */
 #define LEAST_ERRORS 1e-9
+#define STEADYING_ARRIVALS 20
 enum { RESAMPLINGS = 400, FEWEST_ROUNDS = 3 };
 /* Resampling sees only the rates that were tried, and a short run is likelier to miss a long queue
  * than to meet one. With these, tests/unit/test_capacity_coverage.c finds that the interval holds.
  */
-#define SPREAD_ALLOWANCE 1.25
-#define DOWNWARD_ALLOWANCE 1.25
+#define TAIL_ALLOWANCE 1.4
+#define DOWNWARD_ALLOWANCE 1.4
 
 typedef struct {
     size_t round;
     ilap_quotient strain;
+    ilap_quotient arrivals; /* over seconds */
 } reading;
 
 typedef struct {
@@ -43,6 +46,7 @@ typedef struct {
     ILAP_LIST(curve) curves; /* one for each limit */
     rung saturation;         /* its strain is a rate */
     size_t rounds;
+    bool has_tail; /* among its limits */
 } tally;
 
 bool ilap_is_service_limit(const ilap_limit *limit) {
@@ -76,7 +80,9 @@ static void add_curve(ilap_arena *arena, const ilap_throughput *throughput,
         rung r = {point->rate_per_s, point->overloaded};
         ILAP_EACH (window, &point->windows)
             ILAP_PUSH(arena, &r.readings,
-                      {(size_t)window->round, strain_in(throughput, window, measure, bound)});
+                      {(size_t)window->round,
+                       strain_in(throughput, window, measure, bound),
+                       {ilap_quotient_in(window, ILAP_FAILURES).base, window->span_ns / ILAP_S}});
         ILAP_PUSH(arena, &added, r);
     }
     ILAP_PUSH(arena, &t->curves, added);
@@ -89,6 +95,7 @@ static tally make_tally(ilap_arena *arena, const ilap_throughput *throughput,
     ILAP_EACH (limit, limits) {
         add_curve(arena, throughput, &limit->measure, limit->bound, &t);
         limits_errors |= limit->measure.observed == ILAP_FAILURES;
+        t.has_tail |= limit->measure.statistic == &ilap_quantile_statistic;
     }
     if (limits->count && !limits_errors)
         add_curve(arena, throughput, &(ilap_measure){.observed = ILAP_FAILURES}, ILAP_USUAL_ERRORS,
@@ -114,9 +121,20 @@ static ilap_quotient pool(const rung *r, const double *counts) {
     return sum;
 }
 
+/* By chance, more or fewer requests arrive than the rate says, and the strain follows those. With
+ * few, it follows the rate too: a handful of arrivals says more of luck than of load. */
+static double felt_rate(const rung *r, const double *counts) {
+    double arrived = STEADYING_ARRIVALS, seconds = STEADYING_ARRIVALS / r->rate_per_s;
+    ILAP_EACH (one, &r->readings) {
+        arrived += (counts ? counts[one->round] : 1) * one->arrivals.amount;
+        seconds += (counts ? counts[one->round] : 1) * one->arrivals.base;
+    }
+    return r->is_overloaded ? r->rate_per_s : arrived / seconds;
+}
+
 /* Rates that share a strain, since noise had put them out of order. */
 typedef struct {
-    double least_per_s, most_per_s;
+    const rung *least, *most;
     ilap_quotient strain;
 } level;
 
@@ -134,7 +152,7 @@ static bracket find_crossing(const curve *c, const double *counts) {
     level *levels = ILAP_NEW(&arena, level, c->count + 1);
     size_t count = 0, held = 0;
     ILAP_EACH (r, c) {
-        level next = {r->rate_per_s, r->rate_per_s, pool(r, counts)};
+        level next = {r, r, pool(r, counts)};
         if (r->is_overloaded) {
             next.strain.base = fmax(next.strain.base, 1);
             next.strain.amount = fmax(next.strain.amount, OVERLOADED_STRAIN * next.strain.base);
@@ -143,19 +161,22 @@ static bracket find_crossing(const curve *c, const double *counts) {
         for (; count && strain_of(&levels[count - 1]) > strain_of(&next); count--) {
             const level *lower = &levels[count - 1];
             next = (level){
-                lower->least_per_s,
-                next.most_per_s,
+                lower->least,
+                next.most,
                 {lower->strain.amount + next.strain.amount, lower->strain.base + next.strain.base}};
         }
         levels[count++] = next;
     }
     while (held < count && strain_of(&levels[held]) <= 1) held++;
-    bracket b = {held ? levels[held - 1].most_per_s : 0,
-                 held < count ? levels[held].least_per_s : INFINITY};
+    bracket b = {held ? levels[held - 1].most->rate_per_s : 0,
+                 held < count ? levels[held].least->rate_per_s : INFINITY};
     b.crossing_per_s = b.held_per_s;
-    if (held && held < count) {
-        double below = log1p(strain_of(&levels[held - 1])), above = log1p(strain_of(&levels[held]));
-        b.crossing_per_s += (b.broken_per_s - b.held_per_s) * (M_LN2 - below) / (above - below);
+    if (held < count) {
+        double below = held ? log1p(strain_of(&levels[held - 1])) : 0,
+               above = log1p(strain_of(&levels[held]));
+        double from_per_s = held ? felt_rate(levels[held - 1].most, counts) : 0,
+               to_per_s = felt_rate(levels[held].least, counts);
+        b.crossing_per_s = from_per_s + (to_per_s - from_per_s) * (M_LN2 - below) / (above - below);
     }
     /* A limit on what no request has, such as a first token, decides nothing. */
     if (!count) b.crossing_per_s = b.held_per_s = INFINITY;
@@ -182,7 +203,9 @@ static double saturation_of(const tally *t, const double *counts) {
 
 /* A rate above saturation can hold a loose limit for a while, and not for good. */
 static double capacity_of(const tally *t, const double *counts) {
-    double crossing_per_s = find_bracket(t, counts).crossing_per_s;
+    bracket b = find_bracket(t, counts);
+    /* A draw may lack the lighter rates, and then has only the line from no load at all. */
+    double crossing_per_s = counts || b.held_per_s > 0 ? b.crossing_per_s : 0;
     return t->curves.count && isinf(crossing_per_s)
                ? NAN
                : fmin(crossing_per_s, saturation_of(t, counts));
@@ -224,6 +247,16 @@ double ilap_next_rate(const ilap_throughput *throughput, const ilap_limits *limi
     return ilap_round_rate(saturation_per_s, rungs[ILAP_MIN(ILAP_MAX(next, lowest), RUNGS - 1)]);
 }
 
+/* Among N requests, a queue cannot tell apart two rates that differ by less than about one part in
+ * the root of N. Rounds that go on from each other's backlog may agree more closely than that. */
+static double unseen_error(const tally *t) {
+    double requests = 0;
+    if (!t->curves.count) return 0;
+    ILAP_EACH (r, t->curves.items)
+        ILAP_EACH (one, &r->readings) requests += one->arrivals.amount;
+    return 1 / sqrt(requests);
+}
+
 /* The bootstrap, over rounds: half the interval of the log of a capacity, or of a paired ratio. */
 static double half_width(const tally *top, const tally *bottom, double confidence) {
     ilap_arena arena = {0};
@@ -237,13 +270,13 @@ static double half_width(const tally *top, const tally *bottom, double confidenc
         double ratio = capacity_of(top, counts) / (bottom ? capacity_of(bottom, counts) : 1);
         if (isfinite(log(ratio))) ILAP_PUSH(&arena, &logs, log(ratio));
     }
-    /* Where many draws find no rate that holds, nothing bounds the capacity from below. */
-    double half = (double)logs.count < RESAMPLINGS * confidence
-                      ? NAN
-                      : (top->curves.count ? SPREAD_ALLOWANCE : 1) *
-                            ilap_student_critical(confidence, rounds - 1) *
-                            ilap_stddev(logs.items, logs.count) *
-                            sqrt((double)rounds / (double)(rounds - 1));
+    double half =
+        (double)logs.count < RESAMPLINGS * confidence
+            ? NAN
+            : ilap_student_critical(confidence, rounds - 1) *
+                  hypot((top->has_tail ? TAIL_ALLOWANCE : 1) * ilap_stddev(logs.items, logs.count) *
+                            sqrt((double)rounds / (double)(rounds - 1)),
+                        hypot(unseen_error(top), bottom ? unseen_error(bottom) : 0));
     ilap_arena_free(&arena);
     return half;
 }

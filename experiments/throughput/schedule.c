@@ -189,6 +189,8 @@ static bool measure_step(schedule *e, subject *s, size_t step) {
     plan.fixed_requests = runner->budget.fixed_runs;
     plan.most_requests = ILAP_MIN(ILAP_MAX(share, FEWEST_WINDOW_REQUESTS), MOST_WINDOW_REQUESTS);
     plan.seed = ilap_random_next(&random);
+    plan.crowding = ilap_draw_crowding(ilap_random_stream(e->seed + step, "crowding").state,
+                                       e->round, e->planned_rounds);
     choose_load(e, s, step, &plan);
     if (is_hopeless(ilap_find_point(s->serving.found, plan.rate_per_s, plan.concurrency)) ||
         !take_turn(e, s))

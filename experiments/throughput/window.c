@@ -4,6 +4,7 @@
 
 #include "core/base/random.h"
 #include "core/base/units.h"
+#include "core/stats/estimate.h"
 
 /* A window's start is not measured, while the worker wakes and the queue forms. */
 #define SHORTEST_LEAD_NS (30 * ILAP_MS)
@@ -22,12 +23,15 @@ enum { SHORTEST_HOPELESS_QUEUE = 24 };
 #define PAUSE_AFTER_FAILURE_NS (10 * ILAP_MS)
 /* Requests after the wanted ones keep up the load for this many times the requests in flight. */
 enum { TRAILING_ROUNDS = 3 };
+enum { MOST_STRATA = 64 };
 
 static double lead_of(const ilap_window_plan *plan) {
     double lead_ns = fmax(SHORTEST_LEAD_NS, LEAD_IN_CALLS * plan->alone_ns);
     /* Where the count is what ends a window, the lead is a small part of that count. */
-    double most_ns =
-        plan->rate_per_s > 0 ? (double)plan->most_requests / plan->rate_per_s * ILAP_S : INFINITY;
+    double most_ns = plan->rate_per_s > 0 ? (double)(plan->fixed_requests ? plan->fixed_requests
+                                                                          : plan->most_requests) /
+                                                plan->rate_per_s * ILAP_S
+                                          : INFINITY;
     if (plan->is_rough || (plan->fixed_requests && plan->concurrency > 0)) return 0;
     return fmin(lead_ns, LONGEST_LEAD_SHARE *
                              (plan->fixed_requests ? most_ns : fmin(plan->length_ns, most_ns)));
@@ -49,30 +53,73 @@ static void order_clients(const ilap_window_plan *plan, ilap_window_request *req
     request->end_ns = plan->fixed_requests ? 0 : (uint64_t)plan->length_ns;
 }
 
+typedef struct {
+    ilap_arena *arena;
+    const ilap_window_plan *plan;
+    ilap_random random;
+    ILAP_LIST(uint64_t) due_ns;
+} arrivals;
+
+static double draw_gap(arrivals *a) {
+    return a->plan->is_poisson ? -log1p(-ilap_random_unit(&a->random)) : 1;
+}
+
+/* At most `count`, after `at_ns` and up to `end_ns`. Gives the time of the next that would have
+ * come, or of the last. */
+static double add_by_gaps(arrivals *a, double at_ns, double end_ns, size_t count) {
+    for (; count; count--) {
+        at_ns += draw_gap(a) * ILAP_S / a->plan->rate_per_s;
+        if (at_ns > end_ns) break;
+        ILAP_PUSH(a->arena, &a->due_ns, (uint64_t)at_ns);
+    }
+    return at_ns;
+}
+
+/* A Poisson count of arrivals, at uniform times, is a Poisson process. */
+static void add_by_count(arrivals *a, double from_ns, double end_ns) {
+    size_t count =
+        ilap_poisson_quantile((end_ns - from_ns) / ILAP_S * a->plan->rate_per_s, a->plan->crowding);
+    double *sums = ILAP_NEW(a->arena, double, count + 2);
+    for (size_t i = 0; i <= count; i++) sums[i + 1] = sums[i] + draw_gap(a);
+    for (size_t i = 1; i <= count; i++)
+        ILAP_PUSH(a->arena, &a->due_ns,
+                  (uint64_t)(from_ns + (end_ns - from_ns) * sums[i] / sums[count + 1]));
+}
+
 /* The backlog is due at once, so that the queue goes on from where the last window left it. Windows
  * that each began with an empty one would understate every wait near saturation. */
 static const uint64_t *order_arrivals(ilap_arena *arena, const ilap_window_plan *plan,
                                       ilap_window_request *request) {
-    ILAP_LIST(uint64_t) due_ns = {0};
-    ilap_random random = {plan->seed};
+    arrivals a = {arena, plan, {plan->seed}};
     double gap_ns = ILAP_S / plan->rate_per_s, lead_ns = lead_of(plan),
-           end_ns = plan->fixed_requests ? INFINITY : plan->length_ns;
-    size_t most = plan->fixed_requests ? plan->fixed_requests : plan->most_requests, measured = 0,
-           trailing = 0,
-           most_trailing =
-               TRAILING_ROUNDS * (size_t)fmin(plan->alone_ns / gap_ns + SHORTEST_HOPELESS_QUEUE,
-                                              (double)plan->streams);
-    while (due_ns.count < plan->backlog) ILAP_PUSH(arena, &due_ns, 0);
-    double at_ns = plan->is_poisson ? 0 : -gap_ns * ilap_random_unit(&random);
-    while (trailing < most_trailing) {
-        at_ns += plan->is_poisson ? -gap_ns * log1p(-ilap_random_unit(&random)) : gap_ns;
-        ILAP_PUSH(arena, &due_ns, (uint64_t)at_ns);
-        trailing += at_ns > end_ns;
-        if (at_ns > lead_ns && at_ns <= end_ns && ++measured == most) end_ns = at_ns;
+           end_ns = fmin(plan->length_ns, lead_ns + (double)plan->most_requests * gap_ns);
+    size_t trailing =
+        TRAILING_ROUNDS *
+        (size_t)fmin(plan->alone_ns / gap_ns + SHORTEST_HOPELESS_QUEUE, (double)plan->streams);
+    while (a.due_ns.count < plan->backlog) ILAP_PUSH(arena, &a.due_ns, 0);
+    double next_ns =
+               add_by_gaps(&a, plan->is_poisson ? 0 : -gap_ns * plan->crowding, lead_ns, SIZE_MAX),
+           at_ns = plan->is_poisson ? lead_ns : next_ns - gap_ns;
+    if (plan->fixed_requests) {
+        end_ns = at_ns = add_by_gaps(&a, at_ns, INFINITY, plan->fixed_requests);
+    } else if (plan->is_poisson) {
+        add_by_count(&a, lead_ns, end_ns);
+        at_ns = end_ns;
+    } else {
+        at_ns = add_by_gaps(&a, at_ns, end_ns, SIZE_MAX) - gap_ns;
     }
-    request->requests = request->most_wanted = due_ns.count;
+    add_by_gaps(&a, at_ns, INFINITY, trailing);
+    request->requests = request->most_wanted = a.due_ns.count;
     request->end_ns = (uint64_t)end_ns;
-    return due_ns.items;
+    return a.due_ns.items;
+}
+
+double ilap_draw_crowding(uint64_t seed, size_t round, size_t rounds) {
+    size_t strata[MOST_STRATA], count = ILAP_MIN(rounds, MOST_STRATA);
+    ilap_random random = {seed + round / count};
+    ilap_random_order(&random, strata, count);
+    random.state += round;
+    return ((double)strata[round % count] + ilap_random_unit(&random)) / (double)count;
 }
 
 ilap_window_order ilap_order_window(ilap_arena *arena, const ilap_window_plan *plan) {

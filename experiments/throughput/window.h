@@ -17,7 +17,12 @@ typedef struct ilap_window_plan {
     double alone_ns;    /* about what one call takes */
     double patience_ns; /* for an answer; 0 to choose it */
     uint64_t seed;      /* equal seeds give equal arrivals, stretched by the rate */
+    double crowding;    /* from 0 to 1: the quantile of its count of arrivals */
 } ilap_window_plan;
+
+/* Each window alone is Poisson, with a uniform crowding. But over that many rounds every part of
+ * the range comes once, so that no run is busier or quieter than its rate by chance. */
+double ilap_draw_crowding(uint64_t seed, size_t round, size_t rounds);
 
 ilap_window_order ilap_order_window(ilap_arena *arena, const ilap_window_plan *plan);
 

@@ -33,6 +33,17 @@ double ilap_normal_critical(double confidence) {
     return (low + high) / 2;
 }
 
+size_t ilap_poisson_quantile(double mean, double probability) {
+    /* Beyond this many deviations there is nothing left to add. */
+    double reach = 10 * sqrt(mean) + 10, below = 0;
+    size_t count = (size_t)fmax(mean - reach, 0);
+    for (; mean > 0 && (double)count < mean + reach; count++) {
+        below += exp((double)count * log(mean) - mean - lgamma((double)count + 1));
+        if (below >= probability) break;
+    }
+    return count;
+}
+
 ilap_estimate ilap_invert(ilap_estimate ratio) {
     return (ilap_estimate){1 / ratio.value, 1 / ratio.high, 1 / ratio.low};
 }

@@ -10,6 +10,9 @@ double ilap_student_critical(double confidence, size_t freedom);
 /* The same for a normal distribution. */
 double ilap_normal_critical(double confidence);
 
+/* The least count that a Poisson count of this mean is at or below, with that probability. */
+size_t ilap_poisson_quantile(double mean, double probability);
+
 #define ILAP_CONFIDENCE 0.95
 
 /* With too little data for an interval, `low` and `high` are NaN. */
