@@ -22,8 +22,8 @@ enum { RUNGS = ILAP_COUNT(rungs), FIRST_RUNG = 11 };
 #define LEAST_ERRORS 1e-9
 #define STEADYING_ARRIVALS 20
 enum { RESAMPLINGS = 400, FEWEST_ROUNDS = 3 };
-/* Resampling sees only the rates that were tried, and a short run is likelier to miss a long queue
- * than to meet one. With these, tests/unit/test_capacity_coverage.c finds that the interval holds.
+/* A tail comes from a few long queues, and a short run is likelier to miss one than to meet one too
+ * many. With these, tests/unit/test_capacity_coverage.c finds that the interval holds.
  */
 #define TAIL_ALLOWANCE 1.4
 #define DOWNWARD_ALLOWANCE 1.4

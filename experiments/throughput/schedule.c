@@ -23,7 +23,8 @@
 #define LAUNCH_OVER_SETUP 8
 #define SHORTEST_WINDOW_NS (200 * ILAP_MS)
 #define LONGEST_WINDOW_NS (5 * ILAP_S)
-#define CALLS_IN_WINDOW 6
+#define CALLS_IN_WINDOW 8
+#define FEWEST_CALLS_IN_WINDOW 4
 /* Windows of one length could fall in step with something that a server does at a fixed period. */
 #define LENGTH_JITTER 0.2
 /* A rate at saturation is far steadier than a wait is. */
@@ -146,16 +147,19 @@ static void plan_rounds(schedule *e) {
                            runner->exclusive && variants > 1 ? 2 * e->setup_ns / windows : 0);
     e->window_ns = fmin(fmax(fmin(left_ns / windows / rounds, LONGEST_WINDOW_NS), shortest_ns),
                         left_ns / windows / FEWEST_ROUNDS);
+    /* A window that is shorter than a few calls completes none, so then there are fewer rounds
+     * still. */
+    e->window_ns = fmax(e->window_ns, fmin(FEWEST_CALLS_IN_WINDOW * alone_ns, left_ns / windows));
     if (runner->budget.fixed_launches)
         e->window_ns = left_ns / windows / (double)runner->budget.fixed_launches;
     e->planned_rounds = (size_t)fmin(fmax(round(left_ns / windows / e->window_ns), 1), MOST_ROUNDS);
 }
 
-static bool is_hopeless(const ilap_load_point *point) {
+static bool is_hopeless(const schedule *e, const ilap_load_point *point) {
     size_t given_up = 0;
     for (size_t i = 0; point && i < point->windows.count; i++)
         given_up += point->windows.items[i].given_up;
-    return given_up >= MOST_GIVEN_UP;
+    return given_up >= (e->is_slow ? 1 : MOST_GIVEN_UP);
 }
 
 static void choose_load(const schedule *e, const subject *s, size_t step, ilap_window_plan *plan) {
@@ -192,7 +196,7 @@ static bool measure_step(schedule *e, subject *s, size_t step) {
     plan.crowding = ilap_draw_crowding(ilap_random_stream(e->seed + step, "crowding").state,
                                        e->round, e->planned_rounds);
     choose_load(e, s, step, &plan);
-    if (is_hopeless(ilap_find_point(s->serving.found, plan.rate_per_s, plan.concurrency)) ||
+    if (is_hopeless(e, ilap_find_point(s->serving.found, plan.rate_per_s, plan.concurrency)) ||
         !take_turn(e, s))
         return false;
     ilap_load_point named = {plan.rate_per_s, plan.concurrency};

@@ -14,11 +14,14 @@
  */
 #define SHORTEST_HORIZON_NS (2 * ILAP_S)
 /* A queue of this many can be chance at any rate that the model keeps up with. */
-enum { SHORTEST_HOPELESS_QUEUE = 24 };
+enum { SHORTEST_HOPELESS_QUEUE = 16 };
 /* A server's pace cannot be judged before its first answers. */
 #define JUDGE_AFTER_CALLS 3
 #define SHORTEST_PATIENCE_NS (5 * ILAP_S)
 #define PATIENCE_OVER_EXPECTED 3
+/* A server that takes this many requests together answers none of them for that many calls' time.
+ */
+#define USUAL_BATCH 4
 /* Without it, a client whose requests fail at once would send them as fast as it can. */
 #define PAUSE_AFTER_FAILURE_NS (10 * ILAP_MS)
 /* Requests after the wanted ones keep up the load for this many times the requests in flight. */
@@ -132,7 +135,7 @@ ilap_window_order ilap_order_window(ilap_arena *arena, const ilap_window_plan *p
     else
         order.arrivals_ns = order_arrivals(arena, plan, request);
     double horizon_ns = fmax(plan->length_ns, SHORTEST_HORIZON_NS),
-           expected_ns = fmax(horizon_ns, fmax(plan->concurrency, 1) * plan->alone_ns);
+           expected_ns = fmax(horizon_ns, fmax(plan->concurrency, USUAL_BATCH) * plan->alone_ns);
     request->horizon_ns = (uint64_t)horizon_ns;
     request->judge_from_ns = (uint64_t)(JUDGE_AFTER_CALLS * plan->alone_ns);
     request->most_unanswered = (uint64_t)fmax(horizon_ns / plan->alone_ns, SHORTEST_HOPELESS_QUEUE);
@@ -206,18 +209,23 @@ static void read_arrivals(ilap_arena *arena, const ilap_window_plan *plan,
            lead_ns =
                window->given_up ? fmin(lead_of(plan), LONGEST_LEAD_SHARE * end_ns) : lead_of(plan),
            waited_ns = 0;
+    /* A queue that was given up kept it busy until its last answer. */
+    double busy_until_ns = end_ns;
+    ILAP_EACH (request, &log->served)
+        if (window->given_up && request->outcome != ILAP_NOT_ANSWERED)
+            busy_until_ns = fmax(busy_until_ns, (double)request->end_ns);
     ILAP_EACH (request, &log->served) {
         double due_ns = (double)request->due_ns, answer_ns = request->outcome == ILAP_NOT_ANSWERED
                                                                  ? INFINITY
                                                                  : (double)request->end_ns;
         if (due_ns > end_ns) break;
         if (due_ns > lead_ns) add_request(arena, window, log, ILAP_INDEX(request, &log->served));
-        if (request->outcome == ILAP_SUCCEEDED && answer_ns > lead_ns && answer_ns <= end_ns)
+        if (request->outcome == ILAP_SUCCEEDED && answer_ns > lead_ns && answer_ns <= busy_until_ns)
             add_completion(window, request, &sizes[request->input]);
         waited_ns += fmax(fmin(answer_ns, end_ns) - fmax(due_ns, lead_ns), 0);
         window->backlog += answer_ns > end_ns;
     }
-    window->span_ns = fmax(round(end_ns - lead_ns), 1);
+    window->span_ns = fmax(round(busy_until_ns - lead_ns), 1);
     window->in_flight = waited_ns / window->span_ns;
 }
 

@@ -155,6 +155,10 @@ static void check_launches(ilap_arena *arena, ilap_result *result) {
                   launches, asked);
     if (interrupted)
         ilap_warn(result, "interrupted", "interrupted: this is what was measured up to then.");
+    /* A new launch of a client would not have started its server again. */
+    bool has_own_rounds = result->kind->answer;
+    ILAP_EACH (variant, &result->variants) has_own_rounds &= variant->model.address != NULL;
+    if (has_own_rounds) return;
     if (launches == 1)
         ilap_warn(
             result, "one_launch",

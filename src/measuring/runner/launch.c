@@ -57,7 +57,7 @@ static bool runs_on_cpu_alone(const ilap_contender *contender) {
 
 /* A twin's launches could not be dropped again, and workloads take turns even alone. */
 static bool may_mind_turns(const launch *l, const ilap_contender *contender) {
-    return l->contenders.count > 1 && !runs_on_cpu_alone(contender) &&
+    return l->contenders.count > 1 && !runs_on_cpu_alone(contender) && !ilap_is_remote(contender) &&
            l->runner->contenders.count == l->runner->plan->variants.count &&
            !contender->workloads.count;
 }

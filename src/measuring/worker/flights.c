@@ -25,6 +25,7 @@ typedef struct {
     /* The one that came free last is used first, which keeps few connections open. */
     size_t *free, free_count;
     size_t sent;
+    bool was_given_up;
     uint64_t deadline_ns;  /* for the answers that are still to come */
     uint64_t unblocked_ns; /* when a slot last came free with none to spare */
 } flights;
@@ -42,6 +43,8 @@ static void answered(void *context, const char *failure) {
     if (!s) return;
     s->request->end_ns = ilap_queue_now_ns(f->queue);
     if (!f->free_count) f->unblocked_ns = s->request->end_ns;
+    /* While it goes on answering, the others are only waiting their turn. */
+    if (!f->was_given_up) f->deadline_ns = s->request->end_ns + f->queue->window.patience_ns;
     ilap_finish_request(f->queue, s->request, failure, &s->tokens,
                         failure ? f->queue->window.pause_ns : 0);
     s->request = NULL;
@@ -71,7 +74,8 @@ static bool send_those_due(flights *f) {
     return true;
 }
 
-/* A request that had all its time has failed. The others were only cut off. */
+/* A request that had all its time has failed. The others, and those of a queue that was given up,
+ * were only cut off. */
 static void abandon_the_rest(flights *f) {
     uint64_t now_ns = ilap_queue_now_ns(f->queue), patience_ns = f->queue->window.patience_ns;
     char cause[64];
@@ -81,19 +85,19 @@ static void abandon_the_rest(flights *f) {
         if (!request) continue;
         f->adapter->abandon(f->state, i);
         turn_to(f, i);
-        if (now_ns - request->start_ns >= patience_ns) answered(f, cause);
+        if (!f->was_given_up && now_ns - request->start_ns >= patience_ns) answered(f, cause);
     }
 }
 
 static bool serve(flights *f) {
     ilap_queue *queue = f->queue;
-    bool was_given_up = false;
+
     for (uint64_t heard_ns = 0;;) {
         if (!send_those_due(f)) return false;
         uint64_t due_ns = ilap_next_due_ns(queue), now_ns = ilap_queue_now_ns(queue);
         bool is_in_flight = f->free_count < queue->window.streams;
-        if (!was_given_up && ilap_is_given_up(queue)) {
-            was_given_up = true;
+        if (!f->was_given_up && ilap_is_given_up(queue)) {
+            f->was_given_up = true;
             f->deadline_ns = now_ns + queue->window.horizon_ns;
         }
         /* A request that is still to come has its own time, however long the wait for it. */

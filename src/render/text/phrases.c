@@ -88,7 +88,8 @@ const char *ilap_phrase_change(ilap_arena *arena, double speedup) {
 
 const char *ilap_phrase_rate(ilap_arena *arena, ilap_estimate rate) {
     if (!isfinite(rate.value)) return NULL;
-    int decimals = rate.value < 1      ? 2 - (int)floor(log10(fmax(rate.value, 1e-12)))
+    int decimals = rate.value <= 0     ? 0
+                   : rate.value < 1    ? 2 - (int)floor(log10(fmax(rate.value, 1e-12)))
                    : rate.value < 10   ? 2
                    : rate.value < 1000 ? 1
                                        : 0;
