@@ -78,6 +78,7 @@ python_packages venv-openvino openvino
 python_packages venv-openvino-old openvino-old
 python_packages venv-engines engines
 python_packages venv-engines-old engines-old
+python_packages venv-triton triton
 python_packages venv-export export
 {
     build/venv-export/bin/python tools/export_models.py build/models &&

@@ -147,19 +147,20 @@ bool ilap_launch_serving(ilap_serving *s, size_t position) {
     options.start_position = position;
     ilap_runner_announce(s->runner, "loading", contender);
     if (!ilap_begin_launch(contender, &options, &s->runner->budget)) return false;
-    if (!s->is_remote && s->found->streams > 1 &&
-        isnan(serve_roughly(s, s->found->streams, WARMING_STREAMS_NS, &failed_share)))
-        return false;
     size_t calls =
         (size_t)fmin(fmax(ALONE_NS / contender->call_ns,
                           contender->call_ns < ILAP_SLOW_CALL_NS ? FEWEST_ALONE_CALLS : 1),
                      MOST_ALONE_CALLS);
-    const ilap_block *block = ilap_time_steady_block(contender, calls, 0, INFINITY);
+    const ilap_block *block =
+        ilap_time_steady_block(contender, calls, 0, FEWEST_ALONE_CALLS * ILAP_SLOW_CALL_NS);
     if (block)
         ILAP_PUSH(contender->arena, &s->alone_ns,
                   ilap_mean(block->samples_ns.items, block->samples_ns.count));
     if (s->is_remote) s->found->alone_ns = round(ilap_typical_alone_ns(s));
-    return ilap_is_loaded(contender);
+    bool has_more_streams = !s->is_remote && s->found->streams > 1;
+    return ilap_is_loaded(contender) &&
+           (!has_more_streams ||
+            !isnan(serve_roughly(s, s->found->streams, WARMING_STREAMS_NS, &failed_share)));
 }
 
 static size_t count_numbers(const ilap_window *window) {

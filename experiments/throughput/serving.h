@@ -14,7 +14,7 @@ typedef struct ilap_serving {
     bool *met; /* for each call of its traffic, whether a window has had it */
 } ilap_serving;
 
-/* Loads it, warms it up, and times a few calls alone. */
+/* Loads it, warms it up, times a few calls alone, and opens its streams. */
 bool ilap_launch_serving(ilap_serving *s, size_t position);
 
 double ilap_typical_alone_ns(const ilap_serving *s);

@@ -99,7 +99,9 @@ static const uint64_t *order_arrivals(ilap_arena *arena, const ilap_window_plan 
     size_t trailing =
         TRAILING_ROUNDS *
         (size_t)fmin(plan->alone_ns / gap_ns + SHORTEST_HOPELESS_QUEUE, (double)plan->streams);
-    while (a.due_ns.count < plan->backlog) ILAP_PUSH(arena, &a.due_ns, 0);
+    /* Even arrivals always find some in service, which are no queue. */
+    size_t in_service = plan->is_poisson ? 0 : (size_t)ceil(plan->alone_ns / gap_ns);
+    while (a.due_ns.count + in_service < plan->backlog) ILAP_PUSH(arena, &a.due_ns, 0);
     double next_ns =
                add_by_gaps(&a, plan->is_poisson ? 0 : -gap_ns * plan->crowding, lead_ns, SIZE_MAX),
            at_ns = plan->is_poisson ? lead_ns : next_ns - gap_ns;

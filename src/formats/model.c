@@ -150,8 +150,13 @@ bool ilap_open_model(ilap_arena *arena, ilap_model *model, ilap_error *error) {
     ilap_bytes file;
     if (!ilap_map_file(model->file.path, &file, error)) {
         if (ilap_is_folder(name)) hint_models_inside(arena, name, error);
-        if (!strstr(name, "://") && !strstr(name, "/v1/") && !strstr(name, "/v2/")) return false;
-        ilap_error_set(error, "%s", ilap_hide_in_addresses(arena, error->message));
+        bool is_like_address = strstr(name, "://") ||
+                               (strchr(name, ':') && (strstr(name, "/v1") || strstr(name, "/v2")));
+        if (!is_like_address || from_hub || model->function) return false;
+        const char *scheme = strstr(name, "://") ? "" : "http://";
+        ilap_error_set(error, "%s does not exist",
+                       ilap_hide_in_addresses(arena, ilap_format(arena, "%s%s", scheme, name)) +
+                           strlen(scheme));
         ilap_error_hint(error, "A server's address starts with http:// or https://. Download a "
                                "file first, or name it as hf:OWNER/REPO/PATH.");
         return false;

@@ -74,6 +74,9 @@ static bool find_tokens(context *c, prepared *p, ilap_error *error) {
                  : ilap_input_for(feed, ILAP_OF_TEXT) || !ilap_input_for(feed, ILAP_OF_TOKENS)))
         return true;
     if (!ilap_find_tokenizer(c->arena, variant, &p->tokenizer, error)) return false;
+    /* A server has no folder to hold one, but the file that it is compared with may. */
+    ILAP_EACH (earlier, &c->done)
+        if (!p->tokenizer && (variant->traits & ILAP_IS_REMOTE)) p->tokenizer = earlier->tokenizer;
     if (!p->tokenizer && !has_own) {
         ilap_error_set(error, "%s holds text, and there is no tokenizer.json beside %s",
                        reader->set->path, variant->model->name);

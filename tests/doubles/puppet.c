@@ -5,6 +5,9 @@
  *   growth               each call takes this much longer than the last, as a fraction
  *   cliff_ms, cliff_us   a call that follows this long a rest takes this long instead
  *   resumed_us           the first call after SIGCONT takes this long instead
+ *   freeze_ms, every_ms  a call that falls in the first so many of each period waits for their end
+ *   fail_every           each call with a multiple of this number fails
+ *   instant              a call moves only the replaced clock, and does not sleep
  *   memory_mib           memory to hold
  *   leak_kib             memory that each call gains
  *   fault                crash, kill, stop, ctrl-z (to the tool), exit, hang, fail, garbage (on the
@@ -48,6 +51,8 @@ static double virtual_ns, last_call_ns;
 __attribute__((visibility("default"))) int clock_gettime(clockid_t clock, struct timespec *now) {
     if (clock < 0) return -1; /* a thread's */
     if (clock != CLOCK_MONOTONIC_RAW) return (int)syscall(SYS_clock_gettime, clock, now);
+    /* Under load, the worker watches the clock through the last of each wait. */
+    if (host && host->mode() == ILAP_MODE_THROUGHPUT) virtual_ns += 100;
     *now = (struct timespec){(long)virtual_ns / 1000000000, (long)virtual_ns % 1000000000};
     return 0;
 }
@@ -137,7 +142,7 @@ static void sleep_ns(double ns) {
 }
 
 static void take(double ns) {
-    sleep_ns(ns);
+    if (!*text("instant")) sleep_ns(ns);
     virtual_ns += (double)(long)ns;
 }
 
@@ -212,8 +217,15 @@ static int run(void *state) {
         us = number("cliff_us");
     if (was_resumed) us = number("resumed_us");
     was_resumed = 0;
+    if (*text("freeze_ms")) {
+        double frozen_ns =
+            1e6 * number("freeze_ms") - (double)((long)now_ns() % (long)(1e6 * number("every_ms")));
+        if (frozen_ns > 0) take(frozen_ns);
+    }
     take(1e3 * us * (1 + number("growth") * (double)calls));
     last_call_ns = now_ns();
+    if (*text("fail_every") && calls % (long)number("fail_every") == 0)
+        return host->fail("the planted failure\nits second line", NULL);
     return misbehave(stage);
 }
 

@@ -82,8 +82,13 @@ static int reset(void *state) {
 
 static int run(void *state) {
     client *c = state;
-    return !(make_call(&c->alone, c->speaker, c->next, c->timeout_ms) ||
-             fail_with(&c->alone.exchange.reply));
+    const reply *r = &c->alone.exchange.reply;
+    if (make_call(&c->alone, c->speaker, c->next, c->timeout_ms)) return 0;
+    bool may_be_inputs =
+        r->code == CURLE_OK && (r->status == 400 || r->status == 422 || r->status == 500);
+    /* So that no other sizes are tried on it. */
+    if (!may_be_inputs) host->note("inputs_are_blameless", "true");
+    return !fail_with(r);
 }
 
 static int send_request(void *state, size_t slot) {

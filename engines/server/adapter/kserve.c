@@ -11,7 +11,7 @@
 #include "tensors.h"
 
 #define MODELS "/v2/models/"
-enum { NOT_READY = 400 };
+enum { NOT_READY = 400, NOT_FOUND = 404 };
 
 /* Up to and with "/v2". */
 static int root_length(void) {
@@ -112,8 +112,11 @@ static bool meet(call *c) {
     if (!names_model() && !*setting("served_model"))
         return fail("End it in /v2/models/NAME, or give --served-model.",
                     "the address names no model");
-    if (!note_server_and_tensors(c) || !wait_for_model(c) || !look_at(c, path_of_model("")))
-        return false;
+    if (!note_server_and_tensors(c)) return false;
+    /* A server may open its port before it has heard of its models. */
+    do {
+        if (!wait_for_model(c) || !look_at(c, path_of_model(""))) return false;
+    } while ((r->status == NOT_FOUND || r->status == NOT_READY) && wait_for_start());
     json_t *metadata = parse_if_found(r);
     bool is_read =
         (json_is_object(metadata) || refuse_garbage(r, "a model's metadata") || fail_with(r)) &&

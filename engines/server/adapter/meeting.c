@@ -8,7 +8,7 @@
 #include "kit.h"
 
 /* Unless --wait is given. */
-enum { REFUSING_MS = 2000, SILENT_MS = 10000, LOADING_MS = 600000, PAUSE_MS = 100 };
+enum { STARTING_MS = 2000, SILENT_MS = 10000, LOADING_MS = 600000, PAUSE_MS = 100 };
 
 static long waited_ms(void) {
     static struct timespec start;
@@ -27,6 +27,8 @@ static bool pause_within(long usual_ms) {
     nanosleep(&(struct timespec){.tv_nsec = PAUSE_MS * 1000000L}, NULL);
     return true;
 }
+
+bool wait_for_start(void) { return pause_within(STARTING_MS); }
 
 bool wait_for_loading(const reply *latest) {
     /* A --timeout that the user gave is the longest that a load may take. */
@@ -50,7 +52,7 @@ bool ask_when_ready(call *c, const char *path) {
             goes_on = fail("If it is still loading, raise --wait.", "%s", text_of(&r->cause));
         else
             goes_on = ((r->code == CURLE_COULDNT_CONNECT || setting_number("wait_ms")) &&
-                       r->code != CURLE_PEER_FAILED_VERIFICATION && pause_within(REFUSING_MS)) ||
+                       r->code != CURLE_PEER_FAILED_VERIFICATION && wait_for_start()) ||
                       fail_with(r);
     }
     let_go(sent);

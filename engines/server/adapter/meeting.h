@@ -12,5 +12,9 @@ bool ask_when_ready(call *c, const char *path);
  * wait has run out. */
 bool wait_for_loading(const reply *latest);
 
+/* The same for one that shows no sign of loading, and may just have started. The host is not told.
+ */
+bool wait_for_start(void);
+
 /* For later workers: the server's name and version, where it gives them. Either may be NULL. */
 void note_server(const char *name, const char *version);

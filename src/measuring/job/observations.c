@@ -39,8 +39,8 @@ static void add_placement(ilap_variant_result *variant, const ilap_variant_recor
 
 static bool has_own_field(const ilap_facts *facts, const char *note) {
     return (ilap_equal(note, "hardware") && ilap_find_fact(facts, ILAP_FACT_ASKED, "device")) ||
-           ilap_equal(note, "fallback_reason") || ilap_equal(note, "dtype_reason") ||
-           ilap_equal(note, "placement_unit");
+           ilap_equal(note, "fallback_reason") || ilap_equal(note, "inputs_are_blameless") ||
+           ilap_equal(note, "dtype_reason") || ilap_equal(note, "placement_unit");
 }
 
 /* What the output check leaves out is worth a warning only where there is such a check. */

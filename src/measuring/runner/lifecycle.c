@@ -113,6 +113,7 @@ static void note_refusal(ilap_contender *contender) {
     const ilap_feed *feed = contender->feed;
     ilap_variant_record *record = contender->record;
     if (!record->error || contender->is_described || feed->traffic ||
+        ilap_find_fact(&record->facts, ILAP_FACT_NOTE, "inputs_are_blameless") ||
         !feed->variant->model->signature.is_declared)
         return;
     ilap_arena scratch = {0};

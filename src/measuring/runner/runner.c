@@ -115,16 +115,19 @@ size_t *ilap_find_baselines(ilap_arena *arena, const ilap_runner *runner, bool a
 
 ilap_sampling ilap_runner_finish(ilap_runner *runner, const char *stopped_by) {
     size_t launches = 0;
+    bool has_server = false;
     ILAP_EACH (contender, &runner->contenders) {
+        has_server |= ilap_is_remote(contender);
         ilap_variant_record *record = contender->record;
         size_t timed = ilap_shared_launches(&record->series, &record->series);
         ilap_end_launch(contender);
         launches = ILAP_MAX(launches, timed);
         if (!timed && !record->error) record->error = "interrupted before it was timed";
     }
-    /* The kernel counts in hundredths of a second, which says nothing of a very short run. */
+    /* The kernel counts in hundredths of a second, which says nothing of a very short run. And a
+     * server's work cannot be told from other work. */
     double span_ns = (double)(ilap_now_ns() - runner->load_start_ns);
-    double other_load = span_ns < 300 * ILAP_MS
+    double other_load = span_ns < 300 * ILAP_MS || has_server
                             ? NAN
                             : fmax((foreign_ns(runner) - runner->foreign_ns) / span_ns, 0);
     return (ilap_sampling){.launches = (double)launches,

@@ -26,8 +26,9 @@ typedef struct {
     size_t *free, free_count;
     size_t sent;
     bool was_given_up;
-    uint64_t deadline_ns;  /* for the answers that are still to come */
-    uint64_t unblocked_ns; /* when a slot last came free with none to spare */
+    uint64_t succeeded_ns, failed_ns; /* the latest of each */
+    uint64_t deadline_ns;             /* for the answers that are still to come */
+    uint64_t unblocked_ns;            /* when a slot last came free with none to spare */
 } flights;
 
 static void turn_to(void *context, size_t index) {
@@ -42,6 +43,10 @@ static void answered(void *context, const char *failure) {
     slot *s = f->turned_to;
     if (!s) return;
     s->request->end_ns = ilap_queue_now_ns(f->queue);
+    if (!failure)
+        f->succeeded_ns = s->request->end_ns;
+    else
+        f->failed_ns = s->request->end_ns;
     if (!f->free_count) f->unblocked_ns = s->request->end_ns;
     /* While it goes on answering, the others are only waiting their turn. */
     if (!f->was_given_up) f->deadline_ns = s->request->end_ns + f->queue->window.patience_ns;
@@ -103,6 +108,9 @@ static bool serve(flights *f) {
         /* A request that is still to come has its own time, however long the wait for it. */
         bool expects_more = due_ns <= queue->window.end_ns && f->free_count;
         if (is_in_flight ? now_ns > f->deadline_ns && !expects_more : due_ns == UINT64_MAX)
+            return true;
+        /* Clients would otherwise go through all their requests, each to its timeout. */
+        if (queue->window.clients && f->failed_ns > f->succeeded_ns + queue->window.patience_ns)
             return true;
         if (now_ns - heard_ns >= ILAP_HEARTBEAT_NS) {
             ilap_host_send(ILAP_MSG_ALIVE, NULL, 0);

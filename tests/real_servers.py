@@ -1,0 +1,66 @@
+"""Real servers, on a free port of 127.0.0.1."""
+
+import contextlib
+import os
+import signal
+import socket
+import subprocess
+from pathlib import Path
+from typing import NamedTuple
+
+TESTS = Path(__file__).resolve().parent
+BUILD = TESTS.parent / "build"
+WAIT = ("--wait", "2min")
+
+
+class Running(NamedTuple):
+    root: str
+    process: subprocess.Popen
+
+    def signal(self, number):
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(self.process.pid, number)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextlib.contextmanager
+def started(port, command, folder, env):
+    """It may still be starting, which inferlap is to wait for."""
+    with open(Path(folder) / f"server-{port}.log", "w") as log:
+        process = subprocess.Popen(
+            list(map(str, command)),
+            stdout=log,
+            stderr=log,
+            env=os.environ | env,
+            start_new_session=True,
+        )
+    running = Running(f"http://127.0.0.1:{port}", process)
+    try:
+        yield running
+    finally:
+        running.signal(signal.SIGINT)
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            process.wait(10)
+        running.signal(signal.SIGKILL)
+        process.wait()
+
+
+def llama_server(folder, model, *flags):
+    port, program = free_port(), BUILD / "conda/llama-9222/bin/llama-server"
+    command = [program, "-m", model, "--host", "127.0.0.1", "--port", port, *flags]
+    return started(port, command, folder, {"GGML_VK_VISIBLE_DEVICES": ""})
+
+
+def triton(folder, threads=1, **models):
+    port, python = free_port(), BUILD / "venv-triton/bin/python"
+    # Triton's Python backend needs libpython.
+    asking = "import sysconfig; print(sysconfig.get_config_var('LIBDIR'))"
+    libraries = subprocess.check_output([python, "-c", asking], text=True).strip()
+    named = [f"{name}={path}" for name, path in models.items()]
+    env = {"LD_LIBRARY_PATH": libraries, "ORT_DISABLE_TELEMETRY": "1", "PYTRITON_HOME": str(folder)}
+    return started(port, [python, TESTS / "serve_onnx.py", port, threads, *named], folder, env)

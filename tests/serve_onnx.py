@@ -1,0 +1,52 @@
+"""Serves an ONNX file through Triton: PORT THREADS NAME=FILE... Runs in build/venv-triton."""
+
+import sys
+
+import numpy as np
+import onnxruntime
+from pytriton.model_config import ModelConfig, Tensor
+from pytriton.triton import Triton, TritonConfig
+
+TYPES = {"float": np.float32, "double": np.float64, "string": bytes, "bool": np.bool_}
+
+
+def declare(ports):
+    def one(port):
+        kind = port.type.removeprefix("tensor(").removesuffix(")")
+        shape = tuple(size if isinstance(size, int) else -1 for size in port.shape)
+        return Tensor(name=port.name, dtype=TYPES.get(kind) or np.dtype(kind).type, shape=shape)
+
+    return [one(port) for port in ports]
+
+
+def bind(triton, name, path, threads):
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    session = onnxruntime.InferenceSession(path, options)
+    names = [port.name for port in session.get_outputs()]
+
+    def infer(requests):
+        def as_text(array):
+            return np.char.decode(array.astype(bytes)).astype(object)
+
+        answers = []
+        for request in requests:
+            feed = {k: as_text(v) if v.dtype.kind in "OS" else v for k, v in request.items()}
+            outputs = session.run(None, feed)
+            outputs = [np.char.encode(v.astype(str)) if v.dtype == object else v for v in outputs]
+            answers.append(dict(zip(names, outputs, strict=True)))
+        return answers
+
+    inputs, outputs = declare(session.get_inputs()), declare(session.get_outputs())
+    triton.bind(name, infer, inputs, outputs, config=ModelConfig(batching=False))
+
+
+if __name__ == "__main__":
+    port, threads, *models = sys.argv[1:]
+    config = TritonConfig(
+        http_address="127.0.0.1", http_port=int(port), allow_grpc=False, allow_metrics=False
+    )
+    with Triton(config=config) as triton:
+        for model in models:
+            bind(triton, *model.split("=", 1), int(threads))
+        triton.serve()
