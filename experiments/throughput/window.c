@@ -205,17 +205,17 @@ static void read_arrivals(ilap_arena *arena, const ilap_window_plan *plan,
                           const ilap_window_order *order, const ilap_window_log *log,
                           const ilap_request_size *sizes, ilap_window *window) {
     window->given_up = log->totals.given_up_ns;
-    double end_ns =
-               (double)(window->given_up ? ILAP_MIN(log->totals.given_up_ns, order->request.end_ns)
-                                         : order->request.end_ns),
-           lead_ns =
-               window->given_up ? fmin(lead_of(plan), LONGEST_LEAD_SHARE * end_ns) : lead_of(plan),
+    double lead_ns = lead_of(plan), end_ns = (double)order->request.end_ns, busy_until_ns = end_ns,
            waited_ns = 0;
-    /* A queue that was given up kept it busy until its last answer. */
-    double busy_until_ns = end_ns;
-    ILAP_EACH (request, &log->served)
-        if (window->given_up && request->outcome != ILAP_NOT_ANSWERED)
-            busy_until_ns = fmax(busy_until_ns, (double)request->end_ns);
+    /* A queue that was given up kept it busy from the start to its last answer, however soon that
+     * was. */
+    if (window->given_up) {
+        lead_ns = 0;
+        busy_until_ns = end_ns = (double)log->totals.given_up_ns;
+        ILAP_EACH (request, &log->served)
+            if (request->outcome != ILAP_NOT_ANSWERED)
+                busy_until_ns = fmax(busy_until_ns, (double)request->end_ns);
+    }
     ILAP_EACH (request, &log->served) {
         double due_ns = (double)request->due_ns, answer_ns = request->outcome == ILAP_NOT_ANSWERED
                                                                  ? INFINITY

@@ -33,6 +33,10 @@
 #define CACHED_GAIN 1000
 #define LEAST_CACHED_NS (5 * ILAP_MS)
 
+static bool has_its_own_answer(const ilap_result *result) {
+    return result->kind && result->kind->answer;
+}
+
 static double count_cpus(const char *list) {
     ilap_cpuset cpus;
     ilap_error ignored;
@@ -156,7 +160,7 @@ static void check_launches(ilap_arena *arena, ilap_result *result) {
     if (interrupted)
         ilap_warn(result, "interrupted", "interrupted: this is what was measured up to then.");
     /* A new launch of a client would not have started its server again. */
-    bool has_own_rounds = result->kind->answer;
+    bool has_own_rounds = has_its_own_answer(result);
     ILAP_EACH (variant, &result->variants) has_own_rounds &= variant->model.address != NULL;
     if (has_own_rounds) return;
     if (launches == 1)
@@ -270,7 +274,7 @@ static void check_fairness(ilap_result *result, const ilap_variant_result *varia
                   "its work may change too.",
                   variant->name, variant->drift.detail);
     /* Over requests, the mean lies above the median as a matter of course. */
-    bool are_the_answer = !result->kind->answer;
+    bool are_the_answer = !has_its_own_answer(result);
     if (are_the_answer && !ilap_is_a_baseline(result, variant) &&
         (baseline || !variant->requests.sha256))
         ilap_warn_of_stories(result, variant->name, &variant->measures);

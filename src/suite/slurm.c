@@ -262,6 +262,12 @@ static submission submission_for(ilap_session *session) {
 bool ilap_check_slurm(ilap_session *session, ilap_error *error) {
     submission s = submission_for(session);
     ilap_strings tried = {0};
+    ILAP_EACH (given, &session->overrides) {
+        if (!given->secret) continue;
+        ilap_error_set(error, "%s cannot go with --slurm, which would keep its value in a script",
+                       ilap_flag_of(s.arena, given->setting));
+        return ILAP_HINT(error, "Put it in the suite's file, with a $VARIABLE for its value.");
+    }
     if (!ilap_find_program(s.arena, "sbatch")) {
         ilap_error_set(error, "--slurm needs sbatch, squeue and scancel on the PATH");
         return ILAP_HINT(error, "Run it on the cluster's login node.");

@@ -427,6 +427,8 @@ def test_a_suite_keeps_its_secrets(tool, server):
     assert {
         key for seen in server.seen for key in "ABCD" if seen.headers.get(key) == SECRET
     } == set("ABCD")
+    refused = tool.refuses("suite", suite, "--out", "far", "--slurm", "--header", f"D={SECRET}")
+    assert "would keep its value in a script" in refused and SECRET not in refused
     shown = tool("devices", "--no-probe", env={"INFERLAP_HEADER": f"E={SECRET}"})
     assert SECRET not in shown.out + json.dumps(shown.result)
 

@@ -1,4 +1,4 @@
-"""`throughput` in process. With the puppet's clock, a minute of load takes a moment and is exact."""
+"""`throughput` in process. On the puppet's clock, a minute of load takes a moment."""
 
 import csv
 import io

@@ -24,8 +24,8 @@ typedef enum ilap_message_type {
     ILAP_MSG_PROFILE,  /* path -> DONE */
     ILAP_MSG_TOKENIZE, /* as OPEN, with the settings "texts" and "ids" -> DONE */
     ILAP_MSG_WINDOW,   /* an ilap_window_request's numbers, its arrivals, {a count of tensors, the
-   tensors}...
-   -> SERVED, DONE */
+                          tensors}... -> SERVED, DONE */
+
     ILAP_MSG_DONE,
     ILAP_MSG_FAILED,    /* message, hint */
     ILAP_MSG_FACT,      /* kind, key, value */
