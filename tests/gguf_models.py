@@ -1,4 +1,6 @@
-"""Small GGUF models with random weights and no vocabulary, made for each test."""
+"""Small GGUF models with random weights, made for each test."""
+
+from string import ascii_lowercase
 
 import gguf
 import numpy as np
@@ -6,9 +8,21 @@ import numpy as np
 WIDTH, WIDE, VOCABULARY = 64, 128, 300
 
 
-def write(path, architecture, layers, shapes, seed=0, dtype=np.float32, keys=None, **options):
+def add_letters(writer):
+    """A WordPiece vocabulary that spells every word. Its special tokens are where BERT has them."""
+    tokens = [f"[unused{index}]" for index in range(VOCABULARY)]
+    tokens[0], tokens[100:104] = "[PAD]", ["[UNK]", "[CLS]", "[SEP]", "[MASK]"]
+    tokens[104:156] = [start + letter for start in ("", "\u2581") for letter in ascii_lowercase]
+    writer.add_token_list(tokens)
+
+
+def write(
+    path, architecture, layers, shapes, seed=0, dtype=np.float32, keys=None, spells=False, **options
+):
     writer = gguf.GGUFWriter(path, architecture, **options)
-    writer.add_tokenizer_model("no_vocab")
+    writer.add_tokenizer_model("bert" if spells else "no_vocab")
+    if spells:
+        add_letters(writer)
     writer.add_token_type_count(1)
     writer.add_vocab_size(VOCABULARY)
     writer.add_context_length(64)
@@ -47,7 +61,7 @@ def llama(path, layers=2, experts=0, architecture="llama", **options):
     return write(path, architecture, layers, shapes, **options)
 
 
-def bert(path):
+def bert(path, **options):
     """An encoder, with a learned table of 64 positions."""
     shapes = {"token_embd.weight": (VOCABULARY, WIDTH), "position_embd.weight": (64, WIDTH)}
     shapes |= {"token_embd_norm.weight": (WIDTH,), "token_embd_norm.bias": (WIDTH,)}
@@ -56,4 +70,4 @@ def bert(path):
     layer |= {"attn_output_norm": (WIDTH,), "layer_output_norm": (WIDTH,)}
     for name, shape in layer.items():
         shapes |= {f"blk.0.{name}.weight": shape, f"blk.0.{name}.bias": shape[:1]}
-    return write(path, "bert", 1, shapes, keys={"pooling_type": 1})
+    return write(path, "bert", 1, shapes, keys={"pooling_type": 1}, **options)

@@ -187,9 +187,24 @@ def software_gpu():
     return ["--env", f"VK_ICD_FILENAMES={driver}", "--env", f"LD_LIBRARY_PATH={prefix}/lib"]
 
 
+def first_point(variant):
+    return variant["throughput"]["points"][0]
+
+
 def effective(variant, *names):
     values = [variant["settings"][name].get("effective") for name in names]
     return values[0] if len(names) == 1 else values
+
+
+def serve_in_streams(tool, *variants):
+    """Loads each through two streams, and checks that they served all that four clients sent."""
+    flags = "--streams=2", "--concurrency=4", "--launches=1", "--warmup=1", "--runs=12"
+    outcome = tool("throughput", *variants, *flags)
+    for variant in outcome.variants:
+        point = first_point(variant)
+        assert (variant["throughput"]["streams"], point.get("failures", [])) == (2, [])
+        assert point["succeeded"] >= 12
+    return outcome
 
 
 def verdicts(outcome):

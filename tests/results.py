@@ -74,9 +74,19 @@ def commands(tool, name):
     counts = ("--launches=3", "--warmup=1", "--runs=5")
     cliff = tool.puppet(name, cliff_ms=150, cliff_us=2000)
     broken = tool.puppet("broken", fault="fail", at="load")
+    loaded = tool.puppet(instant=1), tool.puppet(name, call_us=400, instant=1)
     return {
         "run": (3, tool.puppet(), tool.puppet(name, call_us=400), broken, *counts),
         "idle": (0, "idle", tool.puppet(), cliff, "--pause=0,100ms,200ms,1s", "--launches=5"),
+        "throughput": (
+            0,
+            "throughput",
+            *loaded,
+            "--rate=100,800,3000",
+            "--limit=p90=2ms",
+            "--launches=4",
+            "--runs=60",
+        ),
         "phases": (0, "phases", target, f"{target} {named} --param n=9000", *counts),
         "profile": (0, "profile", encoder, f"{encoder} {named} --optimization none", *counts),
         "dispatch": (0, "dispatch", "CPU", f"CPU {named}", "--ops=16,64,256", *QUICK),

@@ -58,6 +58,7 @@ static void add_libraries(ilap_arena *arena, const ilap_strings *libraries, ilap
         add_linker_flag(arena, flags, "-rpath");
         add_linker_flag(arena, flags, ilap_path_folder(arena, *library));
     }
+    ILAP_PUSH(arena, flags, "-lm");
 #ifndef __APPLE__
     /* Unlike the newer kind, this run path outranks LD_LIBRARY_PATH, which may hold another build.
      */

@@ -44,7 +44,11 @@ static const char *find_client(ilap_arena *arena, const char *where, ilap_error 
 static bool list_tests(ilap_arena *arena, const ilap_model *model, ilap_assignments *settings,
                        ilap_tests *tests, ilap_error *error) {
     const ilap_assignment *asked = ilap_lookup(settings, &ilap_n_gen_setting);
-    bool embeds = ilap_ends_with(ilap_path_of(arena, model->name), "/embeddings");
+    const char *path = ilap_path_of(arena, model->name);
+    bool embeds = ilap_ends_with(path, "/embeddings"),
+         /* A chat's answer depends on the server's template. */
+        completes =
+            ilap_ends_with(path, "/completions") && !ilap_ends_with(path, "/chat/completions");
     if (!ilap_is_on(settings, &ilap_joined_setting))
         return ILAP_FAIL(error, "a server reads a prompt and generates in one request, so it "
                                 "cannot go with --no-joined");
@@ -55,6 +59,7 @@ static bool list_tests(ilap_arena *arena, const ilap_model *model, ilap_assignme
         !ilap_list_language_tests(arena, model, settings, tests, error))
         return false;
     ILAP_EACH (test, tests) {
+        test->answer = embeds ? "embedding" : completes ? "text" : NULL;
         if (ilap_number_of(&test->settings, &ilap_n_prompt_setting, 1) > 0 &&
             (embeds || ilap_is_on(&test->settings, &ilap_n_gen_setting)))
             continue;

@@ -74,6 +74,7 @@ class Variant(TypedDict, total=False):
     drift: dict[str, Any]
     placement: list[dict[str, Any]]
     launches: list[dict[str, Any]]
+    throughput: dict[str, Any]
     idle: dict[str, Any]
     phases: list[dict[str, Any]]
     phase_changes: list[dict[str, Any]]

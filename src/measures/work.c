@@ -65,6 +65,8 @@ bool ilap_check_work(ilap_result *result, const ilap_variant_result *variant, co
                   name, baseline_name);
         return true;
     }
+    /* The test says what such a pair did. One has text to show for it, and one may have logits. */
+    if (variant->test && (variant->model.address || baseline->model.address)) return false;
     difference inputs = compare(&variant->inputs, &baseline->inputs),
                d = inputs.in_shape ? inputs : compare(&variant->outputs, &baseline->outputs);
     if (d.in_shape || d.in_number)

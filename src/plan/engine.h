@@ -45,6 +45,8 @@ typedef struct ilap_test {
     const char *name;          /* "pp512", "tg128 @ d1024" */
     size_t tokens;             /* in one call, beside those of a request */
     ilap_assignments settings; /* those that make it, with one value each */
+    /* What a server answers with, where a model's file can give the same: "text" or "embedding". */
+    const char *answer;
 } ilap_test;
 typedef ILAP_LIST(ilap_test) ilap_tests;
 

@@ -106,7 +106,8 @@ static bool expand(ilap_arena *arena, ilap_plan *plan, const ilap_variant *base,
                                 .test = test->name,
                                 .standing = base->standing,
                                 .sweeps_engines = base->sweeps_engines,
-                                .tokens = test->tokens};
+                                .tokens = test->tokens,
+                                .answer = test->answer};
         ILAP_EACH (chosen, &base->swept) ILAP_PUSH(arena, &variant.swept, *chosen);
         size_t stride = total;
         ILAP_EACH (given, merged) {
@@ -296,6 +297,15 @@ static void match_readers(ilap_plan *plan) {
     }
 }
 
+/* A server gives no logits, so the files beside it are checked on what it does give. */
+static void match_answers(ilap_plan *plan) {
+    ILAP_EACH (server, &plan->variants)
+        ILAP_EACH (file, &plan->variants)
+            if (server->answer && file->test && !(file->traits & ILAP_IS_REMOTE) &&
+                ilap_equal(file->test, server->test))
+                file->answer = server->answer;
+}
+
 bool ilap_make_plan(ilap_arena *arena, const ilap_arguments *arguments, ilap_plan *plan,
                     ilap_error *error) {
     *plan = (ilap_plan){arguments->settings, .experiment = arguments->experiment};
@@ -305,6 +315,7 @@ bool ilap_make_plan(ilap_arena *arena, const ilap_arguments *arguments, ilap_pla
         if (!add_variants(arena, plan, argument, ILAP_INDEX(argument, &arguments->variants), error))
             return false;
     match_readers(plan);
+    match_answers(plan);
     if (!ilap_check_plan(arena, plan, error)) return false;
     ILAP_EACH (variant, &plan->variants)
         if (!resolve_cpus(arena, &plan->machine, variant, error) ||

@@ -17,6 +17,7 @@ typedef struct ilap_variant {
     bool sweeps_engines;    /* its model runs on other engines too */
     ilap_standing standing; /* its point is empty unless some variant sweeps */
     size_t tokens;          /* in one call of a language model, beside a request's; else 0 */
+    const char *answer;     /* of its test, or of a server with the same test; may be NULL */
     ilap_backend backend;
     const ilap_device *device;  /* may be NULL */
     unsigned traits;            /* its engine's with these settings, and its device's */

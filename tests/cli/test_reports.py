@@ -17,7 +17,7 @@ from results import HOSTILE
 
 SHOWN = HOSTILE.replace("\x1b", "\\x1b")
 FORMATS = ("html", "markdown", "csv", "trace")
-EXPERIMENTS = ("run", "idle", "phases", "profile", "dispatch", "devices")
+EXPERIMENTS = ("run", "idle", "throughput", "phases", "profile", "dispatch", "devices")
 SAMPLES = ROOT / "tests/formats/1"
 
 

@@ -13,7 +13,7 @@ import time
 import numpy as np
 import pytest
 from doubles.server import PORT, serving
-from harness import samples, verdicts
+from harness import first_point, samples, verdicts
 from pytest import approx
 from real_servers import free_port
 
@@ -31,10 +31,6 @@ def server():
 def after(count, fault):
     calls = itertools.count()
     return lambda handler: next(calls) >= count and fault(handler)
-
-
-def first_point(outcome):
-    return outcome.variants[0]["throughput"]["points"][0]
 
 
 @pytest.mark.quick
@@ -59,7 +55,9 @@ def test_a_chat_is_timed_to_each_token_and_its_prompts_never_repeat(tool, server
 
 def test_tokens_are_counted_from_usage_and_not_from_events(tool, server):
     server.faults["/completions"] = lambda h: h.stream(h.events(each=4), 0.01, "\r\n\r\n")
-    point = first_point(tool("throughput", server.chat, *TOKENS, "--concurrency", "4", *LOAD))
+    point = first_point(
+        tool("throughput", server.chat, *TOKENS, "--concurrency", "4", *LOAD).variants[0]
+    )
     rates = {name: figure["value"] for name, figure in point["measures"].items()}
     assert rates["tokens_per_second"] == approx(8 * rates["requests_per_second"])
     assert rates["prompt_tokens_per_second"] == approx(20 * rates["requests_per_second"])
@@ -293,7 +291,7 @@ def test_failures_under_load_are_counted_by_cause(tool, server):
     faults = [None] * 8 + [lambda h: h.answer(b"", 429), lambda h: h.answer(b"oops")]
     turns = itertools.cycle(faults)
     server.faults["/infer"] = lambda h: (fault := next(turns)) and fault(h)
-    point = first_point(tool("throughput", server.model, "--concurrency", "1", *LOAD))
+    point = first_point(tool("throughput", server.model, "--concurrency", "1", *LOAD).variants[0])
     causes = {failure["cause"][:23]: failure["count"] for failure in point["failures"]}
     assert causes == {"the server answered 429": 6, "the server sent garbage": 6}
     assert point["succeeded"] == 48
@@ -322,7 +320,7 @@ def test_a_server_that_stops_serving_keeps_what_was_measured(tool, server, fault
         "2s",
         code=3,
     )
-    point = first_point(outcome)
+    point = first_point(outcome.variants[0])
     assert (
         "stopped serving under load" in outcome.variants[0]["error"]
         and said in outcome.variants[0]["error"]
@@ -490,7 +488,7 @@ def test_damaged_events_under_load_never_crash_the_client(tool, server):
 
     server.faults["/completions"] = stream
     flags = "--concurrency", "1", "--launches", "1", "--runs", "600", "--warmup", "0"
-    point = first_point(tool("throughput", server.chat, *TOKENS, *flags))
+    point = first_point(tool("throughput", server.chat, *TOKENS, *flags).variants[0])
     assert point["succeeded"] >= 300 and len(point["failures"]) >= 2
 
 

@@ -17,6 +17,7 @@ from harness import (
     effective,
     fuzz,
     samples,
+    serve_in_streams,
     software_gpu,
     verdicts,
 )
@@ -461,3 +462,10 @@ def test_the_weights_of_an_ir_model(run):
 
 def test_no_change_to_a_file_breaks_its_parser(run):
     fuzz(run, "model", ["encoder.tflite", "int8.tflite", "pair.tflite", "encoder.xml"], 2500)
+
+
+@BOTH_VERSIONS
+def test_streams_on_each_engine(run, runtime):
+    run.env["VIRTUAL_ENV"] = str(runtime)
+    outcome = serve_in_streams(run, "pair.onnx --engine openvino", "conv.tflite")
+    assert "they share one compiled model" in outcome.out

@@ -9,6 +9,7 @@ import sys
 import gguf_models
 import models
 import pytest
+from doubles.server import serving
 from harness import BUILD, CONDA_LLAMAS, QUICK, ROOT
 
 
@@ -39,6 +40,9 @@ def test_the_wheel_in_a_fresh_environment_that_is_not_activated(tmp_path):
     assert all(v["runtime"]["library"].startswith(f"{tmp_path}/env/") for v in variants)
     assert [v["output"]["verdict"] for v in variants[1:]] == ["match", "match"]
     assert measure("m.gguf", "-p4", "-n0", "--runtime", CONDA_LLAMAS["9222"])[0]["tokens"] == 4
+    with serving() as server:
+        [served] = measure("throughput", server.model, "--concurrency=2")
+    assert served["throughput"]["points"][0]["succeeded"] >= 5
     script = """
 import inferlap, inferlap.tenstorrent
 print(inferlap.run("m.onnx", launches=1, runs=3).variants[0]["latency_ns"]["count"])

@@ -6,7 +6,17 @@ import sys
 import zipfile
 
 import pytest
-from harness import CONDA_LLAMAS, ENGINES, MODELS, PYTORCH, QUICK, effective, fuzz
+from harness import (
+    CONDA_LLAMAS,
+    ENGINES,
+    MODELS,
+    PYTORCH,
+    QUICK,
+    effective,
+    first_point,
+    fuzz,
+    serve_in_streams,
+)
 
 GENAI = str(MODELS / "smollm2-genai")
 GGUF = f"{MODELS}/smollm2-f16.gguf --runtime {CONDA_LLAMAS['9222']}"
@@ -126,3 +136,10 @@ def test_a_genai_folder_with_a_part_missing(sanitized):
     assert "needs 9000 positions" in sanitized.refuses(GENAI, "-p", "9000")
     sanitized.write("seed.json", json.dumps(json.loads(config)))
     fuzz(sanitized, "model", ["seed.json"], 2000)
+
+
+def test_streams_of_a_language_model_on_both_engines(run):
+    for variant in serve_in_streams(run, GENAI, GGUF, "-p", "4", "-n", "2").variants:
+        measures = first_point(variant)["measures"]
+        tokens, requests = (measures[f"{of}_per_second"]["value"] for of in ("tokens", "requests"))
+        assert tokens == pytest.approx(2 * requests)

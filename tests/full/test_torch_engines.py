@@ -8,7 +8,7 @@ import subprocess
 import zipfile
 
 import pytest
-from harness import PYTORCH, QUICK, ROOT, effective, fuzz, verdicts
+from harness import PYTORCH, QUICK, ROOT, effective, fuzz, serve_in_streams, verdicts
 
 
 @pytest.fixture(scope="module")
@@ -145,3 +145,8 @@ def test_no_change_to_a_file_breaks_its_parser(tool, made):
         seeds.append(tool.folder / f"seed-{len(seeds)}")
         seeds[-1].write_bytes(change_entry(made / name, ending, rng))
     fuzz(tool, "model", seeds, 0)
+
+
+def test_streams_on_each_engine(run):
+    outcome = serve_in_streams(run, "conv.onnx", "conv.pt2", "traced.pt", "conv.pte")
+    assert verdicts(outcome) == ["match"] * 3

@@ -7,6 +7,10 @@
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
+/* A served language model and its file both answer this, unless the user gave requests. */
+#define ANSWERED_PROMPT "The capital of France is"
+enum { ANSWER_TOKENS = 16 };
+
 extern const ilap_host *host;
 
 /* Tells the host why, and returns false. */

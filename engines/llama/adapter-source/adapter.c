@@ -1,3 +1,4 @@
+#include "answer.h"
 #include "load.h"
 #include "tokenize.h"
 #include "workload.h"
@@ -111,7 +112,10 @@ static int describe(void *state) {
     return 0;
 }
 
-static int read_outputs(void *state) { return !report_outputs(&((model *)state)->work); }
+static int read_outputs(void *state) {
+    workload *work = &((model *)state)->work;
+    return !(answers_as_server(work) ? report_answer(work) : report_outputs(work));
+}
 
 static int write_timeline(void *state, const char *path, size_t calls) {
     model *m = state;

@@ -9,7 +9,7 @@
 /* A vocabulary may add a token at each end, and a space before the text. */
 enum { ADDED_TOKENS = 8 };
 
-static int32_t *encode(const void *vocabulary, const char *text, size_t *count) {
+int32_t *encode_text(const void *vocabulary, const char *text, size_t *count) {
     size_t length = strlen(text);
     llama_token *ids = allocate(length + ADDED_TOKENS, sizeof *ids);
     int32_t made = llama_tokenize(vocabulary, text, (int32_t)length, ids,
@@ -29,7 +29,7 @@ int tokenize_texts(const char *model_path, const char *texts_path, const char *i
     const struct llama_vocab *vocabulary = llama_model_get_vocab(model);
     bool sound = llama_vocab_type(vocabulary) == LLAMA_VOCAB_TYPE_NONE
                      ? fail("Name one with --tokenizer.", "the model has no tokenizer")
-                     : tokenize_file(texts_path, ids_path, encode, vocabulary);
+                     : tokenize_file(texts_path, ids_path, encode_text, vocabulary);
     llama_model_free(model);
     return !sound;
 }

@@ -48,12 +48,12 @@ static bool decode(const workload *work, struct llama_batch batch) {
 }
 
 /* llama_decode aborts on more than a batch, and returns before the device has finished. */
-static bool feed(const workload *work, size_t first, size_t count) {
+bool feed(const workload *work, llama_token *tokens, size_t count) {
     size_t batch = llama_n_batch(work->context);
     host->begin_phase("submit");
     for (size_t done = 0; done < count; done += batch)
-        if (!decode(work, llama_batch_get_one(work->test.tokens + first + done,
-                                              (int32_t)smaller(batch, count - done))))
+        if (!decode(work,
+                    llama_batch_get_one(tokens + done, (int32_t)smaller(batch, count - done))))
             return false;
     host->end_phase("submit");
     host->begin_phase("wait");
@@ -75,21 +75,22 @@ bool reset_workload(workload *work) {
         llama_memory_seq_pos_max(cache, 0) == (llama_pos)work->test.depth - 1)
         return true;
     clear_cache(work);
-    work->depth_is_cached = work->test.depth && feed(work, 0, work->test.depth);
+    work->depth_is_cached = work->test.depth && feed(work, work->test.tokens, work->test.depth);
     return !work->test.depth || work->depth_is_cached;
 }
 
 bool run_workload(const workload *work) {
+    llama_token *prompt = work->test.tokens + work->test.depth;
     if (work->test.prompt) {
         host->begin_phase("prompt");
-        if (!feed(work, work->test.depth, work->test.prompt)) return false;
+        if (!feed(work, prompt, work->test.prompt)) return false;
         host->end_phase("prompt");
         host->token();
     }
     if (!work->test.generated) return true;
     host->begin_phase("generate");
     for (size_t i = 0; i < work->test.generated; i++) {
-        if (!feed(work, work->test.depth + work->test.prompt + i, 1)) return false;
+        if (!feed(work, prompt + work->test.prompt + i, 1)) return false;
         host->token();
     }
     host->end_phase("generate");
@@ -103,7 +104,7 @@ static const float *output_row(const workload *work, bool embeds, size_t index) 
     return llama_get_embeddings_seq(work->context, 0);
 }
 
-static size_t output_width(const workload *work, bool embeds) {
+size_t output_width(const workload *work, bool embeds) {
     const struct llama_model *model = llama_get_model(work->context);
     if (!embeds) return (size_t)llama_vocab_n_tokens(llama_model_get_vocab(model));
     if (llama_pooling_type(work->context) == LLAMA_POOLING_TYPE_RANK)

@@ -16,6 +16,10 @@ bool prepare_workload(workload *work, struct llama_context *context);
 /* Leaves just the depth's tokens in the cache. */
 bool reset_workload(workload *work);
 bool run_workload(const workload *work);
+/* Adds these to the cache, and waits until that is done. */
+bool feed(const workload *work, llama_token *tokens, size_t count);
+/* Of one embedding, or of one token's logits. */
+size_t output_width(const workload *work, bool embeds);
 
 /* Reports the logits, or the embeddings, at each of the first few tokens after the depth. */
 bool report_outputs(workload *work);

@@ -24,8 +24,7 @@ typedef enum {
 /* Two lengths of prompt show how many tokens the template takes, and how many a word. */
 enum { FEW_WORDS = 4, MORE_WORDS = 20 };
 /* Enough different starts that none is likely to meet a cache. */
-enum { OPENING_WORDS = 3, CHECKED_TOKENS = 16, MOST_LISTED = 8 };
-#define CHECKED_PROMPT "The capital of France is"
+enum { OPENING_WORDS = 3, MOST_LISTED = 8 };
 
 typedef struct {
     const char *model, *text;
@@ -248,9 +247,9 @@ static bool report_embedding(reply *r) {
 
 /* The timed prompts are never the same twice, so the outputs are those of one that is. */
 static bool report_outputs(call *latest, const ilap_tensor *inputs, size_t count) {
-    question q = usual_question(count ? inputs->data : CHECKED_PROMPT);
+    question q = usual_question(count ? inputs->data : ANSWERED_PROMPT);
     q.is_check = true;
-    if (q.tokens > CHECKED_TOKENS) q.tokens = CHECKED_TOKENS;
+    if (q.tokens > ANSWER_TOKENS) q.tokens = ANSWER_TOKENS;
     if (!ask_untimed(latest, &q)) return false;
     if (embeds()) return report_embedding(&latest->exchange.reply);
     host->output(&(ilap_tensor){"text",

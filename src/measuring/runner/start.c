@@ -64,6 +64,7 @@ void ilap_begin_open_request(ilap_contender *contender, ilap_strings *overrides)
              ilap_text_of(contender->command_settings, &ilap_verbose_setting));
     add_pair(arena, overrides, "weights", variant->model->signature.weights);
     ILAP_EACH (pair, &variant->model->for_adapter) ILAP_PUSH(arena, overrides, *pair);
+    add_pair(arena, overrides, "answer", variant->answer);
     const ilap_traffic *traffic = contender->feed->traffic;
     if (traffic) add_pair(arena, overrides, "has_requests", "true");
     if (traffic && (variant->traits & ILAP_TAKES_PROMPTS))
