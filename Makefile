@@ -43,11 +43,11 @@ TESTS := tests/cli tests/stats tests/abi tests/tools
 check: test-builds
 	@tools/lint.sh --changed
 	cd $(BUILD) && ctest --output-on-failure -j $(JOBS) -E coverage
-	$(VENV)/bin/pytest -n $(JOBS) -m quick $(TESTS)
+	$(VENV)/bin/pytest -n $(JOBS) -m 'quick and not long' $(TESTS)
 
 test: lint
 	cd $(BUILD)/sanitized && ctest --output-on-failure -j $(JOBS) -E coverage
-	$(PYTEST) $(TESTS)
+	$(PYTEST) -m 'not long' $(TESTS)
 
 setup-full:
 	@tools/setup.sh full
@@ -55,6 +55,7 @@ setup-full:
 test-full: test-builds setup-full
 	@tools/lint.sh --tidy
 	cd $(BUILD)/sanitized && ctest --output-on-failure -j $(JOBS) -R coverage
+	$(PYTEST) -m long $(TESTS)
 	$(VENV)/bin/pytest -n $(JOBS) --dist loadfile tests/full
 
 FUZZ_TARGETS ?= result onnx suite strings protocol proto npy npz gguf ort requests
@@ -67,7 +68,8 @@ fuzz:
 	@printf '%s\n' $(FUZZ_TARGETS) | xargs -P $(JOBS) -n 1 tools/fuzz.sh $(BUILD)/fuzz $(FUZZ_SECONDS)
 
 # One after another, on a machine with nothing else to do. A missed target fails, at the end.
-BENCHMARKS ?= verdicts busy limits traffic overhead growth against_llama_bench against_vendors dispatch_fit phases render output_threshold
+BENCHMARKS ?= verdicts busy limits traffic queueing overhead growth against_llama_bench \
+	against_vendors against_load_tools dispatch_fit phases render output_threshold
 bench: test-builds
 	@tools/setup.sh bench
 	@missed=; for name in $(BENCHMARKS); do \

@@ -25,7 +25,7 @@ def write(
         add_letters(writer)
     writer.add_token_type_count(1)
     writer.add_vocab_size(VOCABULARY)
-    writer.add_context_length(64)
+    writer.add_context_length(shapes.get("position_embd.weight", [64])[0])
     writer.add_embedding_length(WIDTH)
     writer.add_block_count(layers)
     writer.add_feed_forward_length(WIDE)
@@ -61,9 +61,9 @@ def llama(path, layers=2, experts=0, architecture="llama", **options):
     return write(path, architecture, layers, shapes, **options)
 
 
-def bert(path, **options):
-    """An encoder, with a learned table of 64 positions."""
-    shapes = {"token_embd.weight": (VOCABULARY, WIDTH), "position_embd.weight": (64, WIDTH)}
+def bert(path, positions=64, **options):
+    """An encoder, with a learned table of positions."""
+    shapes = {"token_embd.weight": (VOCABULARY, WIDTH), "position_embd.weight": (positions, WIDTH)}
     shapes |= {"token_embd_norm.weight": (WIDTH,), "token_embd_norm.bias": (WIDTH,)}
     layer = {f"attn_{part}": (WIDTH, WIDTH) for part in ("q", "k", "v", "output")}
     layer |= {"ffn_up": (WIDE, WIDTH), "ffn_down": (WIDTH, WIDE)}

@@ -79,7 +79,7 @@ def commands(tool, name):
         "run": (3, tool.puppet(), tool.puppet(name, call_us=400), broken, *counts),
         "idle": (0, "idle", tool.puppet(), cliff, "--pause=0,100ms,200ms,1s", "--launches=5"),
         "throughput": (
-            0,
+            1,
             "throughput",
             *loaded,
             "--rate=100,800,3000",

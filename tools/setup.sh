@@ -89,3 +89,14 @@ python_packages venv-export export
     cat build/export.log >&2
     exit 1
 }
+[ "$purpose" = bench ] || exit 0
+
+debian_packages wrk
+python_packages venv bench
+# Debian's nginx would start serving as it is installed.
+conda_packages nginx "nginx >=1.22"
+# perf_analyzer needs a newer C library than Debian 12's.
+conda_packages glibc "sysroot_linux-64 2.39.*" "libstdcxx >=14"
+[ -d build/perf-analyzer ] || build/venv/bin/pip install --quiet --disable-pip-version-check \
+    --target build/perf-analyzer --no-deps --only-binary :all: --platform manylinux_2_38_x86_64 \
+    perf-analyzer==2.60.0

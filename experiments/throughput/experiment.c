@@ -23,7 +23,7 @@ const ilap_experiment ilap_throughput_experiment = {
     .kind = {"throughput", &ilap_throughput_view, &ilap_throughput_fields,
              .has_measure = ilap_is_of_points, .answer = ilap_answer_under_load,
              .compare = ilap_compare_under_load},
-    .help = "latency under load, and the most requests a second within --limit",
+    .help = "latency under load, and the highest rate within --limit",
     .settings = &ilap_throughput_settings,
     .adjust = ilap_adjust_for_load,
     .plan = ilap_plan_load,

@@ -8,8 +8,8 @@
 #include "render/text/measures.h"
 #include "render/text/phrases.h"
 
-/* The measures that have a column, so that the table of those asked for leaves them out. */
-static const char *const in_columns[] = {"requests_per_second", "median", "mean", "p99", "errors"};
+/* These and the tail have a column, so the table of the measures asked for leaves them out. */
+static const char *const in_columns[] = {"requests_per_second", "median", "mean", "errors"};
 
 static const char *phrase(ilap_arena *arena, const ilap_load_point *point, const char *measure,
                           bool with_interval) {
@@ -53,6 +53,10 @@ static bool any_has(const ilap_throughput *throughput, const char *measure) {
     return false;
 }
 
+static const char *tail_of(const ilap_throughput *throughput) {
+    return any_has(throughput, "p99") ? "p99" : "p90";
+}
+
 static void end_table(ilap_page *page, const ilap_table *t) {
     if (t->grid.count) ilap_end_line(page);
     ilap_say_grid(page, &t->grid);
@@ -60,7 +64,7 @@ static void end_table(ilap_page *page, const ilap_table *t) {
 
 static void say_latencies(ilap_page *page, const ilap_throughput *throughput) {
     ilap_table t = {.arena = page->text.arena};
-    const char *tail = any_has(throughput, "p99") ? "p99" : "p90";
+    const char *tail = tail_of(throughput);
     ILAP_EACH (point, &throughput->points) {
         bool has_failures = point->failures.count;
         add_load(&t, point);
@@ -107,10 +111,10 @@ static void say_tokens(ilap_page *page, const ilap_throughput *throughput) {
     end_table(page, &t);
 }
 
-static bool has_column(const char *measure) {
+static bool has_column(const ilap_throughput *throughput, const char *measure) {
     for (size_t i = 0; i < ILAP_COUNT(in_columns); i++)
         if (ilap_equal(measure, in_columns[i])) return true;
-    return false;
+    return ilap_equal(measure, tail_of(throughput));
 }
 
 static void add_change(ilap_table *t, const char *heading, const ilap_figure *figure) {
@@ -126,7 +130,7 @@ static void say_each_measure(ilap_page *page, const ilap_throughput *throughput,
     ilap_table t = {.arena = page->text.arena};
     ILAP_EACH (point, &throughput->points)
         ILAP_EACH (figure, &point->measures) {
-            if (!verbose && (!figure->asked || has_column(figure->name))) continue;
+            if (!verbose && (!figure->asked || has_column(throughput, figure->name))) continue;
             add_load(&t, point);
             ilap_add_text(&t, "measure", figure->name, ILAP_PLAIN);
             add_estimate(&t, "figure", point, figure->name);
@@ -138,7 +142,7 @@ static void say_each_measure(ilap_page *page, const ilap_throughput *throughput,
 
 static void say_changes(ilap_page *page, const ilap_variant_result *variant) {
     ilap_table t = {.arena = page->text.arena};
-    const char *baseline = NULL;
+    const char *baseline = NULL, *tail = tail_of(ilap_throughput_of(variant));
     ILAP_EACH (point, &ilap_throughput_of(variant)->points) {
         const ilap_figure *rate = ilap_find_figure(&point->measures, "requests_per_second"),
                           *mean = ilap_find_figure(&point->measures, "mean");
@@ -150,7 +154,7 @@ static void say_changes(ilap_page *page, const ilap_variant_result *variant) {
         add_load(&t, point);
         add_change(&t, "done/s", shows_rate ? rate : NULL);
         add_change(&t, "mean", point->rate_per_s > 0 ? mean : NULL);
-        add_change(&t, "p99", ilap_find_figure(&point->measures, "p99"));
+        add_change(&t, tail, ilap_find_figure(&point->measures, tail));
         ilap_end_row(&t);
     }
     if (!baseline) return;

@@ -336,6 +336,7 @@ def test_a_declared_batch_of_zero(tool):
     assert "declares a size of 0" in outcome.warnings["doubtful_input"]
 
 
+@pytest.mark.long
 def test_a_state_that_reuses_the_frames_names(tool):
     nodes = [
         node("Conv", ["src", "w"], ["features"], pads=[1] * 4, strides=[2, 2]),

@@ -79,6 +79,7 @@ def beside_bursts(tool, *params, **options):
         return tool(target, " ".join([target, *params]), *counts, preexec_fn=pin, **options)
 
 
+@pytest.mark.long
 def test_bursts_are_marked_and_named_and_a_slow_call_of_the_models_own_stays(plain_tool):
     outcome = beside_bursts(plain_tool, "--param=slow_every=5")
     steady, stalls = outcome.variants
@@ -102,6 +103,7 @@ def test_bursts_are_marked_and_named_and_a_slow_call_of_the_models_own_stays(pla
     )
 
 
+@pytest.mark.long
 def test_a_variant_that_waits_for_its_own_threads_is_as_slow_as_that_makes_it(plain_tool):
     _, crowded = beside_bursts(plain_tool, "--param=threads=6").variants
     assert np.median([b["wait_ns"] / sum(b["samples_ns"]) for b in blocks(crowded)]) > 1
@@ -110,6 +112,7 @@ def test_a_variant_that_waits_for_its_own_threads_is_as_slow_as_that_makes_it(pl
     assert "processes" not in {block.get("disturbed_by") for block in blocks(crowded)}
 
 
+@pytest.mark.long
 def test_slow_calls_that_wait_for_their_own_threads_stay_in_the_speedup(plain_tool):
     """Seven calls in ten, with a sleep that leaves the CPU to the other work."""
     _, often = beside_bursts(plain_tool, "--param=threads=6", "--param=crowded_in_ten=7").variants
@@ -131,6 +134,7 @@ def test_a_targets_own_processes_are_not_other_work(plain_tool):
     assert "processes" not in {block.get("disturbed_by") for block in blocks(made)}
 
 
+@pytest.mark.long
 def test_with_no_count_of_waits_all_pairs_are_compared(plain_tool):
     env = {"LD_PRELOAD": str(plain_tool.build / "tests/surroundings.so"), "NO_SCHEDSTAT": "1"}
     outcome = beside_bursts(plain_tool, env=env)

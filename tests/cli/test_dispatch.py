@@ -73,6 +73,7 @@ def test_threads_devices_and_the_wait(ggml):
     assert "submit" in outcome.out
 
 
+@pytest.mark.long
 def test_builds_and_sizes_are_variants_and_ggml_alone_is_enough(ggml):
     old, alone = CONDA_LLAMAS["7423"], ggml.folder / "alone"
     for folder, pattern in [("build/src", "lib/libggml*.so*"), ("include", "include/gg*.h")]:

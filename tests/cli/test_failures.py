@@ -110,6 +110,7 @@ def test_a_hang_is_cut_off(tool, at):
     assert outcome.variants[0]["status"] == "ok"
 
 
+@pytest.mark.long
 def test_time_lost_to_a_hang_costs_the_others_no_launch(tool):
     hung = tool.puppet("hung", ["--timeout", "8s"], fault="hang", at="load")
     outcome = tool(hung, tool.puppet("a"), *FEW, "--time", "8s", code=3)

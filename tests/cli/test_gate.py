@@ -84,6 +84,7 @@ def test_diff_of_unlike_or_failed_results(tool):
     assert "it crashed" in tool("diff", prompt, save(tool.folder / "f.json", failed), code=3).out
 
 
+@pytest.mark.long
 def test_diff_gates_on_the_idle_penalty(tool):
     for name, cliff_us in (("old", 1000), ("new", 2000)):
         puppet = tool.puppet(cliff_ms=500, cliff_us=cliff_us)

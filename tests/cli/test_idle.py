@@ -10,6 +10,7 @@ def points_of(variant):
 
 
 @pytest.mark.parametrize("cliff_ms", [30, 1050, 3870])
+@pytest.mark.long
 def test_a_planted_cliff_is_found_to_within_100_ms(tool, cliff_ms):
     outcome = tool("idle", tool.puppet(call_us=25000, cliff_ms=cliff_ms, cliff_us=125000))
     cliff = outcome.variants[0]["idle"]["cliff"]
@@ -55,6 +56,7 @@ def test_a_flat_curve_says_what_is_ruled_out(tool):
     assert "calls after 120 s:  2.00 ms  2.00 ms  2.00 ms" in outcome.out
 
 
+@pytest.mark.long
 def test_pauses_are_shuffled_and_variants_compared_at_each(tool):
     pair = (
         tool.puppet("a", call_us=4000, cliff_ms=500, cliff_us=16000),
@@ -124,6 +126,7 @@ def test_bad_usage(tool, flags, message):
     assert message in tool.refuses("idle", tool.puppet(), *shlex.split(flags))
 
 
+@pytest.mark.long
 def test_a_gguf_call_is_one_token_and_onnx_works_too(llama, encoder):
     flags = "--pause", "0,20ms", "--runs", "2"
     [variant] = llama("idle", "m.gguf", *flags).variants

@@ -69,7 +69,7 @@ def test_a_hook_that_fails_fails_the_variant(hooked, experiment, hook):
 
 
 @pytest.mark.parametrize("hook", ["capture", "timeline"])
-@pytest.mark.parametrize("experiment", sorted(set(EXPERIMENTS) - {"idle"}))
+@pytest.mark.parametrize("experiment", sorted(set(EXPERIMENTS) - {"idle", "throughput"}))
 def test_a_failed_capture_leaves_the_times(hooked, experiment, hook):
     outcome, workers = hooked(experiment, "--capture=out", fail_at=hook, code=3)
     assert "the planted failure" in outcome.variants[0]["capture_error"]

@@ -50,6 +50,7 @@ def test_strings_count_towards_the_limit(capped):
     assert "the limit is 16 GiB" in capped.capped("s.onnx", "--dim=n=500000000-500000009")
 
 
+@pytest.mark.long
 def test_a_long_way_from_an_input_is_followed_in_linear_time(plain_tool):
     """Each node passes the input's values on, which a careless search takes minutes over."""
     nodes = [models.node("Identity", [f"x{i}"], [f"x{i + 1}"]) for i in range(200000)]
@@ -210,6 +211,7 @@ def test_a_run_ends_where_its_phases_fill_the_result(capped):
     assert len(samples(outcome.variants[0])) < 100000
 
 
+@pytest.mark.long
 def test_a_sweeps_variants_share_their_inputs(capped):
     puppets = [capped.puppet(str(i)) for i in range(12)]
     outcome = capped.quick(*puppets, "--shape=x=5000000", preexec_fn=memory_cap(100))

@@ -38,6 +38,7 @@ def test_the_default_tests_and_their_token_figures(llama):
     assert ("missing_vectors" in outcome.warnings) == ("avx2" in outcome.result["host"]["features"])
 
 
+@pytest.mark.long
 def test_a_llama_bench_line(llama):
     gguf_models.llama(llama.folder / "h.gguf", dtype=np.float16)
     line = (
@@ -134,6 +135,7 @@ def test_a_gpu_that_is_not_there(llama, flag, asked):
     assert f"cpu (asked: {asked})" in outcome.out
 
 
+@pytest.mark.long
 def test_layers_on_software_vulkan(plain_tool):
     gguf_models.llama(plain_tool.folder / "m.gguf")
     flags = "--runtime", CONDA_LLAMAS["9222"], *TINY, "-t", "1"
@@ -229,6 +231,7 @@ def test_split_files(llama):
     assert "is missing" in llama.refuses(first.name)
 
 
+@pytest.mark.long
 def test_truncation_is_named_and_damage_never_crashes(llama):
     whole, seeded = (llama.folder / "m.gguf").read_bytes(), random.Random(0)
     for size in (4, 20, 300, 1500, len(whole) // 2, len(whole) - 1):
@@ -248,6 +251,7 @@ def copy_from_conda(folder, patterns):
             shutil.copy(path, folder)
 
 
+@pytest.mark.long
 def test_a_source_tree_and_what_may_be_missing(plain_tool):
     tool, tree = plain_tool, plain_tool.folder / "llama tree"
     tool.env |= {

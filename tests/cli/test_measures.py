@@ -268,6 +268,7 @@ def test_a_mean_that_one_stall_doubled_is_mentioned(tool):
     assert "tail_differs" not in outcome.warnings
 
 
+@pytest.mark.long
 def test_a_limit_on_the_median_holds_after_each_pause(tool):
     cold = tool.puppet("cold", cliff_ms=150, cliff_us=9000)
     idle = ("--pause=0,1s", "--launches=5")

@@ -155,6 +155,7 @@ def test_an_answer_from_a_cache_is_found(exact, given):
     assert "cached_input" not in exact.quick("t.py", given, "--param=forgets=1").warnings
 
 
+@pytest.mark.long
 def test_a_cached_answer_passes_no_gate_on_time(exact):
     variants = (f"{write_target(exact, REMEMBERS)} --param forgets=1", "t.py --name cached")
     flags = ("--shape=x=8", *COUNTS)

@@ -64,6 +64,7 @@ def test_truncation_anywhere(tool, encoder):
         assert "truncated" in tool.refuses("cut.onnx")
 
 
+@pytest.mark.long
 def test_damage_never_crashes_the_tool(tool):
     whole = models.encoder(tool.folder / "m.onnx", vocabulary=1).read_bytes()
     seeded = random.Random(0)

@@ -140,6 +140,7 @@ def test_a_time_that_cannot_be_kept_is_named(tool):
     assert "--time is 100 ms, and this took" in outcome.warnings["over_time"]
 
 
+@pytest.mark.long
 def test_idle_says_when_it_makes_fewer_trials_than_were_asked(tool):
     flags = ("--pause=0,1ms", "--runs=500", "--time=8s")
     outcome = tool("idle", tool.puppet(call_us=5000, real_clock=True), *flags)

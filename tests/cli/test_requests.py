@@ -54,6 +54,7 @@ def test_a_request_counts_once_however_often_it_was_timed(exact):
     assert np.mean(samples(variant)) != 400_000 == pytest.approx(figure(variant, "mean"))
 
 
+@pytest.mark.long
 def test_an_open_ended_run_goes_on_until_the_set_is_covered(exact):
     requests = timed_set(exact, [100] * 3000)
     outcome = exact(write_target(exact, SLEEPER), "--requests", requests, "--time", "10min")
@@ -72,6 +73,7 @@ def test_pairs_are_of_the_same_request(exact, flags):
     assert new["measures"]["items_per_second"]["change"]["value"] == pytest.approx(1 / 0.97, 1e-3)
 
 
+@pytest.mark.long
 def test_variants_of_unlike_speed_stay_in_step(exact):
     requests = timed_set(exact, range(100, 900))
     pair = write_target(exact, SLEEPER), "t.py --param scale=20 --name slow"
@@ -85,6 +87,7 @@ def test_the_seed_fixes_the_order(exact):
     assert orders[0] == orders[1] != orders[2]
 
 
+@pytest.mark.long
 def test_limits_on_items_and_the_slowest_requests(exact):
     arguments = write_target(exact, SLEEPER), "--requests", timed_set(exact, [500] * 8 + [900, 100])
     arguments += (*fixed(6, 30), "--items", "4")
@@ -361,6 +364,7 @@ def test_one_session_meets_sizes_in_turn(tool, flags):
     assert "only one size" in tool.refuses("m.onnx", "--rotate")
 
 
+@pytest.mark.long
 def test_memory_does_not_grow_with_the_set(plain_tool):
     """The set holds 800 MiB, and the program and its worker may each have half of that."""
     models.save(

@@ -287,6 +287,17 @@ def test_a_certificate_is_checked(tool):
         tool.quick(server.model, "--ca-cert", pem)
 
 
+def test_a_kept_connection_that_the_server_closes_is_no_failure(tool, server):
+    def answer_once(handler):
+        if hasattr(handler, "has_answered"):
+            return handler.send_raw(b"")
+        handler.has_answered = True
+
+    server.faults["/completions"] = answer_once
+    [variant] = tool("throughput", server.chat, *TOKENS, "--concurrency=1", *LOAD).variants
+    assert first_point(variant)["succeeded"] >= 60 and not first_point(variant).get("failures")
+
+
 def test_failures_under_load_are_counted_by_cause(tool, server):
     faults = [None] * 8 + [lambda h: h.answer(b"", 429), lambda h: h.answer(b"oops")]
     turns = itertools.cycle(faults)
@@ -329,6 +340,7 @@ def test_a_server_that_stops_serving_keeps_what_was_measured(tool, server, fault
     assert "mean" in point["measures"] and "overloaded" not in point
 
 
+@pytest.mark.long
 def test_requests_are_sent_whether_or_not_the_server_keeps_up(tool, server):
     """It answers under load only when ten requests are waiting."""
     crowd, lock, held = threading.Event(), threading.Lock(), []
@@ -477,6 +489,7 @@ def damage(rng, data):
     return bytes(data)
 
 
+@pytest.mark.long
 def test_damaged_events_under_load_never_crash_the_client(tool, server):
     rng, calls = random.Random(0), itertools.count()
 
@@ -492,6 +505,7 @@ def test_damaged_events_under_load_never_crash_the_client(tool, server):
     assert point["succeeded"] >= 300 and len(point["failures"]) >= 2
 
 
+@pytest.mark.long
 def test_damaged_tensors_and_metadata_never_crash_the_client(tool, server):
     outputs = [
         {"name": "s", "datatype": "BYTES", "shape": [2], "parameters": {"binary_data_size": 11}},

@@ -61,6 +61,7 @@ def lab(tool):
     return tool
 
 
+@pytest.mark.long
 def test_defaults_profile_matrix_and_paths(lab):
     outcome = lab("suite", "lab/s.yaml")
     _, second, cold, _ = (job["result"] for job in outcome.result["jobs"])
@@ -110,6 +111,7 @@ def test_a_dry_run_lists_and_writes_nothing(tool):
     assert "in up to 5 s." in tool.raw("suite", "s.yaml", "--dry-run", "--time=5s").out
 
 
+@pytest.mark.long
 def test_only_what_changed_is_redone(lab):
     def again(*flags):
         return [name.split()[0] for name in started(lab("suite", "lab/s.yaml", *flags))]

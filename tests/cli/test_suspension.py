@@ -53,6 +53,7 @@ def test_ctrl_z_is_no_load_time_and_no_first_call(tool, at, figure):
     assert {"load_ns", "first_call_ns"} - set(variant) == {figure}
 
 
+@pytest.mark.long
 def test_ctrl_z_is_no_penalty_after_a_pause(tool):
     """Calls this long are not re-warmed, so the third is the one after the pause."""
     process = start(

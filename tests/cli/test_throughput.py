@@ -113,6 +113,7 @@ def test_no_rate_holds_a_limit_below_one_call(tool):
     assert "holds median=4ms at no rate that was tried, down to 2/s" in outcome.out
 
 
+@pytest.mark.long
 def test_a_loose_limit_gives_no_more_than_saturation(tool):
     outcome = search(tool, steady(tool), "--limit", "p99=1h")
     capacity = outcome.variants[0]["throughput"]["capacity_per_s"]
@@ -125,6 +126,7 @@ def test_too_few_requests_for_a_tail_decide_nothing(tool):
     assert "p99 needs 299 requests near the capacity" in outcome.warnings["too_few_calls"]
 
 
+@pytest.mark.long
 def test_with_no_flags_it_draws_the_curve_and_a_report_can_ask_more(tool):
     outcome = search(tool, steady(tool))
     *rates, saturation = points(outcome.variants[0])
@@ -266,6 +268,7 @@ def test_a_c_target_is_opened_and_closed_for_each_stream(tool):
     assert refused.variants[0]["error"] == "the device is busy"
 
 
+@pytest.mark.long
 def test_streams_share_a_session_and_divide_the_cores(tool):
     model = models.encoder(tool.folder / "m.onnx").name
     flags = "--streams", "1,2", "--batch", "4", "--concurrency", "4", "--limit", "output=match"
@@ -291,6 +294,7 @@ def test_a_language_model_reads_and_generates_in_each_request(llama):
         assert all(queue < tokens[0] and sum(tokens) <= whole for whole, queue, tokens in times)
 
 
+@pytest.mark.long
 def test_two_results_are_compared_under_load(tool):
     for name, ms in (("old", 5), ("new", 6)):
         (tool.folder / f"{name}.json").write_text(

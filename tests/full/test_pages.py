@@ -45,6 +45,7 @@ PLOTS = {
     "run": {"Speedup", "Every call", "Over time"},
     "requests": {"Time against size"},
     "idle": {"After a pause"},
+    "throughput": {"p90 under load", "mean under load"},
     "phases": {"Where a call goes", "What changed, by phase"},
     "profile": {"Time by operator", "What changed, by operator"},
     "dispatch": {"The fit"},

@@ -89,11 +89,12 @@ def test_llama_servers_refusals_are_named(keyed, smollm):
 
 def test_served_embeddings_are_held_against_their_file_and_another(llama):
     same, other = (
-        gguf_models.bert(llama.folder / f"{seed}.gguf", spells=True, seed=seed) for seed in (0, 1)
+        gguf_models.bert(llama.folder / f"{seed}.gguf", 128, spells=True, seed=seed)
+        for seed in (0, 1)
     )
     with llama_server(llama.folder, llama.folder / same, "--embeddings") as server:
         address = f"{server.root}/v1/embeddings"
-        outcome = llama.quick(address, same, other, "-p", "32", "--atol", "1e-3", *WAIT)
+        outcome = llama.quick(address, same, other, "-p", "34", "--atol", "1e-3", *WAIT)
     assert verdicts(outcome) == ["match", "differs"] and "different_work" not in outcome.warnings
 
 
@@ -148,7 +149,7 @@ def test_a_server_that_is_killed_or_frozen_keeps_what_it_served(tool, blow, said
         load = "--concurrency=1", "--launches=1", "--warmup=0", "--runs=5000", "--timeout=5s"
         before = count_predicted(server)
         process = tool.start("throughput", *variant, *load, "--json", tool.saved)
-        wait_until(lambda: count_predicted(server) > before + 100)
+        wait_until(lambda: count_predicted(server) > before + 40)
         server.signal(blow)
         [failed] = tool.finish(process, 3).variants
         server.signal(signal.SIGKILL)

@@ -48,6 +48,7 @@ def test_an_engine_that_shared_code_names_is_found(copied, code):
     assert "shared code may not name openvino: src/cli/x.c" in fault
 
 
+@pytest.mark.long
 def test_an_engine_that_experiments_keep_naming_is_found(copied):
     for i, code in enumerate(["ilap_onnxruntime", '"onnxruntime"', "ilap_onnxruntime_settings"]):
         assert not list(check_layers.faults(copied))

@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 
@@ -42,6 +43,7 @@ def test_a_package_that_cannot_be_installed_fails_the_setup(tmp_path):
 
 def test_that_route_reads_every_spec_that_the_setup_uses():
     script = (ROOT / "tools/setup.sh").read_text()
-    specs = re.findall(r'^conda_packages \S+ "(.*)"', script, re.MULTILINE)
-    assert len(specs) == script.count("\nconda_packages ")
+    lines = re.findall(r"^conda_packages \S+ (.*)", script, re.MULTILINE)
+    specs = [spec for line in lines for spec in shlex.split(line)]
+    assert len(specs) >= script.count("\nconda_packages ") > 0
     assert all(rattler.MatchSpec(spec, strict=True).version for spec in specs)

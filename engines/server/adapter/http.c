@@ -172,9 +172,13 @@ static size_t take_body(char *data, size_t one, size_t size, void *context) {
 
 /* No redirect is followed: it would take the key to another host, and its time is not the model's.
  */
-static CURL *make_handle(exchange *x) {
-    CURL *handle = curl_easy_init();
+static void reset_handle(exchange *x) {
+    CURL *handle = x->handle ? x->handle : curl_easy_init();
     if (!handle) abort();
+    curl_easy_reset(handle);
+    let_go(x->sent);
+    x->sent = NULL;
+    x->handle = handle;
     curl_easy_setopt(handle, CURLOPT_PRIVATE, x);
     curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(handle, CURLOPT_USERAGENT, "inferlap");
@@ -184,7 +188,14 @@ static CURL *make_handle(exchange *x) {
     curl_easy_setopt(handle, CURLOPT_WRITEDATA, x);
     if (is_this_machine()) curl_easy_setopt(handle, CURLOPT_PROXY, "");
     if (*setting("ca_cert")) curl_easy_setopt(handle, CURLOPT_CAINFO, setting("ca_cert"));
-    return handle;
+}
+
+/* libcurl sends again when a kept connection turns out to be closed, as llama-server's are after a
+ * stream. It allows five such tries, and before 8.17 it counts them until the handle is reset. */
+static bool has_connected_anew(const exchange *x) {
+    long connections = 0;
+    curl_easy_getinfo(x->handle, CURLINFO_NUM_CONNECTS, &connections);
+    return connections > 0;
 }
 
 static void set_request(exchange *x, request *sent) {
@@ -215,7 +226,7 @@ static void act_on_timer(void) {
 
 void begin_exchange(exchange *x, request *sent, long timeout_ms) {
     reply *r = &x->reply;
-    if (!x->handle) x->handle = make_handle(x);
+    if (!x->handle || has_connected_anew(x)) reset_handle(x);
     if (r->body.capacity > MOST_KEPT_BYTES) {
         free(r->body.data);
         r->body = (bytes){0};

@@ -48,6 +48,9 @@ class Table(ctypes.Structure):
         ("mode", c_void_p),
         ("folder", c_void_p),
         ("will_describe", c_void_p),
+        ("usage", c_void_p),
+        ("turn_to", c_void_p),
+        ("answered", c_void_p),
     )
 
 

@@ -1,6 +1,7 @@
 """Serves an ONNX file through Triton: PORT THREADS NAME=FILE... Runs in build/venv-triton."""
 
 import sys
+from typing import Any
 
 import numpy as np
 import onnxruntime
@@ -10,8 +11,8 @@ from pytriton.triton import Triton, TritonConfig
 TYPES = {"float": np.float32, "double": np.float64, "string": bytes, "bool": np.bool_}
 
 
-def declare(ports):
-    def one(port):
+def declare(ports: list[Any]) -> list[Any]:
+    def one(port: Any) -> Any:
         kind = port.type.removeprefix("tensor(").removesuffix(")")
         shape = tuple(size if isinstance(size, int) else -1 for size in port.shape)
         return Tensor(name=port.name, dtype=TYPES.get(kind) or np.dtype(kind).type, shape=shape)
@@ -19,14 +20,14 @@ def declare(ports):
     return [one(port) for port in ports]
 
 
-def bind(triton, name, path, threads):
+def bind(triton: Any, name: str, path: str, threads: int) -> None:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     session = onnxruntime.InferenceSession(path, options)
     names = [port.name for port in session.get_outputs()]
 
-    def infer(requests):
-        def as_text(array):
+    def infer(requests: list[Any]) -> list[dict[str, Any]]:
+        def as_text(array: Any) -> Any:
             return np.char.decode(array.astype(bytes)).astype(object)
 
         answers = []
@@ -48,5 +49,6 @@ if __name__ == "__main__":
     )
     with Triton(config=config) as triton:
         for model in models:
-            bind(triton, *model.split("=", 1), int(threads))
+            name, path = model.split("=", 1)
+            bind(triton, name, path, int(threads))
         triton.serve()
