@@ -83,7 +83,8 @@ def perf_analyzer(root: str, seconds: int, *flags: object) -> dict[str, str]:
         target = "-m", "m", "-u", root.removeprefix("http://"), "--input-data", "zero"
         windows = "--measurement-interval", 1000 * seconds // 3, "--stability-percentage", 999
         command = *PERF_ANALYZER, *target, *windows, *flags, "-f", table, "--verbose-csv"
-        subprocess.run(list(map(str, command)), check=True, capture_output=True)
+        done = subprocess.run(list(map(str, command)), capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
         [row] = csv.DictReader(table.read_text().splitlines())
     return row
 
@@ -122,17 +123,18 @@ def agree(
 
 
 def against_loadgen(pairs: int) -> bool:
-    rate, seconds = 100, 20
+    # At 100 a second just half would wait, and the median would jump with the least change.
+    rate, seconds = 80, 20
     ours = partial(our_latencies, planted_service.__file__, "--rate", rate, f"--time={seconds}s")
-    return agree("LoadGen, 100/s", pairs, partial(loadgen_latencies, rate, seconds), ours)
+    return agree(f"LoadGen, {rate}/s", pairs, partial(loadgen_latencies, rate, seconds), ours)
 
 
 def against_perf_analyzer(pairs: int) -> bool:
     loads = {
         "2 clients": ("--concurrency=2", "--concurrency-range=2"),
-        "40/s": ("--rate=40", "--request-rate-range=40 --request-distribution=poisson --async"),
+        "25/s": ("--rate=25", "--request-rate-range=25 --request-distribution=poisson --async"),
     }
-    seconds, met = 12, []
+    seconds, met = 18, []
     with triton(minilm()) as server:
         shapes = [
             f"--shape={name}=1,{TOKENS}"
@@ -156,13 +158,13 @@ def against_nginx(pairs: int) -> bool:
             point = our_point(address, "--concurrency", CLIENTS, f"--time={seconds}s")
             return float(point["requests_per_second"]["value"])
 
-        def theirs(*flags: str) -> float:
-            row = perf_analyzer(server.root, seconds, "--concurrency-range", CLIENTS, *flags)
+        def theirs() -> float:
+            """Not with --async, which needs each request's id in its answer."""
+            row = perf_analyzer(server.root, seconds, "--concurrency-range", CLIENTS)
             return float(row["Inferences/Second"])
 
         tools: dict[str, Callable[[], float]] = {
             "perf_analyzer": theirs,
-            "perf_analyzer --async": partial(theirs, "--async"),
             "wrk": partial(wrk, f"{address}/infer", seconds),
         }
         own, *others = alternate(pairs, ours, *tools.values())

@@ -1,7 +1,9 @@
 """The servers that the benchmarks of load meet."""
 
 import contextlib
+import grp
 import json
+import os
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -29,10 +31,14 @@ ANSWERS = {
         "output": [{"name": "y"}],
     },
     "/v2/models/m/stats": {"model_stats": []},
-    "/v2/models/m/infer": {"model_name": "m", "outputs": [{"name": "y", **TENSOR, "data": [1]}]},
+    "/v2/models/m/infer": {
+        "id": "0",
+        "model_name": "m",
+        "outputs": [{"name": "y", **TENSOR, "data": [1]}],
+    },
 }
 NGINX = """
-daemon off; master_process off; pid {folder}/pid; error_log stderr; events {{}}
+user nobody {group}; daemon off; master_process off; pid {folder}/pid; error_log stderr; events {{}}
 http {{
     access_log off; keepalive_requests 1000000000; default_type application/json;
     {temporary}
@@ -53,10 +59,19 @@ def nginx() -> Iterator[Running]:
         uses = "client_body", "proxy", "fastcgi", "uwsgi", "scgi"
         temporary = "".join(f"{use}_temp_path {folder};" for use in uses)
         settings.write_text(
-            NGINX.format(folder=folder, port=port, locations=locations, temporary=temporary)
+            NGINX.format(
+                group=grp.getgrgid(os.getgid()).gr_name,
+                folder=folder,
+                port=port,
+                locations=locations,
+                temporary=temporary,
+            )
         )
         with real_servers.started(
-            port, [ROOT / "build/conda/nginx/sbin/nginx", "-c", settings], Path(folder), {}
+            port,
+            [ROOT / "build/conda/nginx/sbin/nginx", "-e", "stderr", "-c", settings],
+            Path(folder),
+            {},
         ) as server:
             measure(f"{server.root}/v2/models/m", "--launches=1", "--runs=1", *WAIT)
             yield server

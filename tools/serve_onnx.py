@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import onnxruntime
 from pytriton.model_config import ModelConfig, Tensor
-from pytriton.triton import Triton, TritonConfig
+from pytriton.triton import Triton, TritonConfig, TritonSecurityConfig
 
 TYPES = {"float": np.float32, "double": np.float64, "string": bytes, "bool": np.bool_}
 
@@ -47,7 +47,11 @@ if __name__ == "__main__":
     config = TritonConfig(
         http_address="127.0.0.1", http_port=int(port), allow_grpc=False, allow_metrics=False
     )
-    with Triton(config=config) as triton:
+    # perf_analyzer reads the statistics, which are closed by default.
+    closed = TritonSecurityConfig(
+        restricted_endpoints=["shared-memory", "model-repository", "trace", "logging"]
+    )
+    with Triton(config=config, security_config=closed) as triton:
         for model in models:
             name, path = model.split("=", 1)
             bind(triton, name, path, int(threads))

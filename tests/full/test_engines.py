@@ -469,7 +469,7 @@ def test_streams_on_each_engine(run, runtime):
     run.env["VIRTUAL_ENV"] = str(runtime)
     if runtime == OLD_ENGINES:
         # With two streams, in `run` too, it keeps 80 bytes from a plugin that it has unloaded.
-        known = (ROOT / "tests/runtime-leaks.txt").read_text() + "leak:<unknown module>\n"
+        known = (ROOT / "tests/runtime-leaks.txt").read_text() + "leak:operator new\n"
         run.env["LSAN_OPTIONS"] += f":suppressions={run.folder / run.write('leaks.txt', known)}"
     outcome = serve_in_streams(run, "pair.onnx --engine openvino", "conv.tflite")
     assert "they share one compiled model" in outcome.out
