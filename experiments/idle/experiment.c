@@ -5,6 +5,7 @@
  * loading takes long compared with a round. */
 #include <math.h>
 
+#include "core/base/address.h"
 #include "core/base/text.h"
 #include "core/platform/signals.h"
 #include "core/platform/suspend.h"
@@ -75,8 +76,10 @@ typedef struct {
 /* A pause costs about the same whatever follows it, so it shows best before a small call. */
 static bool adjust(ilap_arena *arena, ilap_arguments *arguments, ilap_job *job, ilap_error *error) {
     job->own = ILAP_NEW(arena, idle_plan, 1);
+    bool has_server = false; /* its request cannot be a lone token */
+    ILAP_EACH (argument, &arguments->variants) has_server |= ilap_is_address(argument->model);
     ILAP_EACH (engine, &ilap_engines)
-        if ((*engine)->prefer_small_calls &&
+        if (!has_server && (*engine)->prefer_small_calls &&
             !(*engine)->prefer_small_calls(arena, &arguments->settings, error))
             return false;
     return ilap_set_default(arena, &arguments->settings, &pause_setting, DEFAULT_PAUSES, error);

@@ -54,6 +54,14 @@ bool ilap_is_service_limit(const ilap_limit *limit) {
            !ilap_is_a_rate(&limit->measure);
 }
 
+bool ilap_fails_often(const ilap_throughput *throughput) {
+    ILAP_EACH (point, &throughput->points) {
+        double failed = ilap_count_failures(&point->failures);
+        if (failed > ILAP_USUAL_ERRORS * (failed + point->succeeded)) return true;
+    }
+    return false;
+}
+
 static ilap_quotient strain_in(const ilap_throughput *throughput, const ilap_window *window,
                                const ilap_measure *measure, double bound) {
     if (measure->observed >= ILAP_COMPLETIONS) {
@@ -97,7 +105,7 @@ static tally make_tally(ilap_arena *arena, const ilap_throughput *throughput,
         limits_errors |= limit->measure.observed == ILAP_FAILURES;
         t.has_tail |= limit->measure.statistic == &ilap_quantile_statistic;
     }
-    if (limits->count && !limits_errors)
+    if ((limits->count || ilap_fails_often(throughput)) && !limits_errors)
         add_curve(arena, throughput, &(ilap_measure){.observed = ILAP_FAILURES}, ILAP_USUAL_ERRORS,
                   &t);
     ILAP_EACH (point, &throughput->points)

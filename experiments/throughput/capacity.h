@@ -10,6 +10,9 @@ bool ilap_is_service_limit(const ilap_limit *limit);
 /* A request that fails is not served, so without a limit on errors a capacity has this one. */
 #define ILAP_USUAL_ERRORS 0.01
 
+/* Whether more than that share failed at any point. */
+bool ilap_fails_often(const ilap_throughput *throughput);
+
 /* The rate at which it completes requests when it is never idle; NaN if that was not measured. */
 double ilap_saturation_per_s(const ilap_throughput *throughput);
 
@@ -22,7 +25,8 @@ double ilap_round_rate(double saturation_per_s, double share);
 double ilap_next_rate(const ilap_throughput *throughput, const ilap_limits *limits,
                       double saturation_per_s, double least_per_s, bool upper);
 
-/* It is 0 where no rate holds the limits, and with no limits it is the rate at saturation. */
+/* It is 0 where no rate holds the limits, and with no limits and few failures it is the rate at
+ * saturation. */
 ilap_estimate ilap_estimate_capacity(const ilap_throughput *throughput, const ilap_limits *limits,
                                      double confidence);
 

@@ -12,7 +12,7 @@
 #define LATE_SHARE 0.1
 /* Rates this near the capacity tell of it. */
 #define NEAR_CAPACITY 0.6
-enum { MOST_NAMED_CAUSES = 3 };
+enum { MOST_NAMED_CAUSES = 3, FEWEST_REQUESTS = 10 };
 
 static void add_figure(ilap_result *result, const ilap_subject *subject,
                        const ilap_measure *measure, bool is_asked, ilap_load_point *point) {
@@ -107,7 +107,10 @@ static void add_capacity(ilap_result *result, const ilap_load_pair *pair) {
 }
 
 static const char *name_points(ilap_arena *arena, const ilap_strings *names) {
-    return names->count > 2 ? ilap_format(arena, "%s, %s and %zu more points", names->items[0],
+    if (names->count == 3)
+        return ilap_format(arena, "%s, %s and %s", names->items[0], names->items[1],
+                           names->items[2]);
+    return names->count > 3 ? ilap_format(arena, "%s, %s and %zu more points", names->items[0],
                                           names->items[1], names->count - 2)
                             : ilap_join(arena, names, " and ");
 }
@@ -168,6 +171,24 @@ static void warn_of_failures(ilap_result *result, const ilap_variant_result *var
                   all.count > MOST_NAMED_CAUSES ? "; and more, in --json" : "");
 }
 
+/* A search has few requests at the rates that it only passed through. */
+static bool is_search(const ilap_throughput *throughput) {
+    return throughput->limits.count && ilap_saturating_point(throughput);
+}
+
+static void warn_of_few(ilap_result *result, const ilap_variant_result *variant) {
+    const ilap_throughput *throughput = ilap_throughput_of(variant);
+    ilap_strings few = {0};
+    ILAP_EACH (point, &throughput->points)
+        if (point->succeeded + ilap_count_failures(&point->failures) < FEWEST_REQUESTS)
+            ILAP_PUSH(result->arena, &few, ilap_name_point(result->arena, point));
+    if (few.count && !is_search(throughput))
+        ilap_warn(result, "too_few_calls",
+                  "%s met fewer than %d requests at %s, so its figures there are mostly chance. "
+                  "Raise --time.",
+                  variant->name, FEWEST_REQUESTS, name_points(result->arena, &few));
+}
+
 static void warn_of_missing(ilap_result *result, const ilap_variant_result *variant,
                             const ilap_asked *asked) {
     const ilap_throughput *throughput = ilap_throughput_of(variant);
@@ -182,10 +203,7 @@ static void warn_of_missing(ilap_result *result, const ilap_variant_result *vari
                 point->succeeded < (double)ilap_values_needed(measure))
                 ILAP_PUSH(result->arena, &lacking, ilap_name_point(result->arena, point));
         }
-        /* A search has few requests at the rates that it only passed through. */
-        if (!ilap_is_of_points(measure) ||
-            (throughput->limits.count && ilap_saturating_point(throughput)))
-            continue;
+        if (!ilap_is_of_points(measure) || is_search(throughput)) continue;
         if (lacking.count && ilap_values_needed(measure) > 1)
             ilap_warn(result, "too_few_calls",
                       "%s needs %zu requests, and %s has fewer at %s. Raise --time.", measure->name,
@@ -232,6 +250,7 @@ void ilap_answer_under_load(ilap_result *result, const ilap_asked *asked) {
         warn_of_failures(result, variant);
         warn_of_client(result, variant);
         if (!ilap_variant_is_ok(variant)) continue;
+        warn_of_few(result, variant);
         warn_of_missing(result, variant, asked);
         ilap_check_under_load(result, &pair, &pair.own->capacity_per_s, asked);
     }

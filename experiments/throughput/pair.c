@@ -206,7 +206,7 @@ void ilap_note_unchecked_limits(ilap_result *result, const ilap_asked *asked) {
             ilap_add_check(result, begin_limit_check(limit, verdict,
                                                      any_failed ? "a variant failed"
                                                      : limit->kind == ILAP_RELATIVE
-                                                         ? "there is nothing to compare"
+                                                         ? "there is nothing to compare at one load"
                                                          : "no variant has it"));
     if (isnan(asked->fail_slower_percent)) return;
     ilap_limit of_median = limit_of_slowdown(result->arena, asked->fail_slower_percent, false),

@@ -19,6 +19,8 @@
 /* The rest of the budget is for closing the workers and writing the result. */
 #define USABLE_BUDGET 0.97
 #define SHARE_FOR_SCOUTING 0.15
+/* Even if loading has taken all the time. */
+#define LEAST_SHARE_FOR_WINDOWS 0.25
 /* Launches last at least this many times as long as their setting up. */
 #define LAUNCH_OVER_SETUP 8
 #define SHORTEST_WINDOW_NS (200 * ILAP_MS)
@@ -139,7 +141,7 @@ static void plan_rounds(schedule *e) {
                      ((double)e->steps -
                       (e->plan->kind == ILAP_GIVEN_POINTS ? 0 : 1 - SATURATION_WEIGHT)),
            left_ns = fmax(USABLE_BUDGET * runner->budget.budget_ns - ilap_runner_elapsed_ns(runner),
-                          ILAP_MS) *
+                          LEAST_SHARE_FOR_WINDOWS * runner->budget.budget_ns) *
                      LAUNCH_OVER_SETUP / (LAUNCH_OVER_SETUP + 1),
            rounds = e->plan->kind == ILAP_SEARCH ? SEARCH_ROUNDS : USUAL_ROUNDS,
            /* Where each turn needs a load of its own, the rounds are fewer. */

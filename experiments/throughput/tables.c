@@ -8,6 +8,8 @@
 #include "render/text/measures.h"
 #include "render/text/phrases.h"
 
+enum { STEADY_COUNT = 100 };
+
 /* These and the tail have a column, so the table of the measures asked for leaves them out. */
 static const char *const in_columns[] = {"requests_per_second", "median", "mean", "errors"};
 
@@ -62,13 +64,23 @@ static void end_table(ilap_page *page, const ilap_table *t) {
     ilap_say_grid(page, &t->grid);
 }
 
+/* What completes at a rate that is kept up with is what happened to arrive. Among few requests that
+ * is far from the rate, and would look like a loss. */
+static void add_rate(ilap_table *t, const char *heading, const ilap_load_point *point,
+                     const char *measure) {
+    bool is_steady =
+        point->concurrency > 0 || point->overloaded || point->succeeded >= STEADY_COUNT;
+    ilap_add_figure(t, heading, is_steady ? phrase(t->arena, point, measure, false) : NULL);
+}
+
 static void say_latencies(ilap_page *page, const ilap_throughput *throughput) {
     ilap_table t = {.arena = page->text.arena};
     const char *tail = tail_of(throughput);
     ILAP_EACH (point, &throughput->points) {
         bool has_failures = point->failures.count;
         add_load(&t, point);
-        add_value(&t, "done/s", point, "requests_per_second");
+        ilap_add_figure(&t, "count", ilap_format(t.arena, "%.0f", point->succeeded));
+        add_rate(&t, "done/s", point, "requests_per_second");
         ilap_add_cell(&t, "failed",
                       (ilap_cell){has_failures ? phrase(t.arena, point, "errors", false) : NULL,
                                   ILAP_BAD, .right = true});
@@ -101,8 +113,8 @@ static void say_tokens(ilap_page *page, const ilap_throughput *throughput) {
         return;
     ILAP_EACH (point, &throughput->points) {
         add_load(&t, point);
-        add_value(&t, "read/s", point, "prompt_tokens_per_second");
-        add_value(&t, "tokens/s", point, "tokens_per_second");
+        add_rate(&t, "read/s", point, "prompt_tokens_per_second");
+        add_rate(&t, "tokens/s", point, "tokens_per_second");
         add_estimate(&t, "first token", point, "first_token");
         add_value(&t, "each later", point, "token");
         add_value(&t, tail + sizeof "token", point, tail);

@@ -3,6 +3,8 @@
 #include <math.h>
 
 #include "core/base/text.h"
+#include "experiments/throughput/capacity.h"
+#include "experiments/throughput/evidence.h"
 #include "experiments/throughput/fields.h"
 #include "experiments/throughput/plots.h"
 #include "experiments/throughput/tables.h"
@@ -14,7 +16,8 @@ static const char *phrase_limits(ilap_arena *arena, const ilap_throughput *throu
     ilap_strings limits = {0};
     ILAP_EACH (limit, &throughput->limits)
         ILAP_PUSH(arena, &limits, ilap_format(arena, "%s=%s", limit->measure, limit->limit));
-    return ilap_join(arena, &limits, " and ");
+    return limits.count ? ilap_join(arena, &limits, " and ")
+                        : ilap_format(arena, "errors=%g%%", 100 * ILAP_USUAL_ERRORS);
 }
 
 static const char *phrase_value(ilap_arena *arena, const ilap_figure *figure) {
@@ -33,6 +36,16 @@ static void say_items(ilap_page *page, const ilap_load_point *point, double requ
             ilap_phrase_rate(page->text.arena, (ilap_estimate){each * requests_per_s, NAN, NAN}));
 }
 
+/* Where we could not send more, or the highest rate that was tried still held. */
+static bool may_serve_more(const ilap_throughput *throughput) {
+    double highest_per_s = 0;
+    ILAP_EACH (point, &throughput->points) {
+        if (point->client_limited && (point->saturates || ilap_is_client_busy(point))) return true;
+        highest_per_s = fmax(highest_per_s, point->rate_per_s);
+    }
+    return throughput->capacity_per_s.estimate.value == highest_per_s;
+}
+
 static void say_capacity(ilap_page *page, const ilap_throughput *throughput) {
     ilap_arena *arena = page->text.arena;
     const ilap_load_point *saturation = ilap_saturating_point(throughput);
@@ -46,11 +59,12 @@ static void say_capacity(ilap_page *page, const ilap_throughput *throughput) {
             ilap_say(page, ILAP_PLAIN, ", where requests fail");
         return;
     }
-    if (throughput->limits.count)
-        ilap_say(page, ILAP_PLAIN, "holds %s up to ", phrase_limits(arena, throughput));
+    if (throughput->limits.count || ilap_fails_often(throughput))
+        ilap_say(page, ILAP_PLAIN, "holds %s up to %s", phrase_limits(arena, throughput),
+                 may_serve_more(throughput) ? "at least " : "");
     else
         ilap_say(page, ILAP_PLAIN,
-                 saturation->client_limited ? "serves at least " : "saturates at ");
+                 may_serve_more(throughput) ? "serves at least " : "saturates at ");
     ilap_say(page, ILAP_BOLD, "%s requests a second", ilap_phrase_rate(arena, capacity));
     say_items(page, saturation, capacity.value);
     if (throughput->limits.count && !ilap_has_interval(capacity))

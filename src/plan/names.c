@@ -75,7 +75,9 @@ static const char *with_folder(ilap_arena *arena, const ilap_variant *variant,
                                const ilap_variant *twin) {
     if (variant->model->address) {
         const char *part = distinct_part(arena, variant->model->name, twin->model->name);
-        return part ? ilap_format(arena, "%s %s", variant->name, part) : NULL;
+        return part && !ilap_equal(part, stem_of(arena, variant->model))
+                   ? ilap_format(arena, "%s %s", variant->name, part)
+                   : NULL;
     }
     const char *folder = distinct_part(arena, ilap_path_folder(arena, variant->model->name),
                                        ilap_path_folder(arena, twin->model->name));

@@ -65,6 +65,32 @@ def test_tokens_are_counted_from_usage_and_not_from_events(tool, server):
     assert all(len(t) == 8 and t[0] > 20e6 for w in point["windows"] for t in w["token_ns"])
 
 
+def test_idle_takes_a_server_with_its_usual_request(tool, server):
+    counts = "--launches=1", "--warmup=0", "--runs=1"
+    [variant] = tool("idle", server.chat, "--pause=0,1ms", *counts).variants
+    assert variant["test"] == "pp128+tg32"
+
+
+def test_a_window_that_no_request_arrives_in_blames_no_client(tool, server):
+    outcome = tool("throughput", server.chat, *TOKENS, "--rate=0.001", "--time=1s")
+    assert "no request arrived" in outcome.out and "too_few_calls" in outcome.warnings
+    assert not first_point(outcome.variants[0]).get("client_limited")
+
+
+def test_a_low_rate_is_not_exceeded_between_windows(tool, server):
+    [variant] = tool("throughput", server.chat, *TOKENS, "--rate=3", "--time=2s").variants
+    windows = first_point(variant)["windows"]
+    assert windows and all(
+        b["start_ns"] - a["start_ns"] >= a["span_ns"] for a, b in itertools.pairwise(windows)
+    )
+
+
+def test_two_paths_on_one_host_are_named_by_what_differs(tool, server):
+    outcome = tool.quick(server.chat, f"{server.root}/other/v1/chat/completions", *TOKENS)
+    host = server.root.removeprefix("http://")
+    assert [variant["name"] for variant in outcome.variants] == [host, f"{host} other"]
+
+
 def test_with_no_usage_there_is_no_rate_of_tokens(tool, server):
     server.faults["/completions"] = lambda h: h.stream(h.events(usage=False))
     outcome = tool.quick(server.chat, *TOKENS)
@@ -425,6 +451,12 @@ def test_a_secret_reaches_the_server_and_nothing_else(tool, server, words, echoe
 )
 def test_no_refusal_quotes_a_secret(tool, server, words):
     assert SECRET not in tool.refuses(*(word.replace("URL", server.model) for word in words))
+
+
+def test_a_secret_that_comes_back_in_another_encoding_is_hidden(tool, server):
+    server.faults["/infer"] = lambda h: h.answer({"error": f"bad {h.headers['X-Key']}"}, 400)
+    outcome = tool.quick(server.model, "--header", f"X-Key={SECRET}é{SECRET[::-1]}", code=3)
+    assert outcome.variants[0]["error"].endswith("bad ***Ã©***")
 
 
 def test_a_suite_keeps_its_secrets(tool, server):

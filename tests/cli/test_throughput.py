@@ -142,6 +142,7 @@ def test_with_no_flags_it_draws_the_curve_and_a_report_can_ask_more(tool):
     )
     assert asked.variants[0]["throughput"]["capacity_per_s"]["value"] == approx(147, rel=0.04)
     assert "queue.p90" in asked.out
+    assert "up to at least 180" in tool.raw("report", "r.json", "--limit", "median=10s").out
     assert 'class="limit"' in (tool.folder / "p.html").read_text()
     rows = list(csv.DictReader(io.StringIO(tool.raw("report", "r.json", "--csv", "-").out)))
     assert [float(row["mean_ns"]) for row in rows] == approx(
@@ -178,6 +179,18 @@ def test_a_failed_request_is_counted_and_is_no_sample(tool):
         serve(tool, flaky, "--rate", "50", "--limit", limits, runs=500, code=code)
     refused = search(tool, flaky, "--limit", "mean=1s", code=1)
     assert "no rate that was tried" in refused.out and "errors=1% is broken" in refused.out
+
+
+def test_failures_bound_a_capacity_that_has_no_other_limit(tool):
+    flags = steady(tool, fail_every=4), "--limit", "requests_per_second=60"
+    outcome = serve(tool, *flags, launches=4, runs=100, code=1)
+    assert "holds errors=1% at no rate" in outcome.out and "saturates" not in outcome.out
+
+
+def test_a_handful_of_requests_is_called_chance(tool):
+    outcome = serve(tool, steady(tool), "--rate", "50", launches=1, runs=4)
+    assert "fewer than 10 requests at 50/s" in outcome.warnings["too_few_calls"]
+    assert "count" in outcome.out and "done/s" not in outcome.out
 
 
 def test_our_own_lateness_is_told(tool):
@@ -307,10 +320,9 @@ def test_two_results_are_compared_under_load(tool):
     [row] = [row for row in diff.result["comparisons"] if row["measure"] == "capacity"]
     assert holds(row["speedup"], 111.1 / 147.4) and row["speedup"]["verdict"] == "slower"
     tool("diff", "new.json", "old.json", "--fail-slower", "5%")
-    assert (
-        "p99 at 100/s"
-        in tool("diff", "old-rate.json", "new-rate.json", "--limit", "p99=+10%", code=1).out
-    )
+    said = tool("diff", "old-rate.json", "new-rate.json", "--limit", "p99=+10%", code=1).out
+    [tail] = [line for line in said.splitlines() if line.startswith("five, p99 at 100/s")]
+    assert tail.endswith("slower than before.")
     tool("diff", "old-rate.json", "new.json", "--limit", "p99=+10%", code=(2, 4))
     (tool.folder / "run.json").write_text(json.dumps(tool.quick(steady(tool)).result))
     assert "only with another" in tool.refuses("diff", "run.json", "old.json")

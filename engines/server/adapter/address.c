@@ -21,13 +21,23 @@ static char *read_part(CURLUPart part, unsigned flags) {
     return text;
 }
 
-/* A server may echo the token of "Bearer TOKEN" alone, or one value of a query. */
+static void keep_word(const char *text, size_t length) {
+    char *word = strndup(text, length);
+    if (word && length >= SHORTEST_SECRET) secrets = curl_slist_append(secrets, word);
+    free(word);
+}
+
+/* A server may echo the token of "Bearer TOKEN" alone, or one value of a query. It may also spell
+ * what is not ASCII in another way, and leave the stretches between. */
 static void keep_secret(const char *text) {
     for (size_t length; text && *(text += strspn(text, SPACES "&=;")); text += length) {
         length = strcspn(text, SPACES "&=;");
-        char *word = strndup(text, length);
-        if (word && length >= SHORTEST_SECRET) secrets = curl_slist_append(secrets, word);
-        free(word);
+        keep_word(text, length);
+        for (size_t start = 0, end = 0; end <= length; end++) {
+            if (end < length && (unsigned char)text[end] < 0x80) continue;
+            if (end - start < length) keep_word(text + start, end - start);
+            start = end + 1;
+        }
     }
 }
 

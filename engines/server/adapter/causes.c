@@ -85,10 +85,10 @@ static bool refuse_status(reply *r) {
     } known[] = {
         {400, "bad request", NULL},
         {401, "unauthorized: it wants a key, or another one",
-         "Name the variable that holds the key with --api-key-env."},
+         "Check the key, and that --api-key-env names its variable."},
         {403, "forbidden: the key may not use this", "Check the key that --api-key-env names."},
         {404, "not found: it has no such endpoint or model",
-         "Check the address, and --served-model."},
+         "Check the address, with the model's name and version, or --served-model."},
         {405, "method not allowed", "Check the address."},
         {413, "the request is too large", "Give smaller inputs, or raise the server's limit."},
         {422, "it cannot use the request", NULL},

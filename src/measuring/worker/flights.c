@@ -107,6 +107,10 @@ static bool serve(flights *f) {
         }
         /* A request that is still to come has its own time, however long the wait for it. */
         bool expects_more = due_ns <= queue->window.end_ns && f->free_count;
+        /* To end with the last arrival would raise a low rate, which a server may ration. */
+        if (due_ns == UINT64_MAX && !queue->window.clients && !f->was_given_up &&
+            now_ns < queue->window.end_ns)
+            due_ns = queue->window.end_ns;
         if (is_in_flight ? now_ns > f->deadline_ns && !expects_more : due_ns == UINT64_MAX)
             return true;
         /* Clients would otherwise go through all their requests, each to its timeout. */

@@ -88,12 +88,19 @@ static void say_tables(ilap_page *page, const ilap_result *result, bool verbose)
     ilap_say_grid(page, &t.grid);
 }
 
+/* The others say what they are, such as "p99 at 100/s". */
+static bool is_median(const ilap_comparison *row) {
+    return ilap_starts_with(row->measure, "latency") || ilap_starts_with(row->measure, "penalty");
+}
+
 static void say_summary(ilap_page *page, const ilap_result *result) {
     size_t same = 0, unclear = 0, others = 0;
+    bool are_medians = true;
     ILAP_EACH (row, &result->comparisons) {
         const ilap_speedup *speedup = &row->speedup;
         bool is_same = speedup->verdict == ILAP_SAME,
              is_unclear = speedup->baseline && speedup->verdict == ILAP_UNCLEAR;
+        are_medians &= is_median(row);
         same += is_same;
         unclear += is_unclear;
         if (is_same || is_unclear) continue;
@@ -104,8 +111,9 @@ static void say_summary(ilap_page *page, const ilap_result *result) {
                      phrase_value(page->text.arena, row, row->old),
                      phrase_value(page->text.arena, row, row->new));
         else if (speedup->baseline)
-            ilap_say(page, ilap_style_of_verdict(speedup->verdict), "%s than before in the median",
-                     ilap_phrase_change(page->text.arena, speedup->ratio.value));
+            ilap_say(page, ilap_style_of_verdict(speedup->verdict), "%s than before%s",
+                     ilap_phrase_change(page->text.arena, speedup->ratio.value),
+                     is_median(row) ? " in the median" : "");
         else
             ilap_say(page, ILAP_CAUTION, "%s", phrase_status(page->text.arena, row));
         if (row->different_work && speedup->baseline)
@@ -114,9 +122,17 @@ static void say_summary(ilap_page *page, const ilap_result *result) {
     }
     if (same || unclear)
         ILAP_SAY_LINE(page, ILAP_PLAIN, "%s: %zu the same, %zu unclear.",
-                      others ? "Of the rest" : "No sure change in the median", same, unclear);
+                      others        ? "Of the rest"
+                      : are_medians ? "No sure change in the median"
+                                    : "No sure change",
+                      same, unclear);
     ILAP_EACH (row, &result->comparisons)
-        if (row->speedup.baseline) ilap_say_other_stories(page, row->name, &row->measures);
+        if (row->speedup.baseline)
+            ilap_say_other_stories(page,
+                                   ilap_ends_with(row->measure, " alone")
+                                       ? ilap_format(page->text.arena, "%s alone", row->name)
+                                       : row->name,
+                                   &row->measures);
 }
 
 static const ilap_view view = {
