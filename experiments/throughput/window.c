@@ -184,7 +184,7 @@ static void read_clients(ilap_arena *arena, const ilap_window_plan *plan,
     double lead_ns =
                wanted ? fmin(lead_of(plan), LONGEST_LEAD_SHARE * (double)served[wanted - 1].due_ns)
                       : 0,
-           waited_ns = 0, paused_ns = 0;
+           waited_ns = 0, paused_ns = 0, last_answer_ns = 0;
     while (first + (size_t)plan->concurrency < wanted && (double)served[first].due_ns < lead_ns)
         first++;
     /* If the opening requests were never answered, they are all there is to tell of. */
@@ -192,12 +192,15 @@ static void read_clients(ilap_arena *arena, const ilap_window_plan *plan,
         if (served[i].outcome == ILAP_NOT_ANSWERED) continue;
         add_request(arena, window, log, i);
         waited_ns += (double)(served[i].end_ns - served[i].due_ns);
+        last_answer_ns = fmax(last_answer_ns, (double)served[i].end_ns);
         if (served[i].outcome == ILAP_SUCCEEDED)
             add_completion(window, &served[i], &sizes[served[i].input]);
         else
             paused_ns += (double)order->request.pause_ns;
     }
     window->span_ns = fmax(round((waited_ns + paused_ns) / plan->concurrency), 1);
+    /* A rough window counts its opening requests, which wait half as long as later ones would. */
+    if (plan->is_rough) window->span_ns = fmax(window->span_ns, last_answer_ns);
     window->in_flight = waited_ns / window->span_ns;
 }
 

@@ -85,6 +85,19 @@ def test_a_low_rate_is_not_exceeded_between_windows(tool, server):
     )
 
 
+@pytest.mark.long
+def test_clients_that_start_together_do_not_inflate_the_saturation(tool, server):
+    one_at_a_time = threading.Lock()
+
+    def take_100_ms(_):
+        with one_at_a_time:
+            time.sleep(0.1)
+
+    server.faults["/infer"] = take_100_ms
+    [variant] = tool("throughput", server.model, "--launches=1", "--runs=1", "--warmup=0").variants
+    assert 0 < max(point.get("rate_per_s", 0) for point in variant["throughput"]["points"]) <= 9
+
+
 def test_two_paths_on_one_host_are_named_by_what_differs(tool, server):
     outcome = tool.quick(server.chat, f"{server.root}/other/v1/chat/completions", *TOKENS)
     host = server.root.removeprefix("http://")
