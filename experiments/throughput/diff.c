@@ -12,7 +12,7 @@
 static void add_row(ilap_result *diff, const ilap_load_pair *pair, const char *measure,
                     const ilap_figure *figure) {
     const ilap_figure_change *change = &figure->change;
-    if (!change->baseline) return;
+    if (!change->baseline || !pair->subject.baseline) return;
     ilap_comparison *row = ILAP_ADD(diff->arena, &diff->comparisons, &ilap_comparison_form);
     row->name = pair->subject.variant->name;
     row->old_name = pair->subject.baseline->name;

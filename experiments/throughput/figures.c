@@ -128,8 +128,9 @@ static void warn_of_client(ilap_result *result, const ilap_variant_result *varia
         if (waited && ilap_find_setting(&variant->settings, "streams")->source == ILAP_FROM_DEFAULT)
             ILAP_PUSH(arena, &capped, ilap_name_point(arena, point));
         if (!point->client_limited) continue;
-        ILAP_PUSH(arena, ilap_is_client_busy(point) ? &busy : &late, ilap_name_point(arena, point));
-        if (!ilap_is_client_busy(point)) worst_share = fmax(worst_share, ilap_share_late(point));
+        ilap_strings *named = ilap_is_client_busy(point) ? &busy : &late;
+        ILAP_PUSH(arena, named, ilap_name_point(arena, point));
+        if (named == &late) worst_share = fmax(worst_share, ilap_share_late(point));
     }
     if (busy.count)
         ilap_warn(result, "client_limited",
