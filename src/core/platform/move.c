@@ -1,11 +1,11 @@
 #include "core/platform/move.h"
 
 #include <sched.h>
-#include <sys/prctl.h>
 
 #include "core/platform/clock.h"
 
 #ifdef __linux__
+#include <sys/prctl.h>
 
 /* A yield that takes this long let another thread run. */
 #define SHARED_FROM_NS 100000U
@@ -35,6 +35,7 @@ void ilap_move_to_cpu(size_t cpu) {
     wait_until_alone();
     sched_setaffinity(0, sizeof allowed, &allowed);
 }
+
 void ilap_wake_on_time(void) { prctl(PR_SET_TIMERSLACK, 1); }
 #else
 void ilap_wake_on_time(void) {}
