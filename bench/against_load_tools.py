@@ -34,6 +34,7 @@ PERF_ANALYZER = (
 )
 SEEDS = count(1)
 CLIENTS = 16
+INPUTS = ("input_ids", "attention_mask", "token_type_ids")
 
 
 def our_point(*arguments: object) -> Any:
@@ -90,8 +91,7 @@ def perf_analyzer(root: str, seconds: int, *flags: object) -> dict[str, str]:
 
 
 def perf_analyzer_latencies(root: str, seconds: int, *flags: object) -> Latencies:
-    names = "input_ids", "attention_mask", "token_type_ids"
-    shapes = [f"--shape={name}:1,{TOKENS}" for name in names]
+    shapes = [f"--shape={name}:1,{TOKENS}" for name in INPUTS]
     row = perf_analyzer(root, seconds, *shapes, *flags)
     labels = "p50", "Avg", "p90", "p99"
     pairs = zip(MEASURES, labels, strict=True)
@@ -136,10 +136,7 @@ def against_perf_analyzer(pairs: int) -> bool:
     }
     seconds, met = 18, []
     with triton(minilm()) as server:
-        shapes = [
-            f"--shape={name}=1,{TOKENS}"
-            for name in ("input_ids", "attention_mask", "token_type_ids")
-        ]
+        shapes = [f"--shape={name}=1,{TOKENS}" for name in INPUTS]
         for title, (our_load, their_load) in loads.items():
             theirs = partial(perf_analyzer_latencies, server.root, seconds, *their_load.split())
             ours = partial(

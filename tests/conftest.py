@@ -5,6 +5,7 @@ import sys
 import gguf_models
 import models
 import pytest
+from doubles.server import serving
 from harness import BUILD, CONDA_LLAMAS, SANITIZED, Tool
 
 
@@ -27,6 +28,13 @@ def tool(tmp_path):
 def plain_tool(tmp_path):
     """The program as users get it. Conda's libraries need this: they bring their own libstdc++."""
     return Tool(BUILD, tmp_path)
+
+
+@pytest.fixture
+def server():
+    """The double that speaks both protocols."""
+    with serving() as running:
+        yield running
 
 
 @pytest.fixture

@@ -48,8 +48,7 @@ static const ilap_setting ca_cert_setting =
 const ilap_setting ilap_wait_setting =
     ILAP_SETTING("wait", "TIME",
                  "how long to wait for it to be ready (default: 2s if it refuses or lacks the "
-                 "model, 10s if it is "
-                 "silent, and 10min while it says that it is loading)",
+                 "model, 10s if it is silent, and 10min while it says that it is loading)",
                  ILAP_BETWEEN(ILAP_VALUE_DURATION, ILAP_MS, 24 * 3600 * ILAP_S),
                  .traits = ILAP_PER_VARIANT | ILAP_UNRECORDED, .engine_traits = ILAP_IS_REMOTE);
 

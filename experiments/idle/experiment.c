@@ -5,7 +5,6 @@
  * loading takes long compared with a round. */
 #include <math.h>
 
-#include "core/base/address.h"
 #include "core/base/text.h"
 #include "core/platform/signals.h"
 #include "core/platform/suspend.h"
@@ -18,6 +17,7 @@
 #include "measuring/runner/lifecycle.h"
 #include "measuring/runner/outputs.h"
 #include "plan/command_settings.h"
+#include "plan/plan.h"
 #include "plan/ranges.h"
 
 #define BUDGET_PER_VARIANT_NS (90 * ILAP_S)
@@ -76,8 +76,7 @@ typedef struct {
 /* A pause costs about the same whatever follows it, so it shows best before a small call. */
 static bool adjust(ilap_arena *arena, ilap_arguments *arguments, ilap_job *job, ilap_error *error) {
     job->own = ILAP_NEW(arena, idle_plan, 1);
-    bool has_server = false; /* its request cannot be a lone token */
-    ILAP_EACH (argument, &arguments->variants) has_server |= ilap_is_address(argument->model);
+    bool has_server = ilap_names_a_server(arguments); /* its request cannot be a lone token */
     ILAP_EACH (engine, &ilap_engines)
         if (!has_server && (*engine)->prefer_small_calls &&
             !(*engine)->prefer_small_calls(arena, &arguments->settings, error))

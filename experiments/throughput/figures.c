@@ -107,12 +107,10 @@ static void add_capacity(ilap_result *result, const ilap_load_pair *pair) {
 }
 
 static const char *name_points(ilap_arena *arena, const ilap_strings *names) {
-    if (names->count == 3)
-        return ilap_format(arena, "%s, %s and %s", names->items[0], names->items[1],
-                           names->items[2]);
-    return names->count > 3 ? ilap_format(arena, "%s, %s and %zu more points", names->items[0],
-                                          names->items[1], names->count - 2)
-                            : ilap_join(arena, names, " and ");
+    if (names->count < 3) return ilap_join(arena, names, " and ");
+    const char *rest = names->count == 3 ? names->items[2]
+                                         : ilap_format(arena, "%zu more points", names->count - 2);
+    return ilap_format(arena, "%s, %s and %s", names->items[0], names->items[1], rest);
 }
 
 static void warn_of_client(ilap_result *result, const ilap_variant_result *variant) {

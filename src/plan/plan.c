@@ -276,13 +276,17 @@ static bool resolve_threads(ilap_arena *arena, const ilap_machine *machine, ilap
                        "--threads", ilap_format(arena, "%.0f", fmax(cores, 1)), error);
 }
 
+bool ilap_names_a_server(const ilap_arguments *arguments) {
+    ILAP_EACH (argument, &arguments->variants)
+        if (ilap_is_address(argument->model)) return true;
+    return false;
+}
+
 /* A server reads a prompt and generates in one request, so the files beside it must do the same. */
 static bool suit_servers(ilap_arena *arena, const ilap_arguments *arguments, ilap_plan *plan,
                          ilap_error *error) {
-    ILAP_EACH (argument, &arguments->variants)
-        if (ilap_is_address(argument->model))
-            return ilap_set_default(arena, &plan->settings, &ilap_joined_setting, "true", error);
-    return true;
+    return !ilap_names_a_server(arguments) ||
+           ilap_set_default(arena, &plan->settings, &ilap_joined_setting, "true", error);
 }
 
 /* A server that only reads texts does what a model of tensors does with them, and is compared with

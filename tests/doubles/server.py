@@ -12,6 +12,9 @@ import time
 from typing import NamedTuple
 
 PORT = {"name": "x", "datatype": "FP32", "shape": [-1, 4]}
+# Flags for a short chat, and for a short load.
+TOKENS = ("-p", "20", "-n", "8")
+LOAD = ("--launches", "3", "--runs", "20", "--warmup", "1")
 
 
 class Seen(NamedTuple):
