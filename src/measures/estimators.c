@@ -101,7 +101,7 @@ static ilap_estimate estimate_rate(const ilap_question *q) {
 static ilap_estimate compare_rates(const ilap_question *q) { return ilap_invert(compare_means(q)); }
 
 static ilap_estimate estimate_token_rate(const ilap_question *q) {
-    if (q->own->has_requests) return estimate_rate(q);
+    if (q->own->is_per_token) return estimate_rate(q);
     ilap_estimate call_ns = estimate_median(q);
     double scale = q->own->tokens > 0 ? q->own->tokens * ILAP_S : NAN;
     return call_ns.low > 0
@@ -109,10 +109,15 @@ static ilap_estimate estimate_token_rate(const ilap_question *q) {
                : plain(scale / call_ns.value);
 }
 
+static double tokens_in_a_value(const ilap_evidence *evidence) {
+    return evidence->is_per_token ? 1 : evidence->tokens;
+}
+
 static ilap_estimate compare_token_rates(const ilap_question *q) {
     if (q->own->has_requests != q->baseline->has_requests) return ILAP_NO_ESTIMATE;
-    if (q->own->has_requests) return compare_rates(q);
-    return scaled(ilap_invert(compare_medians(q)), q->own->tokens / q->baseline->tokens);
+    bool by_means = q->own->is_per_token || q->baseline->is_per_token;
+    return scaled(ilap_invert((by_means ? compare_means : compare_medians)(q)),
+                  tokens_in_a_value(q->own) / tokens_in_a_value(q->baseline));
 }
 
 static double stddev_of(const ilap_weighted *values) {

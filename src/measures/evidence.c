@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "core/base/units.h"
+#include "core/stats/summary.h"
 #include "measures/requests.h"
 #include "measures/samples.h"
 
@@ -34,7 +36,17 @@ static double amount_in(const gathering *g, const ilap_block *block, size_t call
                                        : o->audio_ns;
 }
 
-static void add_call(const gathering *g, const ilap_block *block, size_t call, part *into) {
+/* What the times of a block's calls are scaled by, so that they add up to its span. */
+static double share_of_span(const gathering *g, const ilap_block *block) {
+    const ilap_numbers *times_ns = &block->samples_ns;
+    if (!(block->span_ns > 0) || !times_ns->count ||
+        (g->kind != ILAP_PER_ITEM && g->kind != ILAP_PER_TOKEN))
+        return 1;
+    return block->span_ns / (double)times_ns->count / ilap_mean(times_ns->items, times_ns->count);
+}
+
+static void add_call(const gathering *g, const ilap_block *block, size_t call, double share,
+                     part *into) {
     ilap_arena *arena = g->observations->arena;
     double amount = amount_in(g, block, call);
     if (g->kind == ILAP_FIRST_TOKENS || g->kind == ILAP_LATER_TOKENS) {
@@ -43,7 +55,7 @@ static void add_call(const gathering *g, const ilap_block *block, size_t call, p
             if ((token_ns == tokens->items) == (g->kind == ILAP_FIRST_TOKENS))
                 ILAP_PUSH(arena, &into->values, fmax(*token_ns, 1));
     } else if (amount > 0) {
-        ILAP_PUSH(arena, &into->values, block->samples_ns.items[call] / amount);
+        ILAP_PUSH(arena, &into->values, share * block->samples_ns.items[call] / amount);
     }
     /* A request counts once, however often it was timed. */
     const ilap_timed_request *timed = call < block->requests.count
@@ -59,11 +71,12 @@ static part read_block(const gathering *g, const ilap_block *block, ilap_numbers
     bool is_of_tokens = g->kind == ILAP_FIRST_TOKENS || g->kind == ILAP_LATER_TOKENS,
          is_as_saved = g->kind == ILAP_CALLS && !g->is_weighted;
     part own = {is_as_saved ? block->samples_ns : (ilap_numbers){0}};
+    double share = share_of_span(g, block);
     for (size_t call = 0;
          !is_as_saved && call < (is_of_tokens ? block->token_ns.count : block->samples_ns.count);
          call++) {
         size_t before = own.values.count;
-        add_call(g, block, call, &own);
+        add_call(g, block, call, share, &own);
         if (g->timed.count && own.values.count > before)
             ILAP_PUSH(arena, series,
                       ilap_median_of(
@@ -71,6 +84,16 @@ static part read_block(const gathering *g, const ilap_block *block, ilap_numbers
     }
     if (!g->timed.count && own.values.count) ILAP_PUSH(arena, series, ilap_median_of(&own.values));
     return own;
+}
+
+/* 0 unless it had --streams. */
+static double completions_per_s(const ilap_launch *launch) {
+    double calls = 0, span_ns = 0;
+    ILAP_EACH (block, &launch->blocks) {
+        calls += (double)block->samples_ns.count;
+        span_ns += block->span_ns;
+    }
+    return span_ns > 0 ? calls / span_ns * ILAP_S : 0;
 }
 
 static double value_of_launch(const ilap_observations *observations, const ilap_launch *launch,
@@ -82,6 +105,7 @@ static double value_of_launch(const ilap_observations *observations, const ilap_
     case ILAP_PEAK_MEMORY: return launch->peak_rss_bytes;
     case ILAP_COLD_LOADS: return is_first ? observations->cold_load_ns : 0;
     case ILAP_COLD_FIRST_CALLS: return is_first ? observations->cold_first_call_ns : 0;
+    case ILAP_COMPLETIONS: return completions_per_s(launch);
     default: return 0;
     }
 }
@@ -131,7 +155,8 @@ static ilap_evidence gather(const ilap_observations *observations, ilap_observed
         g.timed.count || (kind == ILAP_PER_AUDIO && has_amounts(observations->launches));
     ilap_evidence evidence = {.source = observations->launches,
                               .tokens = observations->tokens,
-                              .has_requests = g.timed.count};
+                              .has_requests = g.timed.count,
+                              .is_per_token = kind == ILAP_PER_TOKEN};
     ilap_series groups = {0}, weights = {0};
     parts latest = {0};
     ILAP_EACH (launch, observations->launches) {
@@ -154,9 +179,15 @@ static ilap_evidence gather(const ilap_observations *observations, ilap_observed
     return evidence;
 }
 
+static bool has_streams(const ilap_launches *launches) {
+    return launches->count && completions_per_s(launches->items) > 0;
+}
+
 const ilap_evidence *ilap_evidence_of(ilap_observations *observations, ilap_observed kind) {
-    /* With one prompt, a rate of tokens goes by the median call. */
-    if (kind == ILAP_PER_TOKEN && !ilap_has_requests(observations->launches)) kind = ILAP_CALLS;
+    /* With one prompt and one caller, a rate of tokens goes by the median call. */
+    if (kind == ILAP_PER_TOKEN && !ilap_has_requests(observations->launches) &&
+        !has_streams(observations->launches))
+        kind = ILAP_CALLS;
     if (!observations->gathered[kind]) {
         ilap_evidence *evidence = ILAP_NEW(observations->arena, ilap_evidence, 1);
         *evidence = gather(observations, kind);

@@ -11,7 +11,7 @@ typedef enum ilap_observed {
     ILAP_FIRST_TOKENS,
     ILAP_LATER_TOKENS,
     /* A call's time over what it holds, weighted by that. The mean is then all time over all held.
-     */
+     * Calls that overlap share the time that they took together. */
     ILAP_PER_ITEM,
     ILAP_PER_TOKEN,
     ILAP_PER_AUDIO,
@@ -21,7 +21,7 @@ typedef enum ilap_observed {
     ILAP_COLD_LOADS,
     ILAP_COLD_FIRST_CALLS,
     /* Only under load, where the experiment gathers them. The first two are one for each request,
-     * and the others one for each round. */
+     * and the others one for each round. With --streams, each launch has its completions too. */
     ILAP_QUEUE_TIMES,
     ILAP_LATENESS,
     ILAP_COMPLETIONS,
@@ -41,6 +41,7 @@ typedef struct ilap_evidence {
     double tokens;   /* in one call; or 0 */
     double trials;   /* that a share is of */
     bool has_requests;
+    bool is_per_token; /* its values are already divided by the tokens */
 } ilap_evidence;
 
 /* Start one with the members before `gathered`. Each kind is gathered once, when it is first

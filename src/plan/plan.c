@@ -46,26 +46,22 @@ static bool has_sizes_to_sweep(const ilap_model *model, const char *dim) {
     return false;
 }
 
-static bool is_for_experiment(const ilap_plan *plan, const ilap_setting *setting) {
-    return !setting->experiment || ilap_equal(setting->experiment, plan->experiment);
-}
-
 static bool merge_settings(ilap_arena *arena, const ilap_plan *plan, const ilap_assignments *shared,
                            const ilap_assignments *own, const ilap_variant *base,
                            ilap_assignments *merged, ilap_error *error) {
     const ilap_model *model = base->model;
     ILAP_EACH (given, shared)
         if ((given->setting->traits & ILAP_PER_VARIANT) &&
-            is_for_experiment(plan, given->setting) &&
+            ilap_is_for_command(given->setting, plan->experiment) &&
             ilap_setting_applies(given->setting, base->backend.engine)) {
             ILAP_PUSH(arena, merged, *given);
             if (given->setting == &ilap_dim_setting && !has_sizes_to_sweep(model, given->key))
                 ilap_choose(&merged->items[merged->count - 1], 0);
         }
     ILAP_EACH (given, own) {
-        if (!is_for_experiment(plan, given->setting))
-            return ILAP_FAIL(error, "%s applies only to 'inferlap %s'", given->origin,
-                             given->setting->experiment);
+        if (!ilap_is_for_command(given->setting, plan->experiment))
+            return ILAP_FAIL(error, "%s does not apply to 'inferlap %s'", given->origin,
+                             plan->experiment);
         if (!ilap_setting_applies(given->setting, base->backend.engine))
             return ILAP_FAIL(error, "%s does not apply to a model like %s", given->origin,
                              model->name);

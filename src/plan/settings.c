@@ -40,6 +40,15 @@ const char *ilap_flag_of(ilap_arena *arena, const ilap_setting *setting) {
     return ilap_format(arena, "--%s", ilap_replace_char(arena, setting->name, '_', '-'));
 }
 
+bool ilap_is_for_command(const ilap_setting *setting, const char *command) {
+    if (!setting->experiment) return true;
+    ilap_arena arena = {0};
+    ilap_strings names = ilap_split(&arena, setting->experiment, '|');
+    bool is_named = ilap_contains(&names, command);
+    ilap_arena_free(&arena);
+    return is_named;
+}
+
 bool ilap_command_takes(const char *command, unsigned kinds, const ilap_setting *setting) {
     unsigned usual =
         ILAP_IN_EXPERIMENTS | (setting->traits & ILAP_PER_VARIANT ? ILAP_IN_DEVICES : 0);
@@ -47,6 +56,6 @@ bool ilap_command_takes(const char *command, unsigned kinds, const ilap_setting 
     if (kinds & ILAP_IN_SUITE && !(setting->traits & ILAP_NOT_IN_SUITES))
         kinds |= ILAP_IN_EXPERIMENTS | ILAP_IN_STEADY;
     else if (setting->experiment)
-        return ilap_equal(setting->experiment, command);
+        return ilap_is_for_command(setting, command);
     return kinds & (setting->commands ? setting->commands : usual);
 }

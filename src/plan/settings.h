@@ -73,7 +73,8 @@ typedef struct ilap_setting {
     /* Each of these that is set narrows where it applies. */
     unsigned engine_traits, not_for_traits;
     const struct ilap_engine *engine;
-    const char *device, *experiment;
+    const char *device;
+    const char *experiment; /* "a|b" for several commands */
 } ilap_setting;
 
 /* A row of a table of settings. The placeholder is NULL for a switch, and further members follow.
@@ -122,5 +123,7 @@ const char *ilap_title_before(const ilap_setting *setting);
 
 /* "--provider-option" */
 const char *ilap_flag_of(ilap_arena *arena, const ilap_setting *setting);
+/* True too for a setting that names no experiment. */
+bool ilap_is_for_command(const ilap_setting *setting, const char *command);
 /* `kinds` are those that the command is of. */
 bool ilap_command_takes(const char *command, unsigned kinds, const ilap_setting *setting);

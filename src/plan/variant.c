@@ -12,3 +12,7 @@ bool ilap_rotates(const ilap_assignments *settings, const ilap_assignment *given
            (setting == &ilap_dim_setting || setting == &ilap_shape_setting ||
             setting == &ilap_batch_setting);
 }
+
+size_t ilap_count_streams(const ilap_variant *variant) {
+    return (size_t)ilap_number_of(&variant->settings, &ilap_streams_setting, 1);
+}

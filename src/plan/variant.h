@@ -34,6 +34,8 @@ typedef struct ilap_plan {
     const char *experiment; /* that it is for */
 } ilap_plan;
 
+/* Its calls in flight at once. */
+size_t ilap_count_streams(const ilap_variant *variant);
 /* Whether its calls take or make tokens. */
 bool ilap_is_language_model(const ilap_variant *variant);
 /* Whether this setting's values are met in turn by one variant. `settings` are the command's. */

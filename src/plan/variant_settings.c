@@ -30,10 +30,10 @@ const ilap_setting ilap_threads_setting =
                  .traits = ILAP_PER_VARIANT | ILAP_SWEEPS, .not_for_traits = ILAP_IS_REMOTE);
 const ilap_setting ilap_streams_setting =
     ILAP_SETTING("streams", "N",
-                 "callers that take requests from the one queue, and divide the default --threads; "
-                 "for a server, the most requests in flight (default: 1, and 1000 for a server)",
+                 "callers that run at once, and divide the default --threads; for a server, the "
+                 "most requests in flight (default: 1, and 1000 for a server in throughput)",
                  ILAP_BETWEEN(ILAP_VALUE_INTEGER, 1, 10000),
-                 .traits = ILAP_PER_VARIANT | ILAP_SWEEPS, .experiment = "throughput");
+                 .traits = ILAP_PER_VARIANT | ILAP_SWEEPS, .experiment = "throughput|run|tune");
 const ilap_setting ilap_cpus_setting =
     ILAP_SETTING("cpus", "LIST",
                  "CPUs to run on, such as 0-3,8; 'auto' starts the variants' turns on one core and "

@@ -22,7 +22,7 @@ const ilap_form ilap_block_form = ILAP_RECORD(
     ilap_block, "block", NULL, F(ilap_block, steps, &ilap_positive),
     F(ilap_block, start_ns, &ilap_amount),
     F(ilap_block, samples_ns, ILAP_LIST_OF(&ilap_sample), ILAP_REQUIRED),
-    F(ilap_block, requests, ILAP_LIST_OF(&ilap_amount)),
+    F(ilap_block, span_ns, &ilap_positive), F(ilap_block, requests, ILAP_LIST_OF(&ilap_amount)),
     F(ilap_block, items, ILAP_LIST_OF(&ilap_amount)),
     F(ilap_block, tokens, ILAP_LIST_OF(&ilap_amount)),
     F(ilap_block, audio_ns, ILAP_LIST_OF(&ilap_amount)), F(ilap_block, wait_ns, &ilap_amount),

@@ -43,6 +43,7 @@ typedef struct ilap_block {
     double steps;    /* the size of its workload, where the model has several; else 0 */
     double start_ns; /* of its first timed call, roughly, from the command's start */
     ilap_numbers samples_ns;
+    double span_ns; /* with --streams: the time that those calls took together; else 0 */
     /* One for each call: the index of its request, and what it held where that is not the same in
      * all. */
     ilap_numbers requests, items, tokens, audio_ns;

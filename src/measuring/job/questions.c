@@ -88,6 +88,12 @@ static bool are_optional(const ilap_assignments *settings) {
     return true;
 }
 
+static bool has_streams(const ilap_plan *plan) {
+    ILAP_EACH (variant, &plan->variants)
+        if (!ilap_lookup(&variant->settings, &ilap_streams_setting)) return false;
+    return true;
+}
+
 bool ilap_settle_questions(ilap_arena *arena, ilap_job *job, ilap_error *error) {
     ilap_plan *plan = &job->plan;
     ilap_assignments kept = {0};
@@ -105,7 +111,8 @@ bool ilap_settle_questions(ilap_arena *arena, ilap_job *job, ilap_error *error) 
     plan->settings = kept;
     job->asked = ilap_read_asked(arena, &kept);
     ILAP_EACH (measure, &job->asked.measures) {
-        if (!ilap_needs_load(measure) || job->experiment->kind.has_measure || are_optional(&kept))
+        if (!ilap_needs_load(measure) || job->experiment->kind.has_measure || are_optional(&kept) ||
+            (measure->observed == ILAP_COMPLETIONS && has_streams(plan)))
             continue;
         ilap_error_set(error, "%s is a measure of a model under load", measure->name);
         return ILAP_HINT(error, "Use 'inferlap throughput'.");

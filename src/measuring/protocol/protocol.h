@@ -97,6 +97,7 @@ typedef struct ilap_window_request {
     uint64_t patience_ns; /* for an answer, from an adapter that can abandon a call */
     uint64_t pause_ns;    /* of such an adapter's client, after a failure */
     uint64_t seed;
+    uint64_t takes_inputs_in_order; /* and not at random */
 } ilap_window_request;
 
 /* Of all in one window, and of the requests that may be in flight at once. */

@@ -142,9 +142,8 @@ static void keep(ilap_contender *contender, ilap_block *block, ilap_parts *parts
     }
 }
 
-/* NULL for a block that the limit on samples left empty. */
-static ilap_block *record_block(ilap_contender *contender, ilap_block *block,
-                                const ilap_parts *parts) {
+ilap_block *ilap_record_block(ilap_contender *contender, ilap_block *block,
+                              const ilap_parts *parts) {
     ilap_blocks *blocks = ilap_current_blocks(contender);
     ilap_series *series = &contender->record->series;
     if (!block->samples_ns.count) return NULL;
@@ -188,7 +187,7 @@ ilap_block *ilap_time_steady_block(ilap_contender *contender, size_t calls, size
         request = (ilap_block_request){0};
     } while (sound && block.samples_ns.count < calls && !ilap_is_full(contender) &&
              ilap_since_ns(start) < allowed_ns);
-    return record_block(contender, &block, &parts);
+    return ilap_record_block(contender, &block, &parts);
 }
 
 ilap_block *ilap_time_paused_block(ilap_contender *contender, const ilap_paused_calls *calls) {
@@ -212,7 +211,7 @@ ilap_block *ilap_time_paused_block(ilap_contender *contender, const ilap_paused_
         (ilap_numbers){reply.numbers.items + calls->warm_calls, 1 + calls->later_calls, 0};
     ilap_parts parts = {0};
     keep(contender, &block, &parts, &reply, calls->warm_calls, &one);
-    return record_block(contender, &block, &parts);
+    return ilap_record_block(contender, &block, &parts);
 }
 
 void ilap_choose_workload(ilap_contender *contender, size_t workload) {

@@ -27,6 +27,10 @@ size_t ilap_calls_at_once(const ilap_contender *contender, size_t calls);
 ilap_block *ilap_time_steady_block(ilap_contender *contender, size_t calls, size_t rewarm_calls,
                                    double allowed_ns);
 
+/* Adds it to the launch under way. NULL for a block that has no call. */
+ilap_block *ilap_record_block(ilap_contender *contender, ilap_block *block,
+                              const ilap_parts *parts);
+
 typedef struct ilap_paused_calls {
     double rewarm_ns;
     size_t warm_calls;

@@ -76,9 +76,10 @@ static void note_time_alone(const launch *l, ilap_contender *contender) {
 
 static void warm(launch *l, ilap_contender *contender) {
     ilap_runner_announce(l->runner, "warming up", contender);
-    /* With requests, no call in turns does the same work as those of the warm-up. */
-    contender->needs_time_alone = !contender->feed->traffic && may_mind_turns(l, contender) &&
-                                  l->runner->launches < ILAP_MOST_LOOKS_AT_TURNS;
+    /* With requests or streams, no call in turns is like those of the warm-up. */
+    contender->needs_time_alone =
+        !contender->feed->traffic && ilap_count_streams(contender->feed->variant) == 1 &&
+        may_mind_turns(l, contender) && l->runner->launches < ILAP_MOST_LOOKS_AT_TURNS;
     if (ilap_make_ready(contender, &l->runner->budget) && contender->needs_time_alone)
         note_time_alone(l, contender);
 }

@@ -29,7 +29,8 @@ static bool may_share(const ilap_variant *variant, int shared_cpu) {
 /* Only where one thread is known to be all: a driver's or an adapter's own would be held up. */
 static bool is_pinned_to_shared(const ilap_variant *variant, int shared_cpu) {
     return may_share(variant, shared_cpu) && (variant->traits & ILAP_STARTS_NO_THREADS) &&
-           ilap_number_of(&variant->settings, &ilap_threads_setting, 0) == 1;
+           ilap_number_of(&variant->settings, &ilap_threads_setting, 0) == 1 &&
+           ilap_count_streams(variant) == 1;
 }
 
 ilap_launch_options ilap_options_on(const ilap_runner *runner, const ilap_contender *contender,

@@ -6,9 +6,11 @@
 #include "measuring/runner/calls.h"
 #include "measuring/runner/drift.h"
 #include "measuring/runner/other_work.h"
+#include "measuring/runner/overlap.h"
 #include "measuring/runner/pace.h"
 #include "measuring/runner/requests.h"
 #include "measuring/runner/rewarm.h"
+#include "plan/variant_settings.h"
 
 typedef struct {
     ilap_runner *runner;
@@ -116,6 +118,15 @@ static void plan_requests(rounds *r, double luck) {
     }
 }
 
+/* The worker's own work is not counted in such a block, so the meter starts afresh after it. */
+static void time_streams(rounds *r, ilap_contender *member, ilap_turn turn) {
+    bool is_for_each = !r->runner->budget.fixed_runs && !member->feed->traffic;
+    ilap_time_overlapped_block(
+        member, turn.timed * (is_for_each ? ilap_count_streams(member->feed->variant) : 1),
+        turn.untimed);
+    r->meter.latest = ilap_read_work(&r->cpus);
+}
+
 static void time_block(rounds *r, size_t index, double luck) {
     ilap_contender *member = r->members->items[index];
     const ilap_budget *budget = &r->runner->budget;
@@ -130,9 +141,15 @@ static void time_block(rounds *r, size_t index, double luck) {
         turn = ilap_vary_turn(budget, turn, member->call_ns, r->done, luck);
     if (member->feed->traffic && !member->twin_of)
         turn.timed = r->ends[index] - member->requests.position;
+    if (ilap_count_streams(member->feed->variant) > 1) {
+        time_streams(r, member, turn);
+        return;
+    }
     ilap_block *block = ilap_time_steady_block(member, turn.timed, turn.untimed,
                                                r->allowed_ns / (double)count_workloads(member));
     if (!block) return;
+    if (ilap_lookup(&member->feed->variant->settings, &ilap_streams_setting))
+        ILAP_EACH (call_ns, &block->samples_ns) block->span_ns += *call_ns;
     block->follows_stop = was_stopped;
     ilap_note_resumption(member, block, turn.untimed);
     mark_block(r, member, cpu_before_ns);

@@ -30,7 +30,10 @@ uint64_t ilap_queue_now_ns(const ilap_queue *queue) { return ilap_now_ns() - que
 
 size_t ilap_draw_input(const ilap_queue *queue, size_t request) {
     ilap_random random = {queue->window.seed + request};
-    return queue->inputs->count ? ilap_random_below(&random, queue->inputs->count) : 0;
+    size_t count = queue->inputs->count;
+    if (!count) return 0;
+    return queue->window.takes_inputs_in_order ? request % count
+                                               : ilap_random_below(&random, count);
 }
 
 bool ilap_bind_input(const ilap_queue *queue, const ilap_adapter *adapter, void *state,
