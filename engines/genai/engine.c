@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "engines/genai/folder.h"
+#include "engines/genai/tuning.h"
 #include "engines/onnxruntime/reports.h"
 #include "engines/onnxruntime/settings.h"
 #include "plan/language.h"
@@ -41,6 +42,7 @@ const ilap_engine ilap_genai = {.name = "genai",
                                           ILAP_TAKES_OPTIONS | ILAP_HAS_PROFILER,
                                 .list_tests = ilap_list_language_tests,
                                 .prefer_small_calls = ilap_prefer_one_token,
+                                .tuning = &ilap_genai_tuning,
                                 .library = &library,
                                 .adapter = "genai.so",
                                 .start_worker = start_worker,

@@ -2,6 +2,7 @@
 #include <strings.h>
 
 #include "core/base/text.h"
+#include "engines/litert/tuning.h"
 #include "engines/tflite/engine.h"
 #include "formats/tflite.h"
 #include "plan/variant.h"
@@ -112,5 +113,6 @@ const ilap_engine ilap_litert = {.name = "litert",
                                  .stand_in = stand_in,
                                  .check_plan = check_options,
                                  .add_warnings = warn_of_unknown_options,
+                                 .tuning = &ilap_litert_tuning,
                                  .library = &library,
                                  .adapter = "litert.so"};

@@ -2,6 +2,7 @@
 #include "engines/llama/bench_flags.h"
 #include "engines/llama/bench_results.h"
 #include "engines/llama/settings.h"
+#include "engines/llama/tuning.h"
 #include "formats/gguf.h"
 #include "plan/language.h"
 
@@ -52,6 +53,7 @@ const ilap_engine ilap_llama = {
     .read_flag = ilap_read_llama_bench_flag,
     .list_tests = list_tests,
     .prefer_small_calls = prefer_small_calls,
+    .tuning = &ilap_llama_tuning,
     .library = &library,
     .build_adapter = ilap_build_ggml_adapter,
     .add_warnings = ilap_warn_of_missing_vectors,

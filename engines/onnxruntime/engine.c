@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "engines/onnxruntime/reports.h"
 #include "engines/onnxruntime/settings.h"
+#include "engines/onnxruntime/tuning.h"
 #include "formats/onnx.h"
 #include "formats/ort.h"
 #include "plan/variant.h"
@@ -126,6 +127,7 @@ const ilap_engine ilap_onnxruntime = {
     .traits = ILAP_HAS_LIBRARY | ILAP_TAKES_TENSORS | ILAP_TAKES_REQUESTS | ILAP_HAS_PROFILER,
     .traits_with = traits_with,
     .check_plan = check_providers,
+    .tuning = &ilap_onnxruntime_tuning,
     .library = &library,
     .adapter = "onnxruntime.so",
     .probe_setting = &ilap_provider_setting,

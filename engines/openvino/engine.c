@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "engines/openvino/ir.h"
+#include "engines/openvino/tuning.h"
 #include "formats/onnx.h"
 #include "formats/tflite.h"
 #include "plan/variant.h"
@@ -49,5 +50,6 @@ const ilap_engine ilap_openvino = {
               ILAP_TAKES_OPTIONS | ILAP_HAS_PROFILER,
     .traits_with = traits_with,
     .check_plan = check_signatures,
+    .tuning = &ilap_openvino_tuning,
     .library = &library,
     .adapter = "openvino.so"};

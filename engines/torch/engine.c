@@ -1,6 +1,7 @@
 #include "engines/python/engine.h"
 #include "engines/torch/exported.h"
 #include "engines/torch/script.h"
+#include "engines/torch/tuning.h"
 #include "plan/variant.h"
 
 extern const ilap_engine ilap_torch;
@@ -29,4 +30,5 @@ const ilap_engine ilap_torch = {.name = "torch",
                                 .settings = &settings,
                                 ILAP_PYTHON_DRIVEN(ILAP_HAS_PROFILER),
                                 .traits_with = traits_with,
+                                .tuning = &ilap_torch_tuning,
                                 .library = &library};

@@ -21,6 +21,7 @@ from ._api import (
     run,
     suite,
     throughput,
+    tune,
     variant,
 )
 from ._result import Estimate, Latency, Result, Speedup, Variant
@@ -45,5 +46,6 @@ __all__ = [
     "run",
     "suite",
     "throughput",
+    "tune",
     "variant",
 ]

@@ -84,6 +84,11 @@ def throughput(*variants: Path, check: bool = True, **settings: object) -> Resul
     return _call("throughput", variants, check, settings)
 
 
+def tune(*variants: Path, check: bool = True, **settings: object) -> Result:
+    """The best settings for a goal within the limits, and their gain over the default."""
+    return _call("tune", variants, check, settings)
+
+
 def idle(*variants: Path, check: bool = True, **settings: object) -> Result:
     """Latency after pauses."""
     return _call("idle", variants, check, settings)

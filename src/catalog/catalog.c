@@ -43,6 +43,7 @@ void ilap_register_all(void) {
 
     ADD(experiment, ilap_run_experiment);
     ADD(experiment, ilap_throughput_experiment);
+    ADD(experiment, ilap_tune_experiment);
     ADD(experiment, ilap_idle_experiment);
     ADD(experiment, ilap_phases_experiment);
     ADD(experiment, ilap_profile_experiment);

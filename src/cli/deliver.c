@@ -12,6 +12,7 @@
 #include "render/text/csv.h"
 #include "render/text/markdown.h"
 #include "render/text/problems.h"
+#include "render/text/profile.h"
 #include "render/text/trace.h"
 #include "render/text/view.h"
 #include "result/fields.h"
@@ -28,7 +29,8 @@ static const format formats[] = {{&ilap_json_setting, ".json", ilap_report_json}
                                  {&ilap_html_setting, ".html", ilap_report_html},
                                  {&ilap_markdown_setting, ".md", ilap_report_markdown},
                                  {&ilap_csv_setting, ".csv", ilap_report_csv},
-                                 {&ilap_trace_setting, ".trace.json", ilap_report_trace}};
+                                 {&ilap_trace_setting, ".trace.json", ilap_report_trace},
+                                 {&ilap_save_profile_setting, ".yaml", ilap_report_profile}};
 
 /* `inferlap --json a.onnx b.onnx` is an easy slip, and must not cost the user a model. */
 static bool holds_a_model(const char *path) {
@@ -122,10 +124,19 @@ static void say_replaced(ilap_page *page, const ilap_assignments *settings,
     }
 }
 
-/* Whether Ctrl-C left nothing that is worth the file that is there. */
-static bool should_keep(const char *path, const ilap_result *result) {
-    return path && ilap_interrupted() && !ilap_has_findings(result) && !ilap_equal(path, "-") &&
-           ilap_is_file(path);
+/* NULL if it is to be written. A file that is there is worth more than what Ctrl-C left, if that is
+ * nothing, or settings that were not confirmed. */
+static const char *why_not_write(ilap_arena *arena, const format *f, const char *path,
+                                 const ilap_result *result) {
+    bool is_there = !ilap_equal(path, "-") && ilap_is_file(path),
+         is_profile = f->setting == &ilap_save_profile_setting;
+    if (is_profile && !result->tune.profile.count)
+        return ilap_format(arena, "no settings were chosen, so %s is not written.", path);
+    if (is_profile && is_there && !result->tune.best)
+        return ilap_format(arena, "the leader was not confirmed, so %s is left as it was.", path);
+    if (is_there && ilap_interrupted() && !ilap_has_findings(result))
+        return ilap_format(arena, "nothing was measured, so %s is left as it was.", path);
+    return NULL;
 }
 
 static bool save(const char *path, const char *suffix, const ilap_buffer *text, ilap_error *error) {
@@ -141,33 +152,35 @@ bool ilap_deliver(ilap_arena *arena, const ilap_assignments *settings, ilap_resu
               problems = ilap_page_for(arena, STDERR_FILENO, settings);
     ilap_report_problems(&problems, result);
     say_replaced(&problems, settings, result);
-    size_t said = problems.text.size;
-    bool wants_table = true;
+    bool wants_table = true, is_delivered = true;
     ilap_error error;
     for (const format *f = formats; f < formats + ILAP_COUNT(formats); f++) {
         const char *path = ilap_text_of(settings, f->setting);
-        if (should_keep(path, result)) {
-            ilap_say_warning(
-                &problems,
-                ilap_format(arena, "nothing was measured, so %s is left as it was.", path));
+        const char *obstacle = path ? why_not_write(arena, f, path, result) : NULL;
+        if (obstacle) {
+            ilap_say_warning(&problems, obstacle);
             continue;
         }
         ilap_arena own = {0};
         ilap_buffer text = {.arena = &own};
         if (path) f->write(&text, result);
-        if (path && !save(path, f->suffix, &text, &error))
+        if (path && !save(path, f->suffix, &text, &error)) {
             ilap_say_error(&problems, error.message, error.hint);
+            is_delivered = false;
+        }
         wants_table &= !ilap_equal(path, "-");
         ilap_arena_free(&own);
     }
     if (wants_table)
         ilap_report_terminal(&table, result, ilap_is_on(settings, &ilap_verbose_setting));
-    if (!ilap_print(STDOUT_FILENO, &table.text, &error))
+    if (!ilap_print(STDOUT_FILENO, &table.text, &error)) {
         ilap_say_error(&problems, error.message, error.hint);
+        is_delivered = false;
+    }
     if (problems.text.size && isatty(STDOUT_FILENO) && isatty(STDERR_FILENO))
         ilap_write_all(STDERR_FILENO, "\n", 1);
     ilap_print_to_stderr(&problems);
-    return problems.text.size == said;
+    return is_delivered;
 }
 
 static ilap_exit_code exit_code_of(const ilap_result *result) {

@@ -40,8 +40,9 @@ static void draw(void *context, const ilap_progress *progress) {
     ilap_buffer done = {.arena = &arena}, to_do = done, words = done;
     for (size_t i = 0; i < cells; i++)
         ilap_buffer_puts(i < filled ? &done : &to_do, i < filled ? "█" : "░");
-    ilap_buffer_printf(&words, " %s · launch %zu · %s %s", phrase_time(&arena, progress),
-                       progress->launch, progress->doing,
+    ilap_buffer_printf(&words, " %s", phrase_time(&arena, progress));
+    if (progress->launch) ilap_buffer_printf(&words, " · launch %zu", progress->launch);
+    ilap_buffer_printf(&words, " · %s %s", progress->doing,
                        progress->variant ? ilap_printable(&arena, progress->variant) : "");
     /* A line that wrapped could not be erased. */
     while (words.size && cells + ilap_text_width(words.data) >= columns) {

@@ -6,6 +6,7 @@
 #include "cli/invocation.h"
 #include "cli/progress.h"
 #include "core/base/text.h"
+#include "plan/command_settings.h"
 #include "suite/folder.h"
 #include "suite/settings.h"
 #include "suite/slurm.h"

@@ -53,6 +53,13 @@ static const char *doubt_of_times(const ilap_variant_result *variant,
     return baseline && baseline->doubt ? "its baseline's time may mislead" : NULL;
 }
 
+/* Either may be NULL. */
+static bool has_skewed_requests(const ilap_variant_result *variant,
+                                const ilap_variant_result *baseline) {
+    return (variant && ilap_is_skewed(&variant->requests)) ||
+           (baseline && ilap_is_skewed(&baseline->requests));
+}
+
 static bool is_on_median(const ilap_limit *limit) {
     return ilap_equal(limit->measure.name, "median") || ilap_equal(limit->measure.name, "p50");
 }
@@ -78,8 +85,7 @@ ilap_gate_check ilap_check_limit(const ilap_subject *subject, const ilap_limit *
         apply_doubt(&check,
                     doubt_of_times(subject->variant, is_relative ? subject->baseline : NULL));
     if (measure->observed < ILAP_LOADS && !is_on_median(limit) &&
-        (ilap_is_skewed(&subject->variant->requests) ||
-         (is_relative && ilap_is_skewed(&subject->baseline->requests))))
+        has_skewed_requests(subject->variant, is_relative ? subject->baseline : NULL))
         apply_doubt(&check, "the requests that were timed are not like the whole set");
     /* Only its bound means anything. */
     if (ilap_count_values(subject, measure) < ilap_values_needed(measure) &&
@@ -110,7 +116,7 @@ static bool drifts_beyond(const ilap_variant_result *variant, ilap_likeness like
     return variant && variant->drift.against && variant->drift.verdict > likeness;
 }
 
-static ilap_gate_check check_output(const ilap_subject *subject, const ilap_limit *limit) {
+ilap_gate_check ilap_check_output_limit(const ilap_subject *subject, const ilap_limit *limit) {
     const ilap_variant_result *variant = subject->variant;
     const ilap_output_check *output =
         subject->paired && subject->baseline ? &variant->output : &variant->expect;
@@ -292,7 +298,8 @@ static void add_limit_checks(ilap_result *result, const ilap_subjects *subjects,
     size_t before = result->gate.checks.count;
     ILAP_EACH (subject, subjects) {
         bool is_output = limit->kind == ILAP_OF_OUTPUT;
-        ilap_gate_check check = (is_output ? check_output : ilap_check_limit)(subject, limit);
+        ilap_gate_check check =
+            (is_output ? ilap_check_output_limit : ilap_check_limit)(subject, limit);
         check.name = subject->variant->name;
         note_points_left_out(result, subject, limit, &check);
         /* A baseline has no change, and a prompt no later tokens: neither escapes a limit. */

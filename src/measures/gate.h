@@ -19,3 +19,5 @@ ilap_gate_verdict ilap_judge_limit(const ilap_limit *limit, ilap_estimate figure
 /* For a limit on a measure. Its verdict is ILAP_GATE_UNCHECKED where the subject has no such
  * figure, or no baseline to hold it against. */
 ilap_gate_check ilap_check_limit(const ilap_subject *subject, const ilap_limit *limit);
+/* The same for a limit on the output. */
+ilap_gate_check ilap_check_output_limit(const ilap_subject *subject, const ilap_limit *limit);

@@ -34,7 +34,7 @@
 #define LEAST_CACHED_NS (5 * ILAP_MS)
 
 static bool has_its_own_answer(const ilap_result *result) {
-    return result->kind && result->kind->answer;
+    return result->kind && result->kind->has_measure;
 }
 
 static double count_cpus(const char *list) {

@@ -8,12 +8,14 @@ typedef struct ilap_variant_argument {
     const ilap_engine *engine; /* one that makes its own graph, of which `model` is only the name */
     const char *place;         /* in a file, for messages; or NULL */
     ilap_assignments own;      /* the flags inside its quotes */
+    ilap_model *opened;        /* NULL unless its model is open already */
 } ilap_variant_argument;
 
 typedef struct ilap_arguments {
     ilap_assignments settings; /* defaults, profile, environment and flags */
     ILAP_LIST(ilap_variant_argument) variants;
     const char *experiment; /* that they are for; NULL for another command */
+    size_t most_variants;   /* 0 for the usual limit */
     bool wants_help, wants_version;
 } ilap_arguments;
 

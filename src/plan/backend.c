@@ -5,19 +5,19 @@
 #include "discovery/places.h"
 #include "plan/variant_settings.h"
 
-static const char *location_of(const ilap_variant *variant) {
-    const ilap_setting *own = variant->backend.engine->location;
-    const char *where = own ? ilap_text_of(&variant->settings, own) : NULL;
-    return where ? where : ilap_text_of(&variant->settings, &ilap_runtime_setting);
+const char *ilap_location_of(const ilap_engine *engine, const ilap_assignments *settings) {
+    const char *where = engine->location ? ilap_text_of(settings, engine->location) : NULL;
+    return where ? where : ilap_text_of(settings, &ilap_runtime_setting);
 }
 
 static const char *find_runtime(ilap_arena *arena, const ilap_plan *plan,
                                 const ilap_variant *variant, ilap_error *error) {
     const ilap_engine *engine = variant->backend.engine;
-    const char *where = location_of(variant);
+    const char *where = ilap_location_of(engine, &variant->settings);
     if (!engine->library && !engine->find) return variant->model->file.path;
     for (const ilap_variant *earlier = plan->variants.items; earlier < variant; earlier++)
-        if (earlier->backend.engine == engine && ilap_equal(location_of(earlier), where))
+        if (earlier->backend.engine == engine &&
+            ilap_equal(ilap_location_of(engine, &earlier->settings), where))
             return earlier->backend.library.path;
     return engine->find ? engine->find(arena, where, error)
                         : ilap_find_library(arena, engine->library, where, error);

@@ -13,3 +13,6 @@ bool ilap_prepare_backend(ilap_arena *arena, ilap_backend *backend, const char *
 /* The same for all of a plan's. */
 bool ilap_prepare_backends(ilap_arena *arena, ilap_plan *plan, const char *scratch,
                            ilap_error *error);
+
+/* Where the user says that its runtime is; NULL for the usual places. */
+const char *ilap_location_of(const ilap_engine *engine, const ilap_assignments *settings);

@@ -67,6 +67,15 @@ static const ilap_setting *const sampling_settings_list[] = {
 const ilap_setting_group ilap_sampling_settings = {"Sampling", ILAP_SECTION_SAMPLING,
                                                    sampling_settings_list};
 
+const ilap_setting ilap_dry_run_setting = ILAP_SETTING(
+    "dry_run", NULL, "list a suite's jobs, or the candidates of tune, and the time they may take",
+    .type = ILAP_VALUE_BOOL, .default_text = "false",
+    .traits = ILAP_UNRECORDED | ILAP_NOT_IN_SUITES, .commands = ILAP_IN_SUITE,
+    .experiment = "tune|suite");
+const ilap_setting ilap_save_profile_setting = ILAP_SETTING(
+    "save_profile", "FILE", "save the best settings, for --device-profile",
+    .traits = ILAP_UNRECORDED | ILAP_IS_PATH | ILAP_NOT_IN_SUITES, .experiment = "tune|report");
+
 const ilap_setting ilap_json_setting =
     ILAP_SETTING("json", "PATH", "save the whole result", REPORT);
 const ilap_setting ilap_html_setting =

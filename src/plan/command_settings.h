@@ -12,3 +12,4 @@ extern const ilap_setting ilap_time_setting, ilap_precision_setting, ilap_margin
 extern const ilap_setting ilap_json_setting, ilap_html_setting, ilap_markdown_setting,
     ilap_csv_setting, ilap_trace_setting, ilap_color_setting, ilap_progress_setting,
     ilap_verbose_setting;
+extern const ilap_setting ilap_dry_run_setting, ilap_save_profile_setting;

@@ -59,6 +59,7 @@ struct ilap_variant_record;
 struct ilap_fact;
 struct ilap_timeline_format;
 struct ilap_importer;
+struct ilap_tuning;
 
 /* Only the name is required. */
 typedef struct ilap_engine {
@@ -121,9 +122,9 @@ typedef struct ilap_engine {
     const struct ilap_timeline_format *timeline_format;
     void (*add_warnings)(struct ilap_result *result, const struct ilap_variant *variant,
                          const struct ilap_variant_result *measured);
-    const char *how_to_add_phases; /* if not through adapter.h */
-                                   /* Reads the files that its own benchmark saves. */
-    const struct ilap_importer *importer;
+    const char *how_to_add_phases;        /* if not through adapter.h */
+    const struct ilap_importer *importer; /* reads the files that its own benchmark saves */
+    const struct ilap_tuning *tuning;     /* see plan/offers.h */
 } ilap_engine;
 
 typedef ILAP_LIST(const ilap_engine *) ilap_engine_list;

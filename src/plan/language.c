@@ -104,6 +104,19 @@ static bool list_shapes(ilap_arena *arena, ilap_assignments *settings, shapes *l
     return true;
 }
 
+double ilap_longest_prompt(const ilap_assignments *settings) {
+    ilap_arena arena = {0};
+    ilap_assignments copy = {0};
+    ilap_error ignored;
+    shapes list = {0};
+    int64_t longest = 0;
+    ILAP_EACH (given, settings) ILAP_PUSH(&arena, &copy, *given);
+    list_shapes(&arena, &copy, &list, &ignored);
+    ILAP_EACH (s, &list) longest = ILAP_MAX(longest, s->prompt);
+    ilap_arena_free(&arena);
+    return (double)longest;
+}
+
 static bool check_fit(const ilap_model *model, const ilap_assignments *settings, const char *test,
                       int64_t tokens, ilap_error *error) {
     const ilap_assignment *context = ilap_lookup(settings, &ilap_ctx_size_setting);

@@ -15,3 +15,6 @@ bool ilap_list_language_tests(ilap_arena *arena, const ilap_model *model,
 
 /* Defaults for one token into an empty cache. */
 bool ilap_prefer_one_token(ilap_arena *arena, ilap_assignments *settings, ilap_error *error);
+
+/* Of the tests that these settings make. */
+double ilap_longest_prompt(const ilap_assignments *settings);

@@ -13,6 +13,7 @@
 #include "plan/language.h"
 #include "plan/layers.h"
 #include "plan/names.h"
+#include "plan/offers.h"
 #include "plan/unused.h"
 #include "plan/variant_settings.h"
 
@@ -27,6 +28,7 @@ static ilap_model *open_model(ilap_arena *arena, const ilap_plan *plan,
             error, "Quote a variant's flags together with its model, and other flags not at all.");
         return NULL;
     }
+    if (argument->opened) return argument->opened;
     ILAP_EACH (variant, &plan->variants)
         if (strcmp(variant->model->name, argument->model) == 0) return variant->model;
     ilap_model *model = ILAP_NEW(arena, ilap_model, 1);
@@ -92,9 +94,9 @@ static bool expand(ilap_arena *arena, ilap_plan *plan, const ilap_variant *base,
     size_t total = 1;
     ILAP_EACH (given, merged) {
         if (!ilap_rotates(&plan->settings, given)) total *= given->sweep.count;
-        if (plan->variants.count + total > ILAP_MAX_VARIANTS)
-            return ILAP_FAIL(error, "that makes more than %d variants, which is the limit",
-                             ILAP_MAX_VARIANTS);
+        if (plan->variants.count + total > plan->most_variants)
+            return ILAP_FAIL(error, "that makes more than %zu variants, which is the limit",
+                             plan->most_variants);
     }
     for (size_t combination = 0; combination < total; combination++) {
         ilap_variant variant = {.model = base->model,
@@ -116,9 +118,11 @@ static bool expand(ilap_arena *arena, ilap_plan *plan, const ilap_variant *base,
             stride /= given->sweep.count;
             ilap_choose(&chosen, combination / stride % given->sweep.count);
             ILAP_PUSH(arena, &variant.settings, chosen);
-            if (given->sweep.count > 1) ILAP_PUSH(arena, &variant.swept, chosen);
+            if (given->sweep.count > 1 || given->is_chosen)
+                ILAP_PUSH(arena, &variant.swept, chosen);
         }
         ILAP_EACH (given, &test->settings) ILAP_PUSH(arena, &variant.settings, *given);
+        if (ilap_has_pointless_offer(variant.backend.engine, &variant.settings)) continue;
         settle_traits(&variant);
         ILAP_PUSH(arena, &plan->variants, variant);
     }
@@ -264,9 +268,9 @@ static bool resolve_threads(ilap_arena *arena, const ilap_machine *machine, ilap
     if (ilap_lookup(&variant->settings, &ilap_threads_setting) ||
         (variant->traits & ILAP_IS_REMOTE))
         return true;
-    double cores = (double)machine->allowed_cores;
+    double cores = (double)ilap_usable_cores(machine);
     if (variant->has_cpus) cores = fmin(cores, (double)ilap_cpuset_count(&variant->cpus));
-    if (machine->cpu_quota > 0) cores = fmin(cores, floor(machine->cpu_quota));
+
     cores = floor(cores / ilap_number_of(&variant->settings, &ilap_streams_setting, 1));
     return ilap_assign(arena, &variant->settings, &ilap_threads_setting, ILAP_FROM_DEFAULT,
                        "--threads", ilap_format(arena, "%.0f", fmax(cores, 1)), error);
@@ -308,7 +312,9 @@ static void match_answers(ilap_plan *plan) {
 
 bool ilap_make_plan(ilap_arena *arena, const ilap_arguments *arguments, ilap_plan *plan,
                     ilap_error *error) {
-    *plan = (ilap_plan){arguments->settings, .experiment = arguments->experiment};
+    *plan = (ilap_plan){arguments->settings, .experiment = arguments->experiment,
+                        .most_variants = arguments->most_variants ? arguments->most_variants
+                                                                  : ILAP_MAX_VARIANTS};
     ilap_read_machine(arena, "", &plan->machine);
     if (!suit_servers(arena, arguments, plan, error)) return false;
     ILAP_EACH (argument, &arguments->variants)

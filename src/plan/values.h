@@ -26,6 +26,8 @@ typedef struct ilap_assignment {
     ilap_strings sweep;   /* the alternatives; one, when it does not sweep */
     double number;        /* of a number, or a boolean */
     bool is_swept;        /* by --sweep */
+    bool is_offered;      /* by an engine, to `tune` */
+    bool is_chosen;       /* from several, before there was a plan; so it is part of a name */
     const char *replaced; /* the value that the same source gave it before; or NULL */
     bool replaced_a_sweep;
 } ilap_assignment;

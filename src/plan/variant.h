@@ -32,6 +32,7 @@ typedef struct ilap_plan {
     ilap_machine machine;
     ilap_strings unused; /* a sentence for each thing that the user gave, and that has no effect */
     const char *experiment; /* that it is for */
+    size_t most_variants;
 } ilap_plan;
 
 /* Its calls in flight at once. */

@@ -125,7 +125,8 @@ const ilap_form ilap_result_form = ILAP_RECORD(
     R(settings, &ilap_settings_form), R(sampling, &sampling_form), R(old, &side_form),
     R(new, &side_form), R(warnings, ILAP_LIST_OF(&warning_form)),
     R(variants, ILAP_LIST_OF(&ilap_variant_form)), R(leads, ILAP_LIST_OF(&lead_form)),
-    R(runtimes, ILAP_LIST_OF(&runtime_form)), R(differences, ILAP_LIST_OF(&difference_form)),
+    R(tune, &ilap_tune_form), R(runtimes, ILAP_LIST_OF(&runtime_form)),
+    R(differences, ILAP_LIST_OF(&difference_form)),
     R(comparisons, ILAP_LIST_OF(&ilap_comparison_form), .needs = "old new"), R(gate, &gate_form),
     R(skipped, &ilap_texts), R(name, &ilap_text), R(dry_run, &ilap_switch),
     R(jobs, ILAP_LIST_OF(&ilap_job_form)), R(job, &mark_form));
@@ -198,7 +199,7 @@ static void detach_items(ilap_arena *arena, ilap_slot list) {
            old.count * (list.form->entry_size ? list.form->entry_size : list.form->item->size));
 }
 
-/* With `detach`, it also drops the samples, and copies all else that is pointed to. */
+/* With `detach`, it also drops the samples within it, and copies all else that is pointed to. */
 static void tidy(ilap_arena *arena, ilap_slot slot, bool detach) {
     ilap_form_kind kind = slot.form->kind;
     bool is_dropped = detach && slot.field && (slot.field->flags & ILAP_IS_SAMPLES);
@@ -228,6 +229,11 @@ static void tidy(ilap_arena *arena, ilap_slot slot, bool detach) {
 
 void ilap_tidy_result(ilap_result *result) {
     tidy(result->arena, (ilap_slot){&ilap_result_form, result}, false);
+}
+
+ilap_launch ilap_copy_launch(ilap_arena *arena, ilap_launch launch) {
+    tidy(arena, (ilap_slot){&ilap_launch_form, &launch}, true);
+    return launch;
 }
 
 ilap_result *ilap_copy_figures(ilap_arena *arena, const ilap_result *result) {

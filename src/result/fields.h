@@ -20,6 +20,8 @@ ilap_variant_result *ilap_add_variant(ilap_result *result, const char *name);
 /* Makes a result what it would be if it were saved and read back, so that its reports are the same
  * then: text is UTF-8, and a number that is not finite is absent. */
 void ilap_tidy_result(ilap_result *result);
+/* A copy that lies wholly in `arena`. */
+ilap_launch ilap_copy_launch(ilap_arena *arena, ilap_launch launch);
 /* A copy that has no samples, and lies wholly in `arena`. */
 ilap_result *ilap_copy_figures(ilap_arena *arena, const ilap_result *result);
 

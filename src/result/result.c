@@ -103,7 +103,7 @@ bool ilap_has_findings(const ilap_result *result) {
         if (variant->launches.count) return true;
     ILAP_EACH (job, &result->jobs)
         if (job->result && ilap_is_finished(job->status)) return true;
-    return result->comparisons.count;
+    return result->comparisons.count || result->tune.tried > 0;
 }
 
 static const char *outcome_of_jobs(const ilap_result *suite) {

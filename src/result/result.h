@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 
+#include "result/tuning.h"
 #include "result/variant.h"
 
 enum { ILAP_RESULT_FORMAT = 1 };
@@ -167,6 +168,8 @@ typedef struct ilap_result {
     ilap_gate gate;
     ilap_strings skipped;
     ilap_job_mark job;
+
+    ilap_tune_record tune;
 
     ILAP_LIST(ilap_found_runtime) runtimes; /* of `devices` */
 

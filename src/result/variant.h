@@ -23,6 +23,7 @@ typedef struct ilap_note {
     const char *name, *text;
 } ilap_note;
 typedef ILAP_LIST(ilap_note) ilap_notes;
+#define ILAP_NOTES_FORM ILAP_MAP_OF(ilap_note, offsetof(ilap_note, text), &ilap_text)
 
 typedef struct ilap_placement {
     const char *device;

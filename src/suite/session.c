@@ -12,6 +12,7 @@
 #include "discovery/hash.h"
 #include "measuring/job/job.h"
 #include "measuring/runner/capture.h"
+#include "plan/command_settings.h"
 #include "plan/keys.h"
 #include "result/fields.h"
 #include "result/load.h"

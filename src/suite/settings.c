@@ -1,5 +1,7 @@
 #include "suite/settings.h"
 
+#include "plan/command_settings.h"
+
 #define SUITE_SWITCH(usual)                                                                        \
     .type = ILAP_VALUE_BOOL, .default_text = (usual), .traits = ILAP_UNRECORDED,                   \
     .commands = ILAP_IN_SUITE
@@ -10,9 +12,7 @@ const ilap_setting ilap_out_setting =
                  "the folder for results (default: FILE-results, beside the suite); for report, "
                  "where to merge folders",
                  .traits = ILAP_UNRECORDED, .commands = ILAP_IN_SUITE | ILAP_IN_REPORT);
-const ilap_setting ilap_dry_run_setting =
-    ILAP_SETTING("dry_run", NULL, "check the file, and list the jobs and the time they may take",
-                 SUITE_SWITCH("false"));
+
 const ilap_setting ilap_only_setting =
     ILAP_SETTING("only", "JOB", "run just this job; give it again for more",
                  .traits = ILAP_UNRECORDED | ILAP_REPEATS, .commands = ILAP_IN_SUITE);

@@ -126,3 +126,11 @@ def test_llama_benchs_own_files(llama):
     [first, _] = llama("report", "theirs.json", "--html=r.html").variants
     theirs = json.loads((llama.folder / "theirs.json").read_text())[0]
     assert first["latency_ns"]["median"] == sorted(theirs["samples_ns"])[1]
+
+
+@pytest.mark.parametrize("limit", ["p99=50ms", "mean=50ms", "p90=+50%", "items_per_second=10"])
+def test_a_limit_is_looked_at_while_the_run_decides_whether_to_go_on(tool, limit):
+    variants = [tool.puppet(name, call_us=500, instant=1) for name in "ab"]
+    outcome = tool(*variants, "--limit", limit, "--precision", "10%", "--time", "1min")
+    assert outcome.result["sampling"]["stopped_by"] == "precision"
+    assert outcome.result["gate"]["verdict"] == "pass"

@@ -76,15 +76,21 @@ char *ilap_strdup(ilap_arena *arena, const char *text) {
     return ilap_strndup(arena, text, strlen(text));
 }
 
+char *ilap_format_list(ilap_arena *arena, const char *format, va_list arguments) {
+    va_list copy;
+    va_copy(copy, arguments);
+    int length = vsnprintf(NULL, 0, format, copy);
+    va_end(copy);
+    size_t size = length < 0 ? 1 : (size_t)length + 1;
+    char *text = ilap_alloc(arena, size, 1);
+    vsnprintf(text, size, format, arguments);
+    return text;
+}
+
 char *ilap_format(ilap_arena *arena, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    int length = vsnprintf(NULL, 0, format, arguments);
-    va_end(arguments);
-    size_t size = length < 0 ? 1 : (size_t)length + 1;
-    char *text = ilap_alloc(arena, size, 1);
-    va_start(arguments, format);
-    vsnprintf(text, size, format, arguments);
+    char *text = ilap_format_list(arena, format, arguments);
     va_end(arguments);
     return text;
 }

@@ -4,6 +4,7 @@
  * user's file or flag must be held to a limit first, or go through ilap_try_alloc(). */
 #pragma once
 
+#include <stdarg.h>
 #include <stddef.h>
 #include <stdio.h>
 
@@ -33,6 +34,9 @@ char *ilap_strndup(ilap_arena *arena, const char *text, size_t size)
     __attribute__((returns_nonnull));
 char *ilap_format(ilap_arena *arena, const char *format, ...) ILAP_PRINTF(2)
     __attribute__((returns_nonnull));
+
+char *ilap_format_list(ilap_arena *arena, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0), returns_nonnull));
 
 _Noreturn void ilap_out_of_memory(void);
 

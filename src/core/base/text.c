@@ -152,3 +152,19 @@ size_t ilap_text_width(const char *text) {
     }
     return total;
 }
+
+const char *ilap_in_double_quotes(ilap_arena *arena, const char *text) {
+    ilap_buffer quoted = {.arena = arena};
+    ilap_buffer_puts(&quoted, "\"");
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
+        /* YAML takes none of the second set of control characters as they are. */
+        bool is_high_control = at[0] == 0xC2 && at[1] >= 0x80 && at[1] < 0xA0;
+        at += is_high_control;
+        if (is_high_control || *at < ' ' || *at == 0x7F)
+            ilap_buffer_printf(&quoted, "\\x%02x", *at);
+        else
+            ilap_buffer_printf(&quoted, *at == '"' || *at == '\\' ? "\\%c" : "%c", *at);
+    }
+    ilap_buffer_puts(&quoted, "\"");
+    return quoted.data;
+}

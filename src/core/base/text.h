@@ -32,5 +32,7 @@ const char *ilap_pairs_find(const ilap_strings *pairs, const char *key);
 const char *ilap_valid_utf8(ilap_arena *arena, const char *text);
 /* The same, with control characters spelled out, so that a terminal shows and never obeys them. */
 const char *ilap_printable(ilap_arena *arena, const char *text);
+/* In double quotes, with the escapes that Python and YAML both read. */
+const char *ilap_in_double_quotes(ilap_arena *arena, const char *text);
 /* Terminal columns taken by printable text. */
 size_t ilap_text_width(const char *text);

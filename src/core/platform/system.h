@@ -23,6 +23,13 @@ typedef struct ilap_machine {
 /* `root` goes before every path under /proc and /sys: "" for this machine. */
 void ilap_read_machine(ilap_arena *arena, const char *root, ilap_machine *machine);
 
+/* The physical cores that it may keep busy; at least one. */
+static inline size_t ilap_usable_cores(const ilap_machine *machine) {
+    size_t cores = machine->allowed_cores;
+    if (machine->cpu_quota > 0) cores = ILAP_MIN(cores, (size_t)machine->cpu_quota);
+    return ILAP_MAX(cores, 1);
+}
+
 /* What some CPUs have done since boot; NaN where unknown. */
 typedef struct ilap_cpu_times {
     double busy_ns; /* sampled at the kernel's ticks; a hypervisor's other guests count too */

@@ -12,6 +12,7 @@ typedef struct ilap_job {
     const char *scratch;
     ilap_observer observer; /* of the wait for a server, as it is prepared; may be empty */
     uint64_t start_ns;
+    double spent_ns; /* by the command before that, which its result counts too */
     ilap_plan plan;
     ilap_feed *feeds;
     ilap_budget budget;
@@ -38,6 +39,9 @@ typedef struct ilap_experiment {
     const char *(*schedule)(ilap_runner *runner, const ilap_job *job);
     /* Adds its own figures to a result that has the usual ones. */
     void (*analyse)(ilap_result *result, const ilap_runner *runner, const ilap_job *job);
+    /* For one that makes several jobs of its plan, in place of measuring it all at once. */
+    ilap_result *(*conduct)(ilap_arena *arena, const ilap_job *job, ilap_observer observer,
+                            ilap_error *error);
 } ilap_experiment;
 
 typedef ILAP_LIST(const ilap_experiment *) ilap_experiment_list;

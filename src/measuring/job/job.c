@@ -90,17 +90,42 @@ bool ilap_prepare_job(ilap_arena *arena, ilap_arguments *arguments, ilap_job *jo
     return true;
 }
 
+ilap_job ilap_part_of_job(ilap_arena *arena, const ilap_job *job, const size_t *indexes,
+                          size_t count) {
+    ilap_job part = *job;
+    part.plan.variants.items = ILAP_NEW(arena, ilap_variant, count);
+    part.plan.variants.count = part.plan.variants.capacity = part.budget.variants = count;
+    part.feeds = ILAP_NEW(arena, ilap_feed, count);
+    for (size_t i = 0; i < count; i++) {
+        ilap_variant *variant = &part.plan.variants.items[i];
+        *variant = job->plan.variants.items[indexes[i]];
+        variant->standing = (ilap_standing){variant->test, i};
+        part.feeds[i] = job->feeds[indexes[i]];
+        part.feeds[i].variant = variant;
+    }
+    part.start_ns = ilap_awake_ns();
+    return part;
+}
+
+ilap_result *ilap_begin_job_result(ilap_arena *arena, const ilap_job *job) {
+    const ilap_assignments *settings = &job->plan.settings;
+    ilap_result *result =
+        ilap_begin_result(arena, job->experiment->kind.name, job->command, &job->plan.machine);
+    result->seed = ilap_number_of(settings, &ilap_seed_setting, 0);
+    result->settings = ilap_describe_settings(arena, settings, &(ilap_strings){0}, false);
+
+    ILAP_START_LIST(arena, &result->warnings);
+    ILAP_EACH (sentence, &job->plan.unused) ilap_warn(result, "unused_setting", "%s", *sentence);
+    return result;
+}
+
 static ilap_result *conclude(ilap_arena *arena, const ilap_job *job, const ilap_runner *runner,
                              ilap_sampling sampling) {
     const ilap_experiment *experiment = job->experiment;
-    const ilap_assignments *settings = &job->plan.settings;
-    ilap_result *result =
-        ilap_begin_result(arena, experiment->kind.name, job->command, &job->plan.machine);
-    result->seed = ilap_number_of(settings, &ilap_seed_setting, 0);
-    result->settings = ilap_describe_settings(arena, settings, &(ilap_strings){0}, false);
+    ilap_result *result = ilap_begin_job_result(arena, job);
     result->sampling = sampling;
-    ILAP_START_LIST(arena, &result->warnings);
-    ILAP_EACH (sentence, &job->plan.unused) ilap_warn(result, "unused_setting", "%s", *sentence);
+    result->sampling.elapsed_ns += job->spent_ns;
+    result->sampling.budget_ns += job->spent_ns;
     ILAP_EACH (contender, &runner->contenders)
         if (!contender->twin_of)
             ilap_add_observations(result, &job->plan, contender->feed, contender->record);
@@ -142,22 +167,25 @@ static ilap_result *measure(ilap_arena *arena, const ilap_job *job, ilap_runner 
     return conclude(arena, job, runner, sampling);
 }
 
-/* All variants take the sizes that one of them turned out to need, so that they do the same work.
- */
-static bool find_other_inputs(ilap_arena *arena, const ilap_job *job, ilap_runner *runner,
-                              ilap_error *error) {
+bool ilap_share_sizes(ilap_arena *arena, const ilap_job *job, const ilap_presets *sizes,
+                      ilap_error *error) {
     size_t count = job->plan.variants.count;
-    ilap_presets found = ilap_climb_ladder(runner, &job->feeds[runner->refuser->feed - job->feeds]);
-    for (ilap_feed *feed = job->feeds; found.count && feed < job->feeds + count; feed++) {
+    for (ilap_feed *feed = job->feeds; sizes->count && feed < job->feeds + count; feed++) {
         if (feed->traffic) continue;
         *feed = ilap_blank_feed(arena, feed);
-        ILAP_EACH (preset, &found) ILAP_PUSH(arena, &feed->presets, *preset);
+        ILAP_EACH (preset, sizes) ILAP_PUSH(arena, &feed->presets, *preset);
     }
-    return !found.count || ilap_fill_feeds(arena, job->feeds, count, error);
+    return !sizes->count || ilap_fill_feeds(arena, job->feeds, count, error);
 }
 
-ilap_result *ilap_run_job(ilap_arena *arena, const ilap_job *job, ilap_observer observer,
-                          ilap_error *error) {
+static bool find_other_inputs(ilap_arena *arena, const ilap_job *job, ilap_runner *runner,
+                              ilap_error *error) {
+    ilap_presets found = ilap_climb_ladder(runner, &job->feeds[runner->refuser->feed - job->feeds]);
+    return ilap_share_sizes(arena, job, &found, error);
+}
+
+ilap_result *ilap_measure_job(ilap_arena *arena, const ilap_job *job, ilap_observer observer,
+                              ilap_error *error) {
     /* The workers' folders hold compile caches, which must not reach a later job. */
     const char *scratch = ilap_path_join(arena, job->scratch, "workers");
     ilap_result *result = NULL;
@@ -173,6 +201,12 @@ ilap_result *ilap_run_job(ilap_arena *arena, const ilap_job *job, ilap_observer 
         ilap_remove_tree(scratch);
     }
     return result;
+}
+
+ilap_result *ilap_run_job(ilap_arena *arena, const ilap_job *job, ilap_observer observer,
+                          ilap_error *error) {
+    return (job->experiment->conduct ? job->experiment->conduct
+                                     : ilap_measure_job)(arena, job, observer, error);
 }
 
 void ilap_list_files_read(ilap_arena *arena, const ilap_job *job, ilap_strings *paths) {

@@ -76,6 +76,7 @@ bool ilap_check_budget(const ilap_budget *budget, ilap_error *error) {
 }
 
 double ilap_warmup_allowance_ns(const ilap_budget *budget) {
+    if (budget->brief.warmup_ns > 0) return 4 * budget->brief.warmup_ns;
     return budget->limit_ns / (double)budget->variants / 4;
 }
 
@@ -162,7 +163,18 @@ static double with_the_rest_ns(const ilap_budget *budget, const ilap_group_cost 
     return is_last ? fmax(timing_ns, rest_ns) : timing_ns;
 }
 
+static ilap_round_plan plan_brief_rounds(const ilap_budget *budget, const ilap_group_cost *cost) {
+    double members = (double)budget->variants * cost->share,
+           fewest = FEWEST_ROUNDS - (cost->round_ns >= members * ILAP_SLOW_CALL_NS),
+           left_ns = (budget->brief.end_ns - cost->launch_start_ns) * cost->share;
+    size_t rounds =
+        (size_t)fmin(fmax(budget->brief.timing_ns * members / cost->round_ns, fewest), MOST_ROUNDS);
+    return (ilap_round_plan){rounds, rounds,
+                             .allowed_ns = fmax(left_ns - cost->setup_ns, cost->round_ns)};
+}
+
 ilap_round_plan ilap_plan_rounds(const ilap_budget *budget, const ilap_group_cost *cost) {
+    if (budget->brief.warmup_ns > 0) return plan_brief_rounds(budget, cost);
     double left_ns = (budget->limit_ns - cost->launch_start_ns) * cost->share;
     double long_warmup_ns =
         cost->launches_done || budget->fixed_warmup >= 0

@@ -17,6 +17,13 @@
 /* In one result, which then takes under 1 GB of memory. */
 enum { ILAP_MOST_SAMPLES = 10000000 };
 
+/* A launch that only has to rank its variants roughly. The first two are for each of them. */
+typedef struct ilap_brief_launch {
+    double warmup_ns; /* the least; it may take four times as long to settle */
+    double timing_ns; /* in a few rounds at least */
+    double end_ns;    /* from its start. After that, only its first variant is still loaded */
+} ilap_brief_launch;
+
 typedef struct ilap_budget {
     size_t variants;
     double budget_ns; /* no launch starts that would end after this, once there are enough */
@@ -25,6 +32,7 @@ typedef struct ilap_budget {
     size_t tail_calls;                 /* that the rarest tail that was asked for needs; or 0 */
     long fixed_warmup;                 /* negative when not fixed */
     bool skips_rewarm;                 /* in the launch under way */
+    ilap_brief_launch brief;           /* all 0 for the usual kind */
 } ilap_budget;
 
 ilap_budget ilap_make_budget(const ilap_assignments *settings, size_t variants);

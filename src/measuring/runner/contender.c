@@ -146,7 +146,9 @@ bool ilap_await_times(ilap_contender *contender, ilap_arena *arena, const char *
     ilap_instance *instance = &contender->instance;
     if (reply->timed_out && patience_ns < limit_ns && !instance->may_fail)
         contender->hung_in_turns = instance->may_fail = true;
-    if (times && instance->takes_turns && (!*error.hint || reply->timed_out))
+    contender->may_blame_company =
+        times && instance->takes_turns && (!*error.hint || reply->timed_out);
+    if (contender->may_blame_company)
         ilap_error_hint(&error,
                         "%sIt had been stopped for the others' turns. If that can trip its timers, "
                         "use --exclusive.",

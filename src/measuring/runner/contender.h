@@ -27,6 +27,7 @@ typedef struct ilap_instance {
     bool may_hang_in_turns; /* so a long silence ends the turns, and not the variant */
     bool memory_is_final;   /* its timing is over */
     bool may_fail;          /* from here on, a failure only closes the worker */
+    bool sits_out;          /* it takes no more turns */
     size_t workload;
     size_t latest_call; /* of its traffic */
     ilap_waits waits;   /* in its latest calls */
@@ -86,6 +87,7 @@ typedef struct ilap_contender {
     ilap_numbers alone_ns;
     bool needs_time_alone; /* in this launch */
     bool hung_in_turns, is_cleared;
+    bool may_blame_company; /* for its failure: others were loaded, or it was stopped for them */
     ilap_numbers resumption_logs; /* for rewarm.c */
     ilap_slow_start_seen slow_start;
     double peak_rss_bytes; /* 0 until it has been loaded */
@@ -101,6 +103,10 @@ typedef struct ilap_contender {
     const struct ilap_contender *twin_of;
     bool (*read_timeline)(struct ilap_contender *twin, const char *path, ilap_error *error);
     void *profile;
+
+    /* From an earlier job: the one whose outputs it must give, in place of its baseline. It may be
+     * itself. Only its first call is then compared. */
+    const struct ilap_contender *held_to;
 
     ilap_request_progress requests;
     size_t audio_output; /* the output that is its audio, from 1; or 0 */

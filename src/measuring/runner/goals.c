@@ -4,12 +4,10 @@
 
 #include "core/base/text.h"
 #include "core/stats/stopping.h"
-#include "inputs/audio.h"
 #include "measures/gate.h"
 #include "measures/precision.h"
 #include "measures/samples.h"
 #include "plan/command_settings.h"
-#include "requests/traffic.h"
 
 /* A plain difference should be reported within this long for each variant. */
 #define PROMPT_NS (2 * ILAP_S)
@@ -120,9 +118,7 @@ bool ilap_has_what_was_asked(const ilap_runner *runner) {
     for (size_t i = 0; settled && i < count; i++) {
         const ilap_contender *contender = &runner->contenders.items[i];
         size_t peers = count_peers(runner, contender);
-        all[i] = (ilap_observations){
-            &arena, &contender->record->launches, (double)contender->feed->variant->tokens,
-            ilap_count_items(contender->feed), ilap_audio_in_ns(contender->feed)};
+        all[i] = *ilap_observe_contender(&arena, contender);
         ilap_subject subject = {.own = &all[i],
                                 .theirs = baselines[i] == i ? NULL : &all[baselines[i]],
                                 .baseline_name = "baseline",

@@ -79,7 +79,8 @@ static void warm(launch *l, ilap_contender *contender) {
     /* With requests or streams, no call in turns is like those of the warm-up. */
     contender->needs_time_alone =
         !contender->feed->traffic && ilap_count_streams(contender->feed->variant) == 1 &&
-        may_mind_turns(l, contender) && l->runner->launches < ILAP_MOST_LOOKS_AT_TURNS;
+        !(l->runner->budget.brief.warmup_ns > 0) && may_mind_turns(l, contender) &&
+        l->runner->launches < ILAP_MOST_LOOKS_AT_TURNS;
     if (ilap_make_ready(contender, &l->runner->budget) && contender->needs_time_alone)
         note_time_alone(l, contender);
 }
@@ -101,8 +102,9 @@ static void load_and_warm(launch *l, size_t position) {
     if (!begin_load(l, position) || !ilap_finish_load(contender)) {
         ilap_variant_record *record = contender->record;
         bool loaded_before = contender->is_described;
-        if (has_company && record->error && !*record->hint &&
-            (loaded_before || sounds_busy(record->error)))
+        contender->may_blame_company =
+            has_company && record->error && (loaded_before || sounds_busy(record->error));
+        if (contender->may_blame_company && record->error && !*record->hint)
             record->hint = "Another variant was loaded at the time. If the device has room for "
                            "only one, use --exclusive.";
         return;
@@ -150,6 +152,12 @@ static void time_group(launch *l, size_t first, size_t count, double setup_ns) {
     ilap_end_launches(&members);
 }
 
+static bool is_too_late(const launch *l, const ilap_contender *contender) {
+    const ilap_brief_launch *brief = &l->runner->budget.brief;
+    return brief->warmup_ns > 0 && l->contenders.count > 2 && now_ns(l) > brief->end_ns &&
+           contender != l->runner->contenders.items;
+}
+
 /* Loads one at a time, which gives load times, and shows whether the next will fit in memory. */
 static void run_in_sequence(launch *l) {
     ilap_runner *runner = l->runner;
@@ -157,6 +165,10 @@ static void run_in_sequence(launch *l) {
     double setup_ns = 0;
     for (size_t position = 0; position < l->contenders.count && !ilap_interrupted(); position++) {
         ilap_contender *contender = l->contenders.items[position];
+        if (is_too_late(l, contender)) {
+            waiting += waiting > 0;
+            continue;
+        }
         if (waiting && !ilap_fits_beside_loaded(l->runner, contender)) {
             runner->exclusive = runner->exclusive_for_memory = true;
             for (size_t i = position - waiting; i < position; i++)

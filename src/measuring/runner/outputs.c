@@ -139,12 +139,14 @@ void ilap_check_outputs(ilap_runner *runner) {
     for (size_t i = 0; i < runner->plan->variants.count; i++) {
         ilap_contender *contender = &runner->contenders.items[i];
         const ilap_contender *reference =
-            &runner->contenders.items[reference_for(runner, baselines, i)];
+            contender->held_to ? contender->held_to
+                               : &runner->contenders.items[reference_for(runner, baselines, i)];
         if (contender->record->error || !contender->has_outputs) continue;
         if (reference == contender)
             contender->record->against_baseline = (ilap_output_check){0};
         else if (reference->has_outputs)
-            check_baseline(contender, reference, baselines[i] != intended[i]);
+            check_baseline(contender, reference,
+                           !contender->held_to && baselines[i] != intended[i]);
     }
     ilap_arena_free(&arena);
 }

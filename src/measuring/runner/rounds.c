@@ -158,6 +158,7 @@ static void time_block(rounds *r, size_t index, double luck) {
 /* One block of each of its workloads. */
 static void take_turn(rounds *r, size_t index, double luck) {
     ilap_contender *member = r->members->items[index];
+    if (member->instance.sits_out) return;
     size_t count = count_workloads(member), *order = shuffled(r, count);
     for (size_t i = 0; i < count && ilap_is_loaded(member) && !ilap_interrupted(); i++) {
         ilap_choose_workload(member, order[i]);
@@ -192,7 +193,13 @@ static void run_round(rounds *r) {
         if (count > 1 && !r->running) ilap_worker_stop(&member->instance.worker);
     }
     r->done++;
-    ILAP_EACH (member, r->members) ilap_watch_for_leak(*member);
+    const ilap_referee *referee = &r->runner->referee;
+    ILAP_EACH (member, r->members) {
+        ilap_instance *instance = &(*member)->instance;
+        ilap_watch_for_leak(*member);
+        if (referee->should_sit_out && ilap_is_loaded(*member) && !instance->sits_out)
+            instance->sits_out = referee->should_sit_out(r->runner, *member, r->done);
+    }
 }
 
 static bool any_must_stop(const ilap_group *members) {

@@ -8,9 +8,11 @@
 #include "core/platform/clock.h"
 #include "core/platform/suspend.h"
 #include "discovery/places.h"
+#include "inputs/audio.h"
 #include "measuring/runner/lifecycle.h"
 #include "plan/command_settings.h"
 #include "plan/variant_settings.h"
+#include "requests/traffic.h"
 
 double ilap_runner_elapsed_ns(const ilap_runner *runner) {
     double elapsed_ns = ilap_since_ns(runner->start_ns);
@@ -113,6 +115,15 @@ size_t *ilap_find_baselines(ilap_arena *arena, const ilap_runner *runner, bool a
     return ilap_choose_baselines(arena, all, count);
 }
 
+ilap_observations *ilap_observe_contender(ilap_arena *arena, const ilap_contender *contender) {
+    const ilap_feed *feed = contender->feed;
+    ilap_observations *observations = ILAP_NEW(arena, ilap_observations, 1);
+    *observations =
+        (ilap_observations){arena, &contender->record->launches, (double)feed->variant->tokens,
+                            ilap_count_items(feed), ilap_audio_in_ns(feed)};
+    return observations;
+}
+
 ilap_sampling ilap_runner_finish(ilap_runner *runner, const char *stopped_by) {
     size_t launches = 0;
     bool has_server = false;
@@ -122,7 +133,7 @@ ilap_sampling ilap_runner_finish(ilap_runner *runner, const char *stopped_by) {
         size_t timed = ilap_shared_launches(&record->series, &record->series);
         ilap_end_launch(contender);
         launches = ILAP_MAX(launches, timed);
-        if (!timed && !record->error) record->error = "interrupted before it was timed";
+        if (!timed && !record->error) record->error = ILAP_NEVER_TIMED;
     }
     /* The kernel counts in hundredths of a second, which says nothing of a very short run. And a
      * server's work cannot be told from other work. */

@@ -7,7 +7,7 @@
 #include "result/result.h"
 
 typedef struct ilap_progress {
-    size_t launch;                  /* from 1 */
+    size_t launch;                  /* from 1; 0 where it is not to be shown */
     const char *doing;              /* "loading", "warming up", "timing" */
     const char *variant;            /* NULL when it is all of them */
     double elapsed_ns, expected_ns; /* the second is infinite when unknown */
@@ -19,6 +19,18 @@ typedef struct ilap_observer {
     void (*progress)(void *context, const ilap_progress *progress);
     void (*log)(void *context, const char *bytes, size_t size);
 } ilap_observer;
+
+struct ilap_runner;
+
+/* For an experiment that ends things early. Either function may be NULL. */
+typedef struct ilap_referee {
+    const void *context;
+    /* After each round, of each variant that is still taking turns. */
+    bool (*should_sit_out)(const struct ilap_runner *runner, const ilap_contender *contender,
+                           size_t rounds);
+    /* After each launch. */
+    bool (*is_decided)(const struct ilap_runner *runner);
+} ilap_referee;
 
 typedef struct ilap_runner {
     ilap_arena *arena;
@@ -32,8 +44,9 @@ typedef struct ilap_runner {
     double launch_ns;              /* what one launch would take if it were not cut short */
     ilap_budget budget;
     bool may_stop_early; /* once a difference is plain */
-    double sequence_ns;  /* what the last launch took that loaded one variant at a time */
-    double timing_ns;    /* what the last rounds took */
+    ilap_referee referee;
+    double sequence_ns; /* what the last launch took that loaded one variant at a time */
+    double timing_ns;   /* what the last rounds took */
     ilap_random random;
     size_t *start_order;
     ilap_observer observer;
@@ -55,6 +68,12 @@ void ilap_runner_add_twins(ilap_runner *runner);
 /* For each of the plan's variants, the index of its baseline, or its own. `as_planned` overlooks
  * that some have failed. */
 size_t *ilap_find_baselines(ilap_arena *arena, const ilap_runner *runner, bool as_planned);
+
+/* What has been observed of it so far. */
+ilap_observations *ilap_observe_contender(ilap_arena *arena, const ilap_contender *contender);
+
+/* The error of a variant that did nothing wrong. */
+#define ILAP_NEVER_TIMED "interrupted before it was timed"
 
 /* Ends any launch that is still under way, and says how the run went. */
 ilap_sampling ilap_runner_finish(ilap_runner *runner, const char *stopped_by);

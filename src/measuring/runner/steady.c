@@ -32,6 +32,7 @@ static const char *reason_to_stop(const ilap_runner *runner, const ilap_launch_c
     if (!any_left || runner->refuser) return "failure";
     if (any_full) return "samples";
     if (!done) return NULL;
+    if (runner->referee.is_decided && runner->referee.is_decided(runner)) return "failure";
     if (fixed
             ? done >= fixed
             : ilap_share_covered(runner) >= 1 && ilap_medians_are_precise(runner, cost->usual_ns) &&

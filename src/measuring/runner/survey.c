@@ -115,7 +115,7 @@ static void merge(ilap_arena *arena, ilap_output_check *all, const ilap_output_c
 
 void ilap_compare_surveys(const ilap_contender *contender, const ilap_contender *baseline,
                           ilap_output_check *check) {
-    if (!ilap_share_requests(contender, baseline)) return;
+    if (contender->held_to || !ilap_share_requests(contender, baseline)) return;
     const ilap_traffic *traffic = contender->feed->traffic;
     ilap_output_check worst = *check;
     size_t worst_call = traffic->order->typical, compared = 0, apart = 0;

@@ -37,15 +37,16 @@ static void try_variant(ilap_contender *contender) {
 void ilap_run_trial_loads(ilap_runner *runner) {
     double start_ns = ilap_runner_elapsed_ns(runner);
     ILAP_EACH (contender, &runner->contenders) {
-        if (contender->twin_of || contender->record->error ||
+        if (contender->twin_of || contender->record->error || contender->is_described ||
             !(contender->feed->variant->traits & ILAP_COMPILES_ON_LOAD) || ilap_interrupted())
             continue;
         ilap_runner_announce(runner, "trying", contender);
         try_variant(contender);
     }
     ILAP_EACH (contender, &runner->contenders) {
-        if (contender->twin_of || !contender->feed->traffic || contender->record->error ||
-            ilap_interrupted() || ilap_is_alone_in_test(runner->plan, contender->feed->variant))
+        if (contender->twin_of || contender->held_to || !contender->feed->traffic ||
+            contender->record->error || ilap_interrupted() ||
+            ilap_is_alone_in_test(runner->plan, contender->feed->variant))
             continue;
         ilap_runner_announce(runner, "reading the outputs of", contender);
         ilap_survey_requests(runner, contender);
@@ -54,4 +55,5 @@ void ilap_run_trial_loads(ilap_runner *runner) {
     double took_ns = ilap_runner_elapsed_ns(runner) - start_ns;
     runner->budget.budget_ns += took_ns;
     runner->budget.limit_ns += took_ns;
+    runner->budget.brief.end_ns += took_ns;
 }

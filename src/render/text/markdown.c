@@ -1,19 +1,9 @@
 #include "render/text/markdown.h"
 
-#include <string.h>
-
-#include "core/base/text.h"
 #include "render/text/escape.h"
 #include "render/text/heading.h"
 #include "render/text/problems.h"
 #include "render/text/view.h"
-
-static void add_code(ilap_buffer *out, const char *text) {
-    ilap_buffer fence = {.arena = out->arena};
-    for (ilap_buffer_puts(&fence, "```"); strstr(text, fence.data);) ilap_buffer_puts(&fence, "`");
-    ilap_buffer_printf(out, "%ssh\n%s\n%s\n", fence.data, ilap_printable(out->arena, text),
-                       fence.data);
-}
 
 void ilap_report_markdown(ilap_buffer *out, const ilap_result *result) {
     ilap_page page = {.text = *out, .markup = ILAP_MARKDOWN};
@@ -29,6 +19,6 @@ void ilap_report_markdown(ilap_buffer *out, const ilap_result *result) {
     ilap_end_line(&page);
     if (result->variants.items) ilap_say_heading(&page, result, false);
     ilap_end_line(&page);
-    if (command) add_code(&page.text, command);
+    if (command) ilap_say_code(&page, "sh", &(ilap_strings){&command, 1, 0});
     *out = page.text;
 }

@@ -67,6 +67,26 @@ void ilap_end_line(ilap_page *page) {
         ilap_buffer_puts(text, "\n");
 }
 
+void ilap_say_code(ilap_page *page, const char *language, const ilap_strings *lines) {
+    ilap_buffer *out = &page->text, code = {.arena = out->arena}, fence = code;
+    ILAP_EACH (line, lines) {
+        const char *printable = ilap_printable(out->arena, *line);
+        ilap_buffer_printf(&code, "%s%s\n", page->markup ? "" : "    ",
+                           page->markup == ILAP_HTML ? ilap_html(out->arena, printable)
+                                                     : printable);
+    }
+    const char *text = ilap_buffer_text(&code);
+    for (ilap_buffer_puts(&fence, "```"); strstr(text, fence.data);) ilap_buffer_puts(&fence, "`");
+    if (page->markup == ILAP_HTML)
+        ilap_buffer_printf(out, "<pre>%s</pre>\n", text);
+    else if (page->markup)
+        ilap_buffer_printf(out, "%s%.*s\n%s%s\n", fence.data,
+                           (int)strspn(language, "abcdefghijklmnopqrstuvwxyz"), language, text,
+                           fence.data);
+    else
+        ilap_buffer_puts(out, text);
+}
+
 void ilap_say_title(ilap_page *page, const char *title) {
     ilap_end_line(page);
     if (page->markup == ILAP_HTML) {

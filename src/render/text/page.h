@@ -29,6 +29,9 @@ void ilap_end_line(ilap_page *page);
 /* Starts a section. */
 void ilap_say_title(ilap_page *page, const char *title);
 
+/* Lines to be copied as they are. `language` is for Markdown. */
+void ilap_say_code(ilap_page *page, const char *language, const ilap_strings *lines);
+
 typedef struct ilap_cell {
     const char *text;
     ilap_style style;

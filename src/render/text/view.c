@@ -39,9 +39,13 @@ void ilap_say_tables(ilap_page *page, const ilap_result *result, bool verbose) {
 void ilap_report_terminal(ilap_page *page, const ilap_result *result, bool verbose) {
     const ilap_view *view = ilap_view_of(result);
     ilap_page ending = {.text.arena = page->text.arena, .color = page->color};
+    if (view->answers_first) {
+        view->summary(page, result);
+        ilap_end_line(page);
+    }
     if (result->variants.items) ilap_say_heading(page, result, verbose);
     ilap_say_tables(page, result, verbose);
-    if (view->summary) view->summary(&ending, result);
+    if (view->summary && !view->answers_first) view->summary(&ending, result);
     ilap_say_gate(&ending, result);
     if (ending.text.size) ilap_buffer_printf(&page->text, "\n%s", ending.text.data);
     ilap_say_captures(page, result);

@@ -35,6 +35,7 @@ typedef struct ilap_view {
     /* Its own plots, which come before the usual ones. A suite's page has them too, with no
      * samples. */
     void (*plots)(ilap_buffer *out, const ilap_result *result);
+    bool answers_first; /* on a terminal too */
     const char *speedup_title, *histogram_title;
     bool without_histogram, without_calls_over_time;
     /* Adds to a variant's calls in --trace. */

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "plan/offers.h"
+
+extern const ilap_tuning ilap_executorch_tuning;

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "plan/offers.h"
+
+extern const ilap_tuning ilap_litert_tuning;

@@ -1,0 +1,75 @@
+#include "experiments/tune/conduct.h"
+
+#include "core/platform/signals.h"
+#include "core/platform/suspend.h"
+#include "experiments/tune/changes.h"
+#include "experiments/tune/confirm.h"
+#include "experiments/tune/findings.h"
+#include "experiments/tune/heat.h"
+#include "measuring/job/job.h"
+#include "plan/command_settings.h"
+
+static void announce(ilap_search *search, const ilap_search_clock *clock) {
+    const ilap_spot *spots = search->plan->space.spots;
+    size_t leader = ilap_find_leader(&search->race);
+    search->expected_ns = clock->budget_ns;
+    search->doing = ilap_format(search->arena, "%zu/%zu · %s", ilap_count_tried(search),
+                                search->race.count, leader == ILAP_NOBODY ? "trying" : "leader:");
+    const char *changes = ilap_phrase_changes(
+        search->arena, &spots[leader == ILAP_NOBODY ? 0 : leader].settings, &spots[0].settings);
+    search->leader = changes ? changes : "the default";
+}
+
+static bool run_heats(ilap_search *search, ilap_error *error) {
+    bool has_run = true;
+    for (bool is_over = false;
+         has_run && !is_over && !ilap_interrupted() && !search->race.entrants[0].is_out;) {
+        ilap_arena arena = {0};
+        ilap_search_clock clock = ilap_read_clock(search);
+        ilap_heat heat = ilap_next_heat(&arena, &search->race, &clock);
+        announce(search, &clock);
+        is_over = !heat.members.count;
+        has_run = is_over || ilap_run_heat(search, &heat, error);
+        ilap_arena_free(&arena);
+    }
+    return has_run;
+}
+
+static ilap_result *without_variants(const ilap_search *search) {
+    ilap_result *result = ilap_begin_job_result(search->arena, search->job);
+    result->dry_run = ilap_is_on(&search->job->plan.settings, &ilap_dry_run_setting);
+    if (result->dry_run) return result;
+    result->sampling.launches = 0;
+    result->sampling.stopped_by = "interrupt";
+    result->sampling.elapsed_ns = ilap_since_ns(search->job->start_ns);
+    return result;
+}
+
+static ilap_result *search_and_confirm(ilap_search *search, double *search_ns, ilap_error *error) {
+    ilap_search_clock clock = ilap_read_clock(search);
+    announce(search, &clock);
+    ilap_result *first = ilap_try_default(search, error);
+    if (!first) return NULL;
+    if (search->race.entrants[0].is_out && !ilap_variant_is_ok(first->variants.items)) return first;
+    if (search->race.entrants[0].is_out) {
+        ilap_error_set(error, "--goal: %s has no %s", first->variants.items[0].name,
+                       search->plan->goal.name);
+        return NULL;
+    }
+    if (!run_heats(search, error)) return NULL;
+    *search_ns = ilap_since_ns(search->job->start_ns);
+    return ilap_interrupted() ? without_variants(search) : ilap_confirm(search, error);
+}
+
+ilap_result *ilap_conduct_tuning(ilap_arena *arena, const ilap_job *job, ilap_observer observer,
+                                 ilap_error *error) {
+    ilap_search search;
+    double search_ns = NAN;
+    ilap_open_search(&search, arena, job, observer);
+    ilap_result *result = ilap_is_on(&job->plan.settings, &ilap_dry_run_setting)
+                              ? without_variants(&search)
+                              : search_and_confirm(&search, &search_ns, error);
+    if (result) ilap_add_findings(result, &search, search_ns);
+    ilap_close_search(&search);
+    return result;
+}

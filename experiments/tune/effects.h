@@ -1,0 +1,34 @@
+/* Which settings mattered, and which candidates are worth their cost: from a result alone. */
+#pragma once
+
+#include "result/result.h"
+
+/* How much worse than the leader it is on the goal, as a factor; NaN unless it is within the
+ * limits.
+ */
+double ilap_loss_of(const ilap_tune_record *tune, const ilap_candidate *candidate);
+
+/* The best that was found with one value, against the best with any value of that setting. */
+typedef struct ilap_effect {
+    const char *value;
+    double loss;    /* NaN if no candidate with it was tried, sound and within the limits */
+    ilap_fate fate; /* the best that any with it had */
+    bool is_best;
+} ilap_effect;
+
+typedef struct ilap_setting_effects {
+    const char *setting;
+    double worst_loss;
+    ILAP_LIST(ilap_effect) values; /* in the order of the space */
+} ilap_setting_effects;
+typedef ILAP_LIST(ilap_setting_effects) ilap_effects;
+
+/* In the order of the space. */
+ilap_effects ilap_list_effects(ilap_arena *arena, const ilap_tune_record *tune);
+/* "best", "about the same", "12% worse", "out". */
+const char *ilap_phrase_effect(ilap_arena *arena, const ilap_tune_record *tune,
+                               const ilap_effect *effect);
+
+/* Whether no other candidate is plainly better in latency, throughput or memory, and as good in the
+ * others. */
+bool ilap_is_on_front(const ilap_tune_record *tune, const ilap_candidate *candidate);

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "render/text/view.h"
+
+extern const ilap_view ilap_tune_view;
