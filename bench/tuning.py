@@ -142,7 +142,9 @@ def time_of_sweep(title: str, *flags: str) -> float:
     noise = float(np.std(sweep(plant(LARGE, 0), 1, *flags)[1]))
     launches = launches_needed(noise)
     seconds = sweep(plant(LARGE, 0), launches, *flags)[0]
-    print(f"{title}: {100 * noise:.1f}% noise needs {launches} launches, {seconds:.0f} s", flush=True)
+    print(
+        f"{title}: {100 * noise:.1f}% noise needs {launches} launches, {seconds:.0f} s", flush=True
+    )
     return seconds
 
 
@@ -167,5 +169,7 @@ def large() -> bool:
 
 
 if __name__ == "__main__":
-    parts = [part for part in (small, equal, large) if part.__name__ in (sys.argv[1:] or [part.__name__])]
+    parts = [
+        part for part in (small, equal, large) if part.__name__ in (sys.argv[1:] or [part.__name__])
+    ]
     sys.exit(not all([part() for part in parts]))

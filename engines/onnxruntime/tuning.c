@@ -14,15 +14,17 @@ static bool is_worth_trying(const char *provider) { return !ilap_equal(provider,
 static void offer(ilap_occasion *o) {
     static const struct {
         const char *provider, *path, *values;
-    } offers[] = {{"cpu", "optimization", "extended,basic"},
-                  {"cpu", "spinning", "false"},
-                  {"xnnpack", "spinning", "false"},
+    } offers[] = {{"xnnpack", "spinning", "false"},
                   {"cuda", "optimization", "basic"},
                   {"cuda", "provider_option.prefer_nhwc", "1"},
                   {"tensorrt", "provider_option.trt_fp16_enable", "1"},
                   {"openvino", "optimization", "none"},
                   {"coreml", "provider_option.ModelFormat", "MLProgram"},
                   {"qnn", "provider_option.htp_performance_mode", "burst"}};
+    if (ilap_is_on_cpu(o)) {
+        ilap_offer_values(o, "optimization", o->is_for_throughput ? "extended" : "extended,basic");
+        ilap_offer_values(o, "spinning", o->is_for_throughput ? "" : "false");
+    }
     for (size_t i = 0; i < ILAP_COUNT(offers); i++)
         if (strcasecmp(o->device.name, offers[i].provider) == 0)
             ilap_offer_values(o, offers[i].path, offers[i].values);

@@ -6,6 +6,7 @@
 #include "core/base/words.h"
 #include "experiments/tune/changes.h"
 #include "experiments/tune/rules.h"
+#include "experiments/tune/space.h"
 #include "render/text/measures.h"
 #include "render/text/phrases.h"
 #include "render/text/summary.h"
@@ -101,12 +102,27 @@ static void say_lines(ilap_page *page, const ilap_tune_record *tune) {
         ilap_say_code(page, "sh", &(ilap_strings){&flags, 1, 0});
 }
 
+/* `own` may be NULL. */
+static void say_replaced(ilap_page *page, const ilap_tune_record *tune, const ilap_candidate *own) {
+    ilap_strings words = {0};
+    ILAP_EACH (usual, &tune->candidates.items[0].settings) {
+        const char *value = own ? ilap_find_note(&own->settings, usual->name) : NULL;
+        if (value && !ilap_equal(value, usual->text) && !ilap_equal(usual->text, ILAP_UNSET))
+            ILAP_PUSH(page->text.arena, &words,
+                      ilap_format(page->text.arena, "%s=%s", usual->name, usual->text));
+    }
+    if (words.count)
+        ILAP_SAY_LINE(page, ILAP_DIM, "The default has %s.",
+                      ilap_join(page->text.arena, &words, " "));
+}
+
 static void say_winner(ilap_page *page, const ilap_result *result,
                        const ilap_variant_result *best) {
     const ilap_tune_record *tune = &result->tune;
     const ilap_candidate *usual = tune->candidates.items;
     ilap_say(page, ILAP_PLAIN, "Best: ");
     ILAP_SAY_LINE(page, ILAP_BOLD, "%s", phrase_candidate(page->text.arena, tune, best->name));
+    say_replaced(page, tune, ilap_find_candidate(tune, best->name));
     ilap_say(page, ILAP_PLAIN, "Beside the default, ");
     say_gain(page, tune);
     ILAP_SAY_LINE(page, ILAP_PLAIN, ".");

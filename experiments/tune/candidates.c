@@ -79,9 +79,10 @@ static void offer_streams(ilap_occasion *o) {
 
 static void gather_offers(const listing *l, const ilap_engine *engine, ilap_occasion *o) {
     bool is_for_items = l->goal->observed == ILAP_PER_ITEM;
+    o->is_for_throughput = is_for_items || l->goal->observed == ILAP_COMPLETIONS;
     if (ilap_is_on_cpu(o)) ilap_offer_threads(o);
     if (engine->tuning->offer) engine->tuning->offer(o);
-    if (is_for_items || l->goal->observed == ILAP_COMPLETIONS) offer_streams(o);
+    if (o->is_for_throughput) offer_streams(o);
     if (is_for_items && (engine->traits & ILAP_TAKES_TENSORS) && has_open_batch(o))
         ilap_offer_values(o, ilap_batch_setting.name, BATCHES);
 }

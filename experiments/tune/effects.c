@@ -74,7 +74,8 @@ const char *ilap_phrase_effect(ilap_arena *arena, const ilap_tune_record *tune,
                                const ilap_effect *effect) {
     if (isnan(effect->loss)) return ilap_fate_names[effect->fate];
     if (effect->is_best) return "best";
-    if (effect->loss < same_within(tune)) return "about the same";
+    if (effect->loss < same_within(tune))
+        return effect->loss < 1 + 2 * LEAST_DIFFERENCE ? "about the same" : "unclear";
     return effect->loss < 1.5 ? ilap_format(arena, "%.0f%% worse", 100 * (effect->loss - 1))
                               : ilap_format(arena, "%.1fx worse", effect->loss);
 }

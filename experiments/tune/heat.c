@@ -88,8 +88,10 @@ static void set_up(ilap_runner *runner, const ilap_job *job) {
         /* It holds the candidate's compile cache from heat to heat. */
         const char *folder = ilap_format(runner->arena, "%s/candidate-%zu", job->scratch, own);
         if (mkdir(folder, 0700) == 0 || ilap_is_folder(folder)) contender->scratch = folder;
-        if (!outputs) contender->arena = search->arena;
-        contender->held_to = outputs ? outputs : contender;
+        if (!outputs && reference == own) contender->arena = search->arena;
+        contender->held_to = outputs;
+        ILAP_EACH (other, &runner->contenders)
+            if (!outputs && candidate_of(h, runner, other) == reference) contender->held_to = other;
         contender->is_described = contender->has_tried_new_inputs = trial->observations != NULL;
         contender->slow_start = trial->slow_start;
         runner->exclusive |= trial->needs_room;
@@ -142,7 +144,7 @@ static void keep_look(ilap_search *search, size_t own, const ilap_contender *con
     trial->observations = ilap_observe_contender(search->arena, contender);
     trial->observations->launches = &trial->launches;
     trial->call_ns = contender->call_ns;
-    trial->step_ns = fmax(trial->step_ns, fmax(launch->load_ns, contender->slowest_ns));
+    trial->step_ns = fmax(trial->step_ns, contender->longest_wait_ns);
 }
 
 /* True if its look counts. One that may have failed only for its company gets a second chance. */
@@ -153,6 +155,8 @@ static bool judge(ilap_arena *arena, ilap_search *search, size_t own, const ilap
     bool was_cut_off = !has_blocks(contender) && !contender->hung_in_turns &&
                        ilap_equal(record->error, ILAP_NEVER_TIMED);
     if (was_cut_off) return false;
+    /* Its reference was in this heat, and came to nothing. */
+    if (!outputs && search->race.entrants[own].reference != own) return false;
     search->trials[own].was_started = true;
     if (contender->hung_in_turns ||
         (record->error && contender->may_blame_company && !runner->exclusive)) {

@@ -68,8 +68,9 @@ static ilap_brief_launch plan_first_looks(const ilap_search_clock *clock, size_t
     double spare_ns = (USUAL_NEWCOMER_SHARE * ilap_search_end_ns(clock) - clock->now_ns) /
                           (WITH_LEADERS * (double)untried) -
                       clock->look_ns;
-    return plan_looks(clock, spare_ns * 2 / 3,
-                      fmin(spare_ns / 3, fmax(LONGEST_TIMING_NS, clock->tail_ns)));
+    return plan_looks(
+        clock, spare_ns * 2 / 3,
+        fmax(fmin(spare_ns / 3, fmax(LONGEST_TIMING_NS, clock->tail_ns)), clock->look_ns / 4));
 }
 
 /* Launches differ from each other, so many short looks tell more than a few long ones. But a dear

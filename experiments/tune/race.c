@@ -10,6 +10,8 @@
 /* For the guide, a score that is worse than the leader's by more than this is no more to be learnt
  * from. */
 #define HOPELESS 1.0
+/* And no gain in the goal makes up for a breach, so that counts for more. */
+#define WEIGHT_OF_BREACH 2
 enum { MOST_LOOKS = 24, FEWEST_LOOKS_TO_TIE = 3 };
 
 static bool is_racing(const ilap_race *race, size_t i) {
@@ -96,12 +98,23 @@ static ilap_indexes begin_heat(ilap_arena *arena, const ilap_race *race) {
 
 static const double *list_for_guide(ilap_arena *arena, const ilap_race *race, size_t leader) {
     double *values = ILAP_NEW(arena, double, race->count),
-           worst = race->scores.values[leader] + race->entrants[leader].breach + HOPELESS;
+           worst = race->scores.values[leader] + WEIGHT_OF_BREACH * race->entrants[leader].breach +
+                   HOPELESS;
     for (size_t i = 0; i < race->count; i++)
-        values[i] = is_racing(race, i)
-                        ? fmin(race->scores.values[i] + race->entrants[i].breach, worst)
-                        : NAN;
+        values[i] =
+            is_racing(race, i)
+                ? fmin(race->scores.values[i] + WEIGHT_OF_BREACH * race->entrants[i].breach, worst)
+                : NAN;
     return values;
+}
+
+static void enter(ilap_arena *arena, ilap_race *race, size_t newcomer, ilap_indexes *members,
+                  bool *is_eligible) {
+    ILAP_EACH (member, members)
+        if (*member == newcomer) return;
+    is_eligible[newcomer] = false;
+    ilap_note_trying(&race->guide, newcomer);
+    ILAP_PUSH(arena, members, newcomer);
 }
 
 ilap_indexes ilap_heat_of_newcomers(ilap_arena *arena, ilap_race *race, size_t size) {
@@ -113,8 +126,7 @@ ilap_indexes ilap_heat_of_newcomers(ilap_arena *arena, ilap_race *race, size_t s
     for (size_t i = 0; i < race->count; i++) {
         const ilap_entrant *own = &race->entrants[i];
         if (race->scores.looks[i]) ilap_note_trying(&race->guide, i);
-        is_eligible[i] = !race->scores.looks[i] && !own->is_out &&
-                         (own->reference == i || race->scores.looks[own->reference]);
+        is_eligible[i] = !race->scores.looks[i] && !own->is_out;
         any_owed |= is_eligible[i] && own->is_owed_a_look;
     }
     /* Those that are owed a look may need a heat of another kind, so they get their own. */
@@ -123,9 +135,9 @@ ilap_indexes ilap_heat_of_newcomers(ilap_arena *arena, ilap_race *race, size_t s
     while (members.count < size) {
         size_t next = ilap_most_promising(&race->guide, values, is_eligible);
         if (next == ILAP_NOBODY) break;
-        is_eligible[next] = false;
-        ilap_note_trying(&race->guide, next);
-        ILAP_PUSH(arena, &members, next);
+        size_t reference = race->entrants[next].reference;
+        if (!race->scores.looks[reference]) enter(arena, race, reference, &members, is_eligible);
+        enter(arena, race, next, &members, is_eligible);
     }
     return members.count > known ? members : (ilap_indexes){0};
 }

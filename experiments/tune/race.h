@@ -13,7 +13,7 @@
 
 /* What the race knows of a candidate, beside its score. The first candidate is the default. */
 typedef struct ilap_entrant {
-    size_t reference; /* it is tried only after this one, which may be itself */
+    size_t reference; /* it is tried no sooner than this one, which may be itself */
     bool is_out;
     bool is_owed_a_look; /* its last one was no fair one */
     /* How far it seems to be beyond the limits, as a logarithm; 0 within them. */
@@ -41,8 +41,8 @@ size_t ilap_count_untried(const ilap_race *race);
 /* Whether the readings so far put it behind the leader. */
 bool ilap_is_beaten(const ilap_race *race, size_t candidate);
 
-/* Each of these gives a heat of at most `size` members, or an empty one if none is needed. The
- * first member has been in earlier heats, and ties this one to them. */
+/* Each of these gives a heat of about `size` members at most, or an empty one if none is needed.
+ * The first member has been in earlier heats, and ties this one to them. */
 ilap_indexes ilap_heat_of_newcomers(ilap_arena *arena, ilap_race *race, size_t size);
 ilap_indexes ilap_heat_of_challengers(ilap_arena *arena, const ilap_race *race, size_t size);
 

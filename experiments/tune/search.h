@@ -13,7 +13,7 @@ typedef struct ilap_trial {
     bool was_started;
     bool needs_room;   /* it failed beside others, so it is loaded alone */
     bool broke_limits; /* in a confirming run */
-    double step_ns;    /* its longest load or call */
+    double step_ns;    /* the longest that it kept us waiting, as for its load */
     double call_ns;
     ilap_slow_start_seen slow_start;
     const ilap_contender *outputs; /* of a reference: what it gave in its first heat */

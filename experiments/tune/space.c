@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 #include "core/base/units.h"
+#include "core/platform/files.h"
 #include "plan/variant_settings.h"
 
 /* With no setting, it is the model. */
@@ -11,12 +12,14 @@ typedef struct {
     const char *path;
     const ilap_setting *setting;
     const char *key;
+    bool needs_folders; /* to tell the models apart */
 } axis;
 typedef ILAP_LIST(axis) axes;
 
 /* NULL where its engine has no such setting. */
 static const char *value_on(const axis *a, const ilap_variant *variant) {
-    if (!a->setting) return variant->model->name;
+    if (!a->setting)
+        return a->needs_folders ? variant->model->name : ilap_path_name(variant->model->name);
     if (a->setting == &ilap_engine_setting) return variant->backend.engine->name;
     const ilap_assignment *given = ilap_lookup_key(&variant->settings, a->setting, a->key);
     if (given) return given->text;
@@ -34,7 +37,11 @@ static ilap_strings list_values(ilap_arena *arena, const ilap_plan *plan, const 
 static axes find_axes(ilap_arena *arena, const ilap_plan *plan) {
     ilap_assignments given = {0};
     axes all = {0}, varying = {0};
-    ILAP_PUSH(arena, &all, {"model"});
+    axis by_name = {"model"}, by_path = {"model", .needs_folders = true};
+    ILAP_PUSH(arena, &all,
+              list_values(arena, plan, &by_name).count < list_values(arena, plan, &by_path).count
+                  ? by_path
+                  : by_name);
     ILAP_PUSH(arena, &all, {ilap_engine_setting.name, &ilap_engine_setting});
     ILAP_EACH (variant, &plan->variants)
         ILAP_EACH (own, &variant->settings)

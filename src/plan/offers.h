@@ -24,6 +24,7 @@ typedef struct ilap_occasion {
     const ilap_machine *machine;
     const ilap_model *model;
     const ilap_assignments *settings; /* the user's, which may still sweep */
+    bool is_for_throughput;           /* so the batch and the streams multiply what is offered */
     ilap_listed_devices devices;
     ilap_listed_device device; /* "cpu" where none is named */
     ILAP_LIST(ilap_offer) offers;

@@ -370,6 +370,8 @@ def test_what_cannot_be_asked_is_refused(tool, words, said):
 
 
 def test_streams_have_no_bearing_on_another_experiment(tool):
-    assert "does not apply to 'inferlap idle'" in tool.refuses("idle", steady(tool, flags=["--streams", "2"]))
+    assert "does not apply to 'inferlap idle'" in tool.refuses(
+        "idle", steady(tool, flags=["--streams", "2"])
+    )
     outcome = tool.quick(steady(tool), env={"INFERLAP_STREAMS": "2"})
     assert "streams" not in outcome.variants[0]["settings"]

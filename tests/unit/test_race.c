@@ -2,8 +2,7 @@
 #include "experiments/tune/pacing.h"
 #include "support.h"
 
-#include "core/stats/series.h"
-#include "core/stats/stopping.h"
+#include "core/stats/estimate.h"
 
 #define LAUNCH_NOISE 0.03
 #define HEAT_NOISE 0.15
@@ -22,10 +21,7 @@ typedef struct {
     double now_ns;
 } world;
 
-static double draw(world *w) {
-    return sqrt(-2 * log1p(-ilap_random_unit(&w->random))) *
-           cos(2 * M_PI * ilap_random_unit(&w->random));
-}
+static double draw(world *w) { return random_normal(&w->random); }
 
 /* A bowl for each setting, and an effect for each pair of values. Two that would be best are
  * faulty. */
@@ -101,36 +97,30 @@ static tally search_many(const size_t sizes[AXES], size_t runs, double budget_ns
         sums.tried += (double)(w.race.count - ilap_count_untried(&w.race));
         ilap_arena_free(&w.arena);
     }
-    printf("near %.3f looks %.1f tried %.1f\n", sums.near / (double)runs, sums.looks / (double)runs,
-           sums.tried / (double)runs);
     return (tally){sums.near / (double)runs, sums.looks / (double)runs, sums.tried / (double)runs};
 }
 
 static const size_t small[AXES] = {4, 5, 1}, large[AXES] = {5, 5, 8};
 
-static void it_finds_the_best_of_twenty(void **state) {
-    (void)state;
+TEST(it_finds_the_best_of_twenty) {
     tally found = search_many(small, 300, ilap_usual_time_ns(20, LOOK_NS));
     assert_true(found.near >= 0.98);
     assert_true(found.tried == 20);
 }
 
-static void it_finds_the_best_of_two_hundred_with_few_looks_at_the_losers(void **state) {
-    (void)state;
+TEST(it_finds_the_best_of_two_hundred_with_few_looks_at_the_losers) {
     tally found = search_many(large, 100, ilap_usual_time_ns(200, LOOK_NS));
     assert_true(found.near >= 0.97);
     assert_true(found.looks < 2 * 200);
 }
 
-static void with_time_for_half_it_tries_the_promising_half(void **state) {
-    (void)state;
-    tally found = search_many(large, 100, 25 * ILAP_S);
-    assert_true(found.tried < 120);
-    assert_true(found.near >= 0.85);
+TEST(with_time_for_half_it_tries_the_promising_half) {
+    tally found = search_many(large, 100, 14 * ILAP_S);
+    assert_true(found.tried < 100);
+    assert_true(found.near >= 0.95);
 }
 
-static void the_luck_of_the_winner_is_not_confirmed(void **state) {
-    (void)state;
+TEST(the_luck_of_the_winner_is_not_confirmed) {
     enum { RUNS = 300 };
     size_t claims = 0;
     for (uint64_t seed = 0; seed < RUNS; seed++) {
@@ -148,16 +138,13 @@ static void the_luck_of_the_winner_is_not_confirmed(void **state) {
     assert_true(claims <= RUNS / 20);
 }
 
-static void scores_leave_out_the_level_of_each_heat(void **state) {
-    (void)state;
-    ilap_arena arena = {0};
+TEST(scores_leave_out_the_level_of_each_heat) {
     ilap_reading all[] = {{0, 0, 1},   {0, 1, 3},   {1, 1, 2.5}, {1, 2, 0},
                           {2, 2, 0.2}, {2, 3, 5.2}, {0, 3, 5.5}};
-    ilap_scores scores = ilap_fit_scores(&arena, &(ilap_readings){all, ILAP_COUNT(all)}, 4);
+    ilap_scores scores = ilap_fit_scores(arena, &(ilap_readings){all, ILAP_COUNT(all)}, 4);
     assert_true(fabs(scores.values[1] - scores.values[0] + 0.5) < 1e-9);
     assert_true(fabs(scores.values[2] - scores.values[0] + 0.3) < 1e-9);
     assert_true(isnan(scores.values[3]));
-    ilap_arena_free(&arena);
 }
 
 /* The default and three others, each read four times with no noise. */
@@ -172,8 +159,7 @@ static size_t choose_among(const double truths[4], const ilap_entrant entrants[4
     return chosen;
 }
 
-static void a_tie_goes_to_fewer_threads_and_then_to_less_memory(void **state) {
-    (void)state;
+TEST(a_tie_goes_to_fewer_threads_and_then_to_less_memory) {
     const ilap_entrant entrants[] = {{.threads = 4, .memory_bytes = 100},
                                      {.threads = 4, .memory_bytes = 100},
                                      {.threads = 4, .memory_bytes = 50},
@@ -183,8 +169,7 @@ static void a_tie_goes_to_fewer_threads_and_then_to_less_memory(void **state) {
     assert_int_equal(choose_among((double[]){1, 0, 0.03, 0.03}, entrants), 1);
 }
 
-static void the_fastest_beyond_a_limit_is_passed_over(void **state) {
-    (void)state;
+TEST(the_fastest_beyond_a_limit_is_passed_over) {
     ilap_entrant entrants[4] = {[1] = {.breach = 0.5}, [3] = {.breach = 0.1}};
     const double truths[] = {1, 0, 0.5, 0.2};
     assert_int_equal(choose_among(truths, entrants), 2);

@@ -132,6 +132,7 @@ bool ilap_await_times(ilap_contender *contender, ilap_arena *arena, const char *
     uint64_t start = ilap_awake_ns();
     bool answered = ilap_worker_await(&contender->instance.worker, arena, doing, patience_ns,
                                       pause_ns, reply, &error);
+    contender->longest_wait_ns = fmax(contender->longest_wait_ns, ilap_since_ns(start));
     ilap_add_facts(contender, &reply->facts);
     if (answered && reply->numbers.count != times)
         answered = ILAP_FAIL(&error, "the worker's answer had the wrong size while %s", doing);

@@ -80,6 +80,7 @@ typedef struct ilap_contender {
     bool has_outputs, hangs_on_close;
     double call_ns;          /* the latest estimate of one call, of the workload in use */
     double slowest_ns;       /* of all its calls */
+    double longest_wait_ns;  /* for any one answer */
     double first_reading_ns; /* spent on the outputs of its first call */
     double reading_ns;       /* spent on the outputs of later calls */
     bool has_tried_new_inputs;
@@ -104,8 +105,8 @@ typedef struct ilap_contender {
     bool (*read_timeline)(struct ilap_contender *twin, const char *path, ilap_error *error);
     void *profile;
 
-    /* From an earlier job: the one whose outputs it must give, in place of its baseline. It may be
-     * itself. Only its first call is then compared. */
+    /* The one whose outputs it must give, in place of its baseline. That may be itself, or from an
+     * earlier job. Only its first call is then compared. */
     const struct ilap_contender *held_to;
 
     ilap_request_progress requests;

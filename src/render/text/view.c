@@ -47,6 +47,7 @@ void ilap_report_terminal(ilap_page *page, const ilap_result *result, bool verbo
     ilap_say_tables(page, result, verbose);
     if (view->summary && !view->answers_first) view->summary(&ending, result);
     ilap_say_gate(&ending, result);
-    if (ending.text.size) ilap_buffer_printf(&page->text, "\n%s", ending.text.data);
+    if (ending.text.size)
+        ilap_buffer_printf(&page->text, "\n%s", ending.text.data + (*ending.text.data == '\n'));
     ilap_say_captures(page, result);
 }
