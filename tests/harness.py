@@ -219,3 +219,25 @@ def fuzz(tool, target, seeds, rounds):
     done = subprocess.run(command, cwd=tool.folder, env=env, capture_output=True)
     assert done.returncode == 0, f"{tool.folder}/latest: {done.stderr.decode(errors='replace')}"
     assert int(done.stdout) == (rounds + 1) * len(seeds)
+
+
+# Two candidates that differ in nothing that matters, so that the other flags are the answer.
+SHORT_TUNING = ("--sweep=env.UNREAD=1,2", "--time=2s", "--launches=1", "--runs=1", "--warmup=0")
+
+
+def space_of(outcome):
+    """The values of each setting that `tune` varies, the default's first."""
+    space = {}
+    for candidate in outcome.result["tune"]["candidates"]:
+        for name, value in candidate["settings"].items():
+            space.setdefault(name, {})[value] = None
+    return {name: list(values) for name, values in space.items()}
+
+
+def run_recipe(tool, environment, outcome, then):
+    """Runs the lines that `tune` handed over in that environment, and gives what `then` prints."""
+    modules = {"openvino": "openvino", "genai": "json, onnxruntime_genai", "torch": "torch"}
+    found = outcome.result["tune"]
+    lines = [f"import {modules.get(found['profile']['engine'], 'sys')}", *found["code"], then]
+    command = [environment / "bin/python", "-c", "\n".join(lines)]
+    return subprocess.check_output(command, cwd=tool.folder, text=True).strip()

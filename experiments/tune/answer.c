@@ -5,7 +5,7 @@
 #include "core/base/text.h"
 #include "core/base/words.h"
 #include "experiments/tune/changes.h"
-#include "experiments/tune/rules.h"
+#include "experiments/tune/race.h"
 #include "experiments/tune/space.h"
 #include "render/text/measures.h"
 #include "render/text/phrases.h"
@@ -53,10 +53,11 @@ static void say_output(ilap_page *page, const ilap_result *result,
                        const ilap_variant_result *best) {
     const ilap_output_check *output = &best->output;
     if (output->against) {
-        ilap_say(page, ILAP_PLAIN, "It ran on %s",
-                 ilap_phrase_placement(page->text.arena, best)
-                     ? ilap_phrase_placement(page->text.arena, best)
-                     : "the same inputs");
+        const char *placement = ilap_phrase_placement(page->text.arena, best);
+        if (placement)
+            ilap_say(page, ILAP_PLAIN, "It ran on %s", placement);
+        else
+            ilap_say(page, ILAP_PLAIN, "No call failed");
         ilap_say_output(page, best);
         ILAP_SAY_LINE(page, ILAP_PLAIN, ".");
     } else if (!ilap_equal(best->test, result->variants.items[0].test)) {

@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 
+#include "core/platform/files.h"
 #include "experiments/tune/shipping.h"
 #include "result/fields.h"
 
@@ -65,6 +66,7 @@ void ilap_add_findings(ilap_result *result, const ilap_search *search, double se
     const ilap_race *race = &search->race;
     ilap_tune_record *tune = &result->tune;
     size_t leader = race->entrants[0].is_out ? ILAP_NOBODY : ilap_find_leader(race);
+    result->name = ilap_path_name(search->job->plan.variants.items[0].model->name);
     tune->goal = search->plan->goal.name;
     tune->tried = (double)ilap_count_tried(search);
     tune->budget_ns = round(ilap_read_clock(search).budget_ns);

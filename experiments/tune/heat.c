@@ -76,6 +76,13 @@ static bool should_sit_out(const ilap_runner *runner, const ilap_contender *cont
     return (goal->direction == ILAP_LESS_IS_BETTER ? ratio : 1 / ratio) > hopeless[rounds - 1];
 }
 
+/* It passed them in its first heat, and a winner meets them all again. */
+static void skip_checks(ilap_contender *contender, const ilap_trial *trial) {
+    contender->is_described = contender->has_outputs = contender->has_tried_new_inputs = true;
+    contender->audio_output = trial->audio_output;
+    contender->held_to = contender;
+}
+
 static void set_up(ilap_runner *runner, const ilap_job *job) {
     const heat *h = job->own;
     const ilap_search *search = h->search;
@@ -92,7 +99,7 @@ static void set_up(ilap_runner *runner, const ilap_job *job) {
         contender->held_to = outputs;
         ILAP_EACH (other, &runner->contenders)
             if (!outputs && candidate_of(h, runner, other) == reference) contender->held_to = other;
-        contender->is_described = contender->has_tried_new_inputs = trial->observations != NULL;
+        if (trial->observations) skip_checks(contender, trial);
         contender->slow_start = trial->slow_start;
         runner->exclusive |= trial->needs_room;
         /* Each heat starts at another of the requests. */
@@ -134,9 +141,8 @@ static void keep_look(ilap_search *search, size_t own, const ilap_contender *con
     const ilap_launch *launch = ilap_current_launch(contender);
     const ilap_output_check *output = &contender->record->against_baseline;
     entrant->is_owed_a_look = !trial->observations && was_still_warming(launch);
-    /* Sums in another order are no loss of precision. */
-    entrant->is_inexact = output->against && output->verdict != ILAP_MATCH &&
-                          !(output->relative_error < ILAP_ROUNDING_ERROR);
+    if (output->against && output->verdict != ILAP_MATCH)
+        entrant->output_error = output->relative_error;
     if (entrant->reference == own && !trial->outputs) keep_outputs(search, own, contender);
     /* A slow start may have outlasted a short warm-up. */
     if (trial->observations) trial->slow_start = contender->slow_start;
@@ -144,6 +150,7 @@ static void keep_look(ilap_search *search, size_t own, const ilap_contender *con
     trial->observations = ilap_observe_contender(search->arena, contender);
     trial->observations->launches = &trial->launches;
     trial->call_ns = contender->call_ns;
+    trial->audio_output = contender->audio_output;
     trial->step_ns = fmax(trial->step_ns, contender->longest_wait_ns);
 }
 

@@ -8,15 +8,22 @@
 #include "plan/engine_choice.h"
 #include "plan/variant_settings.h"
 
-/* NULL if there is none. A library that --runtime names outright is one engine's only. */
+/* NULL if there is none. */
 static const char *find_runtime(ilap_arena *arena, const ilap_engine *engine,
                                 const ilap_assignments *settings) {
     ilap_error ignored;
-    const char *where = ilap_location_of(engine, settings),
-               *found = ilap_find_library(arena, engine->library, where, &ignored);
-    return found && (engine->library->is_module || ilap_is_library_of(engine->library, found))
-               ? found
-               : NULL;
+    return ilap_find_library(arena, engine->library, ilap_location_of(engine, settings), &ignored);
+}
+
+/* A library that --runtime names outright is one engine's only: the first, if its name does not
+ * tell. */
+static bool is_installed(ilap_arena *arena, const ilap_engine *engine,
+                         const ilap_engine_list *readers, const ilap_assignments *settings) {
+    const char *found = find_runtime(arena, engine, settings);
+    if (!found || engine->library->is_module) return found;
+    ILAP_EACH (reader, readers)
+        if (ilap_is_library_of((*reader)->library, found)) return *reader == engine;
+    return engine == readers->items[0];
 }
 
 /* A setting that the user gave, and that this engine lacks while another of them has it. */
@@ -54,7 +61,7 @@ static void keep_usable(ilap_arena *arena, const ilap_engine_list *readers,
             ILAP_PUSH(
                 arena, &reasons,
                 ilap_format(arena, "%s has no %s.", name, ilap_flag_of(arena, misfit->setting)));
-        else if (!find_runtime(arena, *engine, settings))
+        else if (!is_installed(arena, *engine, readers, settings))
             ILAP_PUSH(arena, &reasons,
                       ilap_format(arena, "%s was not found. %s", name, (*engine)->library->remedy));
         else

@@ -5,8 +5,9 @@
 /* A candidate stays in the race while it is within this many standard errors of beating the leader.
  */
 #define BENEFIT_OF_DOUBT 2.3
-/* Memory that is within this factor is the same. */
+/* Within these factors, two are the same. */
 #define SAME_MEMORY 1.05
+#define SAME_ERROR 2
 /* For the guide, a score that is worse than the leader's by more than this is no more to be learnt
  * from. */
 #define HOPELESS 1.0
@@ -62,13 +63,18 @@ bool ilap_is_beaten(const ilap_race *race, size_t candidate) {
            gap_to(race, candidate, leader) > doubt_of_gap(race, candidate, leader);
 }
 
+static int compare_within(double a, double b, double factor) {
+    return (a > factor * b) - (b > factor * a);
+}
+
 /* Negative where `a` is to be preferred for more than its count of changes. */
 static int compare_needs(const ilap_entrant *a, const ilap_entrant *b) {
     if (a->limits != b->limits) return a->limits < b->limits ? -1 : 1;
-    if (a->is_inexact != b->is_inexact) return a->is_inexact ? 1 : -1;
+    int by_error = compare_within(fmax(a->output_error, ILAP_ROUNDING_ERROR),
+                                  fmax(b->output_error, ILAP_ROUNDING_ERROR), SAME_ERROR);
+    if (by_error) return by_error;
     if (a->threads != b->threads) return a->threads < b->threads ? -1 : 1;
-    return (a->memory_bytes > SAME_MEMORY * b->memory_bytes) -
-           (b->memory_bytes > SAME_MEMORY * a->memory_bytes);
+    return compare_within(a->memory_bytes, b->memory_bytes, SAME_MEMORY);
 }
 
 /* The best score that it may truly have, against the leader's. It is a challenger if that is below

@@ -10,6 +10,8 @@
 #include "experiments/tune/scores.h"
 
 #define ILAP_NOBODY SIZE_MAX
+/* An output that is within this relative error is only rounded otherwise. */
+#define ILAP_ROUNDING_ERROR 1e-4
 
 /* What the race knows of a candidate, beside its score. The first candidate is the default. */
 typedef struct ilap_entrant {
@@ -20,8 +22,7 @@ typedef struct ilap_entrant {
     double breach;
     enum { ILAP_LIMITS_HOLD, ILAP_LIMITS_UNSURE, ILAP_LIMITS_BROKEN } limits;
     /* What decides a tie, in this order. Less is preferred. */
-    bool is_inexact;
-    double threads, memory_bytes;
+    double output_error, threads, memory_bytes;
     size_t changes; /* from the default's settings */
 } ilap_entrant;
 

@@ -4,9 +4,6 @@
 #include "measures/asked.h"
 #include "measuring/runner/contender.h"
 
-/* An output that is within this relative error is only rounded otherwise. */
-#define ILAP_ROUNDING_ERROR 1e-4
-
 /* NULL if nothing does. `reference` is the one whose outputs it was compared with. */
 const char *ilap_find_offence(ilap_arena *arena, const ilap_contender *contender,
                               const ilap_contender *reference, const ilap_asked *asked);

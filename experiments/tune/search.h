@@ -15,6 +15,7 @@ typedef struct ilap_trial {
     bool broke_limits; /* in a confirming run */
     double step_ns;    /* the longest that it kept us waiting, as for its load */
     double call_ns;
+    size_t audio_output;
     ilap_slow_start_seen slow_start;
     const ilap_contender *outputs; /* of a reference: what it gave in its first heat */
 } ilap_trial;

@@ -119,11 +119,12 @@ static void say_out(ilap_page *page, const ilap_tune_record *tune, bool is_whole
         ILAP_EACH (own, &tune->candidates)
             if (own->status == ILAP_OUT && ilap_equal(own->reason, reasons.items[i]) &&
                 (count++ < MOST_NAMED || is_whole))
-                ILAP_SAY_LINE(page, ILAP_PLAIN, "%s", ilap_phrase_candidate(arena, tune, own));
+                ILAP_SAY_LINE(page, ILAP_PLAIN, "%s", own->name);
         if (count > MOST_NAMED && !is_whole)
             ILAP_SAY_LINE(page, ILAP_PLAIN, "and %zu more", count - MOST_NAMED);
         const char *reason = reasons.items[i] ? reasons.items[i] : "";
-        ILAP_SAY_LINE(page, ILAP_CAUTION, "  %.*s", (int)strcspn(reason, "\n"), reason);
+        ilap_say(page, ILAP_PLAIN, "  ");
+        ILAP_SAY_LINE(page, ILAP_CAUTION, "%.*s", (int)strcspn(reason, "\n"), reason);
     }
     if (!is_whole && reasons.count > MOST_REASONS)
         ILAP_SAY_LINE(page, ILAP_DIM, "--verbose has %zu more reasons.",

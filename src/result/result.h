@@ -177,7 +177,7 @@ typedef struct ilap_result {
     ILAP_LIST(ilap_diff_entry) differences;
     ILAP_LIST(ilap_comparison) comparisons;
 
-    const char *name; /* of a suite */
+    const char *name; /* of a suite, or of the model that was tuned */
     bool dry_run;
     ILAP_LIST(ilap_job_entry) jobs;
 

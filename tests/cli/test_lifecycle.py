@@ -26,6 +26,7 @@ def hooked(tool):
     runtime = ("--runtime", CONDA_LLAMAS["9222"])
     own = {
         "idle": (library, "--pause", "1ms"),
+        "tune": (library, "--sweep=param.x=1,2", "--time=3s"),
         "profile": ("m.gguf", "-p", "2", "-n", "0", *runtime),
         "dispatch": ("--ops", "4", *runtime),
     }
@@ -42,7 +43,7 @@ def hooked(tool):
     return run
 
 
-@pytest.mark.parametrize("experiment", EXPERIMENTS)
+@pytest.mark.parametrize("experiment", sorted(set(EXPERIMENTS) - {"tune"}))
 def test_each_timed_worker_goes_through_every_step_in_order(hooked, experiment):
     _, workers = hooked(experiment, launches=2)
     first, second = [hooks for hooks in workers if "run" in hooks and "profiling" not in hooks]
@@ -57,6 +58,14 @@ def test_each_timed_worker_goes_through_every_step_in_order(hooked, experiment):
     twins = [hooks for hooks in workers if "profiling" in hooks]
     assert [hooks.count("profile") for hooks in twins] == [1, 1] * (experiment == "profile")
     assert any("list_devices" in hooks for hooks in workers) == (experiment == "dispatch")
+
+
+def test_so_does_each_of_a_search_and_its_confirming_run(hooked):
+    _, workers = hooked("tune")
+    for hooks in workers:
+        assert [hook for hook in dict.fromkeys(hooks) if hook in OF_EVERY_LAUNCH] == OF_EVERY_LAUNCH
+    for hook in OF_THE_FIRST_LAUNCH:
+        assert sum(hook in hooks for hooks in workers) == 4
 
 
 @pytest.mark.parametrize("hook", OF_EVERY_LAUNCH + OF_THE_FIRST_LAUNCH)

@@ -282,3 +282,22 @@ def test_diff_names_a_variant_that_it_cannot_gate(tool):
     old = save(tool.folder / "old.json", variant("a", 1000))
     new = save(tool.folder / "new.json", variant("a", 1000), variant("b", 9000))
     assert "b is only in" in tool("diff", old, new, "--limit=median=+5%").warnings["not_gated"]
+
+
+def test_streams_share_the_time_that_their_calls_took_together(tool):
+    """Two streams of 10 ms calls, whose block of four took 20 ms."""
+    made = variant("two", 1e7, spread=0, calls=4, items=3)
+    for launch in made["launches"]:
+        for block in launch["blocks"]:
+            block["span_ns"] = 2e7
+    saved = save(tool.folder / "r.json", made)
+    measures = tool("report", saved, "--measure=mean").variants[0]["measures"]
+    assert measures["mean"]["value"] == pytest.approx(1e7)
+    assert measures["requests_per_second"]["value"] == pytest.approx(200)
+    assert measures["items_per_second"]["value"] == pytest.approx(600)
+
+
+def test_in_run_a_call_that_fails_in_a_stream_fails_the_variant(tool):
+    failing = tool.puppet(real_clock=True, fail_every=9)
+    outcome = tool(failing, "--streams=2", "--launches=1", "--warmup=0", "--runs=20", code=3)
+    assert "a call failed with 2 at once: the planted failure" in outcome.err

@@ -17,7 +17,7 @@ from results import HOSTILE
 
 SHOWN = HOSTILE.replace("\x1b", "\\x1b")
 FORMATS = ("html", "markdown", "csv", "trace")
-EXPERIMENTS = ("run", "idle", "throughput", "phases", "profile", "dispatch", "devices")
+EXPERIMENTS = ("run", "idle", "throughput", "tune", "phases", "profile", "dispatch", "devices")
 SAMPLES = ROOT / "tests/formats/1"
 
 
@@ -109,6 +109,8 @@ def test_the_fields_of_a_later_version_survive(tool, sample):
             "effective",
         ):
             return value
+        if key in ("profile", "settings") and all(isinstance(v, str) for v in value.values()):
+            return value  # those of `tune` are maps of text too
         later = (
             {}
             if key in ("settings", "measures")

@@ -418,3 +418,11 @@ def test_a_suite_runs_a_job_again_when_a_request_changes(tool):
     assert fingerprint() == before
     np.savez(tool.folder / "set/1.npz", x=np.ones(7, "f4"))
     assert fingerprint() != before
+
+
+def test_streams_meet_every_request_between_them(python):
+    target = python.write("t.py", "def load(ctx):\n    return lambda: ctx.inputs['x'].sum()\n")
+    rows = python.write("r.jsonl", "\n".join(f'{{"x": [{i}.5]}}' for i in range(24)))
+    counts = "--launches=2", "--runs=12", "--warmup=1"
+    [variant] = python(target, "--requests", rows, "--streams=2", *counts).variants
+    assert variant["requests"]["covered"] == 24

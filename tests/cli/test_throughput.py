@@ -373,5 +373,5 @@ def test_streams_have_no_bearing_on_another_experiment(tool):
     assert "does not apply to 'inferlap idle'" in tool.refuses(
         "idle", steady(tool, flags=["--streams", "2"])
     )
-    outcome = tool.quick(steady(tool), env={"INFERLAP_STREAMS": "2"})
+    outcome = tool.quick("phases", steady(tool), env={"INFERLAP_STREAMS": "2"})
     assert "streams" not in outcome.variants[0]["settings"]

@@ -256,7 +256,7 @@ def test_a_short_time_leaves_some_untried_and_says_so(tool):
     assert "of the 900 candidates" in outcome.warnings["untried"]
 
 
-@pytest.mark.parametrize("value", ["$HOME a, b",  "a: #b", '"q"\\', "null", "\x1b é", ""])
+@pytest.mark.parametrize("value", ["$HOME a, b", "a: #b", '"q"\\', "null", "\x1b é", ""])
 def test_a_profile_gives_back_the_very_value(tool, value):
     odd = shlex.join([*shlex.split(fast(tool, "odd", call_us=100)), "--param", f"key={value}"])
     outcome = tune(tool, fast(tool, "usual"), odd, "--save-profile=p.yaml")

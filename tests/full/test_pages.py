@@ -46,6 +46,7 @@ PLOTS = {
     "requests": {"Time against size"},
     "idle": {"After a pause"},
     "throughput": {"p90 under load", "mean under load"},
+    "tune": {"Which settings mattered", "Latency against throughput", "Latency against memory"},
     "phases": {"Where a call goes", "What changed, by phase"},
     "profile": {"Time by operator", "What changed, by operator"},
     "dispatch": {"The fit"},

@@ -12,9 +12,11 @@ from harness import (
     MODELS,
     PYTORCH,
     QUICK,
+    SHORT_TUNING,
     effective,
     first_point,
     fuzz,
+    run_recipe,
     serve_in_streams,
 )
 
@@ -143,3 +145,8 @@ def test_streams_of_a_language_model_on_both_engines(run):
         measures = first_point(variant)["measures"]
         tokens, requests = (measures[f"{of}_per_second"]["value"] for of in ("tokens", "requests"))
         assert tokens == pytest.approx(2 * requests)
+
+
+def test_genais_lines_load_that_folder(run):
+    outcome = run("tune", GENAI, "-t1", "-p4", "-n1", "--device=cpu", *SHORT_TUNING)
+    assert run_recipe(run, ENGINES, outcome, "print(model.device_type)") == "CPU"

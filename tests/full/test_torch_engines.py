@@ -8,7 +8,17 @@ import subprocess
 import zipfile
 
 import pytest
-from harness import PYTORCH, QUICK, ROOT, effective, fuzz, serve_in_streams, verdicts
+from harness import (
+    PYTORCH,
+    QUICK,
+    ROOT,
+    SHORT_TUNING,
+    effective,
+    fuzz,
+    run_recipe,
+    serve_in_streams,
+    verdicts,
+)
 
 
 @pytest.fixture(scope="module")
@@ -150,3 +160,13 @@ def test_no_change_to_a_file_breaks_its_parser(tool, made):
 def test_streams_on_each_engine(run):
     outcome = serve_in_streams(run, "conv.onnx", "conv.pt2", "traced.pt", "conv.pte")
     assert verdicts(outcome) == ["match"] * 3
+
+
+def test_the_lines_of_tune_give_that_module(run):
+    flags = "-t1", "--dtype=bf16", "--engine-option=channels_last=true", "--no-compile"
+    outcome = run("tune", "conv.pt2", *flags, *SHORT_TUNING)
+    shown = "print(torch.get_num_threads(), next(model.parameters()).dtype)"
+    assert run_recipe(run, PYTORCH, outcome, shown) == "1 torch.bfloat16"
+    outcome = run("tune", "conv.pte", "-t1", *SHORT_TUNING)
+    shown = "print(portable_lib._threadpool_get_thread_count(), *program.method_names)"
+    assert run_recipe(run, PYTORCH, outcome, shown) == "1 forward"

@@ -149,6 +149,12 @@ static bool make_first_call(ilap_contender *contender) {
     if (!contender->is_described && !describe(contender)) return false;
     /* Outputs come from a worker that is timed, so that a stale compile cache shows in them. */
     if (contender->has_outputs || contender->instance.options.mode == ILAP_MODE_TRIAL) return true;
+    /* A language model makes its logits afresh, in memory that no call needs. Other runs have
+     * further launches to outvote this one. */
+    if (contender->held_to && (contender->feed->variant->traits & ILAP_TAKES_PROMPTS)) {
+        ilap_note_memory(contender);
+        contender->instance.memory_is_final = true;
+    }
     uint64_t start = ilap_awake_ns();
     if (!ilap_read_outputs(contender, contender->arena, &reply)) return false;
     contender->first_reading_ns = ilap_since_ns(start);

@@ -21,14 +21,16 @@ const char *ilap_phrase_title(ilap_arena *arena, const ilap_result *result) {
 }
 
 void ilap_say_verdict(ilap_page *page, const ilap_result *result) {
+    const ilap_view *view = ilap_view_of(result);
+    if (view->answers_first) view->summary(page, result);
+    if (view->answers_first) ilap_end_line(page);
     ilap_say_gate(page, result);
-
     ILAP_EACH (variant, &result->variants) {
         if (ilap_variant_is_ok(variant)) continue;
         ilap_say(page, ILAP_PLAIN, "%s: ", variant->name);
         ILAP_SAY_LINE(page, ILAP_BAD, "%s", ilap_phrase_failure(page->text.arena, variant));
     }
-    if (ilap_view_of(result)->summary) ilap_view_of(result)->summary(page, result);
+    if (view->summary && !view->answers_first) view->summary(page, result);
 }
 
 void ilap_say_tables(ilap_page *page, const ilap_result *result, bool verbose) {
