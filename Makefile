@@ -68,7 +68,7 @@ fuzz:
 	@printf '%s\n' $(FUZZ_TARGETS) | xargs -P $(JOBS) -n 1 tools/fuzz.sh $(BUILD)/fuzz $(FUZZ_SECONDS)
 
 # One after another, on a machine with nothing else to do. A missed target fails, at the end.
-BENCHMARKS ?= verdicts busy limits traffic queueing overhead growth against_llama_bench \
+BENCHMARKS ?= verdicts busy limits traffic queueing tuning overhead growth against_llama_bench \
 	against_vendors against_load_tools dispatch_fit phases render output_threshold
 bench: test-builds
 	@tools/setup.sh bench

@@ -45,7 +45,7 @@ typedef enum { OTHER, BEYOND, USUAL, CHOSEN, ROLES } role;
 static const struct {
     const char *name;
     size_t colour;
-} roles[] = {{"others", 5}, {"beyond a limit", 4}, {"the default", 6}, {"the best", 2}};
+} roles[] = {{"others", 0}, {"beyond a limit", 3}, {"the default", 6}, {"the best", 1}};
 
 static role role_of(const ilap_tune_record *tune, const ilap_candidate *own) {
     if (own == tune->candidates.items) return USUAL;

@@ -171,4 +171,4 @@ const ilap_view ilap_tune_view = {
     .summary = ilap_say_answer,
     .plots = ilap_plot_search,
     .answers_first = true,
-    .speedup_title = "Measured again, beside the default"};
+    .speedup_title = "Medians in the confirming run"};

@@ -24,6 +24,7 @@ static const char examples[] =
     "  inferlap 'model.onnx --runtime old-venv' 'model.onnx --runtime new-venv' --time 1min\n"
     "  inferlap model.onnx 'model.onnx --provider cuda' --inputs sample.npz --min-cosine 0.99\n"
     "  inferlap -m f16.gguf,q4_0.gguf -p 512 -n 128 -t 4-16*2\n"
+    "  inferlap tune model.onnx --goal items_per_second --limit p99=50ms --save-profile best.yaml\n"
     "  inferlap idle model.gguf --pause 0-2s+250ms\n"
     "  inferlap profile model.onnx model_int8.onnx --html why.html\n"
     "  inferlap main.onnx branch.onnx --fail-slower 5% --markdown comment.md\n"

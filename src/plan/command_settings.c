@@ -26,7 +26,7 @@ const ilap_setting_group ilap_capture_settings = {"Capture", ILAP_SECTION_SAMPLI
 const ilap_setting ilap_time_setting =
     ILAP_SETTING("time", "TIME",
                  "the budget for the whole command, or for each job of a suite (default: 9s a "
-                 "variant, up to 30s for a slow one, and 90s for idle)",
+                 "variant, up to 30s for a slow one, 90s for idle, and from 36s for tune)",
                  ILAP_BETWEEN(ILAP_VALUE_DURATION, ILAP_MS, LONGEST_NS));
 const ilap_setting ilap_precision_setting =
     ILAP_SETTING("precision", "PERCENT",

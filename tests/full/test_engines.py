@@ -485,7 +485,7 @@ def test_tune_tries_every_engine_that_reads_a_model(plain):
         "--margin=100%",
         "--launches=2",
         "--runs=3",
-        "--shape=image=1x3x8x8",
+        "--shape=image=1x3x8x10",
     )
     outcome = plain("tune", "conv.onnx", "conv.tflite", *counts)
     assert space_of(outcome)["engine"] == ["onnxruntime", "openvino", "litert", "tflite"]
