@@ -153,7 +153,7 @@ static bool add_on_engine(const listing *l, const ilap_variant_argument *argumen
         ilap_variant_argument on_device = *argument;
         o.device = find_device(&o, *name);
         gather_offers(l, engine, &o);
-        if (*name && devices.count > 1) {
+        if (chooser && *name && devices.count > 1) {
             note_as_used(l, chooser);
             if (!choose(l->arena, &on_device, chooser->name, *name, false, error)) return false;
         }

@@ -8,6 +8,7 @@
 #include "experiments/tune/heat.h"
 #include "measuring/job/job.h"
 #include "plan/command_settings.h"
+#include "result/fields.h"
 
 static void announce(ilap_search *search, const ilap_search_clock *clock) {
     const ilap_spot *spots = search->plan->space.spots;
@@ -35,13 +36,16 @@ static bool run_heats(ilap_search *search, ilap_error *error) {
     return has_run;
 }
 
-static ilap_result *without_variants(const ilap_search *search) {
+/* For a search that Ctrl-C ended, or the default's failure in a later heat. */
+static ilap_result *end_unconfirmed(const ilap_search *search) {
     ilap_result *result = ilap_begin_job_result(search->arena, search->job);
-    result->dry_run = ilap_is_on(&search->job->plan.settings, &ilap_dry_run_setting);
-    if (result->dry_run) return result;
     result->sampling.launches = 0;
-    result->sampling.stopped_by = "interrupt";
+    result->sampling.stopped_by = ilap_interrupted() ? "interrupt" : "failure";
     result->sampling.elapsed_ns = ilap_since_ns(search->job->start_ns);
+    if (ilap_interrupted()) return result;
+    ilap_variant_result *usual = ilap_add_variant(result, search->job->plan.variants.items[0].name);
+    usual->status = ILAP_VARIANT_FAILED;
+    usual->error = search->trials[0].reason;
     return result;
 }
 
@@ -58,7 +62,8 @@ static ilap_result *search_and_confirm(ilap_search *search, double *search_ns, i
     }
     if (!run_heats(search, error)) return NULL;
     *search_ns = ilap_since_ns(search->job->start_ns);
-    return ilap_interrupted() ? without_variants(search) : ilap_confirm(search, error);
+    return ilap_interrupted() || search->race.entrants[0].is_out ? end_unconfirmed(search)
+                                                                 : ilap_confirm(search, error);
 }
 
 ilap_result *ilap_conduct_tuning(ilap_arena *arena, const ilap_job *job, ilap_observer observer,
@@ -66,9 +71,10 @@ ilap_result *ilap_conduct_tuning(ilap_arena *arena, const ilap_job *job, ilap_ob
     ilap_search search;
     double search_ns = NAN;
     ilap_open_search(&search, arena, job, observer);
-    ilap_result *result = ilap_is_on(&job->plan.settings, &ilap_dry_run_setting)
-                              ? without_variants(&search)
-                              : search_and_confirm(&search, &search_ns, error);
+    bool is_dry = ilap_is_on(&job->plan.settings, &ilap_dry_run_setting);
+    ilap_result *result =
+        is_dry ? ilap_begin_job_result(arena, job) : search_and_confirm(&search, &search_ns, error);
+    if (result) result->dry_run = is_dry;
     if (result) ilap_add_findings(result, &search, search_ns);
     ilap_close_search(&search);
     return result;

@@ -140,6 +140,18 @@ def test_a_default_that_fails_ends_the_search(tool):
     assert "the planted failure" in outcome.err and not (tool.folder / "p.yaml").exists()
 
 
+def test_so_does_one_that_fails_in_a_later_heat(exact):
+    source = """
+        import os
+        def load(ctx):
+            if ctx.param("mode") == "usual":
+                os.mkdir("only-once")
+            return lambda: take(500)
+    """
+    outcome = tune(exact, write_target(exact, source), "--sweep=param.mode=usual,other", code=3)
+    assert best(outcome) is None and "FileExistsError" in outcome.variants[0]["error"]
+
+
 def test_the_answer_is_the_best_within_the_limits(tool):
     variants = (
         fast(tool, "usual"),

@@ -119,7 +119,7 @@ def test_llamas_lines_compile_and_its_server_takes_the_flags(llama):
     *lines, comment = llama("tune", "m.gguf", *flags, *SHORT_TUNING).result["tune"]["code"][:-1]
     prefix = CONDA_LLAMAS["9222"]
     assert "params.n_ubatch = 4;" in lines and "params.type_k = GGML_TYPE_F32;" in lines
-    source = "#include <llama.h>\nvoid f(struct llama_context_params params) {%s}" % "".join(lines)
+    source = f"#include <llama.h>\nvoid f(struct llama_context_params params) {{{''.join(lines)}}}"
     check = ["cc", "-fsyntax-only", "-Werror", f"-I{prefix}/include", "-xc", "-"]
     subprocess.run(check, input=source, text=True, check=True)
     program, *words = shlex.split(comment.removeprefix("// or: "))

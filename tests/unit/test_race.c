@@ -129,7 +129,7 @@ TEST(the_luck_of_the_winner_is_not_confirmed) {
         plant(&w, small, seed, 0);
         size_t chosen = search(&w, ilap_usual_time_ns(20, LOOK_NS));
         for (size_t i = 0; i < CONFIRMING_LAUNCHES; i++)
-            logs[i] = w.truths[0] - w.truths[chosen] + LAUNCH_NOISE * (draw(&w) - draw(&w));
+            logs[i] = w.truths[0] - w.truths[chosen] + M_SQRT2 * LAUNCH_NOISE * draw(&w);
         ilap_estimate speedup =
             ilap_estimate_exp(ilap_mean_estimate(logs, CONFIRMING_LAUNCHES, ILAP_CONFIDENCE));
         claims += ilap_judge(speedup, w.race.margin) == ILAP_FASTER;

@@ -21,7 +21,8 @@ enum { ILAP_MOST_SAMPLES = 10000000 };
 typedef struct ilap_brief_launch {
     double warmup_ns; /* the least; it may take four times as long to settle */
     double timing_ns; /* in a few rounds at least */
-    double end_ns;    /* from its start. After that, only its first variant is still loaded */
+    double end_ns;    /* from its start; or 0, if it is late already. After that, only its first
+                         variant is still loaded */
 } ilap_brief_launch;
 
 typedef struct ilap_budget {

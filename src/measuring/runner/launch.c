@@ -154,7 +154,7 @@ static void time_group(launch *l, size_t first, size_t count, double setup_ns) {
 
 static bool is_too_late(const launch *l, const ilap_contender *contender) {
     const ilap_brief_launch *brief = &l->runner->budget.brief;
-    return brief->warmup_ns > 0 && l->contenders.count > 2 && now_ns(l) > brief->end_ns &&
+    return brief->end_ns > 0 && now_ns(l) > brief->end_ns &&
            contender != l->runner->contenders.items;
 }
 

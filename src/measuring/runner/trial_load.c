@@ -55,5 +55,5 @@ void ilap_run_trial_loads(ilap_runner *runner) {
     double took_ns = ilap_runner_elapsed_ns(runner) - start_ns;
     runner->budget.budget_ns += took_ns;
     runner->budget.limit_ns += took_ns;
-    runner->budget.brief.end_ns += took_ns;
+    if (runner->budget.brief.end_ns > 0) runner->budget.brief.end_ns += took_ns;
 }
