@@ -43,6 +43,10 @@ static void say_gain(ilap_page *page, const ilap_tune_record *tune) {
         if (interval) ilap_say(page, ILAP_PLAIN, " %s", interval);
         return;
     }
+    if (!ilap_has_interval(change->ratio)) {
+        ilap_say(page, ILAP_CAUTION, "there were too few calls to be sure");
+        return;
+    }
     ilap_say(page, style, "%s", ilap_phrase_figure(arena, change->ratio, "ratio"));
     if (!is_faster)
         ilap_say(page, ILAP_PLAIN, ", which is %s%s", change->verdict == ILAP_SAME ? "the " : "",
@@ -103,6 +107,29 @@ static void say_lines(ilap_page *page, const ilap_tune_record *tune) {
         ilap_say_code(page, "sh", &(ilap_strings){&flags, 1, 0});
 }
 
+/* Where it is surely worse than the default. A larger batch surely takes longer. */
+static void say_costs(ilap_page *page, const ilap_result *result, const ilap_variant_result *best) {
+    static const char *const names[] = {"median", "mean", "p99", "memory"};
+    const ilap_variant_result *usual = result->variants.items;
+    ilap_arena *arena = page->text.arena;
+    ilap_strings costs = {0};
+    for (size_t i = 0; i < ILAP_COUNT(names); i++) {
+        const ilap_figure *own = ilap_find_figure(&best->measures, names[i]),
+                          *theirs = ilap_find_figure(&usual->measures, names[i]);
+        if (!own || !theirs || ilap_equal(names[i], result->tune.goal) ||
+            (ilap_equal(names[i], "mean") && !ilap_equal(result->tune.goal, "median")))
+            continue;
+        if (ilap_equal(own->change.baseline, usual->name)
+                ? own->change.verdict == ILAP_SLOWER
+                : own->estimate.low > theirs->estimate.high)
+            ILAP_PUSH(arena, &costs,
+                      ilap_format(arena, "its %s is %s against %s", names[i],
+                                  phrase_value(arena, own->estimate.value, own->unit),
+                                  phrase_value(arena, theirs->estimate.value, own->unit)));
+    }
+    if (costs.count) ILAP_SAY_LINE(page, ILAP_PLAIN, "But %s.", ilap_join(arena, &costs, ", and "));
+}
+
 /* `own` may be NULL. */
 static void say_replaced(ilap_page *page, const ilap_tune_record *tune, const ilap_candidate *own) {
     ilap_strings words = {0};
@@ -127,12 +154,14 @@ static void say_winner(ilap_page *page, const ilap_result *result,
     ilap_say(page, ILAP_PLAIN, "Beside the default, ");
     say_gain(page, tune);
     ILAP_SAY_LINE(page, ILAP_PLAIN, ".");
-    ilap_say_other_stories(page, NULL, &best->measures);
+    say_costs(page, result, best);
     if (usual->status == ILAP_BEYOND_LIMITS && usual->reason)
         ILAP_SAY_LINE(page, ILAP_PLAIN, "The default is beyond a limit: %s.", usual->reason);
     else if (tune->gain.change.verdict != ILAP_FASTER)
         ILAP_SAY_LINE(page, ILAP_PLAIN, "It surely holds the limits, and the default may not.");
     say_output(page, result, best);
+    if (!ilap_equal(best->model.path, result->variants.items[0].model.path))
+        ILAP_SAY_LINE(page, ILAP_DIM, "It is another model's file, which a profile does not name.");
 }
 
 static void say_challenger(ilap_page *page, const ilap_result *result, const char *label) {
@@ -148,15 +177,26 @@ static void say_challenger(ilap_page *page, const ilap_result *result, const cha
         ILAP_SAY_LINE(page, ILAP_PLAIN, "It is beyond a limit: %s.", own->reason);
 }
 
+static const char *why_keep_default(const ilap_tune_record *tune) {
+    if (tune->challenger)
+        return ilap_has_interval(tune->gain.change.ratio)
+                   ? "nothing surely beats it"
+                   : "the time was too short to confirm another";
+    ILAP_EACH (other, &tune->candidates)
+        if (other != tune->candidates.items && other->status != ILAP_OUT &&
+            other->status != ILAP_BEYOND_LIMITS)
+            return "the time ran out before a sound candidate was found and confirmed";
+    return "no other candidate was sound and within the limits";
+}
+
 static void say_default(ilap_page *page, const ilap_result *result) {
     const ilap_tune_record *tune = &result->tune;
     ilap_say(page, ILAP_BOLD, "Keep the default");
-    ILAP_SAY_LINE(page, ILAP_PLAIN,
-                  tune->challenger ? ": nothing surely beats it."
-                                   : ": no other candidate was sound and within the limits.");
+    ILAP_SAY_LINE(page, ILAP_PLAIN, ": %s.", why_keep_default(tune));
     say_challenger(page, result, "The best of the others was");
-    if (tune->gain.change.verdict == ILAP_UNCLEAR && tune->gain.change.baseline)
-        ilap_hint_more_time(page, result, 2, "about halve the interval");
+    if (tune->gain.change.verdict == ILAP_UNCLEAR && ilap_has_interval(tune->gain.change.ratio) &&
+        !ilap_has_warning(result, "few_launches"))
+        ilap_hint_more_time(page, result, 2, "halve the interval");
 }
 
 static void say_interrupted(ilap_page *page, const ilap_tune_record *tune) {

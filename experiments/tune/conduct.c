@@ -36,6 +36,17 @@ static bool run_heats(ilap_search *search, ilap_error *error) {
     return has_run;
 }
 
+static void rule_out_suspects(ilap_search *search) {
+    for (size_t i = 1; i < search->race.count; i++) {
+        const char *failure = search->trials[i].failure_beside_others;
+        if (failure)
+            ilap_rule_out(search, i,
+                          ilap_format(search->arena,
+                                      "beside others, and with no time to try it alone: %s",
+                                      failure));
+    }
+}
+
 /* For a search that Ctrl-C ended, or the default's failure in a later heat. */
 static ilap_result *end_unconfirmed(const ilap_search *search) {
     ilap_result *result = ilap_begin_job_result(search->arena, search->job);
@@ -61,6 +72,7 @@ static ilap_result *search_and_confirm(ilap_search *search, double *search_ns, i
         return NULL;
     }
     if (!run_heats(search, error)) return NULL;
+    rule_out_suspects(search);
     *search_ns = ilap_since_ns(search->job->start_ns);
     return ilap_interrupted() || search->race.entrants[0].is_out ? end_unconfirmed(search)
                                                                  : ilap_confirm(search, error);

@@ -13,8 +13,10 @@
 #include "render/text/measures.h"
 #include "result/read.h"
 
-/* After this many challengers have fallen, the default is measured alone. */
-enum { MOST_CHALLENGERS = 4 };
+/* Once this many challengers have fallen, and the time is up, the default is measured alone. */
+enum { FEWEST_CHALLENGERS = 4 };
+/* However short the time, the outputs of as many requests are compared as take this long. */
+#define LEAST_SURVEY_NS (500 * ILAP_MS)
 /* Of the whole budget, for a run that starts with none left. */
 #define LEAST_SHARE 0.1
 
@@ -23,6 +25,7 @@ enum { MOST_CHALLENGERS = 4 };
 typedef struct {
     ilap_search *search;
     ilap_indexes members;
+    size_t surveyed;     /* calls whose outputs an earlier challenger was caught within */
     const char *offence; /* the challenger's */
 } final;
 
@@ -56,12 +59,16 @@ static bool is_decided(const ilap_runner *runner) {
 static void set_up(ilap_runner *runner, const ilap_job *job) {
     const final *f = job->own;
     runner->referee = (ilap_referee){f, .is_decided = is_decided};
+    runner->least_surveyed = ILAP_MAX(
+        f->surveyed, (size_t)(LEAST_SURVEY_NS / fmax(f->search->trials[0].call_ns, ILAP_MS)));
     ILAP_EACH (member, &f->members) runner->exclusive |= f->search->trials[*member].needs_room;
 }
 
 static void note_offence(ilap_result *result, const ilap_runner *runner, const ilap_job *job) {
     final *f = job->own;
     f->offence = find_offence(result->arena, f, runner);
+    const ilap_contender *own = &runner->contenders.items[runner->contenders.count - 1];
+    if (f->offence) f->surveyed = ILAP_MAX(f->surveyed, own->requests.output_offsets.count);
 }
 
 static ilap_result *measure(final *f, ilap_error *error) {
@@ -100,6 +107,18 @@ static ilap_subject against_default(const ilap_subjects *subjects, const ilap_su
     return subject;
 }
 
+/* The default's own change is none, which breaks a limit that demands a gain. */
+static ilap_gate_check check_no_change(const ilap_limit *limit) {
+    ilap_estimate none = {1, 1, 1};
+    ilap_gate_check check =
+        ilap_begin_check(NULL, limit->measure.name, ilap_judge_limit(limit, none));
+    check.limit = limit->text;
+    check.bound = limit->bound;
+    check.unit = "ratio";
+    check.figure = none;
+    return check;
+}
+
 /* Its checks go to `result` unless that is NULL. Gives the one that bears the most. */
 static ilap_gate_check hold_to_limits(ilap_result *result, const ilap_subject *subject,
                                       const ilap_asked *asked) {
@@ -107,11 +126,13 @@ static ilap_gate_check hold_to_limits(ilap_result *result, const ilap_subject *s
     ILAP_EACH (limit, &asked->limits) {
         bool is_output = limit->kind == ILAP_OF_OUTPUT;
         /* Its settings are then the default's, or only its batch is another. */
-        if (is_output ? !ilap_baseline_name(subject->variant) && !subject->variant->expect.against
-                      : limit->kind == ILAP_RELATIVE && !subject->theirs)
+        if (is_output && !ilap_baseline_name(subject->variant) && !subject->variant->expect.against)
             continue;
-        ilap_gate_check check =
-            (is_output ? ilap_check_output_limit : ilap_check_limit)(subject, limit);
+        bool is_own_change = limit->kind == ILAP_RELATIVE && !subject->theirs;
+        ilap_gate_check check = is_own_change ? check_no_change(limit)
+                                              : (is_output ? ilap_check_output_limit
+                                                           : ilap_check_limit)(subject, limit);
+        if (is_own_change && check.verdict == ILAP_GATE_PASS) continue;
         check.name = subject->variant->name;
         if (check.verdict == ILAP_GATE_UNCHECKED && !check.detail)
             check.detail = is_output ? "there are no outputs to compare" : "it has no such figure";
@@ -202,12 +223,15 @@ static final make_final(ilap_search *search, size_t challenger) {
 }
 
 ilap_result *ilap_confirm(ilap_search *search, ilap_error *error) {
-    for (size_t attempt = 0;; attempt++) {
-        bool is_last = attempt == MOST_CHALLENGERS;
+    for (size_t attempt = 0, surveyed = 0;; attempt++) {
+        ilap_search_clock clock = ilap_read_clock(search);
+        bool is_last = attempt >= FEWEST_CHALLENGERS && clock.now_ns > clock.budget_ns;
         final f = make_final(search, is_last ? ILAP_NOBODY : ilap_choose_challenger(&search->race));
+        f.surveyed = surveyed;
         ilap_result *result = measure(&f, error);
         if (!result || ilap_interrupted() || !ilap_variant_is_ok(result->variants.items))
             return result;
+        surveyed = f.surveyed;
         if (f.offence) {
             ilap_rule_out(search, challenger_of(&f),
                           ilap_format(search->arena, "measured again, %s", f.offence));

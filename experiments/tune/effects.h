@@ -3,17 +3,21 @@
 
 #include "result/result.h"
 
-/* How much worse than the leader it is on the goal, as a factor; NaN unless it is within the
- * limits.
- */
+/* How much worse than the leader it is on the goal, as a factor; NaN if it has no figure. */
+double ilap_distance_of(const ilap_tune_record *tune, const ilap_candidate *candidate);
+/* The same, but NaN for one that is beyond the limits. */
 double ilap_loss_of(const ilap_tune_record *tune, const ilap_candidate *candidate);
 
-/* The best that was found with one value, against the best with any value of that setting. */
+/* The best that was found with one value, against the best with the value to ship. */
 typedef struct ilap_effect {
     const char *value;
-    double loss;    /* NaN if no candidate with it was tried, sound and within the limits */
+    double loss;    /* NaN if nothing can be said */
     ilap_fate fate; /* the best that any with it had */
     bool is_best;
+    /* The fewest settings in which a candidate with it differs from the one to ship. If none so
+     * near was tried, its loss could be another setting's doing. */
+    size_t nearest;
+    bool is_confounded;
 } ilap_effect;
 
 typedef struct ilap_setting_effects {

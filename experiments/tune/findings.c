@@ -55,6 +55,13 @@ static void warn_of_untried(ilap_result *result, const ilap_search *search) {
 
 static void warn_of_unchecked(ilap_result *result, const ilap_search *search) {
     const ilap_contender *usual = search->trials[0].outputs;
+    const ilap_variant_result *best =
+        result->tune.best ? ilap_find_variant(result, result->tune.best) : NULL;
+    if (best && best->output.against && best->output.requests < best->requests.count)
+        ilap_warn(result, "unchecked_output",
+                  "the outputs of %s were compared for only %.0f of the %.0f requests, so it may "
+                  "be wrong for another. Raise --time, or give fewer.",
+                  best->name, best->output.requests, best->requests.count);
     if (usual && !usual->record->outputs.count && result->tune.tried > 1)
         ilap_warn(result, "unchecked_output",
                   "%s gives no outputs that can be read, so a candidate that is wrong could not be "
@@ -65,7 +72,7 @@ static void warn_of_unchecked(ilap_result *result, const ilap_search *search) {
 void ilap_add_findings(ilap_result *result, const ilap_search *search, double search_ns) {
     const ilap_race *race = &search->race;
     ilap_tune_record *tune = &result->tune;
-    size_t leader = race->entrants[0].is_out ? ILAP_NOBODY : ilap_find_leader(race);
+    size_t leader = ilap_find_leader(race);
     result->name = ilap_path_name(search->job->plan.variants.items[0].model->name);
     tune->goal = search->plan->goal.name;
     tune->tried = (double)ilap_count_tried(search);
@@ -73,11 +80,11 @@ void ilap_add_findings(ilap_result *result, const ilap_search *search, double se
     tune->search_ns = search_ns;
     result->skipped = search->plan->skipped;
     if (search->heats > 1) tune->noise = to_four_figures(race->scores.noise);
-    if (ilap_stopped_by(result, "interrupt") && leader != ILAP_NOBODY &&
+    if (ilap_stopped_by(result, "interrupt") && tune->tried > 1 && leader != ILAP_NOBODY &&
         race->entrants[leader].breach == 0)
         tune->leader = search->job->plan.variants.items[leader].name;
     for (size_t i = 0; i < race->count; i++) {
-        add_candidate(result, search, i, leader == ILAP_NOBODY ? i : leader);
+        add_candidate(result, search, i, leader);
         if (ilap_equal(tune->candidates.items[i].name, tune->best ? tune->best : tune->leader))
             ilap_hand_over(result->arena, &search->job->feeds[i],
                            &tune->candidates.items[i].settings, tune);

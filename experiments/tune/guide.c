@@ -57,10 +57,11 @@ size_t ilap_most_promising(const ilap_guide *guide, const double *scores, const 
     size_t count = guide->places.candidates, known_count = 0, best = SIZE_MAX;
     double *known = ILAP_NEW(&arena, double, count), *expected = ILAP_NEW(&arena, double, count);
     for (size_t i = 0; i < count; i++)
-        if (!isnan(scores[i])) known[known_count++] = scores[i];
+        if (!isnan(scores[i])) known[known_count++] = scores[i] - guide->places.guesses[i];
     double middle = known_count ? ilap_mean(known, known_count) : 0,
            spread = fmax(known_count ? ilap_stddev(known, known_count) : 0, LEAST_SPREAD),
            least = INFINITY;
+    for (size_t i = 0; i < count; i++) expected[i] = guide->places.guesses[i];
     ILAP_EACH (column, &guide->columns) {
         double surprise =
             (scores[column->candidate] - middle - expected[column->candidate]) / column->pivot;

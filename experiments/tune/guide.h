@@ -13,7 +13,8 @@
 #define ILAP_FAR_APART 100.0
 typedef struct ilap_places {
     size_t candidates, axes;
-    double *at; /* by candidate, and then by axis */
+    double *at;      /* by candidate, and then by axis */
+    double *guesses; /* of each one's score less the default's, before any is tried */
 } ilap_places;
 
 typedef struct ilap_guide {

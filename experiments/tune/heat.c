@@ -168,8 +168,11 @@ static bool judge(ilap_arena *arena, ilap_search *search, size_t own, const ilap
     if (contender->hung_in_turns ||
         (record->error && contender->may_blame_company && !runner->exclusive)) {
         search->trials[own].needs_room = search->race.entrants[own].is_owed_a_look = true;
+        search->trials[own].failure_beside_others = ilap_strdup(
+            search->arena, contender->hung_in_turns ? "a call gave no answer" : record->error);
         return false;
     }
+    search->trials[own].failure_beside_others = NULL;
     const char *offence =
         ilap_find_offence(arena, contender, outputs ? outputs : contender, &search->job->asked);
     /* What the default itself does is no reason to end the search, short of failing. */

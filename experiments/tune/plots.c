@@ -21,9 +21,10 @@ static void plot_effects(ilap_buffer *out, const ilap_tune_record *tune) {
     if (!chart.x.has_data) return;
     ilap_axis_cover(&chart.x, 1.1);
     ilap_axis_finish(arena, &chart.x, true);
-    ilap_open_figure(&chart, "Which settings mattered",
-                     "The best candidate with each value, against the best with any. These are "
-                     "rough figures from the search.");
+    ilap_open_figure(
+        &chart, "Which settings mattered",
+        "The best candidate with each value, against the best with the chosen one. These are "
+        "rough figures from the search.");
     for (size_t i = 0; i < effects.count; i++) {
         const ilap_setting_effects *own = &effects.items[order[i]];
         ilap_add_subheading(&chart, own->setting);

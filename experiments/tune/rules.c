@@ -1,5 +1,9 @@
 #include "experiments/tune/rules.h"
 
+#include <string.h>
+
+#include "plan/command_settings.h"
+#include "plan/offers.h"
 #include "render/text/phrases.h"
 
 static const char *find_wrong_output(ilap_arena *arena, const ilap_contender *contender,
@@ -30,6 +34,9 @@ static const char *find_wrong_output(ilap_arena *arena, const ilap_contender *co
 const char *ilap_find_offence(ilap_arena *arena, const ilap_contender *contender,
                               const ilap_contender *reference, const ilap_asked *asked) {
     const ilap_variant_record *record = contender->record;
+    if (record->error && strstr(record->error, "timed out") &&
+        !ilap_is_given(&contender->feed->variant->settings, ilap_timeout_setting.name))
+        return ilap_format(arena, "%s; --timeout would give it longer", record->error);
     if (record->error) return record->error;
     if (record->fallback.asked && !reference->record->fallback.asked)
         return ilap_format(arena, "it fell back from %s: %s", record->fallback.asked,

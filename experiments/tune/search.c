@@ -68,6 +68,7 @@ double ilap_rough_figure(const ilap_search *search, const char *measure, size_t 
 static ilap_estimate estimate_change(const ilap_search *search, const ilap_limit *limit,
                                      size_t own) {
     const ilap_scores *scores = scores_of(search, limit->measure.name);
+    if (!own) return (ilap_estimate){1, 1, 1};
     if (!scores->looks[own] || !scores->looks[0]) return ILAP_NO_ESTIMATE;
     double gap = scores->values[own] - scores->values[0],
            doubt = SURE * ilap_error_of_gap(scores, own, own);
@@ -110,8 +111,7 @@ static void hold_to_limits(ilap_search *search, size_t own) {
     entrant->limits = ILAP_LIMITS_HOLD;
     trial->reason = NULL;
     ILAP_EACH (limit, &search->job->asked.limits)
-        if (limit->kind == ILAP_ABSOLUTE || (limit->kind == ILAP_RELATIVE && own))
-            hold_to_limit(search, own, limit);
+        if (limit->kind != ILAP_OF_OUTPUT) hold_to_limit(search, own, limit);
 }
 
 void ilap_take_stock(ilap_search *search) {

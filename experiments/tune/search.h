@@ -11,9 +11,10 @@ typedef struct ilap_trial {
     ilap_observations *observations; /* with all but the launches; NULL before the first */
     const char *reason;              /* why it is out, or beyond the limits */
     bool was_started;
-    bool needs_room;   /* it failed beside others, so it is loaded alone */
-    bool broke_limits; /* in a confirming run */
-    double step_ns;    /* the longest that it kept us waiting, as for its load */
+    bool needs_room;                   /* it failed beside others, so it is loaded alone */
+    const char *failure_beside_others; /* until it has had its second chance */
+    bool broke_limits;                 /* in a confirming run */
+    double step_ns;                    /* the longest that it kept us waiting, as for its load */
     double call_ns;
     size_t audio_output;
     ilap_slow_start_seen slow_start;

@@ -72,6 +72,15 @@ static double place_among(const ilap_strings *values, const char *value) {
     return is_number ? below / fmax(numbers - 1, 1) : ILAP_FAR_APART * (apart + 1);
 }
 
+/* Half the threads seldom take twice the time, and mostly take more. */
+static double guess_score(const ilap_variant *variant, const ilap_variant *usual) {
+    const ilap_assignment *threads = ilap_lookup(&variant->settings, &ilap_threads_setting);
+    if (!threads || !threads->is_offered) return 0;
+    return fabs(log(threads->number /
+                    ilap_number_of(&usual->settings, &ilap_threads_setting, threads->number))) /
+           2;
+}
+
 static bool sets_work(const ilap_variant *variant, const ilap_assignment *given) {
     const ilap_setting *setting = given->setting;
     if (setting == &ilap_items_setting) return true;
@@ -106,7 +115,8 @@ ilap_space ilap_map_space(ilap_arena *arena, ilap_plan *plan) {
     size_t count = plan->variants.count;
     axes found = find_axes(arena, plan);
     ilap_space space = {ILAP_NEW(arena, ilap_spot, count),
-                        {count, found.count, ILAP_NEW(arena, double, count *found.count)}};
+                        {count, found.count, ILAP_NEW(arena, double, count *found.count),
+                         ILAP_NEW(arena, double, count)}};
     separate_works(arena, plan);
     ILAP_EACH (a, &found) {
         ilap_strings values = list_values(arena, plan, a);
@@ -114,10 +124,14 @@ ilap_space ilap_map_space(ilap_arena *arena, ilap_plan *plan) {
             const char *value = value_on(a, &all[i]), *usual = value_on(a, all);
             space.places.at[i * found.count + ILAP_INDEX(a, &found)] = place_among(&values, value);
             if (!value) continue;
-            ILAP_PUSH(arena, &space.spots[i].settings, {a->path, value});
+            /* Where the default's engine lacks a setting, its usual value is no change. */
+            const ilap_assignment *given = ilap_lookup_key(&all[i].settings, a->setting, a->key);
+            bool is_usual = !usual && given && given->source == ILAP_FROM_DEFAULT;
+            ILAP_PUSH(arena, &space.spots[i].settings, {a->path, is_usual ? ILAP_UNSET : value});
             space.spots[i].changes += !ilap_equal(value, usual ? usual : values.items[0]);
         }
     }
+    for (size_t i = 0; i < count; i++) space.places.guesses[i] = guess_score(&all[i], all);
     for (size_t i = 0; i < count; i++)
         while (!ilap_equal(all[space.spots[i].reference].test, all[i].test))
             space.spots[i].reference++;

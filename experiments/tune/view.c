@@ -131,6 +131,25 @@ static void say_out(ilap_page *page, const ilap_tune_record *tune, bool is_whole
                       reasons.count - MOST_REASONS);
 }
 
+/* Those that would have been better than the answer, the best first. */
+static void say_beyond(ilap_page *page, const ilap_tune_record *tune) {
+    const ilap_candidate *best = ilap_find_candidate(tune, tune->best);
+    ilap_numbers merits = {0};
+    ILAP_EACH (own, &tune->candidates) {
+        double merit = best ? ilap_distance_of(tune, best) / ilap_distance_of(tune, own) : 0;
+        ILAP_PUSH(page->text.arena, &merits,
+                  own->status == ILAP_BEYOND_LIMITS && own->reason && merit > 1 ? merit : 0);
+    }
+    const size_t *order =
+        ilap_rank(page->text.arena, merits.items, sizeof *merits.items, merits.count);
+    for (size_t i = 0; i < ILAP_MIN(merits.count, MOST_NAMED) && merits.items[order[i]] > 0; i++) {
+        const ilap_candidate *own = &tune->candidates.items[order[i]];
+        if (!i) ilap_say_title(page, "Better, but beyond a limit");
+        ILAP_SAY_LINE(page, ILAP_PLAIN, "%s", own->name);
+        ILAP_SAY_LINE(page, ILAP_PLAIN, "  %s", own->reason);
+    }
+}
+
 static void say_search(ilap_page *page, const ilap_tune_record *tune, bool verbose) {
     ilap_arena *arena = page->text.arena;
     size_t counts[ILAP_UNBEATEN + 1] = {0};
@@ -145,6 +164,7 @@ static void say_search(ilap_page *page, const ilap_tune_record *tune, bool verbo
                                      took ? took : "", ilap_join(arena, &parts, ", ")));
     say_effects(page, tune);
     if (verbose || page->markup == ILAP_HTML) say_candidates(page, tune, !verbose);
+    say_beyond(page, tune);
     say_out(page, tune, verbose || page->markup == ILAP_HTML);
 }
 

@@ -92,6 +92,12 @@ class Result(dict[str, Any]):
     def variants(self) -> list[Variant]:
         return list(self.get("variants", []))
 
+    @property
+    def best(self) -> Variant | None:
+        """The variant that `tune` says to ship."""
+        name = self.get("tune", {}).get("best")
+        return None if name is None else self.variant(name)
+
     def variant(self, name: str) -> Variant:
         for variant in self.variants:
             if variant["name"] == name:

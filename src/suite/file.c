@@ -85,7 +85,9 @@ static bool find_setting(const reader *r, const ilap_tree *entry, const char *co
     }
     if (ilap_is_for_jobs(*setting)) return true;
     ilap_error_set(r->error, "%s: it is not a setting of a job", place(r, entry));
-    return ILAP_HINT(r->error, "Give it to 'inferlap suite' as a flag.");
+    return ILAP_HINT(r->error, ilap_command_takes("suite", ILAP_IN_SUITE, *setting)
+                                   ? "Give it to 'inferlap suite' as a flag."
+                                   : "Give it to 'inferlap report', with the job's result.");
 }
 
 /* A null takes back what an outer level set. */

@@ -46,3 +46,10 @@ def test_limits_and_sweeps(tmp_path):
     assert [own["sweep"]["point"] for own in swept] == [["env.WAY=a,b"], ["env.WAY=c"]]
     with pytest.raises(inferlap.UsageError, match="no outputs to compare"):
         inferlap.run(puppet, puppet, limit={"output": "match"}, **COUNTS)
+
+
+def test_tune_names_the_variant_to_ship(tmp_path):
+    puppet = Tool(BUILD, tmp_path).puppet
+    variants = puppet("usual", instant=1), puppet("good", call_us=200, instant=1)
+    result = inferlap.tune(*variants, save_profile=tmp_path / "p.yaml", **COUNTS)
+    assert result.best["name"] == "good" and "call_us: 200" in (tmp_path / "p.yaml").read_text()

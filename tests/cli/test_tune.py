@@ -187,6 +187,7 @@ def test_another_goal_within_a_limit_on_the_change(tool):
         fast(tool, "less", call_us=520, memory_mib=80),
     )
     outcome = tune(tool, *variants, "--goal=memory", "--limit=median=+10%")
+    assert "But its median is 520 µs against 500 µs" in outcome.out
     assert best(outcome) == "less" and outcome.result["tune"]["gain"]["unit"] == "bytes"
 
 
@@ -223,17 +224,27 @@ def test_an_answer_that_is_wrong_for_one_request_is_out(exact):
         def load(ctx):
             mode = ctx.param("mode")
             def call():
-                take({"plain": 500, "sloppy": 100, "tuned": 300}[mode])
+                take({"plain": 500, "tuned": 300}.get(mode, 100))
                 x = ctx.inputs["x"]
-                return -x if mode == "sloppy" and x.size == 12 else x
+                return -x if mode.startswith("sloppy") and x.size == 12 else x
             return call
     """
     rows = [json.dumps({"x": [0.5 + i for i in range(size)]}) for size in range(2, 13)]
     requests = exact.write("r.jsonl", "\n".join(rows))
     target = write_target(exact, source)
-    outcome = tune(exact, target, "--sweep=param.mode=plain,sloppy,tuned", "--requests", requests)
+    sweep = "--sweep=param.mode=plain,tuned," + ",".join(f"sloppy{i}" for i in range(5))
+    outcome = tune(exact, target, sweep, "--requests", requests, "--margin=10%")
     assert best(outcome) == "t mode=tuned"
-    assert "differs" in fates(outcome)["t mode=sloppy"][1]
+    assert all("differs" in fates(outcome)[f"t mode=sloppy{i}"][1] for i in range(5))
+
+    hurried = exact("tune", target, sweep, "--requests", requests, "--time=1s")
+    assert "sloppy" not in best(hurried)
+
+
+def test_a_limit_that_demands_a_gain_holds_the_default_too(tool):
+    variants = fast(tool, "usual"), fast(tool, "good", call_us=400)
+    assert best(tune(tool, *variants, "--limit=median=-10%")) == "good"
+    assert best(tune(tool, *variants, "--limit=median=-50%", code=1)) is None
 
 
 def test_streams_are_compared_by_what_they_complete_together(tool):
@@ -266,6 +277,7 @@ def test_a_short_time_leaves_some_untried_and_says_so(tool):
     outcome = tool("tune", tool.puppet(load_ms=20), *sweeps, "--time=3s")
     assert 2 <= outcome.result["tune"]["tried"] < 150
     assert "of the 900 candidates" in outcome.warnings["untried"]
+    assert "other candidate was sound" not in outcome.out
 
 
 @pytest.mark.parametrize("value", ["$HOME a, b", "a: #b", '"q"\\', "null", "\x1b é", ""])

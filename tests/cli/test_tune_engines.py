@@ -58,6 +58,7 @@ def test_a_provider_that_falls_back_is_out_even_where_that_is_allowed(tool, enco
     assert others and all("fell back from qnn" in other["reason"] for other in others)
 
 
+@pytest.mark.long
 def test_a_model_whose_outputs_differ_is_out_and_a_close_one_only_on_request(tool, encoder):
     files = [
         models.encoder(tool.folder / f"{name}.onnx", noise=noise)

@@ -28,7 +28,8 @@ static double draw(world *w) { return random_normal(&w->random); }
 static void plant(world *w, const size_t sizes[AXES], uint64_t seed, double steepness) {
     size_t count = sizes[0] * sizes[1] * sizes[2];
     *w = (world){.random = ilap_random_stream(seed, "landscape")};
-    ilap_places places = {count, AXES, ILAP_NEW(&w->arena, double, count *AXES)};
+    ilap_places places = {count, AXES, ILAP_NEW(&w->arena, double, count *AXES),
+                          ILAP_NEW(&w->arena, double, count)};
     double centres[AXES], pairs[AXES][8][8];
     for (size_t axis = 0; axis < AXES; axis++) {
         centres[axis] = ilap_random_unit(&w->random);

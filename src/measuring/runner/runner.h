@@ -45,8 +45,9 @@ typedef struct ilap_runner {
     ilap_budget budget;
     bool may_stop_early; /* once a difference is plain */
     ilap_referee referee;
-    double sequence_ns; /* what the last launch took that loaded one variant at a time */
-    double timing_ns;   /* what the last rounds took */
+    size_t least_surveyed; /* calls of a set whose outputs are read, whatever the time */
+    double sequence_ns;    /* what the last launch took that loaded one variant at a time */
+    double timing_ns;      /* what the last rounds took */
     ilap_random random;
     size_t *start_order;
     ilap_observer observer;

@@ -67,9 +67,10 @@ void ilap_survey_requests(ilap_runner *runner, ilap_contender *contender) {
     /* A slow start would leave no time for requests, so it counts only against --time. */
     if (!ilap_lookup(&runner->plan->settings, &ilap_time_setting)) start = ilap_awake_ns();
     ILAP_PUSH(contender->arena, &progress->output_offsets, 0);
-    for (size_t i = 0; file && i < most && ilap_since_ns(start) < allowed_ns &&
-                       (double)size < MOST_BYTES / variants &&
-                       keep_outputs(contender, order->calls[i], file, &size);
+    for (size_t i = 0;
+         file && i < most && (i < runner->least_surveyed || ilap_since_ns(start) < allowed_ns) &&
+         (double)size < MOST_BYTES / variants &&
+         keep_outputs(contender, order->calls[i], file, &size);
          i++)
         ILAP_PUSH(contender->arena, &progress->output_offsets, size);
     if (file) fclose(file);

@@ -141,7 +141,13 @@ void ilap_say_asked_measures(ilap_page *page, const ilap_result *result) {
     const char *widest_name = NULL;
     bool any_compared = false, names_baseline = ilap_has_several_baselines(result);
     ILAP_EACH (own, &all)
-        ILAP_EACH (figure, own->figures) any_compared |= figure->change.baseline != NULL;
+        ILAP_EACH (figure, own->figures) {
+            const char *baseline = figure->change.baseline;
+            any_compared |= baseline != NULL;
+            /* In `tune`, the goal may have another baseline than the rest. */
+            names_baseline |= baseline && figure->asked &&
+                              !ilap_equal(baseline, own->figures->items[0].change.baseline);
+        }
     ILAP_EACH (name, &names)
         ILAP_EACH (own, &all) {
             const ilap_figure *figure = ilap_find_figure(own->figures, *name);
