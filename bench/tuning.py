@@ -160,11 +160,13 @@ def equal() -> bool:
 
 def large() -> bool:
     runs = repeat("200 candidates", lambda seed: tune(plant(LARGE, seed)))
-    seconds = statistics.mean(run.seconds for run in runs)
+    short = repeat("The same with --time 25s", lambda seed: tune(plant(LARGE, seed), "--time=25s"))
+    seconds, fewer = (statistics.mean(run.seconds for run in each) for each in (runs, short))
     with ThreadPoolExecutor(2) as pool:
         usual = pool.submit(time_of_sweep, "A full sweep")
         lean = pool.submit(time_of_sweep, f"A full sweep with {' '.join(LEAN)}", *LEAN)
-    print(f"tune over those: {seconds / usual.result():.2f} and {seconds / lean.result():.2f}")
+    for title, own in (("tune", seconds), ("With --time 25s", fewer)):
+        print(f"{title} over those: {own / usual.result():.2f} and {own / lean.result():.2f}")
     return count_near(runs) >= NEEDED and seconds <= usual.result() / 5
 
 

@@ -18,7 +18,7 @@
 
 /* A newcomer sits out once it is this many times worse than the first member: after one round, and
  * after two. */
-static const double hopeless[] = {1.6, 1.3};
+static const double hopeless[] = {1.5, 1.3};
 /* A launch whose first block took this much longer than its last was still warming up. */
 #define STILL_WARMING 1.2
 /* The calls that even the briefest timing takes, with the untimed ones. */

@@ -17,7 +17,7 @@
 #define USUAL_NEWCOMER_SHARE 0.4
 /* Those that are read beside the newcomers. */
 #define WITH_LEADERS 1.2
-#define LONGEST_TIMING_NS (250 * ILAP_MS)
+#define LONGEST_TIMING_NS (150 * ILAP_MS)
 #define SHORTEST_WARMUP_NS (15 * ILAP_MS)
 /* The looks at each challenger that the time which is left is shared between. */
 #define LOOKS_TO_COME 12

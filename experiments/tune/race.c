@@ -4,7 +4,7 @@
 
 /* A candidate stays in the race while it is within this many standard errors of beating the leader.
  */
-#define BENEFIT_OF_DOUBT 2.3
+#define BENEFIT_OF_DOUBT 3
 /* Within these factors, two are the same. */
 #define SAME_MEMORY 1.05
 #define SAME_ERROR 2

@@ -4,10 +4,10 @@
 
 /* Until repeated readings show the noise, it is taken to be this. The guess counts as much as a few
  * degrees of freedom. */
-#define USUAL_NOISE 0.03
+#define USUAL_NOISE 0.04
 #define WEIGHT_OF_USUAL 3
 /* A first reading is a short one, and may have met something rare. */
-#define ERROR_OF_FIRST_LOOK 0.025
+#define ERROR_OF_FIRST_LOOK 0.04
 enum { SWEEPS = 60 };
 
 /* Each heat takes its level from the members that have a score by then. */

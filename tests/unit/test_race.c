@@ -116,7 +116,7 @@ TEST(it_finds_the_best_of_two_hundred_with_few_looks_at_the_losers) {
 }
 
 TEST(with_time_for_half_it_tries_the_promising_half) {
-    tally found = search_many(large, 100, 14 * ILAP_S);
+    tally found = search_many(large, 100, 20 * ILAP_S);
     assert_true(found.tried < 100);
     assert_true(found.near >= 0.95);
 }

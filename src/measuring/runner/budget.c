@@ -89,7 +89,8 @@ size_t ilap_block_calls(const ilap_budget *budget, double call_ns, size_t round)
         size_t rounds = fixed_rounds(budget->fixed_runs);
         return budget->fixed_runs / rounds + (round < budget->fixed_runs % rounds);
     }
-    double blocks_in_turn = budget->variants > 2 ? 1 : 2,
+    /* A brief launch wants its few rounds short, more than it wants its time well spent. */
+    double blocks_in_turn = budget->variants > 2 && !(budget->brief.warmup_ns > 0) ? 1 : 2,
            per_rewarm_call = budget->tail_calls ? TAIL_TIMED_PER_REWARM_CALL
                                                 : TIMED_PER_REWARM_CALL / blocks_in_turn,
            fewest = fmax(per_rewarm_call * (double)ilap_rewarm_calls(budget, call_ns, true), 1);
