@@ -234,5 +234,7 @@ void ilap_say_answer(ilap_page *page, const ilap_result *result) {
             page, ILAP_DIM,
             "It has the first value of each list, unless the setting's own default is there.");
     }
+    if (best && !page->markup && result->gate.verdict == ILAP_GATE_UNDECIDED)
+        ILAP_SAY_LINE(page, ILAP_CAUTION, "A limit may or may not hold for it; see below.");
     say_lines(page, tune);
 }
