@@ -171,7 +171,6 @@ def large() -> bool:
 
 
 if __name__ == "__main__":
-    parts = [
-        part for part in (small, equal, large) if part.__name__ in (sys.argv[1:] or [part.__name__])
-    ]
-    sys.exit(not all([part() for part in parts]))
+    parts = {"small": small, "equal": equal, "large": large}
+    met = [parts[name]() for name in sys.argv[1:] or parts]
+    sys.exit(not all(met))
