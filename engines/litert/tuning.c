@@ -30,7 +30,7 @@ static void write_recipe(ilap_recipe *r) {
         ilap_add_line(r, "options.gpu_options.enforce_f32 = %s", is_half ? "False" : "True");
     if (is_half && !on_gpu) ilap_add_line(r, "options.cpu_options.xnnpack_flags = " FLAGS_FOR_F16);
     ilap_add_line(r, "model = CompiledModel.from_file(%s, options=options)",
-                  ilap_python_text(r, r->path));
+                  ilap_recipe_text(r, r->path));
 }
 
 const ilap_tuning ilap_litert_tuning = {&ilap_device_setting, .offer = offer,

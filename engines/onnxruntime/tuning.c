@@ -50,8 +50,8 @@ static const char *full_name(ilap_arena *arena, const char *provider) {
 }
 
 static void add_entry(ilap_recipe *r, const char *key, const char *value) {
-    ilap_add_line(r, "options.add_session_config_entry(%s, %s)", ilap_python_text(r, key),
-                  ilap_python_text(r, value));
+    ilap_add_line(r, "options.add_session_config_entry(%s, %s)", ilap_recipe_text(r, key),
+                  ilap_recipe_text(r, value));
 }
 
 static void add_options(ilap_recipe *r, const char *threads) {
@@ -77,7 +77,7 @@ static void write_recipe(ilap_recipe *r) {
     const char *threads = ilap_take_setting(r, "threads"),
                *provider = ilap_take_setting(r, ilap_provider_setting.name),
                *name = full_name(r->arena, provider ? provider : "cpu"),
-               *entry = ilap_python_text(r, name);
+               *entry = ilap_recipe_text(r, name);
     ilap_strings options = ilap_take_pairs(r, ilap_provider_option_setting.name);
     /* As the adapter does for the providers that have threads of their own. */
     const char *own_threads = ilap_starts_with(name, "Xnnpack")    ? "intra_op_num_threads"
@@ -87,12 +87,12 @@ static void write_recipe(ilap_recipe *r) {
         !ilap_pairs_find(&options, "load_config"))
         ILAP_PUSH(r->arena, &options, ilap_format(r->arena, "%s=%s", own_threads, threads));
     if (options.count && !ilap_starts_with(name, "CPU"))
-        entry = ilap_format(r->arena, "(%s, %s)", entry, ilap_python_map(r, &options));
+        entry = ilap_format(r->arena, "(%s, %s)", entry, ilap_recipe_map(r, &options));
     add_options(r, threads);
     ilap_add_line(r, "providers = [%s%s]", entry,
                   ilap_starts_with(name, "Tensorrt") ? ", \"CUDAExecutionProvider\"" : "");
     ilap_add_line(r, "session = onnxruntime.InferenceSession(%s, options, providers)",
-                  ilap_python_text(r, r->path));
+                  ilap_recipe_text(r, r->path));
 }
 
 const ilap_tuning ilap_onnxruntime_tuning = {&ilap_provider_setting, is_worth_trying, offer,

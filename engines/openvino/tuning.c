@@ -36,7 +36,7 @@ static void fix_shapes(ilap_recipe *r) {
     ILAP_EACH (pair, &r->shapes)
         ILAP_PUSH(r->arena, &entries,
                   ilap_format(r->arena, "%s: [%s]",
-                              ilap_python_text(r, ilap_pair_key(r->arena, *pair)),
+                              ilap_recipe_text(r, ilap_pair_key(r->arena, *pair)),
                               ilap_pair_value(*pair)));
     ilap_add_line(r, "model.reshape({%s})", ilap_join(r->arena, &entries, ", "));
 }
@@ -65,11 +65,11 @@ static void write_recipe(ilap_recipe *r) {
     if (dtype || !(on_npu || ilap_pairs_find(&config, "EXECUTION_MODE_HINT")))
         add_property(r, &config, "INFERENCE_PRECISION_HINT", dtype ? dtype : "f32");
     ilap_add_line(r, "core = openvino.Core()");
-    ilap_add_line(r, "model = core.read_model(%s)", ilap_python_text(r, r->path));
+    ilap_add_line(r, "model = core.read_model(%s)", ilap_recipe_text(r, r->path));
     if (is_static ? ilap_equal(is_static, "true") : on_npu) fix_shapes(r);
-    ilap_add_line(r, "config = %s", ilap_python_map(r, &config));
+    ilap_add_line(r, "config = %s", ilap_recipe_map(r, &config));
     ilap_add_line(r, "compiled = core.compile_model(model, %s, config)",
-                  ilap_python_text(r, device));
+                  ilap_recipe_text(r, device));
 }
 
 const ilap_tuning ilap_openvino_tuning = {&ilap_device_setting, .offer = offer,

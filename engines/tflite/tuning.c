@@ -2,7 +2,7 @@
 
 static void write_recipe(ilap_recipe *r) {
     ilap_add_line(r, "from ai_edge_litert.interpreter import Interpreter");
-    ilap_add_line(r, "interpreter = Interpreter(%s, num_threads=%s)", ilap_python_text(r, r->path),
+    ilap_add_line(r, "interpreter = Interpreter(%s, num_threads=%s)", ilap_recipe_text(r, r->path),
                   ilap_take_setting(r, "threads"));
 }
 

@@ -48,7 +48,7 @@ static void write_recipe(ilap_recipe *r) {
     const char *typed = ilap_lowercase(r->arena, ilap_take_setting(r, "device")),
                *device = ilap_equal(typed, "auto") || ilap_equal(typed, "cpu")
                              ? NULL
-                             : ilap_python_text(r, ilap_equal(typed, "gpu") ? "cuda" : typed);
+                             : ilap_recipe_text(r, ilap_equal(typed, "gpu") ? "cuda" : typed);
     bool is_exported = r->model->format == &ilap_torch_exported_format;
     ilap_strings moves = list_moves(r, device);
     ilap_add_line(r, "torch.set_num_threads(%s)", ilap_take_setting(r, "threads"));
@@ -56,7 +56,7 @@ static void write_recipe(ilap_recipe *r) {
     ilap_add_line(r,
                   is_exported ? "model = torch.export.load(%s).module()"
                               : "model = torch.jit.load(%s).eval()",
-                  ilap_python_text(r, r->path));
+                  ilap_recipe_text(r, r->path));
     if (moves.count)
         ilap_add_line(r, "model = model.to(%s)  # and its inputs likewise",
                       ilap_join(r->arena, &moves, ", "));

@@ -31,16 +31,16 @@ ilap_strings ilap_take_pairs(ilap_recipe *recipe, const char *name) {
     return pairs;
 }
 
-const char *ilap_python_text(ilap_recipe *recipe, const char *text) {
+const char *ilap_recipe_text(ilap_recipe *recipe, const char *text) {
     return ilap_in_double_quotes(recipe->arena, text);
 }
 
-const char *ilap_python_map(ilap_recipe *recipe, const ilap_strings *pairs) {
+const char *ilap_recipe_map(ilap_recipe *recipe, const ilap_strings *pairs) {
     ilap_strings entries = {0};
     ILAP_EACH (pair, pairs)
         ILAP_PUSH(recipe->arena, &entries,
                   ilap_format(recipe->arena, "%s: %s",
-                              ilap_python_text(recipe, ilap_pair_key(recipe->arena, *pair)),
-                              ilap_python_text(recipe, ilap_pair_value(*pair))));
+                              ilap_recipe_text(recipe, ilap_pair_key(recipe->arena, *pair)),
+                              ilap_recipe_text(recipe, ilap_pair_value(*pair))));
     return ilap_format(recipe->arena, "{%s}", ilap_join(recipe->arena, &entries, ", "));
 }

@@ -25,6 +25,6 @@ const char *ilap_take_key(ilap_recipe *recipe, const char *name, const char *key
 ilap_strings ilap_take_pairs(ilap_recipe *recipe, const char *name);
 
 /* In double quotes, as Python reads it back. */
-const char *ilap_python_text(ilap_recipe *recipe, const char *text);
+const char *ilap_recipe_text(ilap_recipe *recipe, const char *text);
 /* {"KEY": "VALUE", ...} */
-const char *ilap_python_map(ilap_recipe *recipe, const ilap_strings *pairs);
+const char *ilap_recipe_map(ilap_recipe *recipe, const ilap_strings *pairs);
