@@ -1,6 +1,5 @@
 #include "engines/llama/tuning.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -61,12 +60,6 @@ static bool is_pointless(const ilap_assignments *settings, const ilap_assignment
            ilap_equal(value_of(settings, "n_gpu_layers"), "0");
 }
 
-static const char *uppercase(ilap_arena *arena, const char *text) {
-    char *copy = ilap_strdup(arena, text);
-    for (char *at = copy; *at; at++) *at = (char)toupper((unsigned char)*at);
-    return copy;
-}
-
 /* For the C API and for llama-server, which has a flag for each. */
 static void write_recipe(ilap_recipe *r) {
     static const struct {
@@ -94,7 +87,7 @@ static void write_recipe(ilap_recipe *r) {
         if (!ilap_is_given(&r->left, rows[i].name)) continue;
         const char *value = ilap_take_setting(r, rows[i].name);
         ilap_add_line(r, "%s = %s%s;", rows[i].member, rows[i].prefix ? rows[i].prefix : "",
-                      uppercase(r->arena, value));
+                      ilap_uppercase(r->arena, value));
         ilap_buffer_printf(&flags, " %s %s", rows[i].flag, value);
     }
     ilap_add_line(r, "// or: llama-server -m %s %s",

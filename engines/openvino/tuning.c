@@ -1,6 +1,5 @@
 #include "engines/openvino/tuning.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -53,8 +52,7 @@ static void write_recipe(ilap_recipe *r) {
                *threads = ilap_take_setting(r, "threads"),
                *streams = ilap_take_setting(r, "streams"),
                *is_static = ilap_take_setting(r, "static_shapes");
-    char *device = ilap_strdup(r->arena, is_named ? typed : "cpu");
-    for (char *at = device; *at; at++) *at = (char)toupper((unsigned char)*at);
+    const char *device = ilap_uppercase(r->arena, is_named ? typed : "cpu");
     bool on_npu = strstr(device, "NPU");
     long count = streams ? strtol(streams, NULL, 10) : 1;
     ilap_strings config = ilap_take_pairs(r, "engine_option");

@@ -268,7 +268,7 @@ static void begin(schedule *e) {
         const ilap_traffic *traffic = contender->feed->traffic;
         ilap_throughput *found =
             ilap_clear(&ilap_throughput_form, &e->plan->found[e->subjects.count]);
-        found->streams = ilap_number_of(&variant->settings, &ilap_streams_setting, 1);
+        found->streams = (double)ilap_count_streams(variant);
         ILAP_START_LIST(arena, &found->points);
         contender->mode = ILAP_MODE_THROUGHPUT;
         ILAP_PUSH(arena, &e->subjects,

@@ -17,10 +17,6 @@ static const char *phrase_candidate(ilap_arena *arena, const ilap_tune_record *t
     return own ? ilap_phrase_candidate(arena, tune, own) : name;
 }
 
-static const char *phrase_value(ilap_arena *arena, double value, const char *unit) {
-    return ilap_phrase_figure(arena, (ilap_estimate){value, NAN, NAN}, unit);
-}
-
 /* "its median is 4.1 ms against 5.8 ms: 1.42x faster [1.35, 1.50]" */
 static void say_gain(ilap_page *page, const ilap_tune_record *tune) {
     ilap_arena *arena = page->text.arena;
@@ -33,8 +29,8 @@ static void say_gain(ilap_page *page, const ilap_tune_record *tune) {
     bool is_time = ilap_equal(gain->unit, "ns"), is_faster = change->verdict == ILAP_FASTER;
     ilap_style style = ilap_style_of_verdict(change->verdict);
     ilap_say(page, ILAP_PLAIN, "its %s is %s against %s: ", tune->goal,
-             phrase_value(arena, gain->estimate.value, gain->unit),
-             phrase_value(arena, change->from, gain->unit));
+             ilap_phrase_value(arena, gain->estimate.value, gain->unit),
+             ilap_phrase_value(arena, change->from, gain->unit));
     if (is_time && (is_faster || change->verdict == ILAP_SLOWER)) {
         ilap_estimate factor = is_faster ? ilap_invert(change->ratio) : change->ratio;
         const char *interval = ilap_phrase_ratio_interval(arena, factor);
@@ -124,8 +120,8 @@ static void say_costs(ilap_page *page, const ilap_result *result, const ilap_var
                 : own->estimate.low > theirs->estimate.high)
             ILAP_PUSH(arena, &costs,
                       ilap_format(arena, "its %s is %s against %s", names[i],
-                                  phrase_value(arena, own->estimate.value, own->unit),
-                                  phrase_value(arena, theirs->estimate.value, own->unit)));
+                                  ilap_phrase_value(arena, own->estimate.value, own->unit),
+                                  ilap_phrase_value(arena, theirs->estimate.value, own->unit)));
     }
     if (costs.count) ILAP_SAY_LINE(page, ILAP_PLAIN, "But %s.", ilap_join(arena, &costs, ", and "));
 }

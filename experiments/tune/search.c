@@ -98,8 +98,8 @@ static void hold_to_limit(ilap_search *search, size_t own, const ilap_limit *lim
     entrant->breach = breach;
     trial->reason = ilap_format(
         &search->fitting, "its %s is about %s, and the limit is %s", limit->measure.name,
-        ilap_phrase_figure(&search->fitting, (ilap_estimate){figure.value, NAN, NAN},
-                           is_change ? "ratio" : ilap_unit_names[limit->measure.unit]),
+        ilap_phrase_value(&search->fitting, figure.value,
+                          is_change ? "ratio" : ilap_unit_names[limit->measure.unit]),
         limit->text);
 }
 

@@ -88,8 +88,7 @@ static bool read_device_profile(ilap_arena *arena, const ilap_assignment *given,
 static bool read_variable(ilap_arena *arena, const char *prefix, const ilap_setting *setting,
                           ilap_assignments *settings, ilap_error *error) {
     const char *special = setting->variable;
-    char *plain = ilap_format(arena, "%s_%s", prefix, setting->name);
-    for (char *at = plain + strlen(prefix); *at; at++) *at = (char)toupper((unsigned char)*at);
+    const char *plain = ilap_format(arena, "%s_%s", prefix, ilap_uppercase(arena, setting->name));
     if (special && *special == '_') special = ilap_format(arena, "%s%s", prefix, special);
     const char *value = getenv(plain), *other = special ? getenv(special) : NULL, *name = plain;
     if (value && *value && other && *other && !ilap_equal(value, other))

@@ -271,7 +271,7 @@ static bool resolve_threads(ilap_arena *arena, const ilap_machine *machine, ilap
     double cores = (double)ilap_usable_cores(machine);
     if (variant->has_cpus) cores = fmin(cores, (double)ilap_cpuset_count(&variant->cpus));
 
-    cores = floor(cores / ilap_number_of(&variant->settings, &ilap_streams_setting, 1));
+    cores = floor(cores / (double)ilap_count_streams(variant));
     return ilap_assign(arena, &variant->settings, &ilap_threads_setting, ILAP_FROM_DEFAULT,
                        "--threads", ilap_format(arena, "%.0f", fmax(cores, 1)), error);
 }

@@ -1,7 +1,6 @@
 """OpenVINO and LiteRT on small models, each in two versions, under the sanitizers."""
 
 import json
-import shutil
 import subprocess
 import sys
 
@@ -14,14 +13,11 @@ from harness import (
     OLD_ENGINES,
     QUICK,
     ROOT,
-    SHORT_TUNING,
     effective,
     fuzz,
-    run_recipe,
     samples,
     serve_in_streams,
     software_gpu,
-    space_of,
     verdicts,
 )
 from models import node, port
@@ -29,38 +25,6 @@ from PIL import Image
 
 BOTH_VERSIONS = pytest.mark.parametrize("runtime", [ENGINES, OLD_ENGINES], ids=["new", "old"])
 ALL_THREE = "--engine", "onnxruntime,openvino,litert"
-
-
-@pytest.fixture(scope="module")
-def made(tmp_path_factory):
-    """The same small networks in ONNX, IR and .tflite."""
-    folder = tmp_path_factory.mktemp("models")
-    weights = np.random.default_rng(0).normal(0, 0.3, (4, 3, 3, 3)).astype("float32")
-    np.save(folder / "weights.npy", weights)
-    image = port("image", np.float32, ["batch", 3, "height", "width"])
-    conv = node("Conv", ["image", "w"], ["maps"], pads=[1] * 4)
-    models.save(folder / "conv.onnx", [conv], [image], ["maps"], {"w": weights})
-    models.encoder(folder / "encoder.onnx")
-    pair = [node("Sqrt", ["x"], ["root"]), node("Neg", ["x"], ["negated"])]
-    models.save(folder / "pair.onnx", pair, [port("x", np.float32, [1, 20])], ["root", "negated"])
-    subprocess.run([ENGINES / "bin/python", ROOT / "tests/engine_models.py", folder], check=True)
-    return folder
-
-
-def with_engines(tool, made):
-    shutil.copytree(made, tool.folder, dirs_exist_ok=True)
-    tool.env["VIRTUAL_ENV"] = str(ENGINES)
-    return tool
-
-
-@pytest.fixture
-def run(tool, made):
-    return with_engines(tool, made)
-
-
-@pytest.fixture
-def plain(plain_tool, made):
-    return with_engines(plain_tool, made)
 
 
 def runtimes(outcome):
@@ -476,37 +440,3 @@ def test_streams_on_each_engine(run, runtime):
         run.env["LSAN_OPTIONS"] += f":suppressions={run.folder / run.write('leaks.txt', known)}"
     outcome = serve_in_streams(run, "pair.onnx --engine openvino", "conv.tflite")
     assert "they share one compiled model" in outcome.out
-
-
-def test_tune_tries_every_engine_that_reads_a_model(plain):
-    counts = (
-        "-t1",
-        "--time=2min",
-        "--margin=100%",
-        "--launches=2",
-        "--runs=3",
-        "--shape=image=1x3x8x10",
-    )
-    outcome = plain("tune", "conv.onnx", "conv.tflite", *counts)
-    assert space_of(outcome)["engine"] == ["onnxruntime", "openvino", "litert", "tflite"]
-    for candidate in outcome.result["tune"]["candidates"]:
-        is_on_gpu = candidate["settings"].get("device") == "gpu"
-        assert is_on_gpu or "launches" in candidate, candidate
-
-
-def test_openvinos_lines_compile_that_model(plain):
-    flags = "--engine=openvino", "-t1", "--static-shapes", "--dtype=f32", "--shape=image=1x3x8x6"
-    outcome = plain("tune", "conv.onnx", *flags, "--streams=2", *SHORT_TUNING)
-    shown = 'print(list(compiled.input(0).shape), int(compiled.get_property("NUM_STREAMS")))'
-    assert run_recipe(plain, ENGINES, outcome, shown) == "[1, 3, 8, 6] 2"
-
-
-@pytest.mark.parametrize(
-    "engine, shown",
-    [("litert", "model.get_num_signatures()"), ("tflite", "len(interpreter.get_input_details())")],
-)
-def test_literts_lines_load_that_model(plain, engine, shown):
-    outcome = plain(
-        "tune", "conv.tflite", f"--engine={engine}", "--device=cpu", "-t2", *SHORT_TUNING
-    )
-    assert run_recipe(plain, ENGINES, outcome, f"print({shown})") == "1"

@@ -24,6 +24,12 @@ char *ilap_lowercase(ilap_arena *arena, const char *text) {
     return copy;
 }
 
+char *ilap_uppercase(ilap_arena *arena, const char *text) {
+    char *copy = ilap_strdup(arena, text);
+    for (char *at = copy; *at; at++) *at = (char)toupper((unsigned char)*at);
+    return copy;
+}
+
 char *ilap_trim(ilap_arena *arena, const char *text) {
     while (isspace((unsigned char)*text)) text++;
     size_t length = strlen(text);

@@ -11,6 +11,7 @@ bool ilap_starts_with(const char *text, const char *prefix);
 /* Ignores case, as suits a file's extension. */
 bool ilap_ends_with(const char *text, const char *suffix);
 char *ilap_lowercase(ilap_arena *arena, const char *text);
+char *ilap_uppercase(ilap_arena *arena, const char *text);
 char *ilap_trim(ilap_arena *arena, const char *text);
 char *ilap_replace_char(ilap_arena *arena, const char *text, char from, char to);
 /* "s", unless `count` is 1. */

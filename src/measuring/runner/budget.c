@@ -65,6 +65,8 @@ ilap_budget ilap_make_budget(const ilap_assignments *settings, size_t variants) 
     };
 }
 
+bool ilap_is_brief(const ilap_budget *budget) { return budget->brief.warmup_ns > 0; }
+
 bool ilap_check_budget(const ilap_budget *budget, ilap_error *error) {
     size_t samples = budget->variants * ILAP_MAX(budget->fixed_launches, 1) * budget->fixed_runs;
     if (samples <= ILAP_MOST_SAMPLES) return true;
@@ -76,7 +78,7 @@ bool ilap_check_budget(const ilap_budget *budget, ilap_error *error) {
 }
 
 double ilap_warmup_allowance_ns(const ilap_budget *budget) {
-    if (budget->brief.warmup_ns > 0) return 4 * budget->brief.warmup_ns;
+    if (ilap_is_brief(budget)) return 4 * budget->brief.warmup_ns;
     return budget->limit_ns / (double)budget->variants / 4;
 }
 
@@ -90,7 +92,7 @@ size_t ilap_block_calls(const ilap_budget *budget, double call_ns, size_t round)
         return budget->fixed_runs / rounds + (round < budget->fixed_runs % rounds);
     }
     /* A brief launch wants its few rounds short, more than it wants its time well spent. */
-    double blocks_in_turn = budget->variants > 2 && !(budget->brief.warmup_ns > 0) ? 1 : 2,
+    double blocks_in_turn = budget->variants > 2 && !ilap_is_brief(budget) ? 1 : 2,
            per_rewarm_call = budget->tail_calls ? TAIL_TIMED_PER_REWARM_CALL
                                                 : TIMED_PER_REWARM_CALL / blocks_in_turn,
            fewest = fmax(per_rewarm_call * (double)ilap_rewarm_calls(budget, call_ns, true), 1);
@@ -175,7 +177,7 @@ static ilap_round_plan plan_brief_rounds(const ilap_budget *budget, const ilap_g
 }
 
 ilap_round_plan ilap_plan_rounds(const ilap_budget *budget, const ilap_group_cost *cost) {
-    if (budget->brief.warmup_ns > 0) return plan_brief_rounds(budget, cost);
+    if (ilap_is_brief(budget)) return plan_brief_rounds(budget, cost);
     double left_ns = (budget->limit_ns - cost->launch_start_ns) * cost->share;
     double long_warmup_ns =
         cost->launches_done || budget->fixed_warmup >= 0

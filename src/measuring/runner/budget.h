@@ -38,6 +38,8 @@ typedef struct ilap_budget {
 
 ilap_budget ilap_make_budget(const ilap_assignments *settings, size_t variants);
 
+bool ilap_is_brief(const ilap_budget *budget);
+
 /* Refuses fixed counts that make too many samples. */
 bool ilap_check_budget(const ilap_budget *budget, ilap_error *error);
 

@@ -79,7 +79,7 @@ static void warm(launch *l, ilap_contender *contender) {
     /* With requests or streams, no call in turns is like those of the warm-up. */
     contender->needs_time_alone =
         !contender->feed->traffic && ilap_count_streams(contender->feed->variant) == 1 &&
-        !(l->runner->budget.brief.warmup_ns > 0) && may_mind_turns(l, contender) &&
+        !ilap_is_brief(&l->runner->budget) && may_mind_turns(l, contender) &&
         l->runner->launches < ILAP_MOST_LOOKS_AT_TURNS;
     if (ilap_make_ready(contender, &l->runner->budget) && contender->needs_time_alone)
         note_time_alone(l, contender);

@@ -40,7 +40,7 @@ static const char *phrase_share(ilap_arena *arena, ilap_estimate share) {
                : value;
 }
 
-static const char *phrase_value(ilap_arena *arena, double value, const char *unit) {
+const char *ilap_phrase_value(ilap_arena *arena, double value, const char *unit) {
     return ilap_phrase_figure(arena, (ilap_estimate){value, NAN, NAN}, unit);
 }
 
@@ -49,7 +49,7 @@ const char *ilap_phrase_figure(ilap_arena *arena, ilap_estimate figure, const ch
         bool has_low = isfinite(figure.low) && figure.low > 0;
         if (!has_low && !isfinite(figure.high)) return NULL;
         return ilap_format(arena, "at %s %s", has_low ? "least" : "most",
-                           phrase_value(arena, has_low ? figure.low : figure.high, unit));
+                           ilap_phrase_value(arena, has_low ? figure.low : figure.high, unit));
     }
     if (ilap_equal(unit, "ratio")) return phrase_ratio(arena, figure);
     if (ilap_equal(unit, "bytes")) return phrase_size(arena, figure);
@@ -73,10 +73,10 @@ bool ilap_say_other_stories(ilap_page *page, const char *name, const ilap_figure
             ilap_say(page, ILAP_PLAIN, "%s%s its ", name ? name : "But", name ? ":" : "");
         ilap_say(page, change->baseline ? ilap_style_of_verdict(change->verdict) : ILAP_CAUTION,
                  "%s is %s", figure->name,
-                 phrase_value(arena, figure->estimate.value, figure->unit));
+                 ilap_phrase_value(arena, figure->estimate.value, figure->unit));
         if (change->baseline)
             ilap_say(page, ILAP_PLAIN, " against %s",
-                     phrase_value(arena, change->from, figure->unit));
+                     ilap_phrase_value(arena, change->from, figure->unit));
         else
             ilap_say(page, ILAP_PLAIN, ", since some calls are far slower");
     }
@@ -85,8 +85,8 @@ bool ilap_say_other_stories(ilap_page *page, const char *name, const ilap_figure
     const ilap_figure *mean = ilap_find_figure(figures, "mean");
     ILAP_SAY_LINE(page, ILAP_CAUTION, "%s%s mean read %s against %s, which may be chance%s.",
                   name ? name : "Its", name ? ": its" : "",
-                  phrase_value(arena, mean->estimate.value, mean->unit),
-                  phrase_value(arena, mean->change.from, mean->unit),
+                  ilap_phrase_value(arena, mean->estimate.value, mean->unit),
+                  ilap_phrase_value(arena, mean->change.from, mean->unit),
                   mean->asked ? "" : "; --measure mean would tell");
     return true;
 }
@@ -116,7 +116,8 @@ static void add_row(ilap_table *t, const char *name, const ilap_figure *figure,
     bool is_diff = ilap_equal(change->baseline, "old") && !names_baseline;
     ilap_add_text(t, "measure", figure->name, ILAP_PLAIN);
     ilap_add_text(t, "", name, ILAP_PLAIN);
-    ilap_add_text(t, "old", is_diff ? phrase_value(t->arena, change->from, figure->unit) : NULL,
+    ilap_add_text(t, "old",
+                  is_diff ? ilap_phrase_value(t->arena, change->from, figure->unit) : NULL,
                   ILAP_PLAIN);
     ilap_add_text(t, is_diff ? "new" : "figure",
                   ilap_phrase_figure(t->arena, figure->estimate, figure->unit), ILAP_PLAIN);

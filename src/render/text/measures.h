@@ -8,6 +8,9 @@
  * `unit` is as a result spells it, or "ratio". NULL if nothing is known. */
 const char *ilap_phrase_figure(ilap_arena *arena, ilap_estimate figure, const char *unit);
 
+/* The same with no interval. */
+const char *ilap_phrase_value(ilap_arena *arena, double value, const char *unit);
+
 /* A sentence on each of these that tells another story than the median, if any does. It follows one
  * about the same variant, or else takes its `name`. False if it says nothing. */
 bool ilap_say_other_stories(ilap_page *page, const char *name, const ilap_figures *figures);
