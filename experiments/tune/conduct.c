@@ -60,7 +60,7 @@ static ilap_result *end_unconfirmed(const ilap_search *search) {
     return result;
 }
 
-static ilap_result *search_and_confirm(ilap_search *search, double *search_ns, ilap_error *error) {
+static ilap_result *search_and_confirm(ilap_search *search, ilap_error *error) {
     ilap_search_clock clock = ilap_read_clock(search);
     announce(search, &clock);
     ilap_result *first = ilap_try_default(search, error);
@@ -73,7 +73,7 @@ static ilap_result *search_and_confirm(ilap_search *search, double *search_ns, i
     }
     if (!run_heats(search, error)) return NULL;
     rule_out_suspects(search);
-    *search_ns = ilap_since_ns(search->job->start_ns);
+    search->search_ns = ilap_since_ns(search->job->start_ns);
     return ilap_interrupted() || search->race.entrants[0].is_out ? end_unconfirmed(search)
                                                                  : ilap_confirm(search, error);
 }
@@ -81,13 +81,12 @@ static ilap_result *search_and_confirm(ilap_search *search, double *search_ns, i
 ilap_result *ilap_conduct_tuning(ilap_arena *arena, const ilap_job *job, ilap_observer observer,
                                  ilap_error *error) {
     ilap_search search;
-    double search_ns = NAN;
     ilap_open_search(&search, arena, job, observer);
     bool is_dry = ilap_is_on(&job->plan.settings, &ilap_dry_run_setting);
     ilap_result *result =
-        is_dry ? ilap_begin_job_result(arena, job) : search_and_confirm(&search, &search_ns, error);
+        is_dry ? ilap_begin_job_result(arena, job) : search_and_confirm(&search, error);
     if (result) result->dry_run = is_dry;
-    if (result) ilap_add_findings(result, &search, search_ns);
+    if (result) ilap_add_findings(result, &search);
     ilap_close_search(&search);
     return result;
 }

@@ -86,7 +86,7 @@ static ilap_result *measure(final *f, ilap_error *error) {
             usual.fixed_launches ? INFINITY : fmax(fmin(left_ns, usual.budget_ns), reserved_ns);
         part.budget.limit_ns = fmax(usual.limit_ns, 2 * part.budget.budget_ns);
     }
-    part.spent_ns = clock.now_ns;
+    part.spent_ns = search->search_ns = clock.now_ns;
     part.own = f;
     part.experiment = &(ilap_experiment){{"tune"}, .set_up = set_up, .analyse = note_offence};
     ilap_limit_patience(arena, search, &part, f->members.items);

@@ -69,7 +69,7 @@ static void warn_of_unchecked(ilap_result *result, const ilap_search *search) {
                   usual->feed->variant->name);
 }
 
-void ilap_add_findings(ilap_result *result, const ilap_search *search, double search_ns) {
+void ilap_add_findings(ilap_result *result, const ilap_search *search) {
     const ilap_race *race = &search->race;
     ilap_tune_record *tune = &result->tune;
     size_t leader = ilap_find_leader(race);
@@ -77,7 +77,7 @@ void ilap_add_findings(ilap_result *result, const ilap_search *search, double se
     tune->goal = search->plan->goal.name;
     tune->tried = (double)ilap_count_tried(search);
     tune->budget_ns = round(ilap_read_clock(search).budget_ns);
-    tune->search_ns = search_ns;
+    tune->search_ns = search->search_ns;
     result->skipped = search->plan->skipped;
     if (search->heats > 1) tune->noise = to_four_figures(race->scores.noise);
     if (ilap_stopped_by(result, "interrupt") && tune->tried > 1 && leader != ILAP_NOBODY &&

@@ -33,6 +33,7 @@ void ilap_open_search(ilap_search *search, ilap_arena *arena, const ilap_job *jo
                                ilap_number_of(&job->plan.settings, &ilap_margin_setting, 0) / 100,
                                ilap_make_guide(arena, plan->space.places)},
                       .trials = ILAP_NEW(arena, ilap_trial, count),
+                      .search_ns = NAN,
                       .observer = observer};
     for (size_t i = 0; i < count; i++) {
         const ilap_variant *variant = &job->plan.variants.items[i];

@@ -39,6 +39,7 @@ typedef struct ilap_search {
     size_t heats, looks;
     double looks_ns;  /* the least that those could have taken */
     double waited_ns; /* for compiling, which the default budget leaves out */
+    double search_ns; /* before the latest confirming run; NaN until the heats end */
     ilap_observer observer;
     const char *doing, *leader; /* for the progress line */
     double expected_ns;

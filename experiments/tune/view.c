@@ -168,12 +168,28 @@ static void say_search(ilap_page *page, const ilap_tune_record *tune, bool verbo
     say_out(page, tune, verbose || page->markup == ILAP_HTML);
 }
 
+/* A winner on another goal, or at another batch, can read as slower in the table. */
+static void explain_speedup(ilap_page *page, const ilap_result *result) {
+    const ilap_tune_record *tune = &result->tune;
+    const ilap_variant_result *challenger =
+        tune->challenger ? ilap_find_variant(result, tune->challenger) : NULL;
+    const char *baseline = challenger ? ilap_baseline_name(challenger) : NULL;
+    if (!baseline) return;
+    if (!ilap_equal(tune->goal, "median"))
+        ILAP_SAY_LINE(page, ILAP_DIM, "The speedup is of one call's median, and the goal is %s.",
+                      tune->goal);
+    if (!ilap_equal(baseline, result->variants.items[0].name))
+        ILAP_SAY_LINE(page, ILAP_DIM,
+                      "Its baseline does the same work in a call. The default is the first row.");
+}
+
 static void say_tables(ilap_page *page, const ilap_result *result, bool verbose) {
     const ilap_tune_record *tune = &result->tune;
     if (result->variants.count && (verbose || page->markup == ILAP_HTML))
         ilap_say_measures(page, result, verbose);
     else if (result->variants.count)
         ilap_say_answers(page, result);
+    explain_speedup(page, result);
     if (result->dry_run)
         say_space(page, tune, verbose);
     else if (tune->tried > 1)

@@ -5,7 +5,7 @@ import shlex
 import signal
 
 import pytest
-from harness import wait_until, write_target
+from harness import ROOT, wait_until, write_target
 
 # With these, the search is never short of time, and the confirming run is brief.
 AMPLE = ("--time=2min", "--launches=3", "--runs=5", "--warmup=1")
@@ -216,6 +216,8 @@ def test_a_batch_is_chosen_by_its_items_and_checked_at_that_batch(exact):
     assert change["baseline"] == outcome.names[0]
     assert change["value"] == pytest.approx((4 / 600) / (1 / 500))
     assert fates(outcome)["t x=4x8 mode=wrong"][0] == "out"
+    assert "The speedup is of one call's median, and the goal is items_per_second." in outcome.out
+    assert "The default is the first row." in outcome.out
 
 
 @pytest.mark.long
@@ -297,6 +299,12 @@ def test_a_saved_result_gives_the_profile_and_a_new_gate(tool):
     assert shown == (tool.folder / "live.yaml").read_text() and "engine: c\n" in shown
     tool.raw("report", "r.json", "--limit=median=400us")
     tool.raw("report", "r.json", "--limit=median=200us", code=1)
+
+
+def test_the_heading_gives_the_confirming_run_its_own_time(tool):
+    shown = tool.raw("report", ROOT / "tests/formats/1/tune.json").out
+    assert "3 launches in 2.04 s" in shown and "The search, in 4.13 s" in shown
+    assert "The speedup is of" not in shown and "first row" not in shown
 
 
 def test_a_dry_run_lists_the_space_and_measures_nothing(tool):

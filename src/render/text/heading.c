@@ -1,5 +1,7 @@
 #include "render/text/heading.h"
 
+#include <math.h>
+
 #include "core/base/text.h"
 #include "render/text/phrases.h"
 #include "render/text/requests.h"
@@ -21,15 +23,16 @@ static void say_conditions(ilap_page *page, const ilap_result *result) {
         ILAP_PUSH(arena, &parts, shared);
     if (ilap_phrase_is_shared(arena, result, ilap_phrase_test, &shared) && shared)
         ILAP_PUSH(arena, &parts, shared);
-    double launches = result->sampling.launches;
+    /* The launches of `tune` are those that follow its search. */
+    double launches = result->sampling.launches,
+           elapsed_ns = result->sampling.elapsed_ns - fmax(result->tune.search_ns, 0);
     if (result->source)
         ILAP_PUSH(arena, &parts, ilap_format(arena, "from %s", result->source));
-    else if (launches > 0 && result->sampling.elapsed_ns >= 0)
+    else if (launches > 0 && elapsed_ns >= 0)
         ILAP_PUSH(arena, &parts,
                   ilap_format(arena, "%.0f %slaunch%s in %s", launches,
                               result->sampling.exclusive == ILAP_YES ? "exclusive " : "",
-                              launches == 1 ? "" : "es",
-                              ilap_phrase_duration(arena, result->sampling.elapsed_ns)));
+                              launches == 1 ? "" : "es", ilap_phrase_duration(arena, elapsed_ns)));
     ILAP_SAY_LINE(page, ILAP_PLAIN, "%s", ilap_join(arena, &parts, " · "));
 }
 
