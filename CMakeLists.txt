@@ -100,8 +100,8 @@ set_target_properties(inferlap-worker-library PROPERTIES
     OUTPUT_NAME inferlap-worker PREFIX "" SUFFIX .so LIBRARY_OUTPUT_DIRECTORY ${LIBEXEC_BUILD})
 
 # A new engine's or experiment's folder is found without a change here.
-list_sources(sources src/core/document src/core/stats src/core/tensor src/discovery src/formats
-             src/plan src/inputs src/requests src/result src/measures src/measuring/runner
+list_sources(sources src/core/document src/core/stats src/core/tensor src/discovery src/sensors
+             src/formats src/plan src/inputs src/requests src/result src/measures src/measuring/runner
              src/measuring/job src/render/* src/suite src/catalog engines/* experiments/*)
 add_library(inferlap_core STATIC ${sources})
 target_include_directories(inferlap_core PUBLIC .)

@@ -11,7 +11,7 @@ build = cmake -S . -B $(1) -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF
 	cmake --build $(1) -j $(JOBS)
 CHECKED := -DINFERLAP_TESTS=ON -DINFERLAP_WERROR=ON
 
-.PHONY: all demo setup setup-full test-builds lint format check test test-full fuzz bench clean
+.PHONY: all demo setup setup-full test-builds lint format check test test-full gpu-kit test-gpu fuzz bench clean
 .NOTPARALLEL:
 
 all:
@@ -57,6 +57,22 @@ test-full: test-builds setup-full
 	cd $(BUILD)/sanitized && ctest --output-on-failure -j $(JOBS) -R coverage
 	$(PYTEST) -m long $(TESTS)
 	$(VENV)/bin/pytest -n $(JOBS) --dist loadfile tests/full
+
+# All that test-gpu needs, in one folder that can be carried to another machine.
+KIT := $(BUILD)/gpu
+gpu-kit:
+	@tools/setup.sh gpu
+	@$(call build,$(BUILD)/bundled,-DINFERLAP_BUNDLE=ON)
+	@cmake --install $(BUILD)/bundled --prefix $(KIT) --strip >/dev/null
+	@PATH=$$PATH:$(BUILD)/conda/nvcc/bin nvcc -O2 -shared -arch=sm_75 -Iinclude \
+		-Xcompiler -fPIC,-Wall,-Werror tests/gpu/kernels.cu -o $(KIT)/kernels.so
+	@PYTHONPATH=tests $(VENV)/bin/python tests/gpu/make_models.py $(KIT)
+
+# A kit that was carried here, without the tree that it was built in, is used as it is.
+test-gpu:
+	@[ -d $(KIT) ] && [ ! -d $(BUILD)/bundled ] || $(MAKE) gpu-kit
+	@nvidia-smi -L || { echo "error: $(KIT) is built, but there is no NVIDIA GPU to test on." >&2; exit 1; }
+	python3 -m unittest discover -v -s tests/gpu $(GPU_TESTS)
 
 FUZZ_TARGETS ?= result onnx suite strings protocol proto npy npz gguf ort requests
 FUZZ_SECONDS ?= 300

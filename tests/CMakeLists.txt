@@ -35,6 +35,15 @@ add_adapter(surroundings ${CMAKE_CURRENT_BINARY_DIR} doubles/surroundings.c)
 add_adapter(gpu_tools ${CMAKE_CURRENT_BINARY_DIR} doubles/gpu_tools.c)
 target_link_options(gpu_tools PRIVATE -Wl,-soname,libcuda.so.1)
 
+add_adapter(cuda_driver ${CMAKE_CURRENT_BINARY_DIR} doubles/cuda_driver.c)
+target_include_directories(cuda_driver PRIVATE ../src)
+target_link_options(cuda_driver PRIVATE -Wl,-soname,libcuda.so.1)
+
+add_adapter(sensors ${CMAKE_CURRENT_BINARY_DIR} doubles/sensors.c)
+target_include_directories(sensors PRIVATE ../src)
+target_link_libraries(sensors PRIVATE m)
+target_link_options(sensors PRIVATE -Wl,-soname,libnvidia-ml.so.1)
+
 if(INFERLAP_SANITIZE)
   # ASan must find the C++ runtime at start-up, or it dies at a runtime's first exception.
   target_link_options(inferlap-worker PRIVATE -Wl,--no-as-needed -l:libstdc++.so.6)

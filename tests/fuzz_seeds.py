@@ -111,7 +111,7 @@ def protocol(_):
         return struct.pack("4sIQ", b"ILAP", kind, len(body)) + body
 
     done, failed, fact, tensor, tokens, submits = range(13, 19)
-    totals, events, usage, served, alive = range(22, 27)
+    totals, events, usage, served, cpu, device, alive = range(22, 29)
     call = [5, *(0, 1, 0, 0, 10), *(0, 2, 0, 1, 20), *(2, 2, 1, 0, 30), *(1, 2, 0, 1, 40)]
     call += [1, 1, 0, 0, 50]
     yield message(fact, 1, b"key", b"value") + message(failed, b"why", b"hint")
@@ -120,11 +120,12 @@ def protocol(_):
         [
             message(alive) + message(tokens, 2, 5, 6) + message(submits, 3, 4),
             message(totals, 0, 2) + message(events, 2, b"a", b"b", *call, *call),
+            message(cpu, 90) + message(device, 30, 5, b"kernels"),
             message(done, 100, 45),
         ]
     )
     answered, refused = (1, 2, 3, 9, 1, 0, 8, 2, 2, 4, 2), (2, 9, 9, 12, 2, 0, 0, 0, 0)
-    window = message(served, 2, 0, 12, 1, 1, b"why", *answered, *refused)
+    window = message(served, 2, 0, 12, 1, 7, 1, b"why", *answered, *refused)
     yield message(usage, 8, 2) + window + message(done)
 
 

@@ -7,7 +7,7 @@ set -eu
 cd "$(dirname "$0")/.."
 PATH=$PWD/build/venv/bin:$PATH
 mode=${1:-}
-c_files=$(find bench engines examples experiments include src tests tools -name '*.[ch]' |
+c_files=$(find bench engines examples experiments include src tests tools -name '*.[ch]' -o -name '*.cu' |
     grep -v '/released/' | sort)
 if [ "$mode" = --changed ]; then
     # A header is checked through the source file of its name.

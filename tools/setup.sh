@@ -3,7 +3,7 @@
 # missing, and Python and conda packages under build/. Does nothing when all is there.
 set -eu
 cd "$(dirname "$0")/.."
-purpose=${1:?usage: tools/setup.sh demo|test|full|fuzz|bench}
+purpose=${1:?usage: tools/setup.sh demo|test|full|gpu|fuzz|bench}
 
 debian_packages() {
     if ! command -v apt-get >/dev/null; then
@@ -59,6 +59,11 @@ fi
 
 debian_packages libcmocka-dev libvulkan1 mesa-vulkan-drivers strace locales
 python_packages venv test
+if [ "$purpose" = gpu ]; then
+    debian_packages g++
+    command -v nvcc >/dev/null || conda_packages nvcc "cuda-nvcc 12.9.*" "cuda-cudart-static 12.9.*"
+    exit
+fi
 conda_packages onnxruntime-1.24.2 "onnxruntime-cpp 1.24.2.* *cpu*"
 conda_packages onnxruntime-1.16.3 "onnxruntime-cpp 1.16.3.* *cpu*"
 conda_packages llama-9222 "llama.cpp 9222.* cpu_*"
@@ -70,6 +75,8 @@ conda_packages python-3.9 "python 3.9.*"
 debian_packages chromium fonts-dejavu-core slurm-wlm munge procps zsh fish groff-base binutils g++
 # Debian 12's software Vulkan lacks a feature that WebGPU needs.
 conda_packages lavapipe "mesa-lavapipe >=26"
+conda_packages cuda-13 "cuda-nvml-dev 13.*" "cuda-cupti-dev 13.*" "cuda-cudart-dev 13.*" \
+    "cuda-crt-dev_linux-64 13.*"
 conda_packages zig "zig 0.13.*"
 conda_packages python-3.12 "python 3.12.*"
 python_packages venv-ttnn ttnn build/conda/python-3.12/bin/python3

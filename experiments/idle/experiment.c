@@ -10,6 +10,7 @@
 #include "core/platform/suspend.h"
 #include "core/stats/cliff.h"
 #include "experiments/idle/figures.h"
+#include "experiments/idle/rest.h"
 #include "experiments/idle/view.h"
 #include "measures/samples.h"
 #include "measuring/job/experiment.h"
@@ -245,6 +246,10 @@ static void run_launch(experiment *e, subject *s, size_t position) {
         uint64_t began = ilap_awake_ns();
         if (!run_round(e, s)) break;
         double round_ns = ROUND_ALLOWANCE * ilap_since_ns(began);
+        const ilap_numbers *pauses_ns = &e->plan->pauses_ns;
+        if (s->rounds == 1 && has_time_for(e, s, pauses_ns->items[pauses_ns->count - 1]) &&
+            !ilap_watch_gpu_rest(e->runner, contender, pauses_ns))
+            break;
         decide(e, s, round_ns);
         bool is_time_to_relaunch =
             ilap_since_ns(s->launch_began) >= LAUNCH_OVER_SETUP * setup_ns &&

@@ -18,7 +18,8 @@ static const ilap_form point_form = ILAP_RECORD(
     F(ilap_idle_point, bisects, &ilap_switch),
     F(ilap_idle_point, latency_ns, &ilap_times_form, ILAP_REQUIRED),
     PENALTY_FIELDS(ilap_idle_point), F(ilap_idle_point, recovery, ILAP_LIST_OF(&ilap_real)),
-    F(ilap_idle_point, idle_cpu_ns, &ilap_real), F(ilap_idle_point, speedup, &ilap_speedup_form));
+    F(ilap_idle_point, idle_cpu_ns, &ilap_real), F(ilap_idle_point, gpu, &ilap_gpu_state_form),
+    F(ilap_idle_point, speedup, &ilap_speedup_form));
 
 static const ilap_field cliff_fields[] = {F(ilap_cliff, low_ns, &ilap_amount, ILAP_REQUIRED),
                                           F(ilap_cliff, high_ns, &ilap_amount, ILAP_REQUIRED),
@@ -94,6 +95,9 @@ static void add_point(ilap_arena *arena, const ilap_variant_result *variant, dou
     point->penalty = penalty_of(arena, &some);
     point->idle_cpu_ns = ilap_median_of(&cpu_ns);
     add_recovery(arena, point, &some);
+    ILAP_EACH (launch, &variant->launches)
+        ILAP_EACH (state, &launch->gpu_states)
+            if (state->pause_ns == pause_ns && !point->gpu.gpu) point->gpu = *state;
 }
 
 static void add_curve(ilap_arena *arena, const ilap_variant_result *variant) {

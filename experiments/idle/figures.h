@@ -16,6 +16,7 @@ typedef struct ilap_idle_point {
     ilap_penalty penalty;
     ilap_numbers recovery; /* the penalties of the calls that follow */
     double idle_cpu_ns;
+    ilap_gpu_state gpu; /* after such a pause; of its first GPU */
     ilap_speedup speedup;
 } ilap_idle_point;
 

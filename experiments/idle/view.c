@@ -33,6 +33,15 @@ static double largest_penalty(const ilap_result *result) {
     return largest;
 }
 
+static void add_gpu(ilap_table *t, const ilap_gpu_state *gpu) {
+    ilap_add_figure(t, "GPU clock",
+                    gpu->clock_mhz > 0 ? ilap_format(t->arena, "%.0f MHz", gpu->clock_mhz) : NULL);
+    ilap_add_figure(
+        t, "heat",
+        isfinite(gpu->temperature_c) ? ilap_format(t->arena, "%.0f °C", gpu->temperature_c) : NULL);
+    ilap_add_text(t, "slowed by", gpu->throttled_by, ILAP_CAUTION);
+}
+
 static void add_point(ilap_table *t, const ilap_idle_point *point, double cliff_ns, double scale) {
     ilap_arena *arena = t->arena;
     double pause_ns = point->pause_ns;
@@ -50,6 +59,7 @@ static void add_point(ilap_table *t, const ilap_idle_point *point, double cliff_
     ilap_add_time(t, "mean", point->latency_ns.mean);
     ilap_add_time(t, "stddev", point->latency_ns.stddev);
     ilap_add_time(t, "idle CPU", pause_ns > 0 ? point->idle_cpu_ns : NAN);
+    add_gpu(t, &point->gpu);
     ilap_add_text(t, "next calls", recovery.data, ILAP_PLAIN);
     ilap_add_text(t, "penalty",
                   ilap_format(arena, "%s %s", ilap_phrase_ratio(arena, point->penalty.ratio),
@@ -219,7 +229,8 @@ const ilap_view ilap_idle_view = {
     .csv = {"variants", ILAP_VARIANT_COLUMNS "warm_ns=latency_ns.median error", "idle.points",
             "pause_ns " ILAP_LATENCY_COLUMNS
             "penalty=penalty.value penalty_low=penalty.low penalty_high=penalty.high "
-            "idle_cpu_ns " ILAP_SPEEDUP_COLUMNS},
+            "idle_cpu_ns " ILAP_SPEEDUP_COLUMNS
+            " gpu_clock_mhz=gpu.clock_mhz gpu_temperature_c=gpu.temperature_c"},
     .summary = say_summary,
     .plots = plot_curves,
     .speedup_title = "Speedup when warm",

@@ -13,7 +13,7 @@ enum { STRETCHES = 5 };
 #define BUSY_CLIENT_SHARE 0.8
 
 bool ilap_is_of_points(const ilap_measure *measure) {
-    return measure->observed < ILAP_LOADS || ilap_needs_load(measure);
+    return measure->observed < ILAP_CPU_TIMES || ilap_needs_load(measure);
 }
 
 bool ilap_is_a_rate(const ilap_measure *measure) { return measure->unit == ILAP_PER_SECOND; }

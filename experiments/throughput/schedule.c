@@ -80,8 +80,7 @@ static bool take_turn(schedule *e, subject *s) {
         if (other != contender) ilap_worker_stop(&other->instance.worker);
     if (ilap_is_loaded(contender)) return true;
     uint64_t began = ilap_awake_ns();
-    if (!runner->exclusive && !ilap_fits_beside_loaded(runner, contender))
-        runner->exclusive = runner->exclusive_for_memory = true;
+    ilap_turn_exclusive_for(runner, contender);
     if (runner->exclusive) end_launches(e);
     size_t loaded = 0;
     ILAP_EACH (other, &runner->contenders) loaded += ilap_is_loaded(other);

@@ -178,7 +178,7 @@ static bool judge(ilap_arena *arena, ilap_search *search, size_t own, const ilap
     /* What the default itself does is no reason to end the search, short of failing. */
     if (!own && !record->error) offence = NULL;
     if (!offence && !(figure_of(arena, contender, &search->plan->goal) > 0))
-        offence = ilap_format(arena, "it has no %s", search->plan->goal.name);
+        offence = ilap_explain_absence(arena, &record->sensors, &search->plan->goal);
     if (offence) ilap_rule_out(search, own, offence);
     return !offence;
 }
@@ -271,6 +271,7 @@ static ilap_job make_heat(ilap_arena *arena, heat *h, const ilap_heat *planned) 
                                 INFINITY,
                                 1,
                                 .tail_calls = part.budget.tail_calls,
+                                .window_sensors = part.budget.window_sensors,
                                 .fixed_warmup = part.budget.fixed_warmup,
                                 .brief = planned->launch};
     ilap_limit_patience(arena, h->search, &part, h->members);

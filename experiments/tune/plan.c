@@ -69,7 +69,7 @@ bool ilap_adjust_for_tuning(ilap_arena *arena, ilap_arguments *arguments, ilap_j
 }
 
 static bool check_works(const ilap_plan *plan, const ilap_measure *goal, ilap_error *error) {
-    bool is_per_amount = goal->observed == ILAP_PER_ITEM || goal->observed == ILAP_PER_AUDIO;
+    bool is_per_amount = ilap_needs_items(goal) || goal->observed == ILAP_PER_AUDIO;
     const ilap_variant *first = plan->variants.items;
     ILAP_EACH (variant, &plan->variants) {
         if (is_per_amount || ilap_equal(variant->test, first->test)) continue;

@@ -56,6 +56,9 @@ typedef struct ilap_tensor {
 /* For `placement`, when the runtime gives no count and one device has the whole model. */
 #define ILAP_ALL_NODES UINT64_MAX
 
+/* For `device_time`. */
+#define ILAP_UNKNOWN_NS UINT64_MAX
+
 /* What a worker is for. More may be added. */
 typedef enum ilap_mode {
     ILAP_MODE_TIME = 0,      /* its calls are the samples */
@@ -222,6 +225,11 @@ typedef struct ilap_adapter {
     int (*send)(void *state, size_t slot);
     int (*receive)(void *state, uint64_t wait_ns);
     void (*abandon)(void *state, size_t slot);
+
+    /* For --measure device_time: how long the device worked in the latest run, by its own clock,
+     * and how long it copied from and to the host. It is called after `synchronize`, outside the
+     * timing. Both start as ILAP_UNKNOWN_NS, and may stay so. Work on CUDA is timed without it. */
+    int (*device_time)(void *state, uint64_t *work_ns, uint64_t *copy_ns);
 } ilap_adapter;
 
 __attribute__((visibility("default"))) const ilap_adapter *ilap_adapter_entry(void);

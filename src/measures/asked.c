@@ -26,11 +26,19 @@ static bool read_ratio(ilap_limit *limit, bool has_sign, ilap_error *error) {
     return limit->bound > 0 || ILAP_FAIL(error, "nothing can fall by %g%%", -percent);
 }
 
+/* How an amount is typed. One that has no `parse` is a bare number. */
+static const struct {
+    bool (*parse)(const char *text, double *value, ilap_error *error);
+    const char *example;
+} amounts[] = {[ILAP_NANOSECONDS] = {ilap_parse_duration, "50ms"},
+               [ILAP_BYTES] = {ilap_parse_size, "200MiB"},
+               [ILAP_JOULES] = {ilap_parse_energy, "250mJ"},
+               [ILAP_WATTS] = {ilap_parse_power, "300W"}};
+
 static bool read_amount(ilap_limit *limit, bool has_sign, ilap_error *error) {
     const char *text = limit->text;
     ilap_unit unit = limit->measure.unit;
-    bool has_unit = unit == ILAP_NANOSECONDS || unit == ILAP_BYTES,
-         is_bare = ilap_parse_real(text, &limit->bound, error);
+    bool has_unit = amounts[unit].parse, is_bare = ilap_parse_real(text, &limit->bound, error);
     if (has_sign || (has_unit && is_bare)) {
         ilap_error_set(error,
                        has_sign ? "'%s' has a sign, and a change is given as a percentage"
@@ -38,14 +46,10 @@ static bool read_amount(ilap_limit *limit, bool has_sign, ilap_error *error) {
                        text);
         return ILAP_HINT(error,
                          "Write the amount with no sign, such as %s, or a percentage such as %s.",
-                         unit == ILAP_BYTES ? "200MiB"
-                         : has_unit         ? "50ms"
-                                            : "40",
+                         has_unit ? amounts[unit].example : "40",
                          limit->measure.direction == ILAP_MORE_IS_BETTER ? "-5%" : "+20%");
     }
-    bool parsed = unit == ILAP_BYTES ? ilap_parse_size(text, &limit->bound, error)
-                  : has_unit         ? ilap_parse_duration(text, &limit->bound, error)
-                                     : is_bare;
+    bool parsed = has_unit ? amounts[unit].parse(text, &limit->bound, error) : is_bare;
     return parsed && (limit->bound > 0 || ILAP_FAIL(error, "a limit must be above 0"));
 }
 
@@ -105,7 +109,8 @@ static bool check_measures(ilap_arena *arena, const char *key, const char *text,
 const ilap_setting ilap_measure_setting = ILAP_SETTING(
     "measure", "NAMES",
     "show these with their intervals and changes, and sample until they hold: median, mean, any "
-    "percentile such as p99, load, first, memory, tokens_per_second, first_token, token",
+    "percentile such as p99, load, first, memory, tokens_per_second, first_token, token, "
+    "cpu_time, device_time, gpu_memory, energy, energy_per_item, energy_per_token, power",
     .check = check_measures, .traits = ILAP_REPEATS, COMMANDS);
 const ilap_setting ilap_limit_setting = ILAP_SETTING(
     "limit", "MEASURE=VALUE",

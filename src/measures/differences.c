@@ -68,6 +68,11 @@ void ilap_note_variant_differences(ilap_result *diff, const ilap_variant_result 
     if (!is_mixed)
         note_fields(
             &p, "runtime.version notes.backends notes.gpu_info notes.model_type notes.model_size");
+    ILAP_EACH (sensor, &after->sensors) {
+        const ilap_sensor_record *old = ilap_find_sensor(&before->sensors, sensor->name);
+        if (old && old->covers && sensor->covers)
+            note(&p, ilap_format(arena, "sensors.%s", sensor->name), old->covers, sensor->covers);
+    }
     note_list(&p, "model.data_files", "path", "sha256");
     note_list(&p, "inputs", "name", "shape");
     note_list(&p, "placement", "device", "nodes");

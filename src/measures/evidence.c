@@ -26,7 +26,7 @@ typedef ILAP_LIST(part) parts;
 /* What a call holds, for the kinds that divide by it; otherwise 1. */
 static double amount_in(const gathering *g, const ilap_block *block, size_t call) {
     const ilap_observations *o = g->observations;
-    if (g->kind < ILAP_PER_ITEM) return 1;
+    if (g->kind < ILAP_PER_ITEM || g->kind == ILAP_CPU_TIMES) return 1;
     const ilap_numbers *own = g->kind == ILAP_PER_ITEM    ? &block->items
                               : g->kind == ILAP_PER_TOKEN ? &block->tokens
                                                           : &block->audio_ns;
@@ -36,13 +36,15 @@ static double amount_in(const gathering *g, const ilap_block *block, size_t call
                                        : o->audio_ns;
 }
 
-/* What the times of a block's calls are scaled by, so that they add up to its span. */
+/* What the times of a block's calls are scaled by, so that they add up to its span, or to its CPU
+ * time. */
 static double share_of_span(const gathering *g, const ilap_block *block) {
     const ilap_numbers *times_ns = &block->samples_ns;
-    if (!(block->span_ns > 0) || !times_ns->count ||
-        (g->kind != ILAP_PER_ITEM && g->kind != ILAP_PER_TOKEN))
-        return 1;
-    return block->span_ns / (double)times_ns->count / ilap_mean(times_ns->items, times_ns->count);
+    double total_ns = g->kind == ILAP_CPU_TIMES                               ? block->cpu_ns
+                      : g->kind == ILAP_PER_ITEM || g->kind == ILAP_PER_TOKEN ? block->span_ns
+                                                                              : 0;
+    if (!(total_ns > 0) || !times_ns->count) return 1;
+    return total_ns / (double)times_ns->count / ilap_mean(times_ns->items, times_ns->count);
 }
 
 static void add_call(const gathering *g, const ilap_block *block, size_t call, double share,
@@ -103,6 +105,7 @@ static double value_of_launch(const ilap_observations *observations, const ilap_
     case ILAP_LOADS: return launch->load_ns;
     case ILAP_FIRST_CALLS: return launch->first_call_ns;
     case ILAP_PEAK_MEMORY: return launch->peak_rss_bytes;
+    case ILAP_GPU_MEMORY: return launch->gpu_memory_bytes;
     case ILAP_COLD_LOADS: return is_first ? observations->cold_load_ns : 0;
     case ILAP_COLD_FIRST_CALLS: return is_first ? observations->cold_first_call_ns : 0;
     case ILAP_COMPLETIONS: return completions_per_s(launch);
@@ -110,10 +113,43 @@ static double value_of_launch(const ilap_observations *observations, const ilap_
     }
 }
 
-/* One part for each block; or one, of one value, for what is observed once in a launch. */
+/* NaN if the window is another sensor's. */
+static double value_of_window(const ilap_observations *o, const ilap_sensor_window *window,
+                              ilap_observed kind) {
+    double calls = window->calls;
+    switch (kind) {
+    case ILAP_DEVICE_TIMES: return window->device_ns / calls;
+    case ILAP_COPY_TIMES: return window->copy_ns / calls;
+    case ILAP_CALL_ENERGY: return window->joules / calls;
+    case ILAP_ITEM_ENERGY:
+        return window->joules / (window->items > 0 ? window->items : o->items * calls);
+    case ILAP_TOKEN_ENERGY:
+        return window->joules / (window->tokens > 0 ? window->tokens : o->tokens * calls);
+    case ILAP_POWER: return window->joules / window->calls_ns * ILAP_S;
+    default: return window->idle_watts;
+    }
+}
+
+static parts read_windows(const gathering *g, const ilap_launch *launch, ilap_numbers *series) {
+    ilap_arena *arena = g->observations->arena;
+    parts windows = {0};
+    ILAP_EACH (window, &launch->sensor_windows) {
+        part own = {0};
+        ILAP_PUSH(arena, &own.values, value_of_window(g->observations, window, g->kind));
+        if (!isfinite(own.values.items[0])) continue;
+        ILAP_PUSH(arena, series, own.values.items[0]);
+        ILAP_PUSH(arena, &windows, own);
+    }
+    return windows;
+}
+
+/* One part for each block or window; or one, of one value, for what is observed once in a launch.
+ */
 static parts read_launch(const gathering *g, const ilap_launch *launch, ilap_numbers *series) {
     ilap_arena *arena = g->observations->arena;
     parts blocks = {0};
+    if (g->kind >= ILAP_DEVICE_TIMES && g->kind <= ILAP_IDLE_POWER)
+        return read_windows(g, launch, series);
     if (g->kind >= ILAP_LOADS) {
         if (!(value_of_launch(g->observations, launch, g->kind) > 0)) return blocks;
         ILAP_PUSH(arena, series, value_of_launch(g->observations, launch, g->kind));
@@ -121,6 +157,7 @@ static parts read_launch(const gathering *g, const ilap_launch *launch, ilap_num
         return blocks;
     }
     ILAP_EACH (block, &launch->blocks) {
+        if (g->kind == ILAP_CPU_TIMES && !(block->cpu_ns > 0)) continue;
         part own = read_block(g, block, series);
         if (own.values.count) ILAP_PUSH(arena, &blocks, own);
     }

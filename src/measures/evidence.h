@@ -15,11 +15,21 @@ typedef enum ilap_observed {
     ILAP_PER_ITEM,
     ILAP_PER_TOKEN,
     ILAP_PER_AUDIO,
+    ILAP_CPU_TIMES, /* each call's share of its block's */
     ILAP_LOADS,
     ILAP_FIRST_CALLS,
     ILAP_PEAK_MEMORY,
     ILAP_COLD_LOADS,
     ILAP_COLD_FIRST_CALLS,
+    ILAP_GPU_MEMORY,
+    /* One for each window of their sensor. */
+    ILAP_DEVICE_TIMES,
+    ILAP_COPY_TIMES,
+    ILAP_CALL_ENERGY,
+    ILAP_ITEM_ENERGY,
+    ILAP_TOKEN_ENERGY,
+    ILAP_POWER,
+    ILAP_IDLE_POWER,
     /* Only under load, where the experiment gathers them. The first two are one for each request,
      * and the others one for each round. With --streams, each launch has its completions too. */
     ILAP_QUEUE_TIMES,

@@ -172,10 +172,36 @@ void ilap_add_measures(ilap_result *result, const ilap_subject *subject, const i
     ILAP_EACH (measure, &asked->measures) add_measure(result, subject, measure, true, figures);
 }
 
+/* One line for each reason, however many variants it is true of. */
+static void warn_of_absent_sensor(ilap_result *result, const ilap_subjects *subjects,
+                                  const ilap_measure *measure) {
+    ilap_arena arena = {0};
+    ilap_strings reasons = {0};
+    ILAP_EACH (subject, subjects)
+        ILAP_PUSH(&arena, &reasons,
+                  isnan(ilap_take_figure(subject, measure).estimate.value)
+                      ? ilap_explain_absence(&arena, &subject->variant->sensors, measure)
+                      : NULL);
+    ILAP_EACH (reason, &reasons) {
+        ilap_strings names = {0};
+        for (size_t i = 0; *reason && i < reasons.count; i++)
+            if (ilap_equal(reasons.items[i], *reason))
+                ILAP_PUSH(&arena, &names, subjects->items[i].variant->name);
+        if (*reason)
+            ilap_warn(result, "no_sensor", "%s: %s.",
+                      names.count > 1 && names.count == reasons.count
+                          ? "for each variant"
+                          : ilap_join(&arena, &names, ", "),
+                      *reason);
+    }
+    ilap_arena_free(&arena);
+}
+
 void ilap_warn_of_missing_measures(ilap_result *result, const ilap_subjects *subjects,
                                    const ilap_asked *asked) {
     ILAP_EACH (measure, &asked->measures) {
-        bool any = false;
+        bool any = measure->sensor && subjects->count;
+        if (any) warn_of_absent_sensor(result, subjects, measure);
         ILAP_EACH (subject, subjects)
             any |= !isnan(ilap_take_figure(subject, measure).estimate.value);
         if (!any && (subjects->count || !result->variants.count))

@@ -16,7 +16,13 @@
     .offset = offsetof(ilap_variant_result, member),                                               \
     .size = sizeof(((ilap_variant_result *)0)->member)
 
-const char *const ilap_unit_names[] = {"ns", "bytes", "count", "per_second", "factor", "share"};
+#define SENSED(by) .shown_in = ILAP_WHEN_ASKED, .sensor = (by)
+#define ENERGY(observed)                                                                           \
+    ILAP_JOULES, ILAP_LESS_IS_BETTER, observed, &ilap_round_statistic, SENSED(ILAP_ENERGY_SENSOR), \
+        .beside = "idle_power"
+
+const char *const ilap_unit_names[] = {"ns",     "bytes", "count",  "per_second",
+                                       "factor", "share", "joules", "watts"};
 
 const ilap_measure ilap_measures[] = {
     {"median", TIME, ILAP_CALLS, &ilap_median_statistic, FIELD(latency_ns.median),
@@ -40,6 +46,19 @@ const ilap_measure ilap_measures[] = {
     {"max", TIME, ILAP_CALLS, &ilap_extreme_statistic, 1, FIELD(latency_ns.max)},
     {"memory", ILAP_BYTES, ILAP_LESS_IS_BETTER, ILAP_PEAK_MEMORY, &ilap_size_statistic,
      FIELD(peak_rss_bytes)},
+    {"gpu_memory", ILAP_BYTES, ILAP_LESS_IS_BETTER, ILAP_GPU_MEMORY, &ilap_size_statistic,
+     .heading = "GPU memory", .sensor = ILAP_GPU_SENSOR},
+    {"cpu_time", TIME, ILAP_CPU_TIMES, &ilap_mean_statistic, SENSED(ILAP_CPU_SENSOR)},
+    {"device_time", TIME, ILAP_DEVICE_TIMES, &ilap_round_statistic, SENSED(ILAP_DEVICE_SENSOR),
+     .beside = "copy_time"},
+    {"copy_time", TIME, ILAP_COPY_TIMES, &ilap_round_statistic, SENSED(ILAP_DEVICE_SENSOR)},
+    {"energy", ENERGY(ILAP_CALL_ENERGY)},
+    {"energy_per_item", ENERGY(ILAP_ITEM_ENERGY)},
+    {"energy_per_token", ENERGY(ILAP_TOKEN_ENERGY)},
+    {"power", ILAP_WATTS, ILAP_LESS_IS_BETTER, ILAP_POWER, &ilap_round_statistic,
+     SENSED(ILAP_ENERGY_SENSOR), .beside = "idle_power"},
+    {"idle_power", ILAP_WATTS, ILAP_LESS_IS_BETTER, ILAP_IDLE_POWER, &ilap_round_statistic,
+     SENSED(ILAP_ENERGY_SENSOR)},
     {"calls", ILAP_ITEMS, ILAP_MORE_IS_BETTER, ILAP_CALLS, &ilap_count_statistic,
      FIELD(latency_ns.count)},
     {"first_token", TIME, ILAP_FIRST_TOKENS, &ilap_median_statistic, FIELD(first_token_ns.median),
@@ -123,8 +142,23 @@ size_t ilap_values_needed(const ilap_measure *measure) {
 
 bool ilap_needs_load(const ilap_measure *measure) { return measure->observed >= ILAP_QUEUE_TIMES; }
 
+bool ilap_needs_items(const ilap_measure *measure) {
+    return measure->observed == ILAP_PER_ITEM || measure->observed == ILAP_ITEM_ENERGY;
+}
+
+const char *ilap_explain_absence(ilap_arena *arena, const ilap_sensor_records *sensors,
+                                 const ilap_measure *measure) {
+    const ilap_sensor_record *sensor = ilap_find_sensor(sensors, measure->sensor);
+    const char *reason =
+        !measure->sensor ? NULL
+        : sensor         ? sensor->absence
+                 : ilap_format(arena, "it was not measured with --measure %s", measure->name);
+    return ilap_format(arena, "it has no %s%s%s", measure->name, reason ? ": " : "",
+                       reason ? reason : "");
+}
+
 bool ilap_needs_tokens(const ilap_measure *measure) {
-    return measure->observed == ILAP_TOKENS_READ ||
+    return measure->observed == ILAP_TOKENS_READ || measure->observed == ILAP_TOKEN_ENERGY ||
            measure->statistic == &ilap_token_rate_statistic ||
            measure->observed == ILAP_FIRST_TOKENS || measure->observed == ILAP_LATER_TOKENS;
 }

@@ -11,7 +11,9 @@ typedef enum ilap_unit {
     ILAP_ITEMS,
     ILAP_PER_SECOND,
     ILAP_FACTOR,
-    ILAP_SHARE
+    ILAP_SHARE,
+    ILAP_JOULES,
+    ILAP_WATTS
 } ilap_unit;
 /* As a result spells them. */
 extern const char *const ilap_unit_names[];
@@ -24,6 +26,7 @@ typedef enum ilap_shown_in {
     ILAP_ANSWERS_FOR_ITEMS, /* that one, for a variant that was given requests, a batch or a count
                                of items */
     ILAP_UNDER_LOAD,        /* only `throughput` has it */
+    ILAP_WHEN_ASKED,
     ILAP_EVERY_VIEW
 } ilap_shown_in;
 
@@ -37,6 +40,8 @@ typedef struct ilap_measure {
     size_t offset, size; /* of its own field in a variant, if it has one */
     const char *heading; /* if that is not its name */
     ilap_shown_in shown_in;
+    const char *sensor; /* that it comes from, which a machine may lack; or NULL */
+    const char *beside; /* a measure that is shown wherever this one is asked for; or NULL */
 } ilap_measure;
 
 /* In the order of their columns. An empty row ends it. */
@@ -50,6 +55,13 @@ bool ilap_find_measure(ilap_arena *arena, const char *name, ilap_measure *measur
 size_t ilap_values_needed(const ilap_measure *measure);
 /* Whether only a variant under load has it. */
 bool ilap_needs_load(const ilap_measure *measure);
+
+/* Whether it is for one item. */
+bool ilap_needs_items(const ilap_measure *measure);
+
+/* "it has no energy: ...", for a variant with these sensors that has no such figure. */
+const char *ilap_explain_absence(ilap_arena *arena, const ilap_sensor_records *sensors,
+                                 const ilap_measure *measure);
 
 /* Whether only a language model has it. */
 bool ilap_needs_tokens(const ilap_measure *measure);

@@ -7,6 +7,7 @@
 #include "core/base/units.h"
 #include "core/platform/cpuset.h"
 #include "core/stats/stopping.h"
+#include "measures/gpu_warnings.h"
 #include "measures/other_load.h"
 #include "measures/requests.h"
 #include "measures/samples.h"
@@ -177,11 +178,14 @@ static void check_launches(ilap_arena *arena, ilap_result *result) {
                   "there was time for only %.0f launches, so precision was given up: the intervals "
                   "hold, but are wide.%s",
                   launches, remedy);
-    if (result->sampling.exclusive_for_memory)
+    const char *obstacle = result->sampling.exclusive_for_memory
+                               ? "the variants would not fit in memory together"
+                               : result->sampling.exclusive_for_gpu;
+    if (obstacle)
         ilap_warn(result, "exclusive",
-                  "the variants would not fit in memory together, so they ran one at a time, which "
-                  "widens the "
-                  "intervals. --no-exclusive keeps them all loaded.");
+                  "%s, so they ran one at a time, which widens the intervals. --no-exclusive keeps "
+                  "them all loaded.",
+                  obstacle);
 }
 
 static void check_overrun(ilap_result *result) {
@@ -323,7 +327,7 @@ void ilap_add_warnings(ilap_result *result, bool is_steady) {
         check_threads(result, variant);
         check_settling(&arena, result, variant);
         check_growth(&arena, result, variant);
-
+        ilap_warn_of_gpus(result, variant);
         if (is_steady) check_fixed_runs(result, variant);
     }
     if (any_ok) check_launches(&arena, result);

@@ -21,7 +21,8 @@ static const ilap_form host_form = ILAP_RECORD(
 static const ilap_form sampling_form = ILAP_RECORD(
     ilap_sampling, "sampling", NULL, F(ilap_sampling, launches, &ilap_amount, ILAP_REQUIRED),
     F(ilap_sampling, stopped_by, &ilap_text), F(ilap_sampling, exclusive, &ilap_yes_or_no),
-    F(ilap_sampling, exclusive_for_memory, &ilap_switch), F(ilap_sampling, budget_ns, &ilap_real),
+    F(ilap_sampling, exclusive_for_memory, &ilap_switch),
+    F(ilap_sampling, exclusive_for_gpu, &ilap_text), F(ilap_sampling, budget_ns, &ilap_real),
     F(ilap_sampling, elapsed_ns, &ilap_amount), F(ilap_sampling, launch_ns, &ilap_real),
     F(ilap_sampling, other_load_cpus, &ilap_real), F(ilap_sampling, disturbed_share, &ilap_amount));
 

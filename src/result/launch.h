@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/stats/series.h"
-#include "result/form.h"
+#include "result/sensors.h"
 
 typedef enum ilap_phase_kind { ILAP_SPAN, ILAP_GAP, ILAP_MARK } ilap_phase_kind;
 extern const char *const ilap_phase_kind_names[];
@@ -44,6 +44,7 @@ typedef struct ilap_block {
     double start_ns; /* of its first timed call, roughly, from the command's start */
     ilap_numbers samples_ns;
     double span_ns; /* with --streams: the time that those calls took together; else 0 */
+    double cpu_ns;  /* of the whole worker, in those calls; 0 where it is not known */
     /* One for each call: the index of its request, and what it held where that is not the same in
      * all. */
     ilap_numbers requests, items, tokens, audio_ns;
@@ -72,6 +73,9 @@ typedef struct ilap_launch {
     double start_position;
     const char *cpus;                              /* NULL when not pinned */
     double load_ns, first_call_ns, peak_rss_bytes; /* 0 when not measured */
+    double gpu_memory_bytes, other_gpu_processes;  /* likewise */
+    ilap_gpu_states gpu_states;
+    ilap_sensor_windows sensor_windows;
     ilap_growth growth;
     double warmup_calls;
     bool warmup_cut_short;

@@ -25,6 +25,7 @@ typedef struct ilap_sampling {
     const char *stopped_by;
     ilap_answer exclusive;
     bool exclusive_for_memory;
+    const char *exclusive_for_gpu; /* why they could not share one; or NULL */
     double budget_ns, elapsed_ns;
     double launch_ns;       /* what one launch would take if it were not cut short */
     double other_load_cpus; /* the mean number of usable CPUs that other work kept busy */

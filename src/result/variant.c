@@ -95,8 +95,8 @@ const ilap_form ilap_variant_form = ILAP_RECORD(
     V(first_call_ns, &ilap_amount), V(peak_rss_bytes, &ilap_amount),
     V(latency_ns, &ilap_times_form), V(speedup, &ilap_speedup_form),
     V(tokens_per_second, &ilap_estimate_form), V(first_token_ns, &ilap_times_form),
-    V(token_ns, &ilap_times_form), V(measures, &ilap_figures_form), V(own, &own_form),
-    V(requests, &ilap_requests_form),
+    V(token_ns, &ilap_times_form), V(measures, &ilap_figures_form), V(sensors, &ilap_sensors_form),
+    V(own, &own_form), V(requests, &ilap_requests_form),
     V(launches, ILAP_LIST_OF(&ilap_launch_form), ILAP_IS_SAMPLES));
 
 bool ilap_variant_is_ok(const ilap_variant_result *variant) {

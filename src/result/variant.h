@@ -111,6 +111,7 @@ typedef struct ilap_variant_result {
     ilap_speedup speedup;
     ilap_estimate tokens_per_second;
     ilap_figures measures;
+    ilap_sensor_records sensors;
     ilap_own own; /* its experiment's */
     ilap_launches launches;
 } ilap_variant_result;

@@ -160,6 +160,15 @@ static int call_method(const stream *s, const char *method) {
 
 static int check(void *state) { return call_method(state, "check"); }
 
+/* The target writes through the two addresses. */
+/* NOLINTNEXTLINE(readability-non-const-parameter) */
+static int device_time(void *state, uint64_t *work_ns, uint64_t *copy_ns) {
+    const stream *s = state;
+    return discard(s, py.PyObject_CallMethod(s->target, "device_time", "KK",
+                                             (unsigned long long)(uintptr_t)work_ns,
+                                             (unsigned long long)(uintptr_t)copy_ns));
+}
+
 /* These two serve only the engines that are driven from Python. */
 static int write_profile(void *state, const char *path) {
     return discard(state, py.PyObject_CallMethod(first.target, "write_profile", "y", path));
@@ -214,6 +223,7 @@ const ilap_adapter *ilap_adapter_entry(void) {
                                          .describe = describe,
                                          .read_outputs = read_outputs,
                                          .check = check,
+                                         .device_time = device_time,
                                          .waiting = waiting,
                                          .profile = write_profile,
                                          .list_devices = list_devices,

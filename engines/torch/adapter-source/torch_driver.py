@@ -16,6 +16,7 @@ DTYPES = {"f32": "float32", "bf16": "bfloat16", "f16": "float16", "f64": "float6
 COMPILE_OPTIONS = ("backend", "mode", "dynamic", "fullgraph")
 OPTIONS = (*COMPILE_OPTIONS, "channels_last", "matmul_precision")
 SWITCHES = ("channels_last", "dynamic", "fullgraph")
+Span = tuple[str, int, int]  # a name, and when it starts and ends, in nanoseconds
 
 
 def parse(text: str) -> Any:
@@ -23,6 +24,39 @@ def parse(text: str) -> Any:
         return json.loads(text.lower())
     except ValueError:
         return text
+
+
+def find_operators(events: list[Any]) -> tuple[list[Span], dict[int, int]]:
+    """The outermost operators; and for the id of each event within one, that one's index."""
+    spans: list[Span] = []
+    owners: dict[int, int] = {}
+    for event in events:
+        name, is_within = event.name(), bool(spans) and event.start_ns() < spans[-1][2]
+        # An operator's own parts come within it. What is not an operator holds several.
+        if not is_within and ("::" in name or name.startswith("graph_")):
+            spans.append((name, event.start_ns(), event.end_ns()))
+            is_within = True
+        if is_within and not event.linked_correlation_id():
+            owners[event.correlation_id()] = len(spans) - 1
+    return spans, owners
+
+
+def find_kernels(events: list[Any], operators: list[Span], owners: dict[int, int]) -> list[Span]:
+    """On the host an operator only launches its kernels, so it gets their time on the device."""
+    spans: list[Span] = []
+    latest = None
+    for event in events:
+        if event.is_user_annotation():
+            continue
+        owner, length_ns = owners.get(event.linked_correlation_id()), event.duration_ns()
+        if owner is not None and owner == latest:
+            name, start_ns, end_ns = spans.pop()
+            spans.append((name, start_ns, end_ns + length_ns))
+        else:
+            name = event.name() if owner is None else operators[owner][0]
+            spans.append((name, event.start_ns(), event.start_ns() + length_ns))
+        latest = owner
+    return spans
 
 
 class Driver:
@@ -224,6 +258,8 @@ class Driver:
             session.tell("note", "streams_share", "one module")
         outputs = [v for v in torch.utils._pytree.tree_leaves(returned) if torch.is_tensor(v)]
         session.place_on(self.device.type)
+        if self.device.type != "cpu":
+            session.tell("note", "copies", "none")
         if self.device.type in ("cuda", "xpu"):
             name = getattr(torch, self.device.type).get_device_name(self.device)
             session.tell("note", "hardware", name)
@@ -248,7 +284,10 @@ class Driver:
     def turn_profiler(self) -> None:
         """Between calls, so that the profiler never holds more than one."""
         self.stop_profiler()
-        self.profiler = self.torch.autograd.profiler.profile(use_kineto=True)
+        if self.device.type not in ("cpu", "cuda", "xpu"):
+            self.session.refuse(f"PyTorch's profiler cannot time operators on {self.device.type}")
+        device = {} if self.device.type == "cpu" else {"use_device": self.device.type}
+        self.profiler = self.torch.autograd.profiler.profile(use_kineto=True, **device)
         self.profiler.__enter__()
 
     def stop_profiler(self) -> None:
@@ -259,17 +298,20 @@ class Driver:
             self.profiler.kineto_results.events(), key=lambda e: (e.start_ns(), -e.end_ns())
         )
         self.profiler = None
+        on_host = self.torch.autograd.DeviceType.CPU
+        spans, owners = find_operators([e for e in events if e.device_type() == on_host])
+        if self.device.type != "cpu":
+            spans = find_kernels([e for e in events if e.device_type() != on_host], spans, owners)
+        origin_ns = events[0].start_ns() if events else 0
         nodes: list[Node] = []
-        origin_ns = end_ns = events[0].start_ns() if events else 0
-        for event in events:
-            name = event.name()
-            # An operator's own parts come within it. What is not an operator holds several.
-            if event.start_ns() < end_ns or not ("::" in name or name.startswith("graph_")):
-                continue
-            end_ns, op = event.end_ns(), name.removeprefix("aten::")
-            times_us = (event.start_ns() - origin_ns) / 1e3, (end_ns - origin_ns) / 1e3
-            nodes.append(self.session.node(*times_us, op, f"{op} {len(nodes)}", self.device.type))
-        self.calls.append((0, (end_ns - origin_ns) / 1e3, nodes))
+        end_us = 0.0
+        for name, start_ns, end_ns in spans:
+            op = name.removeprefix("aten::")
+            start_us, end_us = (start_ns - origin_ns) / 1e3, (end_ns - origin_ns) / 1e3
+            nodes.append(
+                self.session.node(start_us, end_us, op, f"{op} {len(nodes)}", self.device.type)
+            )
+        self.calls.append((0, end_us, nodes))
 
     def profiled_calls(self) -> list[tuple[float, float, list[Node]]]:
         self.stop_profiler()

@@ -7,6 +7,7 @@ import contextlib
 import copy
 import ctypes
 import faulthandler
+import numbers
 import os
 import signal
 import sys
@@ -18,6 +19,7 @@ from typing import Any
 
 from . import errors, script, tensors
 from .context import Context
+from .cuda import Cuda
 from .errors import RefusalError
 from .host import Host
 from .unfinished import check_finished
@@ -25,25 +27,8 @@ from .unfinished import check_finished
 READ_IN_CALL = "Read ctx.inputs in every call, or in its reset(): it holds the current request."
 
 
-def _has_cuda_driver() -> bool:
-    try:
-        ctypes.CDLL("libcuda.so.1", os.RTLD_NOLOAD)
-    except OSError:
-        return False
-    return True
-
-
-def _torch_uses_cuda() -> bool:
-    cuda = getattr(sys.modules.get("torch"), "cuda", None)
-    return cuda is not None and bool(cuda.is_initialized())
-
-
-def _synchronize_cuda() -> None:
-    torch = sys.modules["torch"]
-    for index in range(torch.cuda.device_count()):
-        # Synchronising a device that is not in use would create a context on it.
-        if index == torch.cuda.current_device() or torch.cuda.memory_reserved(index):
-            torch.cuda.synchronize(index)
+def _is_seconds(value: object) -> bool:
+    return isinstance(value, numbers.Real) and 0 <= float(value) < 1e9
 
 
 def _leave_anyway(status: int) -> None:
@@ -62,6 +47,7 @@ class Target:
     def __init__(self, libraries: str) -> None:
         self._worker = ctypes.PyDLL(os.path.join(libraries, "inferlap-worker.so"))
         self._worker.ilap_serve.restype = ctypes.c_bool
+        self._cuda = Cuda(os.path.join(libraries, "inferlap-worker.so"))
         self._hooks = ctypes.PyDLL(os.path.join(libraries, "python.so")).ilap_python_hooks
         self._hooks.argtypes, self._hooks.restype = [ctypes.py_object], ctypes.py_object
         self._closing = contextlib.ExitStack()
@@ -192,15 +178,28 @@ class Target:
 
     def synchronizer(self) -> Callable[[], None] | None:
         steps = [getattr(self._call, "synchronize", None), self._synchronize_card]
-        steps = [step for step in steps if callable(step)] + [
-            _synchronize_cuda
-        ] * _torch_uses_cuda()
+        steps = [step for step in steps if callable(step)]
+        if self._cuda.is_in_use():
+            steps.append(self._cuda.wait)
 
         def synchronize() -> None:
             for step in steps:
                 step()
 
         return synchronize if len(steps) > 1 else next(iter(steps), None)
+
+    def device_time(self, *addresses: int) -> None:
+        report = getattr(self._call, "device_time", None)
+        answer = report() if callable(report) else None
+        times = answer if isinstance(answer, tuple) else (answer,)
+        if len(times) > len(addresses) or not all(t is None or _is_seconds(t) for t in times):
+            raise RefusalError(
+                f"device_time() returned {answer!r}",
+                "It should return seconds, or a pair: those of the work, and of the copies.",
+            )
+        for address, seconds in zip(addresses, times):
+            if seconds is not None:
+                ctypes.c_uint64.from_address(address).value = round(float(seconds) * 1e9)
 
     def _check_finished(self, returned: object) -> None:
         has_future, suspect = check_finished(returned)
@@ -250,11 +249,11 @@ class Target:
             return
         if not self._device:
             self._host.tell("effective", "device", "")
-        devices = {"cuda"} if _torch_uses_cuda() else output_devices - {"cpu"}
+        devices = {"cuda"} if self._cuda.is_in_use() else output_devices - {"cpu"}
         # Outputs on the CPU may have been brought there.
         if (self._device or "cpu").lower() == "cpu":
             devices = devices or output_devices
-        if (self._device or "").lower().startswith("cuda") and not _has_cuda_driver():
+        if (self._device or "").lower().startswith("cuda") and not self._cuda.has_driver():
             self._host.tell("asked_for", "cuda")
             if "cuda" not in devices:
                 self._host.tell("note", "fallback_reason", "it never loaded the CUDA driver")

@@ -81,6 +81,19 @@ bool ilap_parse_size(const char *text, double *bytes, ilap_error *error) {
                            error);
 }
 
+bool ilap_parse_energy(const char *text, double *joules, ilap_error *error) {
+    static const unit units[] = {{"", 1},      {"nJ", 1e-9}, {"uJ", 1e-6}, {"µJ", 1e-6},
+                                 {"μJ", 1e-6}, {"mJ", 1e-3}, {"J", 1},     {"kJ", 1e3},
+                                 {"mWh", 3.6}, {"Wh", 3600}};
+    return parse_with_unit(text, units, ILAP_COUNT(units), "an energy such as 250mJ or 3J", joules,
+                           error);
+}
+
+bool ilap_parse_power(const char *text, double *watts, ilap_error *error) {
+    static const unit units[] = {{"", 1}, {"mW", 1e-3}, {"W", 1}, {"kW", 1e3}};
+    return parse_with_unit(text, units, ILAP_COUNT(units), "a power such as 300W", watts, error);
+}
+
 bool ilap_parse_bool(const char *text, bool *value, ilap_error *error) {
     static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1"};
     for (size_t i = 0; i < ILAP_COUNT(words); i++) {

@@ -18,6 +18,9 @@ bool ilap_parse_duration(const char *text, double *ns, ilap_error *error);
 bool ilap_parse_percent(const char *text, double *percent, ilap_error *error);
 /* "192MiB", "1.5GB", "4G" (binary). A bare number is bytes. */
 bool ilap_parse_size(const char *text, double *bytes, ilap_error *error);
+/* "250mJ", "1.5 J", "2Wh"; and "300W". A bare number is joules, or watts. */
+bool ilap_parse_energy(const char *text, double *joules, ilap_error *error);
+bool ilap_parse_power(const char *text, double *watts, ilap_error *error);
 /* true, yes, on or 1, and their opposites. */
 bool ilap_parse_bool(const char *text, bool *value, ilap_error *error);
 

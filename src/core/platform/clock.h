@@ -3,11 +3,15 @@
 #include <stdint.h>
 #include <time.h>
 
+static inline uint64_t ilap_ns_in(struct timespec time) {
+    return (uint64_t)time.tv_sec * 1000000000U + (uint64_t)time.tv_nsec;
+}
+
 /* Inline, since a reading brackets every call. */
 static inline uint64_t ilap_read_clock_ns(clockid_t clock) {
     struct timespec now;
     clock_gettime(clock, &now);
-    return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
+    return ilap_ns_in(now);
 }
 
 /* A monotonic clock that time adjustments do not slew. */

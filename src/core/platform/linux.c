@@ -177,6 +177,14 @@ double ilap_peak_rss_bytes(pid_t pid) {
     return bytes;
 }
 
+bool ilap_has_loaded(pid_t pid, const char *name) {
+    ilap_arena arena = {0};
+    const char *maps = ilap_read_text(&arena, ilap_format(&arena, "/proc/%d/maps", (int)pid));
+    bool found = maps && strstr(maps, name);
+    ilap_arena_free(&arena);
+    return found;
+}
+
 int ilap_current_cpu(void) { return sched_getcpu(); }
 
 const char *ilap_own_path(ilap_arena *arena) {

@@ -75,6 +75,11 @@ double ilap_peak_rss_bytes(pid_t pid) {
     return (double)ILAP_MAX(usage.ri_lifetime_max_phys_footprint, usage.ri_resident_size);
 }
 
+bool ilap_has_loaded(pid_t pid, const char *name) {
+    (void)pid, (void)name;
+    return false;
+}
+
 int ilap_current_cpu(void) { return -1; }
 
 const char *ilap_own_path(ilap_arena *arena) {

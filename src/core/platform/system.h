@@ -42,6 +42,9 @@ ilap_cpu_times ilap_read_cpu_times(const char *root, const ilap_cpuset *cpus);
 /* The most memory that a live process has held; 0 if unknown. */
 double ilap_peak_rss_bytes(pid_t pid);
 
+/* Whether a live process has mapped a file with this in its path. False if unknown. */
+bool ilap_has_loaded(pid_t pid, const char *name);
+
 typedef ILAP_LIST(pid_t) ilap_pids;
 
 /* The user's processes outside `group` that started with `pair` in their environment. None where

@@ -3,20 +3,18 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <time.h>
 
+#include "core/platform/clock.h"
 #include "core/platform/files.h"
 
-/* Linux's clock for the CPU time of one thread. It is up to date, and brings the process's up to
- * date, where the count in /proc lags by a tick for each thread that is running. */
-static clockid_t clock_of_thread(long id) { return (clockid_t)(-8 * id - 2); }
+clockid_t ilap_clock_of_thread(long id) { return (clockid_t)(-8 * id - 2); }
 
 static bool read_thread(ilap_arena *arena, const char *id, ilap_thread *thread) {
     char *at = ilap_read_text(arena, ilap_format(arena, "/proc/self/task/%s/schedstat", id));
     struct timespec ran;
     thread->id = strtol(id, NULL, 10);
-    if (!at || clock_gettime(clock_of_thread(thread->id), &ran) != 0) return false;
-    thread->ran_ns = (uint64_t)ran.tv_sec * 1000000000U + (uint64_t)ran.tv_nsec;
+    if (!at || clock_gettime(ilap_clock_of_thread(thread->id), &ran) != 0) return false;
+    thread->ran_ns = ilap_ns_in(ran);
     /* Its time on a core, its time waiting, and its count of turns. All are 0 with counting off. */
     uint64_t numbers[3];
     for (size_t i = 0; i < ILAP_COUNT(numbers); i++) numbers[i] = strtoull(at, &at, 10);

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <time.h>
 
 #include "core/base/arena.h"
 
@@ -12,6 +13,10 @@ typedef struct ilap_thread {
     uint64_t ran_ns, waited_ns;
 } ilap_thread;
 typedef ILAP_LIST(ilap_thread) ilap_threads;
+
+/* Linux's clock for the CPU time of one thread. It is up to date, and brings the process's up to
+ * date, where the count in /proc lags by a tick for each thread that is running. */
+clockid_t ilap_clock_of_thread(long id);
 
 /* Each takes some microseconds to read, just before a timed call. */
 enum { ILAP_MOST_THREADS = 128 };

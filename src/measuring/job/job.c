@@ -19,6 +19,7 @@
 #include "measuring/runner/ladder.h"
 #include "measuring/runner/outputs.h"
 #include "measuring/runner/probe.h"
+#include "measuring/runner/sensing.h"
 #include "measuring/runner/steady.h"
 #include "measuring/runner/trial_load.h"
 #include "plan/backend.h"
@@ -71,6 +72,7 @@ bool ilap_prepare_job(ilap_arena *arena, ilap_arguments *arguments, ilap_job *jo
         !ilap_settle_questions(arena, job, error))
         return false;
     job->budget = ilap_make_budget(&job->plan.settings, job->plan.variants.count);
+    ilap_budget_for_sensors(&job->asked, &job->budget);
     if (!ilap_check_budget(&job->budget, error)) return false;
     if ((experiment->plan && !experiment->plan(arena, job, error)) ||
         !ilap_prepare_backends(arena, &job->plan, job->scratch, error))
@@ -156,11 +158,13 @@ static ilap_result *measure(ilap_arena *arena, const ilap_job *job, ilap_runner 
     runner->budget = job->budget;
     runner->asked = &job->asked;
     if (experiment->set_up) experiment->set_up(runner, job);
+    ilap_prepare_sensors(runner);
     ilap_run_trial_loads(runner);
     const char *stopped_by =
         experiment->schedule ? experiment->schedule(runner, job) : ilap_measure_steadily(runner);
     ilap_sampling sampling = ilap_runner_finish(runner, stopped_by);
     if (runner->refuser && !ilap_interrupted()) return NULL;
+    ILAP_EACH (contender, &runner->contenders) ilap_describe_sensors(contender);
     ilap_check_outputs(runner);
     if (ilap_experiment_takes(experiment, &ilap_capture_setting)) ilap_capture_variants(runner);
     if (ilap_interrupted()) sampling.stopped_by = "interrupt";

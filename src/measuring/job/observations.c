@@ -169,7 +169,10 @@ void ilap_add_observations(ilap_result *result, const ilap_plan *plan, const ila
     if (record->against_baseline.against) variant->output = record->against_baseline;
     if (record->drift.against) variant->drift = record->drift;
     variant->has_unread_outputs = record->has_unread_outputs;
-    variant->doubt = record->doubt;
+    variant->doubt = ilap_find_fact(&record->facts, ILAP_FACT_WARNING, ILAP_UNWAITED_WARNING)
+                         ? "did not wait for its GPU"
+                         : record->doubt;
+    variant->sensors = record->sensors;
     if (record->cold_load_ns > 0) variant->cold_load_ns = record->cold_load_ns;
     if (record->cold_first_call_ns > 0) variant->cold_first_call_ns = record->cold_first_call_ns;
     variant->captures = record->captures;

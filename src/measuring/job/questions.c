@@ -94,6 +94,17 @@ static bool has_streams(const ilap_plan *plan) {
     return true;
 }
 
+/* Those that are of calls are read only where calls come back to back, in the usual launches. */
+static bool check_sensors(const ilap_job *job, ilap_error *error) {
+    ILAP_EACH (measure, &job->asked.measures) {
+        if (!job->experiment->schedule || !measure->sensor || measure->unit == ILAP_BYTES) continue;
+        ilap_error_set(error, "'inferlap %s' does not measure %s", job->experiment->kind.name,
+                       measure->name);
+        return ILAP_HINT(error, "Use 'inferlap run', where --streams N keeps N callers busy.");
+    }
+    return true;
+}
+
 bool ilap_settle_questions(ilap_arena *arena, ilap_job *job, ilap_error *error) {
     ilap_plan *plan = &job->plan;
     ilap_assignments kept = {0};
@@ -117,6 +128,7 @@ bool ilap_settle_questions(ilap_arena *arena, ilap_job *job, ilap_error *error) 
         ilap_error_set(error, "%s is a measure of a model under load", measure->name);
         return ILAP_HINT(error, "Use 'inferlap throughput'.");
     }
+    if (!are_optional(&kept) && !check_sensors(job, error)) return false;
     const ilap_assignment *measures = ilap_lookup(&kept, &ilap_measure_setting);
     ILAP_EACH (measure, &job->asked.measures)
         if (measures && !measures->is_optional &&
@@ -134,7 +146,7 @@ bool ilap_check_amounts(const ilap_job *job, ilap_error *error) {
     }
 
     ILAP_EACH (measure, &job->asked.measures) {
-        bool needs_items = measure->observed == ILAP_PER_ITEM;
+        bool needs_items = ilap_needs_items(measure);
         if (is_optional ||
             (needs_items ? has_items : has_audio || measure->observed != ILAP_PER_AUDIO))
             continue;

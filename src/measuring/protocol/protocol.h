@@ -15,7 +15,8 @@ typedef enum ilap_message_type {
     ILAP_MSG_INPUT,    /* tensor -> DONE; after OPEN, it gives an input new values */
     ILAP_MSG_BIND,     /* -> DONE */
     ILAP_MSG_TIME,     /* an ilap_block_request's numbers, {a count of tensors, the tensors}... ->
-                          WAITS,     TOKENS, SUBMITS, LENGTHS, TOTALS, EVENTS, DONE {sample_ns...} */
+                          WAITS, CPU, TOKENS, SUBMITS, LENGTHS, TOTALS, EVENTS, DEVICE,
+                          DONE {sample_ns...} */
     ILAP_MSG_DESCRIBE, /* -> FACT..., DONE */
     ILAP_MSG_OUTPUTS,  /* -> TENSOR..., DONE */
     ILAP_MSG_CHECK,    /* -> DONE */
@@ -43,6 +44,8 @@ typedef enum ilap_message_type {
     ILAP_MSG_USAGE,  /* for each timed call, the tokens that it read and made */
     ILAP_MSG_SERVED, /* an ilap_window_totals' numbers; a count of causes, the causes; and for each
                       * request an ilap_served's numbers, a count, and that many token times */
+    ILAP_MSG_CPU,    /* the CPU time of the timed calls */
+    ILAP_MSG_DEVICE, /* the ilap_device_times of the timed calls; what they are, or why not known */
     ILAP_MSG_ALIVE,  /* a call has ended, in a long block; as a request: -> DONE */
 } ilap_message_type;
 
@@ -78,7 +81,16 @@ typedef struct ilap_block_request {
     uint64_t workload;       /* for an adapter that has several */
     uint64_t start_cpu;      /* that the calling thread moves to first; or ILAP_ANY_CPU */
     uint64_t counted_output; /* whose values to count after each timed call, from 1; or 0 */
+    uint64_t times_device;   /* which slows the calls */
 } ilap_block_request;
+
+/* Either may be ILAP_UNKNOWN_NS. */
+typedef struct ilap_device_times {
+    uint64_t work_ns, copy_ns;
+} ilap_device_times;
+
+/* The code of the worker's warning that calls return before the device has finished. */
+#define ILAP_UNWAITED_WARNING "unfinished_on_device"
 
 /* A span in which requests arrive, whether or not the model keeps up. Times count from its start.
  *
@@ -121,6 +133,7 @@ typedef struct ilap_window_totals {
     uint64_t given_up_ns; /* 0 if it was not */
     uint64_t took_ns;
     uint64_t busy_ns; /* for which the one thread that sends and receives ran or could have; or 0 */
+    uint64_t cpu_ns;  /* of the whole worker; 0 if it is not known */
 } ilap_window_totals;
 
 /* A struct that has only such numbers goes through a message as it is. */

@@ -31,6 +31,7 @@ typedef struct ilap_budget {
     double limit_ns;  /* how far a slow model may go past the budget to get enough */
     size_t fixed_launches, fixed_runs; /* 0 when not fixed */
     size_t tail_calls;                 /* that the rarest tail that was asked for needs; or 0 */
+    unsigned window_sensors;           /* a bit for each of sensing.h that is wanted */
     long fixed_warmup;                 /* negative when not fixed */
     bool skips_rewarm;                 /* in the launch under way */
     ilap_brief_launch brief;           /* all 0 for the usual kind */

@@ -14,15 +14,14 @@
 #define LONGEST_REQUEST_NS (250 * ILAP_MS)
 
 void ilap_begin_time_request(ilap_contender *contender, const ilap_block_request *request) {
-    uint64_t fields[] = {request->calls,     request->rewarm_calls,  request->rewarm_ns,
-                         request->pause_ns,  request->pause_after,   contender->instance.workload,
-                         request->start_cpu, request->counted_output};
+    ilap_block_request whole = *request;
+    whole.workload = contender->instance.workload;
     ilap_begin_message(&contender->instance.worker.request, ILAP_MSG_TIME);
-    ilap_put_numbers(&contender->instance.worker.request, fields, ILAP_COUNT(fields));
+    ILAP_PUT_STRUCT(&contender->instance.worker.request, &whole);
 }
 
-static bool request_calls(ilap_contender *contender, ilap_arena *arena, ilap_block_request request,
-                          ilap_call_list calls, ilap_reply *reply) {
+bool ilap_request_calls(ilap_contender *contender, ilap_arena *arena, ilap_block_request request,
+                        ilap_call_list calls, ilap_reply *reply) {
     /* The first of several is only for untimed calls. */
     if (calls.count > 1 && !request.rewarm_calls && !request.rewarm_ns)
         calls = (ilap_call_list){calls.items + 1, calls.count - 1};
@@ -59,7 +58,7 @@ static bool time_calls(ilap_contender *contender, ilap_arena *arena, ilap_block_
             ilap_error_hint(&error, "Run it without cpulimit, or whatever else sends it SIGSTOP.");
             return ilap_fail_contender(contender, &error);
         }
-        if (!request_calls(contender, arena, request, calls, reply)) return false;
+        if (!ilap_request_calls(contender, arena, request, calls, reply)) return false;
         if (!reply->was_suspended) break;
         if (one_will_do) {
             request.calls = 1;
@@ -172,7 +171,7 @@ ilap_block *ilap_time_steady_block(ilap_contender *contender, size_t calls, size
     ilap_block_request request = {.rewarm_calls = rewarm_calls,
                                   .rewarm_ns = rewarm_calls ? REWARM_NS : 0};
     uint64_t start = ilap_awake_ns();
-    bool sound;
+    bool sound, is_cpu_known = true;
     do {
         ilap_arena arena = {0};
         ilap_reply reply;
@@ -182,6 +181,8 @@ ilap_block *ilap_time_steady_block(ilap_contender *contender, size_t calls, size
         sound = time_calls(contender, &arena, request, next, false, &reply);
         if (sound) keep(contender, &block, &parts, &reply, request.calls, &next);
         if (sound && !ilap_is_remote(contender)) add_waits(&block, &reply.waits);
+        is_cpu_known &= reply.cpu_ns > 0 && !ilap_is_remote(contender) && !ilap_is_full(contender);
+        if (sound) block.cpu_ns = is_cpu_known ? block.cpu_ns + reply.cpu_ns : 0;
         if (sound && next.count) ilap_pass_requests(contender, &reply.numbers);
         ilap_arena_free(&arena);
         request = (ilap_block_request){0};

@@ -2,7 +2,11 @@
  * has recorded the variant's failure, or met Ctrl-C, and has closed the worker. */
 #pragma once
 
-#include "measuring/runner/contender.h"
+#include "measuring/runner/requests.h"
+
+/* Sends one request, with these calls of its traffic, and waits for the reply. */
+bool ilap_request_calls(ilap_contender *contender, ilap_arena *arena, ilap_block_request request,
+                        ilap_call_list calls, ilap_reply *reply);
 
 /* Times calls of the feed's own inputs, and records nothing. The reply is put in `arena`. If the
  * worker was suspended meanwhile, the reply has one fresh call instead, and `was_suspended` is set.

@@ -53,6 +53,9 @@ void ilap_note_memory(ilap_contender *contender) {
         fmax(launch->peak_rss_bytes, ilap_peak_rss_bytes(contender->instance.worker.process.pid));
     contender->peak_rss_bytes = fmax(contender->peak_rss_bytes, launch->peak_rss_bytes);
     ilap_instance *instance = &contender->instance;
+    ilap_note_gpu_use(contender->gpu_watch, &instance->gpu, instance->worker.process.pid, launch);
+    contender->peak_gpu_bytes = fmax(contender->peak_gpu_bytes, launch->gpu_memory_bytes);
+    contender->gpus |= instance->gpu.gpus;
     if (instance->calls > instance->early_calls && instance->early_rss_bytes > 0)
         launch->growth = (ilap_growth){launch->peak_rss_bytes - instance->early_rss_bytes,
                                        (double)(instance->calls - instance->early_calls)};

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "inputs/feed.h"
+#include "measuring/runner/gpu_watch.h"
 #include "measuring/runner/worker.h"
 
 /* How one worker is started. */
@@ -37,6 +38,7 @@ typedef struct ilap_instance {
     /* Its calls and its peak memory when it had met its requests, to tell a leak by. */
     size_t early_calls;
     double early_rss_bytes;
+    ilap_gpu_use gpu;
 } ilap_instance;
 
 typedef struct ilap_workload {
@@ -74,7 +76,9 @@ typedef struct ilap_contender {
     uint64_t origin_ns;  /* the command's start */
     const char *scratch; /* a folder of its own */
     ilap_worker_observer observer;
-    ilap_mode mode; /* of the workers that are timed */
+    ilap_gpu_watch *gpu_watch;
+    ilap_strings cupti_files; /* for its workers to try, where device time is wanted */
+    ilap_mode mode;           /* of the workers that are timed */
 
     bool is_described; /* its facts and placement are recorded */
     bool has_outputs, hangs_on_close;
@@ -92,7 +96,9 @@ typedef struct ilap_contender {
     ilap_numbers resumption_logs; /* for rewarm.c */
     ilap_slow_start_seen slow_start;
     double peak_rss_bytes; /* 0 until it has been loaded */
-    double lost_ns;        /* spent waiting for a worker that had hung or was about to fail */
+    double peak_gpu_bytes;
+    ilap_gpu_set gpus; /* that any of its workers used */
+    double lost_ns;    /* spent waiting for a worker that had hung or was about to fail */
     size_t samples, most_samples; /* a token's time counts as one more, and a phase as two */
     /* Sizes of work that one worker can switch between; most models have none. Variants are
      * compared on the first. */
@@ -133,7 +139,7 @@ ilap_blocks *ilap_current_blocks(const ilap_contender *contender);
 
 /* After its first worker, only new warnings are kept. */
 void ilap_add_facts(ilap_contender *contender, const ilap_facts *facts);
-/* Notes the worker's peak memory so far. */
+/* Notes the worker's peak memory so far, and what it holds of a GPU's. */
 void ilap_note_memory(ilap_contender *contender);
 /* After each round. It finds the point from which a gain of memory may be a leak. */
 void ilap_watch_for_leak(ilap_contender *contender);

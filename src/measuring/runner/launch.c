@@ -9,6 +9,7 @@
 #include "measuring/runner/lifecycle.h"
 #include "measuring/runner/resources.h"
 #include "measuring/runner/rounds.h"
+#include "measuring/runner/sensing.h"
 #include "plan/command_settings.h"
 
 /* Setting up with the loads together, over setting up one at a time. */
@@ -130,9 +131,11 @@ static void time_group(launch *l, size_t first, size_t count, double setup_ns) {
     }
 
     ilap_runner_announce(runner, "timing", members.count == 1 ? members.items[0] : NULL);
+    /* The rounds share out what the sensors' windows will leave. */
+    double sensing_ns = ilap_sensing_ns(&runner->budget) * (double)l->contenders.count;
     ilap_group_cost cost = {.launches_done = runner->launches,
                             .share = (double)count / (double)l->contenders.count,
-                            .launch_start_ns = l->start_ns,
+                            .launch_start_ns = l->start_ns + sensing_ns,
                             .setup_ns = setup_ns,
                             .later_share = l->later_share,
                             .timing_before_ns = runner->timing_ns,
@@ -149,6 +152,7 @@ static void time_group(launch *l, size_t first, size_t count, double setup_ns) {
     if (!runner->budget.fixed_runs && rounds > plan.fewest)
         l->cost.usual_ns -=
             fmax(timing_ns - cost.round_ns - plan.wanted_ns[ILAP_PACE_USUAL], 0) / 2;
+    ilap_read_windows(runner, &members, l->cost.only_launch || runner->budget.fixed_launches == 1);
     ilap_end_launches(&members);
 }
 
@@ -169,8 +173,7 @@ static void run_in_sequence(launch *l) {
             waiting += waiting > 0;
             continue;
         }
-        if (waiting && !ilap_fits_beside_loaded(l->runner, contender)) {
-            runner->exclusive = runner->exclusive_for_memory = true;
+        if (waiting && ilap_turn_exclusive_for(runner, contender)) {
             for (size_t i = position - waiting; i < position; i++)
                 time_group(l, i, 1, setup_ns / (double)waiting);
             waiting = 0;

@@ -61,6 +61,7 @@ bool ilap_begin_load(ilap_contender *contender, const ilap_launch_options *optio
     ILAP_PUSH(arena, &contender->record->series, {0});
     ilap_choose_workload(contender, 0);
     contender->instance = (ilap_instance){*options};
+    ilap_begin_gpu_use(contender->gpu_watch, &contender->instance.gpu);
 
     ilap_strings settings = {0};
     ilap_command command = ilap_worker_command(contender, &settings);

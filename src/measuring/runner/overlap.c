@@ -66,20 +66,34 @@ static void keep_call(ilap_contender *contender, ilap_block *block, const ilap_w
     contender->samples += 1 + tokens.count;
 }
 
+bool ilap_make_overlapped_calls(ilap_contender *contender, ilap_arena *arena, size_t untimed,
+                                size_t timed, ilap_call_list *inputs, ilap_reply *reply) {
+    ilap_window_order order = order_calls(contender, untimed, timed);
+    return ilap_serve_window(contender, arena, &order, inputs, reply) &&
+           check_answers(contender, &reply->window, untimed + timed);
+}
+
+/* The window's untimed calls take their share of it. */
+static double cpu_of_calls_ns(const ilap_window_log *log, size_t calls) {
+    double answered = 0;
+    ILAP_EACH (call, &log->served) answered += call->outcome == ILAP_SUCCEEDED;
+    return round((double)log->totals.cpu_ns * (double)calls / answered);
+}
+
 ilap_block *ilap_time_overlapped_block(ilap_contender *contender, size_t calls,
                                        size_t rewarm_calls) {
     /* Streams may end their calls together, so a block has a whole number for each. */
     size_t streams = ilap_count_streams(contender->feed->variant),
            timed = (calls + streams - 1) / streams * streams,
            untimed = streams * ILAP_MAX(rewarm_calls, contender->call_ns < ILAP_SLOW_CALL_NS);
-    ilap_window_order order = order_calls(contender, untimed, timed);
     ilap_arena arena = {0};
     ilap_call_list inputs;
     ilap_reply reply;
     ilap_block block;
     ilap_clear(&ilap_block_form, &block);
-    if (ilap_serve_window(contender, &arena, &order, &inputs, &reply) &&
-        check_answers(contender, &reply.window, untimed + timed) && !reply.was_suspended) {
+    if (ilap_make_overlapped_calls(contender, &arena, untimed, timed, &inputs, &reply) &&
+        !reply.was_suspended) {
+        if (!ilap_is_remote(contender)) block.cpu_ns = cpu_of_calls_ns(&reply.window, timed);
         block.start_ns =
             fmax(ilap_since_ns(contender->origin_ns) - (double)reply.window.totals.took_ns, 0);
         find_span(&arena, &reply.window, untimed, timed, &block);

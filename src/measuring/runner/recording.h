@@ -28,6 +28,7 @@ typedef struct ilap_variant_record {
     ilap_output_check against_baseline, against_expected;
     ilap_launches launches;
     ilap_series series;
+    ilap_sensor_records sensors;
     ilap_captures captures;
     const char *capture_error;
     const char *audio_output; /* its name; or NULL */

@@ -105,6 +105,11 @@ static ilap_reply_state read_message(ilap_arena *arena, uint32_t type, ilap_mess
     while (type == ILAP_MSG_LENGTHS && fields->rest.size)
         ILAP_PUSH(arena, &reply->lengths, (double)ilap_take_number(fields));
     if (type == ILAP_MSG_FAILED_AT) reply->failed_at = ilap_take_number(fields);
+    if (type == ILAP_MSG_CPU) reply->cpu_ns = fmax((double)ilap_take_number(fields), 1);
+    if (type == ILAP_MSG_DEVICE) {
+        ILAP_TAKE_STRUCT(fields, &reply->device);
+        reply->device_remark = ilap_take_string(arena, fields);
+    }
     if (type == ILAP_MSG_WAITS) {
         reply->waits.wait_ns = (double)ilap_take_number(fields);
         reply->waits.stolen_ns = (double)ilap_take_number(fields);

@@ -23,6 +23,9 @@ typedef struct ilap_reply {
     ilap_window_log window;
     size_t failed_at; /* the request that failed, from 1; or 0 */
     ilap_waits waits;
+    double cpu_ns; /* of the timed calls; 0 if it is not known */
+    ilap_device_times device;
+    const char *device_remark; /* what those times are, or why they are not known */
     double idle_cpu_ns;
     size_t calls_made;
     double opening_ns; /* the first call, timed or not */

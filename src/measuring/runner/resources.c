@@ -61,15 +61,49 @@ static double expected_bytes(const ilap_runner *runner, const ilap_contender *ne
     return bytes;
 }
 
-bool ilap_fits_beside_loaded(const ilap_runner *runner, const ilap_contender *next) {
+static bool fits_in_memory(const ilap_runner *runner, const ilap_contender *next) {
     const ilap_plan *plan = runner->plan;
-    if (ilap_lookup(&plan->settings, &ilap_exclusive_setting)) return true;
     double held_bytes = 0;
     ILAP_EACH (other, &runner->contenders)
         if (ilap_is_loaded(other)) held_bytes += other->peak_rss_bytes;
     double room_bytes = ilap_number_of(&plan->settings, &ilap_memory_setting,
                                        USABLE_MEMORY * plan->machine.available_bytes);
     return held_bytes == 0 || held_bytes + expected_bytes(runner, next) <= room_bytes;
+}
+
+/* NULL if nothing does. Until it has been loaded, it is taken to go where the loaded ones went, and
+ * to need what the largest needs beside its file. */
+static const char *find_gpu_obstacle(const ilap_runner *runner, const ilap_contender *next) {
+    const ilap_gpus *gpus = &runner->gpu_watch.gpus;
+    bool is_known = next->peak_rss_bytes > 0;
+    double needed_bytes = next->peak_gpu_bytes, free_bytes = 0;
+    ilap_gpu_set shared = 0;
+    ILAP_EACH (other, &runner->contenders) {
+        if (!ilap_is_loaded(other) || !other->gpus) continue;
+        shared |= other->gpus & (is_known ? next->gpus : other->gpus);
+        if (!is_known)
+            needed_bytes =
+                fmax(needed_bytes, other->peak_gpu_bytes - other->feed->variant->model->size_bytes +
+                                       next->feed->variant->model->size_bytes);
+    }
+    if (!shared || (next->feed->variant->traits & (ILAP_STARTS_NO_THREADS | ILAP_IS_REMOTE)))
+        return NULL;
+    ILAP_EACH (gpu, gpus) {
+        if ((shared & ilap_set_of(gpu, gpus)) && gpu->admits_one_process)
+            return ilap_format(runner->arena, "%s admits one process at a time", gpu->name);
+        if ((shared | next->gpus) & ilap_set_of(gpu, gpus)) free_bytes += ilap_free_gpu_bytes(gpu);
+    }
+    return needed_bytes > USABLE_MEMORY * free_bytes
+               ? "the variants would not fit in the GPU's memory together"
+               : NULL;
+}
+
+bool ilap_turn_exclusive_for(ilap_runner *runner, const ilap_contender *next) {
+    if (runner->exclusive || ilap_lookup(&runner->plan->settings, &ilap_exclusive_setting))
+        return false;
+    runner->exclusive_for_memory = !fits_in_memory(runner, next);
+    if (!runner->exclusive_for_memory) runner->exclusive_for_gpu = find_gpu_obstacle(runner, next);
+    return runner->exclusive = runner->exclusive_for_memory || runner->exclusive_for_gpu;
 }
 
 /* Only where the loads share nothing but memory: no device, no compile cache, no core. A load

@@ -10,8 +10,9 @@ int ilap_choose_shared_cpu(const ilap_plan *plan);
 ilap_launch_options ilap_options_on(const ilap_runner *runner, const ilap_contender *contender,
                                     int shared_cpu, bool has_company);
 
-/* Whether `next` may be loaded while the loaded contenders stay. */
-bool ilap_fits_beside_loaded(const ilap_runner *runner, const ilap_contender *next);
+/* Makes the run exclusive, and says why, if `next` may not be loaded while the loaded contenders
+ * stay. True if it did. */
+bool ilap_turn_exclusive_for(ilap_runner *runner, const ilap_contender *next);
 
 /* Whether the launch that is about to start is to load one variant at a time. */
 bool ilap_wants_load_times(const ilap_runner *runner);

@@ -43,6 +43,14 @@ static double foreign_ns(const ilap_runner *runner) {
     return ilap_read_cpu_times("", &runner->plan->machine.allowed).busy_ns - ilap_own_cpu_ns();
 }
 
+/* Starting NVML can take seconds, and wakes a GPU that sleeps. */
+static ilap_gpus find_gpus(ilap_arena *arena, const ilap_plan *plan) {
+    ILAP_EACH (variant, &plan->variants)
+        if (!(variant->traits & (ILAP_STARTS_NO_THREADS | ILAP_IS_REMOTE)))
+            return ilap_find_gpus(arena);
+    return (ilap_gpus){.absence = "it is on no NVIDIA GPU"};
+}
+
 bool ilap_runner_open(ilap_runner *runner, ilap_arena *arena, const ilap_plan *plan,
                       const ilap_feed *feeds, const char *scratch, uint64_t start_ns,
                       ilap_observer observer, ilap_error *error) {
@@ -54,7 +62,7 @@ bool ilap_runner_open(ilap_runner *runner, ilap_arena *arena, const ilap_plan *p
         .arena = arena,
         .plan = plan,
         .exclusive = ilap_is_on(&plan->settings, &ilap_exclusive_setting),
-
+        .gpu_watch = {arena, find_gpus(arena, plan)},
         .random = ilap_random_stream(
             seed->source == ILAP_FROM_DEFAULT ? start_ns : (uint64_t)seed->number, "order"),
         .start_order = ILAP_NEW(arena, size_t, count),
@@ -81,6 +89,7 @@ bool ilap_runner_open(ilap_runner *runner, ilap_arena *arena, const ilap_plan *p
                    .program = program,
                    .origin_ns = start_ns,
                    .scratch = folder,
+                   .gpu_watch = &runner->gpu_watch,
                    .refuser = &runner->refuser,
                    .most_samples = ILAP_MOST_SAMPLES / count,
                    .observer = {runner, tick, pass_log}});
@@ -145,6 +154,7 @@ ilap_sampling ilap_runner_finish(ilap_runner *runner, const char *stopped_by) {
                            .stopped_by = stopped_by,
                            .exclusive = runner->exclusive ? ILAP_YES : ILAP_NO,
                            .exclusive_for_memory = runner->exclusive_for_memory,
+                           .exclusive_for_gpu = runner->exclusive_for_gpu,
                            .budget_ns = runner->budget.budget_ns,
                            .elapsed_ns = ilap_since_ns(runner->start_ns),
                            .launch_ns = runner->launch_ns > 0 ? round(runner->launch_ns) : NAN,

@@ -41,7 +41,9 @@ typedef struct ilap_runner {
     size_t launches;               /* that have ended */
     bool exclusive;                /* one variant is loaded at a time */
     bool exclusive_for_memory;     /* because they do not fit together */
-    double launch_ns;              /* what one launch would take if it were not cut short */
+    const char *exclusive_for_gpu; /* why they cannot share one; or NULL */
+    ilap_gpu_watch gpu_watch;
+    double launch_ns; /* what one launch would take if it were not cut short */
     ilap_budget budget;
     bool may_stop_early; /* once a difference is plain */
     ilap_referee referee;

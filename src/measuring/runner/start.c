@@ -72,6 +72,7 @@ void ilap_begin_open_request(ilap_contender *contender, ilap_strings *overrides)
                  ilap_format(arena, "%.0f", traffic->facts[traffic->largest].size));
     ILAP_EACH (workload, &contender->workloads)
         add_pair(arena, overrides, "workload", ilap_format(arena, "%.0f", workload->size));
+    ILAP_EACH (path, &contender->cupti_files) add_pair(arena, overrides, "cupti", *path);
     /* Later workers are held to what the first one did, so that one label is true of them all. */
     ILAP_EACH_SETTING (setting) {
         if (first->is_described && (setting->traits & ILAP_FIRST_WORKER_ONLY))

@@ -22,7 +22,11 @@ bool ilap_open_queue(ilap_queue *queue, ilap_message_reader *message,
     return !message->broken;
 }
 
-void ilap_start_queue(ilap_queue *queue) { queue->start_ns = ilap_now_ns(); }
+void ilap_start_queue(ilap_queue *queue) {
+    queue->cpu_clock = ilap_open_cpu_clock(&queue->arena);
+    queue->start_cpu_ns = ilap_read_cpu_clock_ns(&queue->cpu_clock);
+    queue->start_ns = ilap_now_ns();
+}
 
 void ilap_close_queue(ilap_queue *queue) { ilap_arena_free(&queue->arena); }
 
@@ -159,6 +163,9 @@ void ilap_send_queue(ilap_queue *queue, uint64_t busy_ns) {
     size_t count = ILAP_MAX(queue->taken, totals->given_up_ns ? queue->due : 0);
     totals->took_ns = ilap_queue_now_ns(queue);
     totals->busy_ns = busy_ns;
+    uint64_t cpu_ns = ilap_read_cpu_clock_ns(&queue->cpu_clock);
+    if (!queue->cpu_clock.is_partial && cpu_ns > queue->start_cpu_ns)
+        totals->cpu_ns = cpu_ns - queue->start_cpu_ns;
     while (totals->wanted < count && ilap_is_wanted(queue, queue->served + totals->wanted))
         totals->wanted++;
     ilap_begin_message(&message, ILAP_MSG_SERVED);

@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 
+#include "core/platform/cpu_clock.h"
 #include "measuring/worker/timing.h"
 #include "measuring/worker/tokens.h"
 
@@ -22,6 +23,8 @@ typedef struct ilap_queue {
     /* Requests whose due time is known; that are due by now; that have been taken; and so on. */
     size_t known, due, taken, answered, wanted_unanswered;
     ilap_window_totals totals;
+    ilap_cpu_clock cpu_clock;
+    uint64_t start_cpu_ns;
 } ilap_queue;
 
 /* Takes the window and its arrivals from the message. False if they are past the limits. */

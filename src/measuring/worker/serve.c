@@ -106,14 +106,8 @@ static void bind_inputs(worker *w) {
 }
 
 static void time_calls(worker *w, ilap_message_reader *request) {
-    ilap_block_request block = {.calls = ilap_take_number(request)};
-    block.rewarm_calls = ilap_take_number(request);
-    block.rewarm_ns = ilap_take_number(request);
-    block.pause_ns = ilap_take_number(request);
-    block.pause_after = ilap_take_number(request);
-    block.workload = ilap_take_number(request);
-    block.start_cpu = ilap_take_number(request);
-    block.counted_output = ilap_take_number(request);
+    ilap_block_request block = {0};
+    ILAP_TAKE_STRUCT(request, &block);
 
     ilap_request_list requests = {0};
     while (request->rest.size)

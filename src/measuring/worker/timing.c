@@ -6,6 +6,9 @@
 #include "core/platform/clock.h"
 #include "core/platform/move.h"
 #include "core/platform/process.h"
+#include "measuring/worker/cpu_time.h"
+#include "measuring/worker/cuda.h"
+#include "measuring/worker/device_time.h"
 #include "measuring/worker/host.h"
 #include "measuring/worker/phases.h"
 #include "measuring/worker/tokens.h"
@@ -31,7 +34,9 @@ static bool idle(const ilap_adapter *adapter, uint64_t pause_ns, uint64_t *cpu_n
 typedef struct {
     uint64_t *submits_ns, *lengths;
     ilap_wait_count waits; /* its arena holds those two as well */
-    size_t bound;          /* the request in use, from 1; or 0 */
+    ilap_cpu_count cpu;
+    ilap_device_count device;
+    size_t bound; /* the request in use, from 1; or 0 */
 } notes;
 
 static void send_extras(const ilap_adapter *adapter, const ilap_block_request *request,
@@ -90,8 +95,10 @@ static bool make_calls(const ilap_adapter *adapter, void *state, const ilap_bloc
     for (uint64_t made = 0, timed = 0; timed < request->calls; made++) {
         bool counts = made >= request->rewarm_calls && now - began >= request->rewarm_ns;
         /* A short call would feel the reading, and has untimed ones after it to recover in. */
-        if (made >= request->rewarm_calls && now - began >= request->rewarm_ns / 2)
+        if (made >= request->rewarm_calls && now - began >= request->rewarm_ns / 2) {
+            if (!request->pause_after) ilap_open_cpu_count(&n->waits.arena, &n->cpu);
             ilap_begin_wait_count(&n->waits);
+        }
         if (now - heard >= ILAP_HEARTBEAT_NS) {
             ilap_host_send(ILAP_MSG_ALIVE, NULL, 0);
             heard = now;
@@ -104,6 +111,8 @@ static bool make_calls(const ilap_adapter *adapter, void *state, const ilap_bloc
         if (timed && timed == request->pause_after &&
             !idle(adapter, request->pause_ns, &idle_cpu_ns))
             return false;
+        ilap_start_device_time_of_call(&n->device);
+        ilap_start_cpu_of_call(&n->cpu);
         ilap_start_phases_of_call();
 
         uint64_t start = ilap_now_ns();
@@ -114,7 +123,9 @@ static bool make_calls(const ilap_adapter *adapter, void *state, const ilap_bloc
 
         if (failed && may_try_again(adapter, &failures, now - start)) continue;
         failures = 0;
+        ilap_end_cpu_of_call(&n->cpu, now - start, counts, counts && timed + 1 == request->calls);
         if (failed || (counts && !ilap_keep_phases_of_call(start, now)) ||
+            (counts && !ilap_end_device_time_of_call(adapter, state, &n->device)) ||
             !has_met_request(adapter, n))
             return false;
         if (counts && request->counted_output &&
@@ -128,6 +139,7 @@ static bool make_calls(const ilap_adapter *adapter, void *state, const ilap_bloc
         calls_made++;
     }
     ilap_send_waits(&n->waits);
+    ilap_send_cpu_time(&n->cpu);
     send_extras(adapter, request, n, idle_cpu_ns, opening_ns);
     return true;
 }
@@ -137,7 +149,10 @@ bool ilap_time_block(const ilap_adapter *adapter, void *state, const ilap_block_
     notes n = {0};
     n.submits_ns = ILAP_NEW(&n.waits.arena, uint64_t, 2 * request->calls);
     n.lengths = n.submits_ns + request->calls;
-    bool sound = make_calls(adapter, state, request, requests, samples_ns, &n);
+    bool sound = (!request->times_device || ilap_open_device_count(adapter, state, &n.device)) &&
+                 make_calls(adapter, state, request, requests, samples_ns, &n);
+    if (request->times_device) ilap_close_device_count(&n.device);
+    if (sound && request->calls) ilap_finish_cuda_work(samples_ns[request->calls - 1]);
     if (!sound && n.bound) ilap_host_send(ILAP_MSG_FAILED_AT, &(uint64_t){n.bound}, 1);
     ilap_arena_free(&n.waits.arena);
     return sound;

@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "render/text/phrases.h"
 #include "render/text/requests.h"
+#include "render/text/sensors.h"
 
 static void say_conditions(ilap_page *page, const ilap_result *result) {
     ilap_arena *arena = page->text.arena;
@@ -192,6 +193,7 @@ void ilap_say_heading(ilap_page *page, const ilap_result *result, bool verbose) 
     say_invented_values(page, result);
     say_conversions(page, result);
     say_matching(page, result);
+    ilap_say_copies(page, result);
     ILAP_EACH (variant, &result->variants)
         if (verbose) say_each_input(page, variant);
 }

@@ -1,9 +1,11 @@
 #include "render/text/measures.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/base/text.h"
 #include "core/base/units.h"
+#include "measures/measure.h"
 #include "measures/precision.h"
 #include "measures/stories.h"
 #include "render/text/phrases.h"
@@ -40,6 +42,18 @@ static const char *phrase_share(ilap_arena *arena, ilap_estimate share) {
                : value;
 }
 
+/* `symbol` is "J" or "W". */
+static const char *phrase_metric(ilap_arena *arena, ilap_estimate figure, const char *symbol) {
+    static const char *const prefixes[] = {"k", "", "m", "µ", "n"};
+    size_t prefix = 0;
+    double scale = 1e-3;
+    for (; prefix + 1 < ILAP_COUNT(prefixes) && figure.value * scale < 1; prefix++) scale *= 1e3;
+    const char *rate = ilap_phrase_rate(
+        arena, (ilap_estimate){figure.value * scale, figure.low * scale, figure.high * scale});
+    int number = (int)strcspn(rate, " ");
+    return ilap_format(arena, "%.*s %s%s%s", number, rate, prefixes[prefix], symbol, rate + number);
+}
+
 const char *ilap_phrase_value(ilap_arena *arena, double value, const char *unit) {
     return ilap_phrase_figure(arena, (ilap_estimate){value, NAN, NAN}, unit);
 }
@@ -54,6 +68,8 @@ const char *ilap_phrase_figure(ilap_arena *arena, ilap_estimate figure, const ch
     if (ilap_equal(unit, "ratio")) return phrase_ratio(arena, figure);
     if (ilap_equal(unit, "bytes")) return phrase_size(arena, figure);
     if (ilap_equal(unit, "share")) return phrase_share(arena, figure);
+    if (ilap_equal(unit, "joules")) return phrase_metric(arena, figure, "J");
+    if (ilap_equal(unit, "watts")) return phrase_metric(arena, figure, "W");
     if (!ilap_equal(unit, "ns")) return ilap_phrase_rate(arena, figure);
     const char *value = ilap_phrase_duration(arena, figure.value),
                *interval = ilap_phrase_time_interval(arena, figure);
@@ -130,10 +146,19 @@ static void add_row(ilap_table *t, const char *name, const ilap_figure *figure,
     ilap_end_row(t);
 }
 
+/* Those that were asked for, and then those that belong beside them. */
+static ilap_strings list_shown(ilap_arena *arena, const ilap_result *result) {
+    ilap_strings names = ilap_list_asked_measures(arena, result);
+    for (const ilap_measure *measure = ilap_measures; measure->name; measure++)
+        if (measure->beside && ilap_contains(&names, measure->name))
+            ilap_push_unique(arena, &names, measure->beside);
+    return names;
+}
+
 void ilap_say_asked_measures(ilap_page *page, const ilap_result *result) {
     ilap_table t = {.arena = page->text.arena};
     ilap_named_figures all = ilap_list_figures(t.arena, result);
-    ilap_strings names = ilap_list_asked_measures(t.arena, result);
+    ilap_strings names = list_shown(t.arena, result);
     const ilap_recorded_setting *given = ilap_find_setting(&result->settings, "precision");
     double precision = given && given->source != ILAP_FROM_DEFAULT
                            ? ilap_effective(&result->settings, "precision") / 100
@@ -156,8 +181,8 @@ void ilap_say_asked_measures(ilap_page *page, const ilap_result *result) {
             if (!figure || (!any_compared && is_limited(result, figure))) continue;
             add_row(&t, own->name, figure, names_baseline);
             double width = ilap_width_for_measure(figure, precision);
-            if (is_limited(result, figure) || (any_compared && !figure->change.baseline) ||
-                width <= widest)
+            if (!figure->asked || is_limited(result, figure) ||
+                (any_compared && !figure->change.baseline) || width <= widest)
                 continue;
             widest = width;
             widest_name = *name;

@@ -29,6 +29,8 @@ static void add_measures(ilap_table *t, const ilap_variant_result *variant, ilap
         case ILAP_NANOSECONDS: ilap_add_time(t, heading, figure.value); break;
         case ILAP_ITEMS: add_count(t, heading, figure.value); break;
         case ILAP_SHARE:
+        case ILAP_JOULES:
+        case ILAP_WATTS:
         case ILAP_FACTOR:
         case ILAP_PER_SECOND:
             ilap_add_text(t, heading, ilap_phrase_rate(t->arena, figure), ILAP_BOLD);

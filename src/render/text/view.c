@@ -5,6 +5,7 @@
 #include "render/text/heading.h"
 #include "render/text/measures.h"
 #include "render/text/phrases.h"
+#include "render/text/sensors.h"
 
 const ilap_view *ilap_view_of(const ilap_result *result) {
     return result->kind ? result->kind->view : NULL;
@@ -36,6 +37,7 @@ void ilap_say_verdict(ilap_page *page, const ilap_result *result) {
 void ilap_say_tables(ilap_page *page, const ilap_result *result, bool verbose) {
     ilap_view_of(result)->tables(page, result, verbose);
     ilap_say_asked_measures(page, result);
+    ilap_say_sensors(page, result);
 }
 
 void ilap_report_terminal(ilap_page *page, const ilap_result *result, bool verbose) {

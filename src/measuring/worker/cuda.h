@@ -1,0 +1,17 @@
+/* The CUDA driver, where the model has loaded it. The worker never loads it itself. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* These two are also called from Python. */
+__attribute__((visibility("default"))) bool ilap_uses_cuda(void);
+/* Until every device that the process has a context on has finished. False if one has failed. */
+__attribute__((visibility("default"))) bool ilap_wait_for_cuda(void);
+
+/* 13 for CUDA 13.x. Only once ilap_uses_cuda() has been true. */
+int ilap_cuda_major_version(void);
+
+/* After a block's last call, which took that long. Waits for any work that it left on a device,
+ * which would run on in another variant's turn, and warns if calls keep doing so. */
+void ilap_finish_cuda_work(uint64_t call_ns);

@@ -1,0 +1,84 @@
+#include "render/text/sensors.h"
+
+#include "core/base/text.h"
+#include "measures/measure.h"
+
+/* Where calls take less than this of a window, what lies between them is worth a word. */
+#define MOSTLY_CALLS 0.8
+
+typedef const char *describer(ilap_arena *arena, const ilap_variant_result *variant,
+                              const char *topic);
+
+/* One line for each different text, which names its variants unless it is true of them all. */
+static void say_grouped(ilap_page *page, const ilap_result *result, const char *topic,
+                        describer *describe) {
+    ilap_arena *arena = page->text.arena;
+    ilap_strings texts = {0}, said = {0};
+    size_t sound = 0;
+    ILAP_EACH (variant, &result->variants) {
+        sound += ilap_variant_is_ok(variant);
+        ILAP_PUSH(arena, &texts,
+                  ilap_variant_is_ok(variant) ? describe(arena, variant, topic) : NULL);
+    }
+    ILAP_EACH (text, &texts) {
+        if (!*text || ilap_contains(&said, *text)) continue;
+        ILAP_PUSH(arena, &said, *text);
+        ilap_strings names = {0};
+        for (size_t i = 0; i < texts.count; i++)
+            if (ilap_equal(texts.items[i], *text))
+                ILAP_PUSH(arena, &names, result->variants.items[i].name);
+        ilap_say(page, ILAP_DIM, "%s%s%s: ", topic, names.count < sound ? " of " : "",
+                 names.count < sound ? ilap_join(arena, &names, ", ") : "");
+        ILAP_SAY_LINE(page, ILAP_PLAIN, "%s", *text);
+    }
+}
+
+static const char *describe_copies(ilap_arena *arena, const ilap_variant_result *variant,
+                                   const char *topic) {
+    static const char *const sentences[][2] = {
+        {"both", "inputs and outputs cross to and from the device within each timed call"},
+        {"inputs", "inputs cross to the device within each timed call, and outputs stay there"},
+        {"outputs", "outputs cross from the device within each timed call, and inputs lie there"},
+        {"none", "inputs and outputs stay on the device, so no copy is timed"}};
+    const char *kind = ilap_find_note(&variant->notes, topic),
+               *flag = ilap_find_note(&variant->notes, "copies_flag");
+    for (size_t i = 0; i < ILAP_COUNT(sentences); i++)
+        if (ilap_equal(kind, sentences[i][0]))
+            return flag ? ilap_format(arena, "%s (change with %s)", sentences[i][1], flag)
+                        : sentences[i][1];
+    return NULL;
+}
+
+void ilap_say_copies(ilap_page *page, const ilap_result *result) {
+    say_grouped(page, result, "copies", describe_copies);
+}
+
+static const char *describe_cover(ilap_arena *arena, const ilap_variant_result *variant,
+                                  const char *name) {
+    const ilap_sensor_record *sensor = ilap_find_sensor(&variant->sensors, name);
+    double calls_ns = 0, span_ns = 0;
+    if (!sensor || !sensor->covers || !ilap_equal(name, ILAP_ENERGY_SENSOR))
+        return sensor ? sensor->covers : NULL;
+    ILAP_EACH (launch, &variant->launches)
+        ILAP_EACH (window, &launch->sensor_windows) {
+            calls_ns += window->joules > 0 ? window->calls_ns : 0;
+            span_ns += window->joules > 0 ? window->span_ns : 0;
+        }
+    return ilap_format(arena, "all that is drawn during a call by %s%s", sensor->covers,
+                       calls_ns < MOSTLY_CALLS * span_ns
+                           ? "; and what resetting and binding draw above idle"
+                           : "");
+}
+
+void ilap_say_sensors(ilap_page *page, const ilap_result *result) {
+    ilap_arena *arena = page->text.arena;
+    ilap_strings asked = ilap_list_asked_measures(arena, result), sensors = {0};
+    ILAP_EACH (name, &asked) {
+        ilap_measure measure;
+        ilap_error ignored;
+        if (ilap_find_measure(arena, *name, &measure, &ignored) && measure.sensor)
+            ilap_push_unique(arena, &sensors, measure.sensor);
+    }
+    if (sensors.count && result->variants.count) ilap_end_line(page);
+    ILAP_EACH (sensor, &sensors) say_grouped(page, result, *sensor, describe_cover);
+}
