@@ -60,6 +60,7 @@ test-full: test-builds setup-full
 
 # All that test-gpu needs, in one folder that can be carried to another machine.
 KIT := $(BUILD)/gpu
+NVIDIA_SMI ?= nvidia-smi
 gpu-kit:
 	@tools/setup.sh gpu
 	@$(call build,$(BUILD)/bundled,-DINFERLAP_BUNDLE=ON)
@@ -71,7 +72,7 @@ gpu-kit:
 # A kit that was carried here, without the tree that it was built in, is used as it is.
 test-gpu:
 	@[ -d $(KIT) ] && [ ! -d $(BUILD)/bundled ] || $(MAKE) gpu-kit
-	@nvidia-smi -L || { echo "error: $(KIT) is built, but there is no NVIDIA GPU to test on." >&2; exit 1; }
+	@$(NVIDIA_SMI) -L || { echo "error: $(KIT) is built, but there is no NVIDIA GPU to test on." >&2; exit 1; }
 	python3 -m unittest discover -v -s tests/gpu $(GPU_TESTS)
 
 FUZZ_TARGETS ?= result onnx suite strings protocol proto npy npz gguf ort requests
@@ -84,7 +85,7 @@ fuzz:
 	@printf '%s\n' $(FUZZ_TARGETS) | xargs -P $(JOBS) -n 1 tools/fuzz.sh $(BUILD)/fuzz $(FUZZ_SECONDS)
 
 # One after another, on a machine with nothing else to do. A missed target fails, at the end.
-BENCHMARKS ?= verdicts busy limits traffic queueing tuning overhead growth against_llama_bench \
+BENCHMARKS ?= verdicts busy limits traffic queueing tuning overhead sensors growth against_llama_bench \
 	against_vendors against_load_tools dispatch_fit phases render output_threshold
 bench: test-builds
 	@tools/setup.sh bench

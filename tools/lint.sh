@@ -46,4 +46,5 @@ echo "$c_files" | grep -e '-source/.*\.c$' | xargs -r -I FILE clang-tidy --quiet
 echo "$c_files" | grep '\.c$' | grep -v -e '/macos\.c$' -e '-source/' | tidy -p build \
     --extra-arg=-isystem"$PWD/build/conda/onnxruntime-1.24.2/include" \
     --extra-arg=-isystem"$PWD/build/conda/python-3.9/include/python3.9" \
-    --extra-arg=-Wno-error --extra-arg=-I"$PWD/engines" --extra-arg=-I"$PWD/include"
+    --extra-arg=-isystem"$(echo "$PWD"/build/conda/cuda-13/targets/*/include)" \
+    --extra-arg=-I"$PWD/src" --extra-arg=-Wno-error --extra-arg=-I"$PWD/engines" --extra-arg=-I"$PWD/include"

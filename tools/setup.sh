@@ -75,8 +75,7 @@ conda_packages python-3.9 "python 3.9.*"
 debian_packages chromium fonts-dejavu-core slurm-wlm munge procps zsh fish groff-base binutils g++
 # Debian 12's software Vulkan lacks a feature that WebGPU needs.
 conda_packages lavapipe "mesa-lavapipe >=26"
-conda_packages cuda-13 "cuda-nvml-dev 13.*" "cuda-cupti-dev 13.*" "cuda-cudart-dev 13.*" \
-    "cuda-crt-dev_linux-64 13.*"
+conda_packages cuda-13 "cuda-nvml-dev 13.2.*" "cuda-cupti-dev 13.2.*" "cuda-cudart-dev 13.2.*" "cuda-crt-dev_linux-64 13.2.*"
 conda_packages zig "zig 0.13.*"
 conda_packages python-3.12 "python 3.12.*"
 python_packages venv-ttnn ttnn build/conda/python-3.12/bin/python3

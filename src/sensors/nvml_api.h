@@ -34,7 +34,7 @@ typedef ilap_nvml_process nvmlProcessInfo_t;
     X(ILAP_NVML_HARDWARE_HEAT, nvmlClocksThrottleReasonHwThermalSlowdown, 0x40) \
     X(ILAP_NVML_POWER_BRAKE, nvmlClocksThrottleReasonHwPowerBrakeSlowdown, 0x80)
 
-/* X(name, parameters) */
+/* X(name, parameters). CUDA 13 deprecates two, but only new drivers have their successors. */
 #define ILAP_NVML_FUNCTIONS(X) \
     X(nvmlInit_v2, (void)) \
     X(nvmlDeviceGetCount_v2, (unsigned *)) \

@@ -145,6 +145,7 @@ def test_too_few_calls_give_no_figure_and_say_what_would(tool):
     outcome = tool(tool.puppet(), "--measure=p99.9,mean", *FEW)
     assert "p99.9 needs 2995 calls, and puppet has 15" in outcome.warnings["too_few_calls"]
     assert set(outcome.variants[0]["measures"]) == {
+        "cpu_time",
         "median",
         "mean",
         "load",

@@ -169,7 +169,7 @@ void ilap_add_observations(ilap_result *result, const ilap_plan *plan, const ila
     if (record->against_baseline.against) variant->output = record->against_baseline;
     if (record->drift.against) variant->drift = record->drift;
     variant->has_unread_outputs = record->has_unread_outputs;
-    variant->doubt = ilap_find_fact(&record->facts, ILAP_FACT_WARNING, ILAP_UNWAITED_WARNING)
+    variant->doubt = ilap_find_fact(&record->facts, ILAP_FACT_WARNING, "unfinished_on_device")
                          ? "did not wait for its GPU"
                          : record->doubt;
     variant->sensors = record->sensors;

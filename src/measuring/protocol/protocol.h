@@ -89,9 +89,6 @@ typedef struct ilap_device_times {
     uint64_t work_ns, copy_ns;
 } ilap_device_times;
 
-/* The code of the worker's warning that calls return before the device has finished. */
-#define ILAP_UNWAITED_WARNING "unfinished_on_device"
-
 /* A span in which requests arrive, whether or not the model keeps up. Times count from its start.
  *
  * The requests that are due by `end_ns` are the wanted ones. Later ones are sent only while one of

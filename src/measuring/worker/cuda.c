@@ -78,7 +78,7 @@ void ilap_finish_cuda_work(uint64_t call_ns) {
     bool was_left = ilap_now_ns() - start > ILAP_MAX(LEAST_LEFT_NS, call_ns / LEAST_PARTS_OF_CALL);
     in_a_row = was_left ? in_a_row + 1 : 0;
     if (in_a_row == BLOCKS_IN_A_ROW)
-        ilap_worker_host.warn(ILAP_UNWAITED_WARNING,
+        ilap_worker_host.warn("unfinished_on_device",
                               "its calls return while the GPU is still at work, so their times "
                               "leave that work out. Wait for it, in the target's synchronize.");
 }
