@@ -68,6 +68,7 @@ conda_packages python-3.9 "python 3.9.*"
 [ "$purpose" != test ] && [ "$purpose" != fuzz ] || exit 0
 
 debian_packages chromium fonts-dejavu-core slurm-wlm munge procps zsh fish groff-base binutils g++
+debian_packages slurmdbd mariadb-server-core mariadb-client-core
 # Debian 12's software Vulkan lacks a feature that WebGPU needs.
 conda_packages lavapipe "mesa-lavapipe >=26"
 conda_packages zig "zig 0.13.*"

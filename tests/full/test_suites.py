@@ -1,14 +1,12 @@
 """The example suite, on this machine and through a real Slurm."""
 
-import json
 import os
 import re
 import signal
-import subprocess
-import tempfile
 
 import pytest
 from harness import ANY_GATE, CONDA_LLAMAS, ROOT, wait_until
+from slurm_cluster import puppets, running
 
 EXAMPLE = ROOT / "examples/suite/suite.yaml"
 BRIEF = ("--out=out", "--launches=2", "--warmup=1", "--runs=5")
@@ -25,30 +23,15 @@ def example(plain_tool, hub_file):
 
 @pytest.fixture(scope="module")
 def cluster():
-    """Gives a function that runs one of Slurm's commands."""
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        env = os.environ | {"SLURM_CONF": f"{folder}/slurm.conf"}
-
-        def ask(*command):
-            return subprocess.run(command, env=env, capture_output=True, text=True).stdout.strip()
-
-        ask.conf = env["SLURM_CONF"]
-        as_root = ["sudo"] if os.geteuid() else []
-        daemons = subprocess.Popen([*as_root, ROOT / "tests/slurm.sh", folder])
-        try:
-            wait_until(lambda: os.path.exists(ask.conf) and ask("sinfo", "-ho%T") == "idle")
-            yield ask
-        finally:
-            daemons.terminate()
-            daemons.wait()
+    with running(16817) as started:
+        yield started
 
 
 @pytest.fixture
 def slurm(example, cluster):
     example.env["SLURM_CONF"] = cluster.conf
     yield example
-    cluster("scancel", "--me")
-    wait_until(lambda: not cluster("squeue", "-h"))
+    cluster.clear()
 
 
 def finished(outcome):
@@ -71,14 +54,6 @@ def test_the_example_through_slurm_gives_the_same_results(slurm):
     outcome = slurm("suite", EXAMPLE, *BRIEF, "--slurm", code=ANY_GATE)
     assert finished(outcome) == EXPERIMENTS and outcome.err.count("submitted array") == 1
     assert "keeping 6 finished" in slurm("suite", EXAMPLE, *BRIEF, code=ANY_GATE).err
-
-
-def puppets(tool, **jobs):
-    text = {
-        name: {"variants": tool.puppet(**own.pop("puppet", {}))} | own for name, own in jobs.items()
-    }
-    defaults = {"launches": 1, "warmup": 0, "runs": 1}
-    return tool.write("it's.yaml", json.dumps({"defaults": defaults, "jobs": text}))
 
 
 def test_a_jobs_needs_are_passed_on(slurm, cluster):
