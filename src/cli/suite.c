@@ -10,6 +10,7 @@
 #include "suite/folder.h"
 #include "suite/settings.h"
 #include "suite/slurm.h"
+#include "suite/slurm_check.h"
 
 static bool run(ilap_session *session, ilap_error *error) {
     const ilap_assignments *settings = session->settings;
@@ -18,13 +19,14 @@ static bool run(ilap_session *session, ilap_error *error) {
          has_index = session->has_index;
     if (on_slurm && !ilap_check_slurm(session, error)) return false;
     if (ilap_is_on(settings, &ilap_dry_run_setting)) return true;
-    if ((has_index && session->to_do.count && !ilap_check_queue(session, error)) ||
+    if ((has_index && session->to_do.count && !ilap_check_queue(session, on_slurm, error)) ||
         !ilap_make_suite_folder(session->arena, session->folder, error) ||
         (has_index && !ilap_claim_suite_folder(session->folder, error)) ||
         (has_index && !ilap_save_index(session->folder, session->result, error)))
         return false;
+    if (session->task) session->shared_node = ilap_why_node_is_shared(session->arena);
     size_t finished = 0;
-    ILAP_EACH (entry, &session->result->jobs) finished += entry->result != NULL;
+    ILAP_EACH (entry, &session->result->jobs) finished += ilap_is_finished(entry->status);
     if (finished)
         session->notice(session->observer.context,
                         ilap_format(session->arena,

@@ -210,6 +210,7 @@ static bool run_job(ilap_session *session, size_t index, ilap_error *error) {
         entry->status = "interrupted";
     } else if (result) {
         result->job = (ilap_job_mark){from->name, fingerprint};
+        if (session->shared_node) ilap_warn(result, "shared_node", "%s", session->shared_node);
         saved = ilap_save_job(session->folder, from->name, result, error);
         ilap_record_job(session->result, entry, result);
     } else if (!ilap_interrupted()) {

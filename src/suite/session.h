@@ -15,6 +15,7 @@ typedef struct ilap_session {
     ilap_defaults_used used;
     ilap_strings files_read; /* by its jobs, and the results that they saved */
     const char *task;        /* the one job of a Slurm task; otherwise NULL */
+    const char *shared_node; /* for a task, why its node is not its own; otherwise NULL */
     bool has_index;          /* it writes the index, and so has the folder to itself */
     ilap_observer observer;
     void (*notice)(void *context, const char *text); /* gets the observer's context */

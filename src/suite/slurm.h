@@ -4,12 +4,10 @@
 
 #include "suite/session.h"
 
-/* Before anything is written: whether Slurm would take each job that is left to do. */
-bool ilap_check_slurm(ilap_session *session, ilap_error *error);
-
-/* Fails while tasks of an earlier run into this folder are still in the queue. */
-bool ilap_check_queue(ilap_session *session, ilap_error *error);
+/* Fails while tasks of an earlier run into this folder are still in the queue; and, for a run that
+ * `will_submit`, if squeue cannot say. */
+bool ilap_check_queue(ilap_session *session, bool will_submit, ilap_error *error);
 
 /* Submits what is left to do, and follows it to its end; Ctrl-C cancels it. A job that Slurm
- * refuses fails alone. On false, nothing is left in the queue. */
+ * refuses fails alone. On false, it has tried to cancel what is left in the queue. */
 bool ilap_run_on_slurm(ilap_session *session, ilap_error *error);

@@ -164,6 +164,7 @@ def test_a_failure_stops_nothing_and_is_tried_again_but_a_slowdown_stands(tool):
         statuses(outcome) == {"a": "failed", "b": "slower", "c": "ok"} and "SIGSEGV" in outcome.err
     )
     assert started(tool("suite", suite, "--fail-slower=5%", code=3)) == ["a"]
+    assert "keeping 2 finished" in tool("suite", suite, "--fail-slower=5%", "--only=c", code=3).err
     assert started(tool("suite", suite, "--fail-slower=5%", "--only=b", "--out=b", code=1)) == ["b"]
 
 

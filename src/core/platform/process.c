@@ -44,6 +44,7 @@ static _Noreturn void become(const ilap_command *command, int channel, int log, 
     dup2(channel, ILAP_CHANNEL_FD);
     fcntl(ILAP_CHANNEL_FD, F_SETFD, 0);
 
+    ILAP_EACH (name, &command->unset) unsetenv(*name);
     ILAP_EACH (pair, &command->environment)
         setenv(ilap_pair_key(&arena, *pair), ilap_pair_value(*pair), 1);
     if (command->may_stray) putenv((char *)ilap_stray_mark(&arena, parent, getpid()));

@@ -12,6 +12,7 @@ enum { ILAP_CHANNEL_FD = 3 };
 typedef struct ilap_command {
     ilap_strings arguments;   /* the first is the program's path */
     ilap_strings environment; /* KEY=VALUE, on top of the tool's own */
+    ilap_strings unset;       /* names of variables that it does not inherit */
     const ilap_cpuset *cpus;  /* NULL: inherited */
     const char *folder;       /* to start in; NULL: the tool's */
     const char *stdout_path;  /* a new file for its stdout; NULL: the log */
