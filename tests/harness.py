@@ -187,6 +187,20 @@ def software_gpu():
     return ["--env", f"VK_ICD_FILENAMES={driver}", "--env", f"LD_LIBRARY_PATH={prefix}/lib"]
 
 
+def build_double(name, target, *flags):
+    """Compiles one of tests/doubles that the build cannot, since it needs a runtime's library."""
+    source = ROOT / "tests/doubles" / name
+    subprocess.run(
+        ["cc", "-D_GNU_SOURCE", "-shared", "-fPIC", source, "-o", target, *flags], check=True
+    )
+    return target
+
+
+def in_front_of(library):
+    """Flags for a double that leaves its other functions to this library."""
+    return "-Wl,--no-as-needed", library, f"-Wl,-rpath,{library.parent}"
+
+
 def first_point(variant):
     return variant["throughput"]["points"][0]
 

@@ -114,6 +114,10 @@ ilap_strings ilap_list_libraries(ilap_arena *arena, const ilap_library *kind) {
             arena, kind,
             ilap_path_join(arena, ilap_path_folder(arena, ilap_path_resolve(arena, program)), ".."),
             &found);
+    /* Homebrew links the program's prefix and its libraries' prefixes into one. */
+    if (program && !found.count)
+        search_prefix(arena, kind, ilap_path_folder(arena, ilap_path_folder(arena, program)),
+                      &found);
     return found;
 }
 

@@ -71,6 +71,7 @@ def test_threads_devices_and_the_wait(ggml):
     )
     assert point["wait_ns"]["median"] > 10_000
     assert "submit" in outcome.out
+    assert [variant["notes"].get("copies") for variant in outcome.variants] == [None, None, "none"]
 
 
 @pytest.mark.long

@@ -135,6 +135,7 @@ static int describe(void *state) {
     bool on_cpu = b->device == cpu_device();
     host->placement(on_cpu ? "cpu" : name, (uint64_t)ggml_graph_n_nodes(b->chains->graph));
     if (!on_cpu) report_gpu(name);
+    if (!on_cpu) host->note("copies", "none");
     /* The count has no bearing on another device. */
     if (!on_cpu) host->effective("threads", "");
     return !check_chain(b->chains, true);

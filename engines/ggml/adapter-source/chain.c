@@ -52,10 +52,12 @@ const char *unsupported_operation(ggml_backend_dev_t device, int64_t side) {
     return lacking;
 }
 
-static void fill(struct ggml_tensor *tensor, float value) {
+/* The first `doubled` of each row get twice the value. */
+static void fill(struct ggml_tensor *tensor, float value, int64_t doubled) {
     size_t count = (size_t)ggml_nelements(tensor);
     float *values = allocate(count, sizeof *values);
-    for (size_t i = 0; i < count; i++) values[i] = value;
+    for (size_t i = 0; i < count; i++)
+        values[i] = (int64_t)i % tensor->ne[0] < doubled ? 2 * value : value;
     ggml_backend_tensor_set(tensor, values, 0, count * sizeof *values);
     free(values);
 }
@@ -64,8 +66,12 @@ bool allocate_operands(operands *from, ggml_backend_t backend) {
     from->buffer = ggml_backend_alloc_ctx_tensors(from->context, backend);
     if (!from->buffer)
         return fail("Try a smaller --size.", "the device has no memory for the matrices");
-    fill(from->ones, 1);
-    fill(from->matrix, 1 / (float)from->matrix->ne[0]);
+    /* A GPU may cut f32 values to TF32 as it multiplies, and then the error of 1/100 grows with
+     * each step. So each row is made of powers of two, which add up to exactly 1. */
+    int64_t side = from->matrix->ne[0], power = 1;
+    while (power < side) power *= 2;
+    fill(from->ones, 1, 0);
+    fill(from->matrix, 1 / (float)power, power - side);
     return true;
 }
 

@@ -1,5 +1,7 @@
 #include "metal.h"
 
+#include "backends.h"
+
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,10 +11,9 @@
 /* The backend is either linked in, or a plugin that ggml has already opened. */
 static void *find_function(const char *name) {
     void *function = dlsym(RTLD_DEFAULT, name);
-    const char *library = setting("runtime"), *slash = strrchr(library, '/');
-    if (function || !slash) return function;
-    char plugin[PATH_MAX];
-    snprintf(plugin, sizeof plugin, "%.*s/libggml-metal.so", (int)(slash - library), library);
+    char folder[PATH_MAX], plugin[PATH_MAX + 32];
+    if (function || !find_plugin_folder(folder)) return function;
+    snprintf(plugin, sizeof plugin, "%s/libggml-metal.so", folder);
     void *handle = dlopen(plugin, RTLD_NOW | RTLD_NOLOAD);
     return handle ? dlsym(handle, name) : NULL;
 }

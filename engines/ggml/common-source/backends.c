@@ -1,7 +1,10 @@
 #include "backends.h"
 
+#include <dlfcn.h>
+#include <glob.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 ggml_backend_dev_t cpu_device(void) {
@@ -24,13 +27,49 @@ static void report_features(void) {
     host->note("cpu_features", list);
 }
 
-/* ggml looks for plugins beside the program, which here is not one of that build's. */
+/* That of the library which holds this address, with links followed. */
+static bool find_folder_of(const void *address, char folder[PATH_MAX]) {
+    Dl_info library;
+    if (!address || !dladdr(address, &library) || !realpath(library.dli_fname, folder))
+        return false;
+    *strrchr(folder, '/') = '\0';
+    return true;
+}
+
+bool find_plugin_folder(char folder[PATH_MAX]) {
+    return find_folder_of(cpu_function("ggml_backend_set_n_threads"), folder);
+}
+
+bool find_broken_plugin(char *cause, size_t capacity) {
+    char folder[PATH_MAX], pattern[PATH_MAX + 16];
+    glob_t found = {0};
+    *cause = '\0';
+    if (!find_plugin_folder(folder)) return false;
+    snprintf(pattern, sizeof pattern, "%s/libggml-*.so", folder);
+    glob(pattern, 0, NULL, &found);
+    for (size_t i = 0; i < found.gl_pathc && !*cause; i++) {
+        const char *name = strrchr(found.gl_pathv[i], '/') + 1;
+        if (strstr(name, "-cpu") || strstr(name, "-blas") || strstr(name, "-base")) continue;
+        /* One that loads is left loaded, as a backend's threads may outlive it. */
+        if (!dlopen(found.gl_pathv[i], RTLD_NOW | RTLD_LOCAL))
+            snprintf(cause, capacity, "its %s does not load: %s", name, dlerror());
+    }
+    globfree(&found);
+    return *cause;
+}
+
+/* ggml looks for plugins beside the program, which here is not one of that build's. They belong
+ * with libggml, which may be installed apart from libllama. engine.c hashes the same places. */
 bool load_backends(void) {
     static const char *const places[] = {".", "../bin", "ggml", "../libexec"};
-    const char *library = setting("runtime"), *slash = strrchr(library, '/');
-    for (size_t i = 0; slash && i < COUNT(places) && !cpu_device(); i++) {
-        char folder[PATH_MAX];
-        snprintf(folder, sizeof folder, "%.*s/%s", (int)(slash - library), library, places[i]);
+    char own[PATH_MAX];
+    bool is_known = find_folder_of((const void *)ggml_backend_load_all, own);
+    /* Loading the plugins loads this one too, but a build that has its own linked in loads none. */
+    const char *extra = getenv("GGML_BACKEND_PATH");
+    if (extra && cpu_device()) ggml_backend_load(extra);
+    for (size_t i = 0; is_known && i < COUNT(places) && !cpu_device(); i++) {
+        char folder[PATH_MAX + 16];
+        snprintf(folder, sizeof folder, "%s/%s", own, places[i]);
         ggml_backend_load_all_from_path(folder);
     }
     if (!cpu_device()) ggml_backend_load_all();

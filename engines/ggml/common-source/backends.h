@@ -3,8 +3,16 @@
 
 #include "common.h"
 
+#include <limits.h>
+
 /* Loads the backends if they are plugins, and reports the build's vector features. */
 bool load_backends(void);
+
+/* Where the loaded backends lie. */
+bool find_plugin_folder(char folder[PATH_MAX]);
+
+/* ggml passes in silence over a plugin whose own libraries are missing. This gives the cause. */
+bool find_broken_plugin(char *cause, size_t capacity);
 
 ggml_backend_dev_t cpu_device(void);
 bool is_gpu(ggml_backend_dev_t device);
