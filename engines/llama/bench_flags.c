@@ -13,8 +13,9 @@ static const char *const lacking[][2] = {
     {"-hf -hfr --hf-repo -hff --hf-file -hft --hf-token",
      "Name the model as hf:OWNER/REPO/FILE.gguf."},
     {"-oe --output-err", "--json PATH saves the result beside the table."},
-    {"-dio --direct-io --no-host -fitt --fit-target -fitc --fit-ctx -rpc --rpc -lm --load-mode",
-     ""},
+    {"-dio --direct-io", "Give -lm dio."},
+    {"--offline", "Set HF_HUB_OFFLINE=1."},
+    {"-fitt --fit-target -fitc --fit-ctx -rpc --rpc", ""},
 };
 
 static bool is_among(ilap_arena *arena, const char *flag, const char *spellings) {

@@ -52,6 +52,7 @@ const ilap_engine ilap_llama = {
               ILAP_TAKES_PROMPTS,
     .read_flag = ilap_read_llama_bench_flag,
     .list_tests = list_tests,
+    .check_plan = ilap_check_llama_load_modes,
     .prefer_small_calls = prefer_small_calls,
     .tuning = &ilap_llama_tuning,
     .library = &library,

@@ -37,9 +37,11 @@ static void offer_batch_sizes(ilap_occasion *o) {
 }
 
 static void offer(ilap_occasion *o) {
-    ilap_offer_values(o, "flash_attn", "true");
+    /* By default it is on wherever the device has it, and to force it elsewhere is never faster. */
+    ilap_offer_values(o, "flash_attn", "false");
     if (count_gpus(o)) ilap_offer_values(o, "n_gpu_layers", "0");
-    if (count_gpus(o) > 1) ilap_offer_values(o, "split_mode", "none,row");
+    /* Builds differ in which of the last two their backends have. */
+    if (count_gpus(o) > 1) ilap_offer_values(o, "split_mode", "none,row,tensor");
     /* An encoder reads its text whole, and has no cache. */
     if (o->model->signature.encoder_context) return;
     offer_batch_sizes(o);

@@ -50,6 +50,7 @@ static bool is_switch_value(ilap_arena *arena, const ilap_setting *setting, cons
     const char *first = ilap_split(arena, word, ',').items[0];
     ilap_error ignored;
     bool value;
+    if (setting->respell) first = setting->respell(first);
     return setting->placeholder && !ilap_is_file(word) &&
            (ilap_parse_bool(first, &value, &ignored) || ilap_equal(first, setting->choices) ||
             (*first && !first[strspn(first, "0123456789")]));

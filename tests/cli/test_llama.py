@@ -1,6 +1,7 @@
 """GGUF models, on conda-forge's llama.cpp."""
 
 import json
+import os
 import random
 import shlex
 import shutil
@@ -8,7 +9,7 @@ import shutil
 import gguf_models
 import numpy as np
 import pytest
-from harness import CONDA_LLAMAS, QUICK, samples
+from harness import CONDA_LLAMAS, QUICK, build_double, samples
 
 TINY = ("-p", "0", "-n", "4")
 VULKAN = {"GGML_VK_VISIBLE_DEVICES": "0"}
@@ -85,6 +86,77 @@ def test_settings_are_read_back(llama):
     assert variant["settings"]["flash_attn"]["requested"] == "auto"
 
 
+@pytest.mark.parametrize(
+    ("flags", "requested", "used"),
+    [
+        ("", "auto", True),
+        ("-fa off", False, False),
+        ("-fa enabled", True, True),
+        ("-fa -1", "auto", True),
+    ],
+)
+def test_flash_attention_is_automatic_unless_it_is_set(llama, flags, requested, used):
+    recorded = llama.quick("m.gguf", *TINY, *flags.split()).variants[0]["settings"]["flash_attn"]
+    assert (recorded["requested"], recorded["effective"]) == (requested, used)
+
+
+def test_load_modes_and_the_flags_that_they_replace(llama):
+    flags = "-lm auto,none,mmap+mlock", "-mmp 0", "--mlock"
+    outcome = llama.quick(*[f"m.gguf {flag}" for flag in flags], *TINY)
+    modes = [effective(variant, "load_mode")[0] for variant in outcome.variants]
+    locked = "mmap" if "mlock_failed" in outcome.warnings else "mmap+mlock"
+    assert modes == ["mmap", "none", locked, "none", locked]
+    for mode, variant in zip(modes, outcome.variants, strict=True):
+        assert ("CPU_Mapped" in variant["notes"]["weights"]) == ("mmap" in mode)
+
+
+def test_direct_reads_and_a_build_without_them(plain_tool):
+    gguf_models.llama(plain_tool.folder / "m.gguf")
+    variants = [f"m.gguf --runtime {prefix}" for prefix in CONDA_LLAMAS.values()]
+    outcome = plain_tool.quick(*variants, *TINY, "-lm", "dio", "-lzm", "off", code=3)
+    new, old = outcome.variants
+    try:
+        os.close(os.open(plain_tool.folder / "m.gguf", os.O_RDONLY | os.O_DIRECT))
+        assert effective(new, "load_mode", "lazy_mode") == ["dio", "off"]
+    except OSError:
+        assert effective(new, "load_mode") == ["none"] and "unused_setting" in outcome.warnings
+    assert "this llama.cpp has no -lm dio" in old["error"]
+
+
+def test_repacking_can_be_turned_off(llama):
+    """This build has no kernel to repack for, but its log shows whether it tried."""
+    logs = [llama.quick("m.gguf", *TINY, "-v", "--repack", value).err for value in "10"]
+    assert ["CPU_REPACK" in log for log in logs] == [True, False]
+
+
+def test_metadata_is_overridden(llama):
+    gguf_models.llama(llama.folder / "moe.gguf", experts=4)
+    overrides = (
+        "llama.expert_used_count=int:2",
+        "llama.expert_used_count=int:1",
+        "llama.attention.layer_norm_rms_epsilon=float:0.5",
+        "llama.expert_usde_count=int:1",
+    )
+    outcome = llama.quick("moe.gguf", *[f"moe.gguf --override-kv {o}" for o in overrides], *TINY)
+    assert [v["output"]["max_abs"] > 0 for v in outcome.variants[1:]] == [False, True, True, False]
+    unused = [w["message"] for w in outcome.result["warnings"] if w["code"] == "unused_setting"]
+    assert len(unused) == 1 and "no effect on 'llama.expert_usde_count'" in unused[0]
+
+
+def test_no_setting_in_llama_benchs_rows_is_lost(tool):
+    row = {"model_filename": "m.gguf", "n_prompt": 8, "n_gen": 0, "avg_ns": 5, "samples_ns": [4, 6]}
+    row |= {"flash_attn": -1, "load_mode": "auto", "lazy_mode": "auto", "repack": True, "next": 1}
+    rows = [row, row | {"flash_attn": 0, "load_mode": "dio", "repack": False, "next": 2}]
+    outcome = tool("report", tool.write("theirs.json", json.dumps(rows)))
+    assert outcome.names == ["m fa=auto lm=auto repack=1 next=1", "m fa=0 lm=dio repack=0 next=2"]
+    names = "flash_attn", "load_mode", "lazy_mode", "repack", "next"
+    assert effective(outcome.variants[0], *names) == ["auto", "auto", "auto", True, 1]
+    crowded = [row | {f"field{i}": i for i in range(200)}]
+    assert "more than 200 settings" in tool.refuses(
+        "report", tool.write("c.json", json.dumps(crowded))
+    )
+
+
 def test_logits_are_compared_on_seeded_tokens(llama):
     gguf_models.llama(llama.folder / "other.gguf", seed=1)
     runs = [
@@ -147,6 +219,8 @@ def test_layers_on_software_vulkan(plain_tool):
     assert effective(outcome.variants[0], "device") == ["none"]
     assert outcome.variants[2]["output"]["cosine"] > 0.999
     assert "Vulkan0 (llvmpipe)" in outcome.out
+    assert [v["notes"].get("copies") for v in outcome.variants[:3]] == [None, "both", "both"]
+    assert "cpu_operators" not in outcome.warnings
     assert "(it has: Vulkan0)" in outcome.variants[3]["error"]
 
     gguf_models.llama(plain_tool.folder / "moe.gguf", experts=4)
@@ -159,6 +233,27 @@ def test_layers_on_software_vulkan(plain_tool):
 
     listed = plain_tool("devices", "--runtime", CONDA_LLAMAS["9222"], env=VULKAN).result["runtimes"]
     assert {provider["name"] for provider in listed[0]["providers"]} == {"CPU", "BLAS", "Vulkan0"}
+
+
+@pytest.mark.long
+def test_flash_attention_that_the_gpu_lacks(plain_tool):
+    """Vulkan has none for heads of four values."""
+    gguf_models.llama(plain_tool.folder / "m.gguf", keys={"attention.head_count": 16})
+    flags = "--runtime", CONDA_LLAMAS["9222"], *TINY, "-t", "1", "-fa", "auto,1"
+    outcome = plain_tool.quick("m.gguf", *flags, env=VULKAN)
+    assert [(p["device"], p["nodes"]) for p in outcome.variants[0]["placement"]] == [("Vulkan0", 3)]
+    assert [effective(variant, "flash_attn") for variant in outcome.variants] == [[False], [True]]
+    [warning] = [w for w in outcome.result["warnings"] if w["code"] == "cpu_operators"]
+    assert warning["message"].startswith("m fa=1: ")
+
+
+@pytest.mark.long
+def test_a_split_that_cannot_be_had_is_said(plain_tool):
+    gguf_models.llama(plain_tool.folder / "m.gguf")
+    flags = "--runtime", CONDA_LLAMAS["9222"], *TINY, "-t", "1"
+    outcome = plain_tool.quick("m.gguf -sm row", "m.gguf -ts 1/1", *flags, env=VULKAN)
+    assert effective(outcome.variants[0], "split_mode") == ["layer"]
+    assert "-sm row had no effect" in outcome.err and "-ts has 2 shares" in outcome.err
 
 
 @pytest.mark.parametrize(
@@ -174,6 +269,14 @@ def test_layers_on_software_vulkan(plain_tool):
         ("-fa 2", "neither true nor false"),
         ("-ctk q9", "It takes f32"),
         ("--prio 2", "--prio is a flag of llama-bench that inferlap does not have"),
+        ("-dio 1", "Give -lm dio."),
+        ("-lm fast", "It takes auto"),
+        ("-lm none -mmp 1", "--load-mode and --mmap both say how the file is read"),
+        ("--override-kv a=4", "'4' is not such as int:4"),
+        ("--override-kv a=int:4k", "is not such as int:4"),
+        ("--override-kv a=bool:1", "neither true nor false"),
+        ("--override-kv a=str:x,b=int:1", "once for each name"),
+        (f"--override-kv {'k' * 128}=int:1", "at most 127 bytes"),
         ("-o sql", "-o sql is a format"),
         ("--dim n=1", "does not apply"),
         ("--pause 1s", "does not apply to 'inferlap run'"),
@@ -186,8 +289,15 @@ def test_bad_usage(llama, flags, message):
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        ("-ctv q4_0", "Add -fa 1."),
+        ("-ctv q4_0 -fa 0", "Add -fa 1."),
         ("-ot exps=GPU", "no buffer type named 'GPU' (it has: CPU)"),
+        ("-lzm on", "this llama.cpp has no -lzm on"),
+        ("-ctk f8_e4m3", "this llama.cpp has no -ctk f8_e4m3"),
+        (
+            "--override-kv llama.block_count=str:1",
+            "wrong type for 'llama.block_count', expected int",
+        ),
+        ("--override-kv llama.attention.causal=bool:false -p 32 -ub 16", "-ub is 16"),
         ("-ot exps", "PATTERN=BUFFER"),
         ("-ts 1/x", "shares such as 3/1"),
     ],
@@ -224,6 +334,7 @@ def test_split_files(llama):
         0,
         2,
     )
+    assert variant["notes"]["weights"].count("CPU_Mapped") == 1
     assert f"Name {first.name}" in llama.refuses(second.name)
     third.write_bytes(third.read_bytes()[:-100])
     assert f"{third.name} is truncated" in llama.refuses(first.name)
@@ -245,7 +356,7 @@ def test_truncation_is_named_and_damage_never_crashes(llama):
 
 
 def copy_from_conda(folder, patterns):
-    folder.mkdir(parents=True)
+    folder.mkdir(parents=True, exist_ok=True)
     for pattern in patterns:
         for path in CONDA_LLAMAS["7423"].glob(pattern):
             shutil.copy(path, folder)
@@ -281,3 +392,59 @@ def test_a_source_tree_and_what_may_be_missing(plain_tool):
     assert "from different builds" in tool.quick(*arguments, code=3).err
     header.write_text(header.read_text().replace("llama_get_memory", "llama_memory_of"))
     assert "does not compile" in tool.refuses(*arguments)
+
+
+@pytest.mark.long
+def test_homebrews_kegs(plain_tool):
+    """llama.cpp and ggml have a keg each, and ggml's backends are plugins in its libexec."""
+    tool, brew = plain_tool, plain_tool.folder / "brew"
+    llama, ggml = brew / "Cellar/llama.cpp/7423", brew / "Cellar/ggml/0.9.4"
+    copy_from_conda(llama / "lib", ["lib/libllama.so*"])
+    copy_from_conda(llama / "include", ["include/llama*.h"])
+    copy_from_conda(llama / "bin", ["bin/llama-bench"])
+    copy_from_conda(ggml / "lib", ["lib/libggml.so*", "lib/libggml-base.so*"])
+    copy_from_conda(ggml / "include", ["include/gg*.h"])
+    copy_from_conda(ggml / "libexec", ["lib/libggml-cpu.so.0"])
+    for name in ("bin", "include", "lib"):
+        (brew / name).mkdir()
+        for path in brew.glob(f"Cellar/*/*/{name}/*"):
+            (brew / name / path.name).symlink_to(path)
+    (brew / "opt").mkdir()
+    (brew / "opt/llama.cpp").symlink_to(llama)
+    (brew / "opt/ggml").symlink_to(ggml)
+    build_double("ggml_plugin.c", ggml / "libexec/libggml-cpu.so")
+    build_double("ggml_plugin.c", tool.folder / "unlink.so", "-DHIDES_LINKED_BACKEND")
+    (tool.folder / "others").mkdir()
+    for path in (CONDA_LLAMAS["7423"] / "lib").iterdir():
+        if not (brew / "lib" / path.name).exists():
+            (tool.folder / "others" / path.name).symlink_to(path)
+    tool.env |= {
+        "XDG_CACHE_HOME": str(tool.folder / "cache"),
+        "LD_LIBRARY_PATH": f"{ggml}/libexec:{tool.folder}/others",
+        "INFERLAP_ENV": f"LD_PRELOAD={tool.folder}/unlink.so",
+        "PATH": f"{brew}/bin:{os.defpath}",
+    }
+    model = gguf_models.llama(tool.folder / "m.gguf")
+    places = [f"{model} --runtime {place}" for place in (brew, brew / "opt/llama.cpp")]
+    [version] = {v["runtime"]["version"] for v in tool.quick(model, *places, *TINY).variants}
+    assert tool.quick("dispatch", "CPU", "--ops", "4").variants[0]["status"] == "ok"
+
+    # A new plugin makes another build. This one needs a library that is not installed.
+    build_double("ggml_plugin.c", tool.folder / "libgpu_runtime.so")
+    needs = f"-L{tool.folder}", "-Wl,--no-as-needed", "-lgpu_runtime"
+    build_double("ggml_plugin.c", ggml / "libexec/libggml-cuda.so", *needs)
+    on_cpu, on_gpu = tool.quick(model, f"{model} -ngl 99", *TINY, code=3).variants
+    assert on_cpu["runtime"]["version"] != version
+    assert "its libggml-cuda.so does not load: libgpu_runtime.so: cannot open" in on_gpu["error"]
+
+
+@pytest.mark.long
+def test_a_llama_cpp_that_uses_the_systems_ggml(plain_tool):
+    prefix = plain_tool.folder / "prefix"
+    copy_from_conda(prefix / "lib", ["lib/libllama.so*"])
+    copy_from_conda(prefix / "include", ["include/llama.h"])
+    plain_tool.env["XDG_CACHE_HOME"] = str(plain_tool.folder / "cache")
+    arguments = gguf_models.llama(plain_tool.folder / "m.gguf"), "--runtime", prefix, *TINY
+    assert "lacks libggml" in plain_tool.refuses(*arguments)
+    outcome = plain_tool.quick(*arguments, env={"LD_LIBRARY_PATH": f"{CONDA_LLAMAS['7423']}/lib"})
+    assert outcome.variants[0]["status"] == "ok"

@@ -109,8 +109,8 @@ def test_llama_offers_the_sizes_that_cut_the_prompt_otherwise(llama, prompt, siz
     settings = [c["settings"] for c in outcome.result["tune"]["candidates"]]
     assert {(s["flash_attn"], s["cache_type_k"], s["cache_type_v"]) for s in settings} == {
         ("false", "f16", "f16"),
-        ("true", "f16", "f16"),
-        ("true", "q8_0", "q8_0"),
+        ("auto", "f16", "f16"),
+        ("auto", "q8_0", "q8_0"),
     }
 
 

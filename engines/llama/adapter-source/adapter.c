@@ -20,8 +20,8 @@ static int start(const ilap_host *given) {
     host->runtime("llama.cpp", setting("runtime_version"));
     capture_log();
     if (!load_backends()) return 1;
-    findings.first_error[0] = '\0'; /* a plugin that does not suit this machine is no cause */
     llama_backend_init();
+    set_backend_error_aside();
     llama_numa_init(setting_is("numa", "distribute") ? GGML_NUMA_STRATEGY_DISTRIBUTE
                     : setting_is("numa", "isolate")  ? GGML_NUMA_STRATEGY_ISOLATE
                     : setting_is("numa", "numactl")  ? GGML_NUMA_STRATEGY_NUMACTL
@@ -32,9 +32,9 @@ static int start(const ilap_host *given) {
 static void close_model(void *state) {
     model *m = state;
     if (m->profile.file) close_timeline(&m->profile);
+    free_workload(&m->work);
     unload(&m->loaded);
     llama_backend_free();
-    free(m->work.test.tokens);
     free(m);
 }
 
@@ -44,8 +44,8 @@ static size_t count_tokens(const token_test *test) {
 
 static void close_stream(void *state) {
     model *m = state;
+    free_workload(&m->work);
     unload_context(&m->loaded);
-    free(m->work.test.tokens);
     free(m);
 }
 
@@ -108,7 +108,7 @@ static int describe(void *state) {
     const loaded_model *loaded = &((model *)state)->loaded;
     note_sharing("the weights, and each has a context");
     report_settings(loaded);
-    report_placement(&loaded->choice, loaded->model);
+    report_placement(&loaded->weights.choice, loaded->weights.model);
     return 0;
 }
 

@@ -1,6 +1,8 @@
 #include "load.h"
 
-#include <locale.h>
+#include "load_mode.h"
+#include "metadata.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,109 +10,6 @@
 
 #define MISMATCH_HINT                                                                              \
     "Its headers and its library are from different builds. Rebuild or reinstall it."
-
-static bool lacks(const char *flag) {
-    return fail("Name another build with --runtime.", "this llama.cpp has no %s", flag);
-}
-
-static bool set_split(loaded_model *loaded, struct llama_model_params *params) {
-    params->split_mode = setting_is("split_mode", "none")  ? LLAMA_SPLIT_MODE_NONE
-                         : setting_is("split_mode", "row") ? LLAMA_SPLIT_MODE_ROW
-                                                           : LLAMA_SPLIT_MODE_LAYER;
-    if (setting_is("split_mode", "tensor")) {
-#ifdef HEADER_HAS_LLAMA_SPLIT_MODE_TENSOR
-        params->split_mode = LLAMA_SPLIT_MODE_TENSOR;
-#else
-        return lacks("-sm tensor");
-#endif
-    }
-    params->main_gpu = (int32_t)setting_number("main_gpu");
-    params->tensor_split = loaded->tensor_split = allocate(llama_max_devices(), sizeof(float));
-    const char *at = setting("tensor_split");
-    for (size_t i = 0; *at; i++) {
-        char *end;
-        /* A driver may have adopted the user's locale, and its decimal comma. */
-        locale_t plain = newlocale(LC_NUMERIC_MASK, "C", (locale_t)0), theirs = uselocale(plain);
-        float share = strtof(at, &end);
-        uselocale(theirs);
-        if (plain) freelocale(plain);
-        if (end == at || !(share >= 0) || (*end && !strchr("/;", *end)) || i == llama_max_devices())
-            return fail(NULL, "-ts takes up to %zu shares such as 3/1, not '%s'",
-                        llama_max_devices(), setting("tensor_split"));
-        loaded->tensor_split[i] = share;
-        at = end + (*end != '\0');
-    }
-    return true;
-}
-
-/* -ncmoe is one more override, of the experts in the first layers. */
-static bool set_overrides(loaded_model *loaded, struct llama_model_params *params) {
-    size_t layers = (size_t)setting_number("n_cpu_moe"),
-           capacity = strlen(setting("override_tensor")) + 8 * layers + 128;
-    char *text = loaded->override_text = allocate(capacity, 1);
-    if (!setting_is("override_tensor", "none"))
-        list_add(text, capacity, "", setting("override_tensor"));
-    for (size_t layer = 0; layer < layers; layer++) {
-        char part[40];
-        snprintf(part, sizeof part, layer ? "|%zu" : ";blk\\.(%zu", layer);
-        list_add(text, capacity, "", part);
-    }
-    if (layers) list_add(text, capacity, "", ")\\.ffn_(up|down|gate|gate_up)_(ch|)exps=CPU");
-
-    struct llama_model_tensor_buft_override *next = loaded->overrides =
-        allocate(strlen(text) + 1, sizeof *next);
-    for (char *rest, *entry = strtok_r(text, ";", &rest); entry;
-         entry = strtok_r(NULL, ";", &rest), next++) {
-        char *equals = strrchr(entry, '=');
-        if (!equals) return fail(NULL, "-ot takes PATTERN=BUFFER, not '%s'", entry);
-        *equals = '\0';
-        *next = (struct llama_model_tensor_buft_override){entry, find_buffer_type(equals + 1)};
-        if (!next->buft) return false;
-    }
-    if (next > loaded->overrides) params->tensor_buft_overrides = loaded->overrides;
-    return true;
-}
-
-static bool load_weights(const char *path, loaded_model *loaded) {
-    struct llama_model_params params = llama_model_default_params();
-    bool mmap = setting_is("mmap", "true"), mlock = setting_is("mlock", "true");
-    long layers = setting_number("n_gpu_layers");
-    if (mlock && !llama_supports_mlock()) return lacks("--mlock");
-    if (!choose_devices(&loaded->choice) || !set_split(loaded, &params) ||
-        !set_overrides(loaded, &params))
-        return false;
-    if (!loaded->choice.is_automatic) params.devices = loaded->choice.devices;
-    /* Older builds take a negative count for none, and the main GPU of an empty list for an error.
-     */
-    params.n_gpu_layers = layers < 0 ? 9999 : (int32_t)layers;
-    if (!loaded->choice.is_automatic && !loaded->choice.devices[0])
-        params.split_mode = LLAMA_SPLIT_MODE_LAYER;
-#ifdef HEADER_HAS_LLAMA_LOAD_MODE_MMAP_MLOCK
-    params.load_mode = mmap ? (mlock ? LLAMA_LOAD_MODE_MMAP_MLOCK : LLAMA_LOAD_MODE_MMAP)
-                            : (mlock ? LLAMA_LOAD_MODE_MLOCK : LLAMA_LOAD_MODE_NONE);
-#elif defined(HEADER_HAS_LLAMA_LOAD_MODE_MMAP)
-    params.load_mode = mlock  ? LLAMA_LOAD_MODE_MLOCK
-                       : mmap ? LLAMA_LOAD_MODE_MMAP
-                              : LLAMA_LOAD_MODE_NONE;
-#else
-    params.use_mmap = mmap;
-    params.use_mlock = mlock;
-#endif
-    loaded->model = llama_model_load_from_file(path, params);
-    if (!loaded->model) return fail_from_log("llama.cpp cannot load the model");
-    if (llama_model_has_encoder(loaded->model) && llama_model_has_decoder(loaded->model))
-        return fail(NULL,
-                    "this is an encoder-decoder model, which has no test such as pp512 or tg128");
-    return true;
-}
-
-bool read_model_key(const struct llama_model *model, const char *name, char *value,
-                    size_t capacity) {
-    char architecture[64] = "", key[128];
-    llama_model_meta_val_str(model, "general.architecture", architecture, sizeof architecture);
-    snprintf(key, sizeof key, "%s.%s", architecture, name);
-    return llama_model_meta_val_str(model, key, value, capacity) > 0;
-}
 
 static long head_size(const struct llama_model *model) {
     char value[32];
@@ -132,7 +31,9 @@ static bool set_cache_type(const struct llama_model *model, const char *name, co
                     "size of %ld",
                     flag, setting(name), (long)ggml_blck_size(*type), head_size(model));
     }
-    return lacks(flag);
+    char typed[64];
+    snprintf(typed, sizeof typed, "%s %s", flag, setting(name));
+    return lacks(typed);
 }
 
 static bool set_flash_attention(struct llama_context_params *params) {
@@ -143,7 +44,8 @@ static bool set_flash_attention(struct llama_context_params *params) {
     return true;
 #else
     params->flash_attn = setting_is("flash_attn", "true");
-    return !setting_is("flash_attn", "auto") || lacks("-fa auto");
+    /* Such a build cannot tell whether a device has it, so there the default is off. */
+    return !setting_is("flash_attn", "auto") || !was_given("flash_attn") || lacks("-fa auto");
 #endif
 }
 
@@ -175,10 +77,11 @@ static bool make_context(size_t tokens, loaded_model *loaded) {
     params.cb_eval = host->folder() ? watch_node : NULL;
     params.cb_eval_user_data = (void *)&loaded->watching;
     if (!set_flash_attention(&params) ||
-        !set_cache_type(loaded->model, "cache_type_k", "-ctk", &params.type_k) ||
-        !set_cache_type(loaded->model, "cache_type_v", "-ctv", &params.type_v))
+        !set_cache_type(loaded->weights.model, "cache_type_k", "-ctk", &params.type_k) ||
+        !set_cache_type(loaded->weights.model, "cache_type_v", "-ctv", &params.type_v))
         return false;
-    struct llama_context *context = loaded->context = llama_init_from_model(loaded->model, params);
+    struct llama_context *context = loaded->context =
+        llama_init_from_model(loaded->weights.model, params);
     if (!context) return fail_from_log("llama.cpp cannot make a context");
     if (llama_n_threads(context) != params.n_threads ||
         llama_n_threads_batch(context) != params.n_threads || llama_n_ctx(context) < params.n_ctx)
@@ -196,11 +99,12 @@ static bool attach_threads(loaded_model *loaded) {
 }
 
 bool load(const char *path, size_t tokens, loaded_model *loaded) {
-    return load_weights(path, loaded) && make_context(tokens, loaded) && attach_threads(loaded);
+    return load_weights(path, &loaded->weights) && make_context(tokens, loaded) &&
+           attach_threads(loaded);
 }
 
 bool load_beside(const loaded_model *first, size_t tokens, loaded_model *loaded) {
-    loaded->model = first->model;
+    loaded->weights.model = first->weights.model;
     return make_context(tokens, loaded) && attach_threads(loaded);
 }
 
@@ -211,15 +115,12 @@ void unload_context(loaded_model *loaded) {
 
 void unload(loaded_model *loaded) {
     unload_context(loaded);
-    if (loaded->model) llama_model_free(loaded->model);
-    free(loaded->tensor_split);
-    free(loaded->overrides);
-    free(loaded->override_text);
+    unload_weights(&loaded->weights);
 }
 
 void report_settings(const loaded_model *loaded) {
     char description[256] = "";
-    llama_model_desc(loaded->model, description, sizeof description);
+    llama_model_desc(loaded->weights.model, description, sizeof description);
     host->note("model", description);
     report_number("threads", llama_n_threads(loaded->context));
     report_number("ctx_size", llama_n_ctx(loaded->context));
@@ -229,9 +130,6 @@ void report_settings(const loaded_model *loaded) {
         host->warn("clamped",
                    "-ub is larger than -b, so llama.cpp lowered it to that. Raise -b too.");
     if (findings.flash_attention) host->effective("flash_attn", findings.flash_attention);
-    if (!llama_supports_mmap()) host->effective("mmap", "false");
-    if (!findings.lock_failed) return;
-    host->effective("mlock", "false");
-    host->warn("mlock_failed", "the system refused --mlock, so the weights may be paged out. Raise "
-                               "the limit with 'ulimit -l'.");
+    report_load_mode();
+    warn_of_unread_metadata();
 }

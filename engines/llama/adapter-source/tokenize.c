@@ -1,6 +1,6 @@
 #include "tokenize.h"
 
-#include "log.h"
+#include "metadata.h"
 #include "texts.h"
 
 #include <stdlib.h>
@@ -24,7 +24,10 @@ int32_t *encode_text(const void *vocabulary, const char *text, size_t *count) {
 int tokenize_texts(const char *model_path, const char *texts_path, const char *ids_path) {
     struct llama_model_params params = llama_model_default_params();
     params.vocab_only = true;
+    struct llama_model_kv_override *overrides = list_metadata_overrides();
+    params.kv_overrides = overrides;
     struct llama_model *model = llama_model_load_from_file(model_path, params);
+    free(overrides);
     if (!model) return !fail_from_log("llama.cpp cannot load the model");
     const struct llama_vocab *vocabulary = llama_model_get_vocab(model);
     bool sound = llama_vocab_type(vocabulary) == LLAMA_VOCAB_TYPE_NONE

@@ -1,7 +1,6 @@
 #include "workload.h"
-#include "load.h"
+#include "metadata.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,6 +17,7 @@ bool prepare_workload(workload *work, struct llama_context *context) {
     const struct llama_vocab *vocabulary = llama_model_get_vocab(llama_get_model(context));
     int32_t size = llama_vocab_n_tokens(vocabulary), first = llama_vocab_bos(vocabulary);
     work->context = context;
+    work->decoder = open_decoder(context);
     if (size <= 0)
         return fail("A model with no vocabulary needs its vocab_size key.",
                     "the model has no tokens to feed it");
@@ -38,22 +38,17 @@ bool prepare_workload(workload *work, struct llama_context *context) {
     return true;
 }
 
-static bool decode(const workload *work, struct llama_batch batch) {
-    int32_t status = llama_decode(work->context, batch);
-    if (status == 0) return true;
-    char failure[96];
-    snprintf(failure, sizeof failure, "llama_decode returned %d%s", status,
-             status == 1 ? " (the cache is full)" : "");
-    return fail_from_log(failure);
+void free_workload(workload *work) {
+    close_decoder(&work->decoder);
+    free(work->test.tokens);
 }
 
-/* llama_decode aborts on more than a batch, and returns before the device has finished. */
+/* llama.cpp aborts on more than a batch. */
 bool feed(const workload *work, llama_token *tokens, size_t count) {
     size_t batch = llama_n_batch(work->context);
     host->begin_phase("submit");
     for (size_t done = 0; done < count; done += batch)
-        if (!decode(work,
-                    llama_batch_get_one(tokens + done, (int32_t)smaller(batch, count - done))))
+        if (!decode(&work->decoder, tokens + done, smaller(batch, count - done), false))
             return false;
     host->end_phase("submit");
     host->begin_phase("wait");
@@ -126,14 +121,10 @@ bool report_outputs(workload *work) {
     size_t step = work->test.prompt ? smaller(rows, llama_n_ubatch(work->context)) : 1,
            width = output_width(work, embeds);
     float *values = allocate(rows * width, sizeof *values);
-    int8_t wanted[CHECKED_TOKENS];
-    memset(wanted, 1, sizeof wanted);
     bool sound = reset_workload(work);
     for (size_t row = 0; sound && row < rows; row++) {
-        struct llama_batch batch = llama_batch_get_one(work->test.tokens + work->test.depth + row,
-                                                       (int32_t)smaller(step, rows - row));
-        batch.logits = wanted;
-        sound = row % step || decode(work, batch);
+        sound = row % step || decode(&work->decoder, work->test.tokens + work->test.depth + row,
+                                     smaller(step, rows - row), true);
         const float *output = sound ? output_row(work, embeds, row % step) : NULL;
         if (output) memcpy(values + row * width, output, width * sizeof *values);
         if (sound && !output) sound = fail_from_log("llama.cpp gave no output");

@@ -1,17 +1,19 @@
 /* One test, such as pp512 or tg128, and the untimed pass that gives its outputs. */
 #pragma once
 
-#include "log.h"
+#include "decoder.h"
 #include "tokens.h"
 
 typedef struct workload {
     struct llama_context *context;
+    decoder decoder;
     token_test test;
     bool depth_is_cached;
 } workload;
 
 /* Draws the tokens. Fails for a size that llama.cpp would abort on. */
 bool prepare_workload(workload *work, struct llama_context *context);
+void free_workload(workload *work);
 
 /* Leaves just the depth's tokens in the cache. */
 bool reset_workload(workload *work);
