@@ -64,12 +64,14 @@ static bool is_on_gpu(const ilap_variant *variant) {
     return strcasecmp(ilap_text_of(&variant->settings, &ilap_device_setting), "gpu") == 0;
 }
 
-/* A bare key is the device's. */
+/* A bare key is the device's, and an NPU has none. */
 static bool is_known(ilap_arena *arena, const ilap_variant *variant, const char *key) {
     ilap_strings known = ilap_split(arena, known_keys, ' ');
+    const char *device = stays_on_cpu(&variant->settings) ? "cpu"
+                         : is_on_gpu(variant)             ? "gpu"
+                                                          : "npu";
     return ilap_contains(&known, key) ||
-           ilap_contains(&known,
-                         ilap_format(arena, "%s.%s", is_on_gpu(variant) ? "gpu" : "cpu", key));
+           ilap_contains(&known, ilap_format(arena, "%s.%s", device, key));
 }
 
 /* LiteRT passes over a key that it does not know. */

@@ -13,8 +13,10 @@ from harness import (
     OLD_ENGINES,
     QUICK,
     ROOT,
+    build_double,
     effective,
     fuzz,
+    in_front_of,
     samples,
     serve_in_streams,
     software_gpu,
@@ -235,6 +237,40 @@ def test_a_device_that_is_not_got_fails_unless_it_may_fall_back(plain, file, dev
     assert f"cpu (asked: {kind})" in outcome.out and "fallback" in outcome.warnings
 
 
+@pytest.fixture
+def intel(plain):
+    """The program, with an OpenVINO that has two GPUs and an NPU."""
+    [real] = ENGINES.glob("lib/*/site-packages/openvino/libs/libopenvino_c.so*")
+    double = plain.folder / "libopenvino_c.so"
+    plain.env["INFERLAP_RUNTIME"] = str(
+        build_double("openvino_devices.c", double, *in_front_of(real))
+    )
+    return plain
+
+
+def test_each_gpu_has_a_label_of_its_own(intel):
+    outcome = intel.quick("conv.xml", "--device", "gpu.0,gpu.1,AUTO")
+    labels = [(p["device"], p.get("hardware")) for v in outcome.variants for p in v["placement"]]
+    assert labels == [("gpu", "Iris"), ("gpu.1", "Arc"), ("gpu", "Iris")]
+    [other] = intel.quick("conv.xml", "--device", "AUTO:GPU.1,GPU.0", code=3).variants
+    assert "gpu.1 took no node" in other["error"]
+
+
+def test_inputs_lie_where_a_device_that_shares_memory_reads_them(intel):
+    outcome = intel.quick("conv.xml", "--device", "cpu,npu,gpu,gpu.1", "--static-shapes", "-v")
+    assert "in each call" not in outcome.err and verdicts(outcome) == ["match"] * 3
+    assert [v["notes"].get("copies") for v in outcome.variants] == [None, "none", "none", "both"]
+    assert effective(outcome.variants[1], "dtype") == "f16"
+    free = intel.quick("conv.xml", "--device", "gpu", "-v")
+    assert "GPU.0 copies image in each call" in free.err
+    assert free.variants[0]["notes"]["copies"] == "both"
+
+
+def test_a_device_that_auto_leaves_out_is_not_asked_for(run):
+    [variant] = run.quick("conv.xml", "--device", "AUTO:-NPU").variants
+    assert effective(variant, "device", "static_shapes") == ["cpu", False]
+
+
 @BOTH_VERSIONS
 def test_auto_is_resolved_so_that_its_settings_can_be_read(run, runtime):
     [variant] = run.quick("conv.xml", "--device", "AUTO", "-t1", "--runtime", runtime).variants
@@ -330,6 +366,11 @@ def test_options_reach_litert(run):
     assert hardware == [None, "XNNPACK for 0 of 1"] and "unknown_option" not in outcome.warnings
     misspelt = run.quick("conv.tflite", "--engine-option", "cpu.kernel_moed=builtin")
     assert "'cpu.kernel_moed' may have no effect" in misspelt.warnings["unknown_option"]
+    flags = "--device=npu", "--allow-fallback", "--engine-option=num_threads=1"
+    assert (
+        "'num_threads' may have no effect"
+        in run.quick("conv.tflite", *flags).warnings["unknown_option"]
+    )
     assert "line break" in run.refuses("conv.tflite", "--engine-option", "a=1\nnum_threads=9")
 
 
@@ -348,6 +389,17 @@ def test_a_call_on_the_gpu_holds_the_wait_for_it(plain, runtime):
     # 460 million operations, which software on one core cannot do in a millisecond.
     assert min(samples(gpu)) > 1e6
     assert effective(gpu, "dtype", "threads") == ["f32", None]
+    assert [v.get("notes", {}).get("copies") for v in outcome.variants] == [None, "outputs"]
+
+
+def test_each_request_reaches_the_gpu(plain):
+    (plain.folder / "arrays").mkdir()
+    for seed in range(3):
+        values = np.random.default_rng(seed).random((1, 8, 10, 3), "float32")
+        np.save(plain.folder / "arrays" / f"{seed}.npy", values)
+    flags = "--device", "cpu,gpu", "--requests", "arrays", *software_gpu()
+    outcome = plain.quick("unsigned.tflite", *flags)
+    assert verdicts(outcome) == ["match"] and outcome.variants[1]["output"]["requests"] == 3
 
 
 def test_half_precision_on_the_gpu(plain):

@@ -13,10 +13,13 @@ from harness import (
     PYTORCH,
     QUICK,
     SHORT_TUNING,
+    build_double,
     effective,
     first_point,
     fuzz,
+    in_front_of,
     run_recipe,
+    samples,
     serve_in_streams,
 )
 
@@ -116,6 +119,15 @@ def test_the_settings_of_genai(run):
         assert error in variant["error"] if error else "error" not in variant
     assert effective(outcome.variants[0], "threads", "dtype") == [1, "f32"]
     assert "cpu (asked: cuda)" in outcome.out
+
+
+def test_a_step_of_genai_on_a_gpu_ends_when_its_logits_have_come(run):
+    [real] = ENGINES.glob("lib/*/site-packages/onnxruntime_genai/libonnxruntime-genai.so")
+    double = build_double("genai_device.c", run.folder / real.name, *in_front_of(real))
+    flags = "--runtime", double, "--device=NvTensorRtRtx", "--launches=1", "--warmup=0", "--runs=1"
+    [variant] = run(GENAI, "-p0", "-n1", *flags).variants
+    assert [part["device"] for part in variant["placement"]] == ["nvtensorrtrtx"]
+    assert min(samples(variant)) > 0.5e9 and variant["notes"]["copies"] == "both"
 
 
 def test_idle_of_genai(run):

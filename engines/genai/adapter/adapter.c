@@ -3,6 +3,7 @@
 #include "tokenize.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     OgaModel *handle;
@@ -31,7 +32,8 @@ static void close_model(void *state) {
 static int open_model(const ilap_host *given, const char *path, void **state) {
     (void)given;
     model *m = *state = allocate(1, sizeof *m);
-    bool is_open = oga_load_model(path, &m->handle) && oga_prepare_workload(&m->work, m->handle);
+    bool is_on_device, is_open = oga_load_model(path, &m->handle, &is_on_device) &&
+                                 oga_prepare_workload(&m->work, m->handle, is_on_device);
     if (!is_open) close_model(m);
     return !is_open;
 }
@@ -43,7 +45,8 @@ static void close_stream(void *state) {
 
 static int open_stream(void *first_state, void **state) {
     model *m = *state = allocate(1, sizeof *m);
-    bool is_open = oga_prepare_workload(&m->work, ((const model *)first_state)->handle);
+    const model *first = first_state;
+    bool is_open = oga_prepare_workload(&m->work, first->handle, first->work.is_on_device);
     if (!is_open) close_stream(m);
     return !is_open;
 }
@@ -66,10 +69,13 @@ static int describe(void *state) {
     if (m->work.test.prompt > 1 && setting_is("gives_all_logits", "true"))
         host->note("remark", "the graph computes logits for every token of a prompt, and only the "
                              "last are needed (the builder's prune_lm_head=true spares that)");
+    if (m->work.is_on_device) host->note("copies", "both");
     if (oga_note_placement(&m->work)) return 0;
     if (!oga_check(oga.OgaModelGetDeviceType(m->handle, &device), "GenAI cannot say where it runs"))
         return 1;
-    host->placement(lowercase_name(device).text, ILAP_ALL_NODES);
+    /* It calls that provider "QnnWithSharedMemory". */
+    host->placement(strncmp(device, "Qnn", 3) == 0 ? "qnn" : lowercase_name(device).text,
+                    ILAP_ALL_NODES);
     oga.OgaDestroyString(device);
     return 0;
 }

@@ -20,7 +20,11 @@ bool oga_check(OgaResult *result, const char *failure) {
     snprintf(oga.last_failure, sizeof oga.last_failure, "%s: %s", failure,
              oga.OgaResultGetError(result));
     oga.OgaDestroyResult(result);
-    return fail(NULL, "%s", oga.last_failure);
+    return fail(strstr(oga.last_failure, "Continuous decoding")
+                    ? "On this device GenAI takes given tokens only at the start. Time a prompt "
+                      "alone, with -n 0 and no -d."
+                    : NULL,
+                "%s", oga.last_failure);
 }
 
 /* GenAI would abort where this fails. */

@@ -93,13 +93,15 @@ static bool load_on(const char *path, const char *provider, OgaModel **model) {
     return is_loaded;
 }
 
-bool oga_load_model(const char *path, OgaModel **model) {
+bool oga_load_model(const char *path, OgaModel **model, bool *is_on_device) {
+    *is_on_device = false;
     device_name provider = asked_device(*setting("own_provider") ? setting("own_provider") : "cpu");
     /* As llama.cpp calls the CPU, so that one flag serves both. */
     if (strcmp(provider.text, "none") == 0) provider = lowercase_name("cpu");
     if (strcmp(provider.text, "cpu") == 0) return load_on(path, "cpu", model);
     host->asked_for(provider.text);
-    if (load_on(path, provider.text, model)) return true;
+    *is_on_device = load_on(path, provider.text, model);
+    if (*is_on_device) return true;
     if (!setting_is("allow_fallback", "true")) return false;
     host->note("fallback_reason", oga.last_failure);
     return load_on(path, "cpu", model);

@@ -22,6 +22,19 @@ static bool find_file(const char *folder, const char *prefix, char path[PATH_MAX
     return is_found;
 }
 
+/* A step that replays a captured graph, as with enable_cuda_graph=1, runs no node. */
+static bool lists_nodes(const char *path) {
+    FILE *file = fopen(path, "r");
+    char *line = NULL;
+    size_t capacity = 0;
+    bool is_found = false;
+    while (file && !is_found && getline(&line, &capacity, file) > 0)
+        is_found = strstr(line, "_kernel_time");
+    free(line);
+    if (file) fclose(file);
+    return is_found;
+}
+
 bool oga_note_placement(oga_workload *work) {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/step", setting("scratch"));
@@ -30,7 +43,7 @@ bool oga_note_placement(oga_workload *work) {
         return false;
     bool has_run = oga_step(work);
     if (!oga_try(oga.OgaGenerator_SetRuntimeOption(work->generator, "enable_profiling", "0")) ||
-        !has_run || !find_file(setting("scratch"), "/step", path))
+        !has_run || !find_file(setting("scratch"), "/step", path) || !lists_nodes(path))
         return false;
     host->note("onnxruntime_profile", path);
     return true;

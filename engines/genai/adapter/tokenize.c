@@ -35,7 +35,7 @@ void oga_find_first_token(const OgaModel *model, int32_t *token) {
 int oga_tokenize_texts(const char *model_path, const char *texts_path, const char *ids_path) {
     OgaModel *model = NULL;
     OgaTokenizer *tokenizer = NULL;
-    bool is_done = oga_load_model(model_path, &model) &&
+    bool is_done = oga_load_model(model_path, &model, &(bool){false}) &&
                    (oga_check(oga.OgaCreateTokenizer(model, &tokenizer), "") ||
                     fail("Name one with --tokenizer.", "GenAI cannot load the folder's tokenizer%s",
                          oga.last_failure)) &&

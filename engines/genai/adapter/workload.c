@@ -12,9 +12,9 @@ static bool make_generator(oga_workload *work) {
                      "GenAI cannot make a generator");
 }
 
-bool oga_prepare_workload(oga_workload *work, const OgaModel *model) {
+bool oga_prepare_workload(oga_workload *work, const OgaModel *model, bool is_on_device) {
     const char *failure = "GenAI refused the test's length";
-    *work = (oga_workload){model, .test = plan_token_test()};
+    *work = (oga_workload){model, .test = plan_token_test(), .is_on_device = is_on_device};
     size_t checked = count_checked_tokens(&work->test),
            timed = work->test.prompt + work->test.generated,
            needed = work->test.depth + (timed > checked ? timed : checked);
@@ -40,15 +40,27 @@ void oga_free_workload(oga_workload *work) {
     *work = (oga_workload){0};
 }
 
-/* Appending runs the model, and returns when the logits are there. */
+/* Appending may return while a device is still at work: under TensorRT-RTX for the whole step, and
+ * under CUDA while it converts the logits. Only fetching them waits. */
+static bool await_logits(const oga_workload *work) {
+    OgaTensor *logits;
+    if (!work->is_on_device) return true;
+    if (!oga_check(oga.OgaGenerator_GetLogits(work->generator, &logits), "GenAI gave no logits"))
+        return false;
+    oga.OgaDestroyTensor(logits);
+    return true;
+}
+
+/* Runs the model, and returns when the logits are in the host's memory. */
 static bool feed(oga_workload *work, size_t first, size_t count, oga_run_kind kind) {
     if (host->folder()) {
         work->runs = make_room(work->runs, work->run_count, &work->run_capacity, sizeof kind);
         work->runs[work->run_count++] = kind;
     }
     return oga_check(
-        oga.OgaGenerator_AppendTokens(work->generator, work->test.tokens + first, count),
-        "a call failed");
+               oga.OgaGenerator_AppendTokens(work->generator, work->test.tokens + first, count),
+               "a call failed") &&
+           await_logits(work);
 }
 
 /* Some kinds of model cannot go back, and get a new generator. */

@@ -15,11 +15,12 @@ typedef struct oga_workload {
     token_test test;
     size_t context;
     bool depth_is_cached;
+    bool is_on_device;  /* it has a provider other than the CPU's */
     oga_run_kind *runs; /* only in a worker that profiles */
     size_t run_count, run_capacity;
 } oga_workload;
 
-bool oga_prepare_workload(oga_workload *work, const OgaModel *model);
+bool oga_prepare_workload(oga_workload *work, const OgaModel *model, bool is_on_device);
 void oga_free_workload(oga_workload *work);
 /* Leaves the cache with the test's depth in it. */
 bool oga_reset_workload(oga_workload *work);

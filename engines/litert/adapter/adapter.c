@@ -88,7 +88,8 @@ static int bind(void *state, const ilap_tensor *inputs, size_t count) {
     m->inputs = inputs;
     m->count = count;
     m->needs_resizing = !lrt_has_shapes(&m->buffers, inputs, count);
-    return !m->needs_resizing && !lrt_write_inputs(&m->buffers, inputs, count);
+    if (m->needs_resizing) return 0;
+    return !(lrt_write_inputs(&m->buffers, inputs, count) && lrt_await_inputs(&m->buffers));
 }
 
 static int reset(void *state) {
@@ -170,11 +171,18 @@ static bool differs_from_f32(const model *m, bool *differs) {
     return has_run;
 }
 
+/* A call on a GPU ends by fetching the outputs. An NPU's own buffers are shared with the host. */
+static const char *copies_in_call(const model *m) {
+    bool inputs = lrt_uses_host_memory(&m->buffers.inputs),
+         outputs = m->compiled.device == LRT_GPU || lrt_uses_host_memory(&m->buffers.outputs);
+    return inputs ? (outputs ? "both" : "inputs") : outputs ? "outputs" : "none";
+}
+
 static int describe(void *state) {
     const model *m = state;
     bool is_half = false;
     return (m->compiled.is_asked_for_half && !differs_from_f32(m, &is_half)) ||
-           !lrt_describe(&m->compiled, is_half);
+           !lrt_describe(&m->compiled, is_half, copies_in_call(m));
 }
 
 static void report_output(const ilap_tensor *output, void *context) {

@@ -67,6 +67,7 @@ typedef struct LiteRtProfilerT *LiteRtProfiler;
     X(LRT_RUNTIME_FOLDER, kLiteRtEnvOptionTagRuntimeLibraryDir, 22) \
     X(LRT_INTEGER, kLiteRtAnyTypeInt, 2) \
     X(LRT_ACCELERATORS_TO_LOAD, kLiteRtEnvOptionTagAutoRegisterAccelerators, 24) \
+    X(LRT_HOST_MEMORY, kLiteRtTensorBufferTypeHostMemory, 1) \
     X(LRT_READ, kLiteRtTensorBufferLockModeRead, 0) \
     X(LRT_WRITE, kLiteRtTensorBufferLockModeWrite, 1) \
     X(LRT_FP16, kLiteRtDelegatePrecisionFp16, 1) \
@@ -131,6 +132,7 @@ typedef struct LiteRtProfilerT *LiteRtProfiler;
     X(unsigned, LiteRtCreateManagedTensorBufferFromRequirements, \
       (LiteRtEnvironment, const LiteRtRankedTensorType *, LiteRtTensorBufferRequirements, \
        LiteRtTensorBuffer *)) \
+    X(unsigned, LiteRtGetTensorBufferType, (LiteRtTensorBuffer, unsigned *)) \
     X(unsigned, LiteRtGetTensorBufferPackedSize, (LiteRtTensorBuffer, size_t *)) \
     X(unsigned, LiteRtLockTensorBuffer, (LiteRtTensorBuffer, void **, unsigned)) \
     X(unsigned, LiteRtUnlockTensorBuffer, (LiteRtTensorBuffer)) \

@@ -170,6 +170,30 @@ bool lrt_write_inputs(const lrt_buffers *buffers, const ilap_tensor *inputs, siz
     return true;
 }
 
+static bool is_host_memory(LiteRtTensorBuffer buffer) {
+    unsigned type;
+    return lrt.LiteRtGetTensorBufferType(buffer, &type) == 0 && type == LRT_HOST_MEMORY;
+}
+
+bool lrt_uses_host_memory(const lrt_side *side) {
+    for (size_t i = 0; i < side->count; i++)
+        if (is_host_memory(side->buffers[i])) return true;
+    return false;
+}
+
+/* Reading one back waits for all the writes before it. */
+bool lrt_await_inputs(const lrt_buffers *buffers) {
+    const char *failure = "LiteRT cannot take an input";
+    for (size_t i = buffers->inputs.count; i-- > 0;) {
+        LiteRtTensorBuffer buffer = buffers->inputs.buffers[i];
+        void *data;
+        if (is_host_memory(buffer)) continue;
+        return lrt_check(lrt.LiteRtLockTensorBuffer(buffer, &data, LRT_READ), failure) &&
+               lrt_check(lrt.LiteRtUnlockTensorBuffer(buffer), failure);
+    }
+    return true;
+}
+
 static ilap_tensor as_tensor(const char *name, const LiteRtRankedTensorType *type, void *data,
                              size_t size) {
     ilap_tensor output = {name, .rank = type->layout.rank, .data = data, .size_bytes = size};

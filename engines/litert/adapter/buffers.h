@@ -24,6 +24,10 @@ bool lrt_has_shapes(const lrt_buffers *buffers, const ilap_tensor *inputs, size_
 /* Gives the model these inputs' shapes, and makes every buffer anew. */
 bool lrt_resize(lrt_buffers *buffers, const ilap_tensor *inputs, size_t count);
 bool lrt_write_inputs(const lrt_buffers *buffers, const ilap_tensor *inputs, size_t count);
+/* A GPU only queues what is written. This returns once the inputs have reached it. */
+bool lrt_await_inputs(const lrt_buffers *buffers);
+/* Whether any of these buffers is plain memory, which another device has to copy. */
+bool lrt_uses_host_memory(const lrt_side *side);
 /* Returns once the device has finished, and the outputs are in the host's memory. Gives each to
  * `use`, if that is not NULL; its type is 0 if inferlap has none for it. */
 typedef void lrt_output_user(const ilap_tensor *output, void *context);

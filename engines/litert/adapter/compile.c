@@ -188,7 +188,7 @@ static void describe_precision(int used, bool is_half) {
                              "GPU has it (--dtype f16)");
 }
 
-bool lrt_describe(const lrt_compiled *compiled, bool is_half) {
+bool lrt_describe(const lrt_compiled *compiled, bool is_half, const char *copies) {
     int asked = lrt_asked_device(), used = compiled->device;
     bool uses_cpu = used == LRT_CPU;
     host->asked_for(lrt_device_name(asked));
@@ -214,6 +214,7 @@ bool lrt_describe(const lrt_compiled *compiled, bool is_half) {
     else if (threads || !uses_cpu)
         host->effective("threads", uses_cpu ? threads : "");
     host->effective("device", lrt_device_name(used));
+    if (used != LRT_CPU) host->note("copies", copies);
     describe_precision(used, is_half);
     return true;
 }

@@ -20,5 +20,6 @@ const char *lrt_device_name(int device);
 bool lrt_compile(LiteRtModel model, lrt_compiled *compiled);
 /* The same model on the same device, but in f32 whatever was asked for. */
 bool lrt_compile_in_f32(LiteRtModel model, const lrt_compiled *like, lrt_compiled *compiled);
-bool lrt_describe(const lrt_compiled *compiled, bool is_half);
+/* `copies` is noted only if some node is not on the CPU. */
+bool lrt_describe(const lrt_compiled *compiled, bool is_half, const char *copies);
 bool lrt_list_devices(void);

@@ -1,4 +1,5 @@
 #include "compile.h"
+#include "describe.h"
 #include "profile.h"
 #include "tensors.h"
 #include "trace.h"
@@ -12,6 +13,7 @@ typedef struct {
     char **names; /* OpenVINO's for each of the host's inputs; NULL for one that it has dropped */
     size_t count;
     bool is_profiling;
+    bool has_host_inputs; /* in our own memory, and not the request's */
     vino_profile profile;
 } model;
 
@@ -103,11 +105,12 @@ static int bind(void *state, const ilap_tensor *inputs, size_t count) {
     model *m = state;
     bool is_bound = true;
     for (size_t i = 0; is_bound && i < count; i++) {
+        if (!m->names[i] || vino_fill_own_tensor(m->request, m->names[i], &inputs[i])) continue;
         ov_tensor_t *tensor = NULL;
-        is_bound = !m->names[i] ||
-                   (vino_copy_tensor(&inputs[i], &tensor) &&
-                    vino_check(vino.ov_infer_request_set_tensor(m->request, m->names[i], tensor),
-                               "OpenVINO refused an input"));
+        m->has_host_inputs = true;
+        is_bound = vino_copy_tensor(&inputs[i], &tensor) &&
+                   vino_check(vino.ov_infer_request_set_tensor(m->request, m->names[i], tensor),
+                              "OpenVINO refused an input");
         if (tensor) vino.ov_tensor_free(tensor);
     }
     return !is_bound;
@@ -130,8 +133,9 @@ static int run(void *state) {
 }
 
 static int describe(void *state) {
+    const model *m = state;
     note_sharing("one compiled model");
-    vino_describe(((model *)state)->compiled);
+    vino_describe(m->compiled, m->has_host_inputs);
     return 0;
 }
 

@@ -95,6 +95,7 @@ typedef struct ov_output_const_port ov_output_const_port_t;
     X(int, ov_compiled_model_create_infer_request, (const ov_compiled_model_t *, \
                                                     ov_infer_request_t **)) \
     X(void, ov_compiled_model_free, (ov_compiled_model_t *)) \
+    X(int, ov_infer_request_get_tensor, (const ov_infer_request_t *, const char *, ov_tensor_t **)) \
     X(int, ov_infer_request_set_tensor, (ov_infer_request_t *, const char *, const ov_tensor_t *)) \
     X(int, ov_infer_request_get_output_tensor_by_index, (const ov_infer_request_t *, size_t, \
                                                          ov_tensor_t **)) \

@@ -1,14 +1,12 @@
 #include "compile.h"
 
-#include <ctype.h>
+#include "describe.h"
+
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-
-#define PRECISION "INFERENCE_PRECISION_HINT"
-#define THREADS "INFERENCE_NUM_THREADS"
 
 /* The one function that every version has takes its properties as arguments, so their number is
  * fixed. */
@@ -40,11 +38,6 @@ static bool starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }
 
-static device_name uppercase(device_name name) {
-    for (char *at = name.text; *at; at++) *at = (char)toupper((unsigned char)*at);
-    return name;
-}
-
 static bool compile_with(const ov_model_t *model, const char *device, const properties *list,
                          ov_compiled_model_t **compiled) {
     char failure[192];
@@ -71,12 +64,13 @@ static void choose_cache(const char *device, properties *list, char folder[PATH_
 /* Left alone, OpenVINO computes an f32 model in bf16 or f16 wherever the device can. An NPU has
  * only f16. */
 static void choose_precision(const char *device, properties *list) {
-    bool is_asked = *setting("dtype"),
-         is_typed = find_property(list, PRECISION) || find_property(list, "EXECUTION_MODE_HINT");
-    if (is_asked) add_property(list, PRECISION, setting("dtype"));
+    bool is_asked = *setting("dtype"), is_typed = find_property(list, VINO_PRECISION) ||
+                                                  find_property(list, "EXECUTION_MODE_HINT");
+    if (is_asked) add_property(list, VINO_PRECISION, setting("dtype"));
     if (is_asked || is_typed || strstr(device, "NPU")) return;
-    add_property(list, PRECISION, "f32");
-    vino_text own = strchr(device, ':') ? (vino_text){""} : vino_device_property(device, PRECISION);
+    add_property(list, VINO_PRECISION, "f32");
+    vino_text own =
+        strchr(device, ':') ? (vino_text){""} : vino_device_property(device, VINO_PRECISION);
     if (strcmp(own.text, "bf16") != 0 && strcmp(own.text, "f16") != 0) return;
     char remark[sizeof own.text * 2 + 96];
     snprintf(remark, sizeof remark,
@@ -122,7 +116,7 @@ static bool compile_for(const ov_model_t *model, const char *device,
         add_property(&list, "NUM_STREAMS", setting("streams"));
     /* Set on the device, it also reaches a CPU that is one of several. */
     if (strstr(device, "CPU") &&
-        !vino_check(vino.ov_core_set_property(vino.core, "CPU", THREADS, threads),
+        !vino_check(vino.ov_core_set_property(vino.core, "CPU", VINO_THREADS, threads),
                     "OpenVINO refused the threads"))
         return false;
     if (host->mode() == ILAP_MODE_PROFILE) add_property(&list, "PERF_COUNT", "YES");
@@ -138,93 +132,44 @@ static bool resolve_auto(const ov_model_t *model, device_name *device) {
     ov_compiled_model_t *compiled = NULL;
     add_property(&list, "ENABLE_STARTUP_FALLBACK", "NO");
     if (!compile_with(model, device->text, &list, &compiled)) return false;
-    *device = uppercase(vino_device_of(compiled));
+    *device = vino_uppercase(vino_device_of(compiled));
     vino.ov_compiled_model_free(compiled);
     return true;
 }
 
-/* The first of "AUTO:GPU,CPU", without its number: OpenVINO calls the same device GPU and GPU.0. */
-static device_name kind_of(const char *device) {
-    const char *colon = strchr(device, ':');
-    device_name kind = lowercase_name(colon ? colon + 1 : device);
-    kind.text[strcspn(kind.text, ",.(")] = '\0';
-    return kind;
+/* The first of "AUTO:GPU,CPU". A name after a minus sign is one to leave out, so it may be empty.
+ */
+static device_name first_choice(device_name device) {
+    char *colon = strchr(device.text, ':'), *rest;
+    if (!colon) return lowercase_name(strcmp(device.text, "AUTO") == 0 ? "" : device.text);
+    const char *name = strtok_r(colon + 1, ",", &rest);
+    while (name && *name == '-') name = strtok_r(NULL, ",", &rest);
+    return lowercase_name(name ? name : "");
+}
+
+static bool may_use_npu(const char *device) {
+    return strstr(device, "NPU") && !strstr(device, "-NPU");
 }
 
 bool vino_compile(const ov_model_t *model, const char **names, size_t count,
                   ov_compiled_model_t **compiled) {
-    device_name device = uppercase(asked_device(was_given("device") ? "auto" : "cpu"));
-    bool is_static = *setting("static_shapes") ? setting_is("static_shapes", "true")
-                                               : strstr(device.text, "NPU") != NULL;
-    if (strcmp(device.text, "AUTO") != 0 && strcmp(device.text, "CPU") != 0)
-        host->asked_for(kind_of(device.text).text);
+    device_name device = vino_uppercase(asked_device(was_given("device") ? "auto" : "cpu"));
+    bool is_static =
+        *setting("static_shapes") ? setting_is("static_shapes", "true") : may_use_npu(device.text);
+    device_name asked = vino_label_of(first_choice(device).text);
+    if (*asked.text && strcmp(device.text, "CPU") != 0) host->asked_for(asked.text);
     if (is_static && !fix_shapes(model, names, count)) return false;
     host->effective("static_shapes", is_static ? "true" : "false");
     bool is_compiled = (!starts_with(device.text, "AUTO") || resolve_auto(model, &device)) &&
                        compile_for(model, device.text, compiled);
     if (!is_compiled && strcmp(device.text, "CPU") != 0 && setting_is("allow_fallback", "true")) {
         host->note("fallback_reason", vino.last_failure);
-        device = uppercase(lowercase_name("cpu"));
+        device = vino_uppercase(lowercase_name("cpu"));
         is_compiled = compile_for(model, device.text, compiled);
     }
     if (is_compiled) host->effective("device", lowercase_name(device.text).text);
+    /* So that the label of the device that AUTO chose names its hardware. */
+    if (is_compiled && !*asked.text && strcmp(device.text, "CPU") != 0)
+        host->asked_for(vino_label_of(device.text).text);
     return is_compiled;
-}
-
-device_name vino_device_of(const ov_compiled_model_t *compiled) {
-    device_name name = lowercase_name(vino_model_property(compiled, "EXECUTION_DEVICES").text);
-    for (char *at = name.text; (at = strchr(at, ' '));) *at = '+';
-    return name;
-}
-
-void vino_describe(const ov_compiled_model_t *compiled) {
-    device_name devices = vino_device_of(compiled);
-    char *rest;
-    bool uses_cpu = strstr(devices.text, "cpu");
-    for (const char *device = strtok_r(devices.text, "+", &rest); device;
-         device = strtok_r(NULL, "+", &rest)) {
-        host->placement(kind_of(device).text, ILAP_ALL_NODES);
-        if (strcmp(device, "cpu") != 0)
-            host->note("hardware", vino_device_property(uppercase(lowercase_name(device)).text,
-                                                        "FULL_DEVICE_NAME")
-                                       .text);
-    }
-    vino_text threads = vino_model_property(compiled, THREADS);
-    /* The streams share the threads, and a call runs on one stream. */
-    long all = strtol(threads.text, NULL, 10),
-         streams = strtol(vino_model_property(compiled, "NUM_STREAMS").text, NULL, 10);
-    if (!uses_cpu)
-        host->effective("threads", "");
-    else if (all > 0)
-        report_number("threads", streams > 1 ? (all + streams - 1) / streams : all);
-    vino_text precision = vino_model_property(compiled, PRECISION);
-    host->effective("dtype", strpbrk(precision.text, "0123456789") ? precision.text : "");
-    if (*setting("dtype") && !setting_is("dtype", precision.text))
-        host->note("dtype_reason",
-                   "OpenVINO takes the type as a hint, and passes over one that the device lacks");
-    static const char *const noted[][2] = {{"NUM_STREAMS", "streams"},
-                                           {"ENABLE_CPU_PINNING", "pins_threads"},
-                                           {"PERFORMANCE_HINT", "performance_hint"}};
-    for (size_t i = 0; i < COUNT(noted); i++) {
-        vino_text value = vino_model_property(compiled, noted[i][0]);
-        if (*value.text) host->note(noted[i][1], value.text);
-    }
-}
-
-bool vino_list_devices(void) {
-    ov_available_devices_t found;
-    if (!vino_check(vino.ov_core_get_available_devices(vino.core, &found),
-                    "OpenVINO cannot list its devices"))
-        return false;
-    for (size_t i = 0; i < found.size; i++) {
-        vino_text name = vino_device_property(found.devices[i], "FULL_DEVICE_NAME");
-        for (size_t end = strlen(name.text); end && name.text[end - 1] == ' ';)
-            name.text[--end] = '\0';
-        char description[3 * sizeof name.text];
-        snprintf(description, sizeof description, "%s; %s", name.text,
-                 vino_device_property(found.devices[i], "OPTIMIZATION_CAPABILITIES").text);
-        host->device(lowercase_name(found.devices[i]).text, description);
-    }
-    vino.ov_available_devices_free(&found);
-    return true;
 }

@@ -7,8 +7,3 @@
  */
 bool vino_compile(const ov_model_t *model, const char **names, size_t count,
                   ov_compiled_model_t **compiled);
-/* Reads back the devices, the threads and the precision. */
-void vino_describe(const ov_compiled_model_t *compiled);
-/* In lowercase, with "+" between several. */
-device_name vino_device_of(const ov_compiled_model_t *compiled);
-bool vino_list_devices(void);

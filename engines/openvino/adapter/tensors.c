@@ -69,6 +69,36 @@ bool vino_copy_tensor(const ilap_tensor *tensor, ov_tensor_t **copy) {
     return fail(NULL, "OpenVINO has no type for the input '%s'", tensor->name);
 }
 
+static bool has_layout(const ov_tensor_t *own, const ilap_tensor *tensor) {
+    unsigned type;
+    ov_shape_t shape = {0};
+    bool is_same = false;
+    if (vino.ov_tensor_get_element_type(own, &type) != 0) return false;
+    for (size_t i = 0; i < COUNT(types); i++)
+        is_same |= types[i].ours == tensor->type && types[i].theirs + shift == type;
+    /* It takes a scalar's shape for a mistake. */
+    if (vino.ov_tensor_get_shape(own, &shape) != 0) shape = (ov_shape_t){0};
+    is_same = is_same && shape.rank == tensor->rank;
+    for (int64_t axis = 0; is_same && axis < shape.rank; axis++)
+        is_same = shape.dims[axis] == tensor->shape[axis];
+    if (shape.dims) vino.ov_shape_free(&shape);
+    return is_same;
+}
+
+bool vino_fill_own_tensor(const ov_infer_request_t *request, const char *name,
+                          const ilap_tensor *tensor) {
+    ov_tensor_t *own = NULL;
+    void *data;
+    size_t size = 0;
+    if (vino.ov_infer_request_get_tensor(request, name, &own) != 0) return false;
+    bool fits = tensor->size_bytes && has_layout(own, tensor) &&
+                vino.ov_tensor_get_byte_size(own, &size) == 0 && size == tensor->size_bytes &&
+                vino.ov_tensor_data(own, &data) == 0;
+    if (fits) memcpy(data, tensor->data, size);
+    vino.ov_tensor_free(own);
+    return fits;
+}
+
 bool vino_report_output(const char *name, const ov_tensor_t *tensor) {
     const char *failure = "OpenVINO cannot give an output";
     ilap_tensor output = {name};
