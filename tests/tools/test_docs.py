@@ -77,7 +77,7 @@ def test_every_link_and_source_file_in_the_docs_exists():
 def test_the_page_of_warnings_lists_the_codes_in_the_source():
     files = [f for top in (*PRODUCT, "python") for f in (ROOT / top).rglob("*.[cp]*")]
     source = "".join(f.read_text() for f in files if f.suffix in (".c", ".py"))
-    starts = r'ilap_warn\(\s*\w+,|>warn\(|ILAP_FACT_WARNING,|"warn",|yield(?= "\w+_)'
+    starts = r'ilap_warn\(\s*\w+,|[>.]warn\(|ILAP_FACT_WARNING,|"warn",|yield(?= "\w+_)'
     raised = set(re.findall(rf'(?:{starts})\s*"(\w+)",', source))
     cells = re.findall(r"^\| (`.*?) \|", (ROOT / "docs/warnings.md").read_text(), re.MULTILINE)
     assert raised == set(re.findall(r"\w+", " ".join(cells)))
