@@ -27,6 +27,13 @@ target_link_libraries(puppet PRIVATE Threads::Threads)
 add_adapter(vendor_onnxruntime ${CMAKE_CURRENT_BINARY_DIR} doubles/vendor_onnxruntime.c)
 target_include_directories(vendor_onnxruntime PRIVATE ../engines)
 
+add_adapter(cuda_provider ${CMAKE_CURRENT_BINARY_DIR} doubles/cuda_runtime.c)
+add_library(cudart SHARED doubles/cuda_runtime.c)
+set_target_properties(cudart PROPERTIES SOVERSION 99)
+target_compile_definitions(cuda_provider PRIVATE PROVIDER)
+target_link_libraries(cuda_provider PRIVATE -Wl,--no-as-needed cudart)
+set_target_properties(cuda_provider PROPERTIES SKIP_BUILD_RPATH ON)
+
 add_adapter(hooks ${CMAKE_CURRENT_BINARY_DIR} doubles/hooks.c)
 target_include_directories(hooks BEFORE PRIVATE abi/released)
 

@@ -42,6 +42,25 @@ def encoder(path, shape=("batch_size", "sequence_length"), vocabulary=50, noise=
     return save(path, nodes, inputs, ["hidden"], constants, **options)
 
 
+def products(path, width=8, batch="batch"):
+    """Two matrix products, which every provider takes."""
+    weights = np.random.default_rng(0).normal(0, width**-0.5, (width, width)).astype(np.float32)
+    nodes = [
+        node("MatMul", ["x", "w"], ["a"]),
+        node("Relu", ["a"], ["b"]),
+        node("MatMul", ["b", "w"], ["y"]),
+    ]
+    ports = ([port(name, "f4", [batch, width])] for name in "xy")
+    return save(path, nodes, *ports, {"w": weights})
+
+
+def random_requests(folder, *shapes):
+    folder.mkdir()
+    for seed, shape in enumerate(shapes):
+        np.save(folder / f"{seed}.npy", np.random.default_rng(seed).normal(size=shape).astype("f4"))
+    return folder
+
+
 def endless_loop(path):
     body = helper.make_graph(
         [node("Identity", ["go"], ["go_on"]), node("Neg", ["value"], ["next"])],

@@ -7,6 +7,7 @@
 #include "engines/onnxruntime/reports.h"
 #include "engines/onnxruntime/settings.h"
 #include "engines/onnxruntime/tuning.h"
+#include "engines/onnxruntime/wheels.h"
 #include "formats/onnx.h"
 #include "formats/ort.h"
 #include "plan/variant.h"
@@ -118,6 +119,14 @@ static void warn_of_unknown_options(ilap_result *result, const ilap_variant *var
                       given->key);
 }
 
+static void start_worker(ilap_arena *arena, const ilap_variant *variant, ilap_command *command,
+                         ilap_strings *settings) {
+    (void)settings;
+    const char *plugin = ilap_text_of(&variant->settings, &ilap_provider_library_setting);
+    ilap_add_wheel_folders(arena, variant->backend.library.path, &command->environment);
+    if (plugin) ilap_add_wheel_folders(arena, plugin, &command->environment);
+}
+
 const ilap_engine ilap_onnxruntime = {
     .name = "onnxruntime",
     .formats = {&ilap_onnx_format, &ilap_ort_format},
@@ -131,6 +140,7 @@ const ilap_engine ilap_onnxruntime = {
     .library = &library,
     .adapter = "onnxruntime.so",
     .probe_setting = &ilap_provider_setting,
+    .start_worker = start_worker,
     .read_placement = ilap_read_onnxruntime_placement,
     .timeline_format = &ilap_onnxruntime_timeline,
     .add_warnings = warn_of_unknown_options};

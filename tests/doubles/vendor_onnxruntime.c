@@ -3,7 +3,10 @@
  * It passes every call to the real library named by REAL_ONNXRUNTIME, and claims more providers.
  * Adding one only writes a line to the file JOURNAL, "NAME KEY=VALUE...", so the CPU takes every
  * node. VitisAI also leaves what its documents describe in its cache: a compiled model, and a
- * report with the content of VITISAI_REPORT. */
+ * report with the content of VITISAI_REPORT.
+ *
+ * With HAS_GPU, CUDA loads its provider's library from beside this one, and every input and output
+ * is said to be on the GPU. CLAIMED_VERSION replaces the version. */
 #include "onnxruntime/adapter/slots.h"
 
 #include <dlfcn.h>
@@ -15,14 +18,23 @@
 
 #define INDEX(index, result, name, parameters) name = (index),
 enum {
-    ORT_SLOTS_16(INDEX) ORT_SLOTS_17(INDEX) ORT_SLOTS_18(INDEX) ORT_SLOTS_24(INDEX) SLOT_COUNT =
-        EpAssignedSubgraph_GetNodes + 1
+    ORT_SLOTS_16(INDEX) ORT_SLOTS_17(INDEX) ORT_SLOTS_18(INDEX) ORT_SLOTS_22(INDEX)
+        ORT_SLOTS_23(INDEX) ORT_SLOTS_24(INDEX) SLOT_COUNT = EpAssignedSubgraph_GetNodes + 1,
+    CreateStatus = 0
 };
 
 typedef const char *const *strings;
 typedef void (*function)(void);
 
 static const ort_api_base *real;
+static function real_table[SLOT_COUNT];
+
+/* Calls a function of the real library that returns a status. */
+#define REAL(name, parameters) ((OrtStatus * (*)parameters) real_table[name])
+
+static OrtStatus *refuse(const char *message) {
+    return REAL(CreateStatus, (int, const char *))(1, message);
+}
 
 static OrtStatus *record(const char *name, strings keys, strings values, size_t count) {
     const char *path = getenv("JOURNAL");
@@ -81,8 +93,46 @@ static OrtStatus *create_options(void **options) {
     return NULL;
 }
 
+static int gpu_id;
+
+static OrtStatus *load_cuda_provider(void) {
+    Dl_info self;
+    char path[PATH_MAX];
+    if (!getenv("HAS_GPU") || !dladdr(&gpu_id, &self)) return NULL;
+    snprintf(path, sizeof path, "%.*s/libonnxruntime_providers_cuda.so",
+             (int)(strrchr(self.dli_fname, '/') - self.dli_fname), self.dli_fname);
+    return dlopen(path, RTLD_NOW) ? NULL : refuse(dlerror());
+}
+
+static OrtStatus *locate_on_gpu(const OrtSession *session, OrtMemoryInfo **places, size_t count) {
+    static OrtMemoryInfo *gpu;
+    (void)session;
+    OrtStatus *status = gpu ? NULL
+                            : REAL(CreateMemoryInfo, (const char *, int, int, int,
+                                                      OrtMemoryInfo **))("Cuda", 0, gpu_id, 0, &gpu);
+    for (size_t i = 0; i < count; i++) places[i] = gpu;
+    return status;
+}
+
+static OrtStatus *allocate_on_host(const OrtSession *session, const OrtMemoryInfo *memory,
+                                   OrtAllocator **allocator) {
+    (void)session, (void)memory;
+    return REAL(GetAllocatorWithDefaultOptions, (OrtAllocator **))(allocator);
+}
+
+static OrtStatus *bind_on_host(OrtIoBinding *binding, const char *name, const void *memory) {
+    static OrtMemoryInfo *cpu;
+    (void)memory;
+    OrtStatus *status =
+        cpu ? NULL : REAL(CreateCpuMemoryInfo, (int, int, OrtMemoryInfo **))(0, 0, &cpu);
+    return status ? status
+                  : REAL(BindOutputToDevice, (OrtIoBinding *, const char *, const void *))(
+                        binding, name, cpu);
+}
+
 static OrtStatus *update_cuda(void *options, strings keys, strings values, size_t count) {
     (void)options;
+    gpu_id = (int)strtol(option(keys, values, count, "device_id", "0"), NULL, 10);
     return record("CUDA_V2", keys, values, count);
 }
 
@@ -105,7 +155,8 @@ static OrtStatus *list_providers(char ***names, int *count) {
 
 static const OrtApi *get_api(uint32_t version) {
     static function table[SLOT_COUNT];
-    memcpy((void *)table, real->GetApi(version), sizeof table);
+    memcpy((void *)real_table, real->GetApi(version), sizeof table);
+    memcpy((void *)table, (void *)real_table, sizeof table);
     table[GetAvailableProviders] = (function)list_providers;
     table[SessionOptionsAppendExecutionProvider] = (function)append_generic;
     table[SessionOptionsAppendExecutionProvider_VitisAI] = (function)append_vitisai;
@@ -114,20 +165,32 @@ static const OrtApi *get_api(uint32_t version) {
     table[ReleaseCUDAProviderOptions] = table[ReleaseTensorRTProviderOptions] = (function)free;
     table[UpdateCUDAProviderOptions] = (function)update_cuda;
     table[UpdateTensorRTProviderOptions] = (function)update_tensorrt;
-    table[ReleaseAvailableProviders] = table[SessionOptionsAppendExecutionProvider_CUDA_V2] =
-        table[SessionOptionsAppendExecutionProvider_TensorRT_V2] = (function)succeed;
+    table[ReleaseAvailableProviders] = table[SessionOptionsAppendExecutionProvider_TensorRT_V2] =
+        (function)succeed;
+    table[SessionOptionsAppendExecutionProvider_CUDA_V2] = (function)load_cuda_provider;
+    if (getenv("HAS_GPU")) {
+        table[SessionGetMemoryInfoForInputs] = table[SessionGetMemoryInfoForOutputs] =
+            (function)locate_on_gpu;
+        table[CreateAllocator] = (function)allocate_on_host;
+        table[ReleaseAllocator] = (function)succeed;
+        table[BindOutputToDevice] = (function)bind_on_host;
+    }
     return (const OrtApi *)table;
+}
+
+static const char *get_version(void) {
+    const char *claimed = getenv("CLAIMED_VERSION");
+    return claimed ? claimed : real->GetVersionString();
 }
 
 __attribute__((visibility("default"))) const ort_api_base *OrtGetApiBase(void);
 
 const ort_api_base *OrtGetApiBase(void) {
-    static ort_api_base base = {get_api, NULL};
+    static ort_api_base base = {get_api, get_version};
     const ort_api_base *(*get_real)(void);
     /* NOLINTNEXTLINE(clang-analyzer-optin.taint.GenericTaint): the test names the library */
     void *library = dlopen(getenv("REAL_ONNXRUNTIME"), RTLD_NOW | RTLD_LOCAL);
     *(void **)&get_real = dlsym(library, "OrtGetApiBase");
     real = get_real();
-    base.GetVersionString = real->GetVersionString;
     return &base;
 }

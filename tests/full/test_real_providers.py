@@ -3,7 +3,7 @@
 import models
 import numpy as np
 import pytest
-from harness import BUILD, QUICK, software_gpu
+from harness import BUILD, QUICK, samples, software_gpu, verdicts
 from models import node, port
 
 OPENVINO = "--provider openvino --provider-option device_type=CPU"
@@ -81,6 +81,49 @@ def test_a_plugin_needs_no_provider_name_and_shows_in_devices(plain_tool, webgpu
     )
     providers = plain_tool("devices", *webgpu).result["runtimes"][0]["providers"]
     assert ("webgpu", "ok") in [(provider["name"], provider["status"]) for provider in providers]
+
+
+REPLAY = "--provider webgpu --provider-option enableGraphCapture=1"
+
+
+def copies(outcome):
+    return [variant.get("notes", {}).get("copies") for variant in outcome.variants]
+
+
+def test_each_request_reaches_a_replay_and_its_outputs_are_compared(plain_tool, webgpu):
+    models.products(plain_tool.folder / "p.onnx")
+    requests = models.random_requests(plain_tool.folder / "requests", *[(2, 8)] * 3)
+    by_session = "--session-option ep.webgpuexecutionprovider.enableGraphCapture=1"
+    outcome = plain_tool.quick(
+        "p.onnx --provider cpu",
+        f"p.onnx {REPLAY}",
+        f"p.onnx {REPLAY} --io-binding",
+        f"p.onnx --provider webgpu {by_session}",
+        "p.onnx --provider webgpu --io-binding",
+        *(*webgpu, "--requests", requests),
+    )
+    assert verdicts(outcome) == ["match"] * 4
+    assert outcome.out.count("the outputs match on all 3 requests") == 4
+    assert copies(outcome) == [None, "both", "none", "both", "none"]
+
+
+def test_a_call_ends_when_the_device_is_done(plain_tool, webgpu):
+    """Submitting takes microseconds. The work is 0.3 GFLOP in a software shader."""
+    models.products(plain_tool.folder / "p.onnx", width=512, batch=256)
+    flags = REPLAY, f"{REPLAY} --io-binding", "--provider webgpu --io-binding"
+    outcome = plain_tool.quick(*(f"p.onnx {each}" for each in flags), *webgpu)
+    assert [min(samples(variant)) > 3e6 for variant in outcome.variants] == [True] * 3
+
+
+def test_a_replay_refuses_another_shape(plain_tool, webgpu):
+    models.products(plain_tool.folder / "p.onnx")
+    outcome = plain_tool.quick(f"p.onnx {REPLAY}", *webgpu, "--dim=batch=1,2", "--rotate", code=3)
+    assert "enableGraphCapture replays one shape, and 'x' changed from 1x8 to 2x8" in outcome.err
+
+
+def test_what_a_node_on_the_cpu_writes_counts_as_copied(plain_tool, webgpu, half_supported):
+    outcome = plain_tool.quick(half_supported, *webgpu, "--io-binding=off,on")
+    assert copies(outcome) == ["both", "outputs"]
 
 
 def test_a_split_model_lists_what_stayed_on_the_cpu(llama):

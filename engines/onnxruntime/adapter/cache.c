@@ -24,8 +24,6 @@ static void private_folder(char folder[PATH_MAX]) {
     snprintf(folder, PATH_MAX, "%s/cache", host->setting("scratch", 0));
 }
 
-static bool means_off(const char *value) { return *value == '0' || *value == 'f' || *value == 'F'; }
-
 static void point(const cache_options *cache, ort_options *options) {
     bool is_trial = host->mode() == ILAP_MODE_TRIAL, in_use = true;
     const char *typed = NULL;
@@ -33,7 +31,7 @@ static void point(const cache_options *cache, ort_options *options) {
         typed = ort_option(options, cache->folder_keys[i]);
     if (cache->switch_key) {
         ort_default_option(options, cache->switch_key, cache->switch_on);
-        in_use = means_off(ort_option(options, cache->switch_key)) == means_off(cache->switch_on);
+        in_use = ort_means_on(ort_option(options, cache->switch_key)) == ort_means_on(cache->switch_on);
         if (is_trial) ort_set_option(options, cache->switch_key, cache->switch_on);
     }
     if (in_use) host->note("compile_cache", typed ? typed : "private");

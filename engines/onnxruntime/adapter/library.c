@@ -25,6 +25,25 @@ bool ort_fail(const char *hint, const char *format, ...) {
 
 bool ort_equal(const char *a, const char *b) { return a && b && strcmp(a, b) == 0; }
 
+bool ort_is_among(const char *text, const char *const *list, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (ort_equal(text, list[i])) return true;
+    return false;
+}
+
+ort_path ort_provider_library(const char *name) {
+    const char *runtime = setting("runtime"), *slash = strrchr(runtime, '/');
+    ort_path path;
+    snprintf(path.text, sizeof path.text, "%.*slibonnxruntime_providers_%s.so",
+             slash ? (int)(slash + 1 - runtime) : 0, runtime, name);
+    return path;
+}
+
+bool ort_succeeds(OrtStatus *status) {
+    if (status) ort.ReleaseStatus(status);
+    return !status;
+}
+
 bool ort_is_on(const char *name) { return setting_is(name, "true"); }
 
 bool ort_check(OrtStatus *status, const char *failure) {
@@ -50,6 +69,8 @@ static void fetch_slots(const OrtApi *table, long version) {
     ORT_SLOTS_18(ORT_FETCH_SLOT)
     if (version < 22) return;
     ORT_SLOTS_22(ORT_FETCH_SLOT)
+    if (version < 23) return;
+    ORT_SLOTS_23(ORT_FETCH_SLOT)
     if (version < 24) return;
     ORT_SLOTS_24(ORT_FETCH_SLOT)
 }

@@ -23,6 +23,7 @@ typedef struct ort_library {
     ORT_SLOTS_17(ORT_DECLARE_SLOT)
     ORT_SLOTS_18(ORT_DECLARE_SLOT)
     ORT_SLOTS_22(ORT_DECLARE_SLOT)
+    ORT_SLOTS_23(ORT_DECLARE_SLOT)
     ORT_SLOTS_24(ORT_DECLARE_SLOT)
 } ort_library;
 
@@ -35,8 +36,17 @@ bool ort_load(void);
 bool ort_fail(const char *hint, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* True if `status` is NULL; else it is released. `failure` leads the runtime's own message. */
 bool ort_check(OrtStatus *status, const char *failure);
+/* The same, for a failure that the host need not hear of. */
+bool ort_succeeds(OrtStatus *status);
+
+/* Where ONNX Runtime looks for the library of a provider such as "cuda": beside its own. */
+typedef struct ort_path {
+    char text[PATH_MAX];
+} ort_path;
+ort_path ort_provider_library(const char *name);
 
 /* NULL equals nothing. */
 bool ort_equal(const char *a, const char *b);
+bool ort_is_among(const char *text, const char *const *list, size_t count);
 /* Whether a boolean setting is set, and true. */
 bool ort_is_on(const char *name);

@@ -40,6 +40,8 @@ void ort_default_option(ort_options *options, const char *key, const char *value
     if (!ort_option(options, key)) ort_set_option(options, key, value);
 }
 
+bool ort_means_on(const char *value) { return value && !strchr("0fF", *value); }
+
 ort_options ort_read_options(const char *name) {
     ort_options options = {0};
     const char *pair;

@@ -15,6 +15,8 @@ const char *ort_option(const ort_options *options, const char *key);
 void ort_set_option(ort_options *options, const char *key, const char *value);
 /* Leaves what the user typed as it is. */
 void ort_default_option(ort_options *options, const char *key, const char *value);
+/* Whether a value turns a switch on. NULL does not. */
+bool ort_means_on(const char *value);
 void ort_free_options(ort_options *options);
 
 #define ORT_OPTION_ARGUMENTS(options)                                                              \

@@ -1,6 +1,7 @@
 #include "session.h"
 
 #include "cache.h"
+#include "replay.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -111,8 +112,17 @@ bool ort_open_session(const char *model_path, ort_session *session) {
         host->effective("threads", setting("threads"));
         opened = create(model_path, session);
     }
-    if (opened) host->effective("provider", session->provider.text);
-    return opened;
+    if (!opened) return false;
+    host->effective("provider", session->provider.text);
+    session->is_on_cpu |= ort_equal(session->provider.text, "cpu");
+    session->replay_option = ort_find_replay_option(session->provider.text);
+    return ort_allow_replay(session->replay_option.text) &&
+           ort_read_ports(session->handle, session->provider.text, &session->ports);
+}
+
+void ort_close_session(ort_session *session) {
+    ort_release_ports(&session->ports);
+    if (session->handle) ort.ReleaseSession(session->handle);
 }
 
 static bool report_assignment(const ort_session *session) {

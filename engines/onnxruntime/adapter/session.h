@@ -5,18 +5,24 @@
  * whatever it takes to see the placement. */
 #pragma once
 
+#include "ports.h"
 #include "providers.h"
 
 typedef struct ort_session {
     OrtSession *handle;
     ort_name provider; /* the one in use: "cpu" after a fallback */
+    ort_name replay_option; /* the one that makes it replay a captured graph; or empty */
+    ort_ports ports;
+    bool is_on_cpu; /* the provider computes there, whatever its name */
     bool records_assignment, is_profiling;
 } ort_session;
 
 /* Before the runtime is loaded: sets what a provider reads from the environment. */
 void ort_prepare_environment(void);
 
+/* Close it even if this fails. */
 bool ort_open_session(const char *model_path, ort_session *session);
+void ort_close_session(ort_session *session);
 
 /* Call it after a run. */
 bool ort_report_placement(const ort_session *session);

@@ -23,8 +23,10 @@ typedef struct OrtRunOptions OrtRunOptions;
 typedef struct OrtSession OrtSession;
 typedef struct OrtSessionOptions OrtSessionOptions;
 typedef struct OrtStatus OrtStatus;
+typedef struct OrtSyncStream OrtSyncStream;
 typedef struct OrtTensorRTProviderOptionsV2 OrtTensorRTProviderOptionsV2;
 typedef struct OrtTensorTypeAndShapeInfo OrtTensorTypeAndShapeInfo;
+typedef struct OrtTypeInfo OrtTypeInfo;
 typedef struct OrtValue OrtValue;
 
 typedef void (*ort_logger)(void *context, unsigned severity, const char *category, const char *id,
@@ -32,6 +34,8 @@ typedef void (*ort_logger)(void *context, unsigned severity, const char *categor
 
 /* OrtHardwareDeviceType, from 1.22. */
 enum { ORT_HARDWARE_CPU, ORT_HARDWARE_GPU, ORT_HARDWARE_NPU };
+/* OrtDeviceMemoryType, from 1.23: memory that the host cannot reach. */
+enum { ORT_MEMORY_PRIVATE };
 
 /* What OrtGetApiBase() returns. */
 typedef struct ort_api_base {
@@ -52,6 +56,7 @@ typedef struct ort_api_base {
     X(ORT_OPTIMIZE_EXTENDED, ORT_ENABLE_EXTENDED, 2) \
     X(ORT_OPTIMIZE_ALL, ORT_ENABLE_ALL, 99) \
     X(ORT_DEVICE_ALLOCATOR, OrtDeviceAllocator, 0) \
+    X(ORT_MEMORY_ON_CPU, OrtMemoryInfoDeviceType_CPU, 0) \
     X(ORT_MEMORY_DEFAULT, OrtMemTypeDefault, 0)
 
 /* X(index, result, name, parameters) */
@@ -65,7 +70,11 @@ typedef struct ort_api_base {
     X(14, OrtStatus *, EnableProfiling, (OrtSessionOptions *, const char *)) \
     X(23, OrtStatus *, SetSessionGraphOptimizationLevel, (OrtSessionOptions *, unsigned)) \
     X(24, OrtStatus *, SetIntraOpNumThreads, (OrtSessionOptions *, int)) \
+    X(30, OrtStatus *, SessionGetInputCount, (const OrtSession *, size_t *)) \
     X(31, OrtStatus *, SessionGetOutputCount, (const OrtSession *, size_t *)) \
+    X(33, OrtStatus *, SessionGetInputTypeInfo, (const OrtSession *, size_t, OrtTypeInfo **)) \
+    X(34, OrtStatus *, SessionGetOutputTypeInfo, (const OrtSession *, size_t, OrtTypeInfo **)) \
+    X(36, OrtStatus *, SessionGetInputName, (const OrtSession *, size_t, OrtAllocator *, char **)) \
     X(37, OrtStatus *, SessionGetOutputName, (const OrtSession *, size_t, OrtAllocator *, char **)) \
     X(48, OrtStatus *, CreateTensorAsOrtValue, (OrtAllocator *, const int64_t *, size_t, unsigned, OrtValue **)) \
     X(49, OrtStatus *, CreateTensorWithDataAsOrtValue, (const OrtMemoryInfo *, void *, size_t, const int64_t *, size_t, unsigned, OrtValue **)) \
@@ -73,6 +82,7 @@ typedef struct ort_api_base {
     X(52, OrtStatus *, FillStringTensor, (OrtValue *, const char *const *, size_t)) \
     X(53, OrtStatus *, GetStringTensorDataLength, (const OrtValue *, size_t *)) \
     X(54, OrtStatus *, GetStringTensorContent, (const OrtValue *, void *, size_t, size_t *, size_t)) \
+    X(55, OrtStatus *, CastTypeInfoToTensorInfo, (const OrtTypeInfo *, const OrtTensorTypeAndShapeInfo **)) \
     X(60, OrtStatus *, GetTensorElementType, (const OrtTensorTypeAndShapeInfo *, unsigned *)) \
     X(61, OrtStatus *, GetDimensionsCount, (const OrtTensorTypeAndShapeInfo *, size_t *)) \
     X(62, OrtStatus *, GetDimensions, (const OrtTensorTypeAndShapeInfo *, int64_t *, size_t)) \
@@ -80,6 +90,7 @@ typedef struct ort_api_base {
     X(67, OrtStatus *, GetValueType, (const OrtValue *, unsigned *)) \
     X(68, OrtStatus *, CreateMemoryInfo, (const char *, int, int, int, OrtMemoryInfo **)) \
     X(69, OrtStatus *, CreateCpuMemoryInfo, (int, int, OrtMemoryInfo **)) \
+    X(72, OrtStatus *, MemoryInfoGetId, (const OrtMemoryInfo *, int *)) \
     X(76, OrtStatus *, AllocatorFree, (OrtAllocator *, void *)) \
     X(78, OrtStatus *, GetAllocatorWithDefaultOptions, (OrtAllocator **)) \
     X(80, OrtStatus *, GetValue, (const OrtValue *, int, OrtAllocator *, OrtValue **)) \
@@ -89,12 +100,15 @@ typedef struct ort_api_base {
     X(94, void, ReleaseMemoryInfo, (OrtMemoryInfo *)) \
     X(95, void, ReleaseSession, (OrtSession *)) \
     X(96, void, ReleaseValue, (OrtValue *)) \
+    X(98, void, ReleaseTypeInfo, (OrtTypeInfo *)) \
     X(99, void, ReleaseTensorTypeAndShapeInfo, (OrtTensorTypeAndShapeInfo *)) \
     X(100, void, ReleaseSessionOptions, (OrtSessionOptions *)) \
     X(110, OrtStatus *, SessionEndProfiling, (OrtSession *, OrtAllocator *, char **)) \
     X(125, OrtStatus *, GetAvailableProviders, (char ***, int *)) \
     X(126, OrtStatus *, ReleaseAvailableProviders, (char **, int)) \
     X(130, OrtStatus *, AddSessionConfigEntry, (OrtSessionOptions *, const char *, const char *)) \
+    X(131, OrtStatus *, CreateAllocator, (const OrtSession *, const OrtMemoryInfo *, OrtAllocator **)) \
+    X(132, void, ReleaseAllocator, (OrtAllocator *)) \
     X(133, OrtStatus *, RunWithBinding, (OrtSession *, const OrtRunOptions *, const OrtIoBinding *)) \
     X(134, OrtStatus *, CreateIoBinding, (OrtSession *, OrtIoBinding **)) \
     X(135, void, ReleaseIoBinding, (OrtIoBinding *)) \
@@ -112,7 +126,8 @@ typedef struct ort_api_base {
     X(205, OrtStatus *, CreateCUDAProviderOptions, (OrtCUDAProviderOptionsV2 **)) \
     X(206, OrtStatus *, UpdateCUDAProviderOptions, (OrtCUDAProviderOptionsV2 *, const char *const *, const char *const *, size_t)) \
     X(208, void, ReleaseCUDAProviderOptions, (OrtCUDAProviderOptionsV2 *)) \
-    X(216, OrtStatus *, SessionOptionsAppendExecutionProvider, (OrtSessionOptions *, const char *, const char *const *, const char *const *, size_t))
+    X(216, OrtStatus *, SessionOptionsAppendExecutionProvider, (OrtSessionOptions *, const char *, const char *const *, const char *const *, size_t)) \
+    X(225, void, MemoryInfoGetDeviceType, (const OrtMemoryInfo *, unsigned *))
 
 #define ORT_SLOTS_17(X) \
     X(275, OrtStatus *, SessionOptionsAppendExecutionProvider_OpenVINO_V2, (OrtSessionOptions *, const char *const *, const char *const *, size_t))
@@ -130,6 +145,12 @@ typedef struct ort_api_base {
     X(310, uint32_t, HardwareDevice_DeviceId, (const OrtHardwareDevice *)) \
     X(312, const char *, EpDevice_EpName, (const OrtEpDevice *)) \
     X(316, const OrtHardwareDevice *, EpDevice_Device, (const OrtEpDevice *))
+
+#define ORT_SLOTS_23(X) \
+    X(321, unsigned, MemoryInfoGetDeviceMemType, (const OrtMemoryInfo *)) \
+    X(380, OrtStatus *, SessionGetMemoryInfoForInputs, (const OrtSession *, const OrtMemoryInfo **, size_t)) \
+    X(381, OrtStatus *, SessionGetMemoryInfoForOutputs, (const OrtSession *, const OrtMemoryInfo **, size_t)) \
+    X(386, OrtStatus *, CopyTensors, (const OrtEnv *, const OrtValue *const *, OrtValue *const *, OrtSyncStream *, size_t))
 
 #define ORT_SLOTS_24(X) \
     X(407, OrtStatus *, Session_GetEpGraphAssignmentInfo, (const OrtSession *, const OrtEpAssignedSubgraph *const **, size_t *)) \

@@ -10,6 +10,27 @@ static size_t element_count(const ilap_tensor *tensor) {
     return count;
 }
 
+bool ort_same_shape(const ilap_tensor *a, const ilap_tensor *b) {
+    return a->rank == b->rank && memcmp(a->shape, b->shape, a->rank * sizeof *a->shape) == 0;
+}
+
+ort_shape_text ort_format_shape(const ilap_tensor *tensor) {
+    ort_shape_text shape = {""};
+    for (size_t axis = 0; axis < tensor->rank; axis++) {
+        char size[24];
+        snprintf(size, sizeof size, "%lld", (long long)tensor->shape[axis]);
+        list_add(shape.text, sizeof shape.text, "x", size);
+    }
+    return shape;
+}
+
+void ort_release_values(OrtValue **values, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (values[i]) ort.ReleaseValue(values[i]);
+        values[i] = NULL;
+    }
+}
+
 bool ort_wrap_tensor(const ilap_tensor *tensor, const OrtMemoryInfo *memory, OrtValue **value) {
     const char *failure = "ONNX Runtime refused an input";
     unsigned type = (unsigned)tensor->type;
@@ -54,13 +75,12 @@ static bool report_strings(ilap_tensor *tensor, const OrtValue *value) {
     return read;
 }
 
-static bool report_tensor(const char *name, OrtValue *value) {
+bool ort_read_layout(const OrtValue *value, ilap_tensor *tensor) {
     static const size_t sizes[] = {
         [ILAP_FLOAT32] = 4,   [ILAP_UINT8] = 1,       [ILAP_INT8] = 1,    [ILAP_UINT16] = 2,
         [ILAP_INT16] = 2,     [ILAP_INT32] = 4,       [ILAP_INT64] = 8,   [ILAP_BOOL] = 1,
         [ILAP_FLOAT16] = 2,   [ILAP_FLOAT64] = 8,     [ILAP_UINT32] = 4,  [ILAP_UINT64] = 8,
         [ILAP_COMPLEX64] = 8, [ILAP_COMPLEX128] = 16, [ILAP_BFLOAT16] = 2};
-    ilap_tensor tensor = {.name = name};
     OrtTensorTypeAndShapeInfo *info = NULL;
     unsigned type = 0;
     size_t rank = 0;
@@ -68,18 +88,24 @@ static bool report_tensor(const char *name, OrtValue *value) {
                 ort_check(ort.GetTensorElementType(info, &type), cannot_read) &&
                 ort_check(ort.GetDimensionsCount(info, &rank), cannot_read) &&
                 (rank > ILAP_MAX_RANK ||
-                 ort_check(ort.GetDimensions(info, tensor.shape, rank), cannot_read));
+                 ort_check(ort.GetDimensions(info, tensor->shape, rank), cannot_read));
     if (info) ort.ReleaseTensorTypeAndShapeInfo(info);
-    if (!read) return false;
-    if (type > ILAP_BFLOAT16 || rank > ILAP_MAX_RANK) {
+    if (!read || type > ILAP_BFLOAT16 || rank > ILAP_MAX_RANK) return read;
+    tensor->type = (int32_t)type;
+    tensor->rank = (uint32_t)rank;
+    tensor->size_bytes = element_count(tensor) * sizes[type];
+    return true;
+}
+
+static bool report_tensor(const char *name, OrtValue *value) {
+    ilap_tensor tensor = {.name = name};
+    if (!ort_read_layout(value, &tensor)) return false;
+    if (!tensor.type) {
         host->warn("unchecked_output", "an output of a packed or 8-bit floating type, or of "
                                        "very many dimensions, is left out of the check.");
         return true;
     }
-    tensor.type = (int32_t)type;
-    tensor.rank = (uint32_t)rank;
-    if (type == ILAP_STRING) return report_strings(&tensor, value);
-    tensor.size_bytes = element_count(&tensor) * sizes[type];
+    if (tensor.type == ILAP_STRING) return report_strings(&tensor, value);
     if (!ort_check(ort.GetTensorMutableData(value, &tensor.data), cannot_read)) return false;
     host->output(&tensor);
     return true;
