@@ -135,6 +135,9 @@ foreach(folder ${folders})
   install(TARGETS ${engine} DESTINATION ${LIBEXEC})
 endforeach()
 
+# It adds to OpenVINO's load_config, which is JSON.
+target_link_libraries(onnxruntime PRIVATE deps::jansson Threads::Threads)
+
 # Only this adapter links libcurl, which is the system's own even in a wheel, for its certificates and its updates.
 target_link_libraries(server PRIVATE deps::curl deps::jansson m)
 if(INFERLAP_BUNDLE)

@@ -27,6 +27,9 @@ target_link_libraries(puppet PRIVATE Threads::Threads)
 add_adapter(vendor_onnxruntime ${CMAKE_CURRENT_BINARY_DIR} doubles/vendor_onnxruntime.c)
 target_include_directories(vendor_onnxruntime PRIVATE ../engines)
 
+add_adapter(intel_cpu ${CMAKE_CURRENT_BINARY_DIR} doubles/intel_cpu.c)
+target_include_directories(intel_cpu PRIVATE ../engines)
+
 add_adapter(cuda_provider ${CMAKE_CURRENT_BINARY_DIR} doubles/cuda_runtime.c)
 add_library(cudart SHARED doubles/cuda_runtime.c)
 set_target_properties(cudart PROPERTIES SOVERSION 99)

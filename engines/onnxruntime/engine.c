@@ -4,10 +4,11 @@
 
 #include "core/base/suggest.h"
 #include "core/base/text.h"
+#include "engines/onnxruntime/names.h"
 #include "engines/onnxruntime/reports.h"
 #include "engines/onnxruntime/settings.h"
 #include "engines/onnxruntime/tuning.h"
-#include "engines/onnxruntime/wheels.h"
+#include "engines/onnxruntime/worker.h"
 #include "formats/onnx.h"
 #include "formats/ort.h"
 #include "plan/variant.h"
@@ -104,11 +105,28 @@ static void warn_of_idle_options(ilap_result *result, const ilap_variant *varian
                       variant->name, given->key);
 }
 
+/* A plugin reads the keys that it knows, and never sees the others. */
+static void warn_of_unknown_plugin_options(ilap_result *result, const ilap_variant *variant) {
+    const char *plugin = ilap_text_of(&variant->settings, &ilap_provider_library_setting),
+               *provider = ilap_text_of(&variant->settings, &ilap_provider_setting);
+    ilap_arena arena = {0};
+    bool is_used = plugin && ilap_is_plugins_provider(&arena, plugin, provider);
+    ilap_arena_free(&arena);
+    ILAP_EACH (given, &variant->settings)
+        if (is_used && given->setting == &ilap_provider_option_setting &&
+            !library_mentions(plugin, given->key))
+            ilap_warn(result, "unknown_option",
+                      "the provider option '%s' may have no effect: a plugin takes any key, and "
+                      "its library does not mention this one. Check the spelling.",
+                      given->key);
+}
+
 /* ONNX Runtime takes any key in silence. Those under "ep." may be read by a provider's library. */
 static void warn_of_unknown_options(ilap_result *result, const ilap_variant *variant,
                                     const ilap_variant_result *measured) {
     (void)measured;
     warn_of_idle_options(result, variant);
+    warn_of_unknown_plugin_options(result, variant);
     ILAP_EACH (given, &variant->settings)
         if (given->setting == &ilap_session_option_setting &&
             !ilap_starts_with(given->key, "ep.") &&
@@ -117,14 +135,6 @@ static void warn_of_unknown_options(ilap_result *result, const ilap_variant *var
                       "the session option '%s' may have no effect: ONNX Runtime takes any key, and "
                       "its library does not mention this one. Check the spelling.",
                       given->key);
-}
-
-static void start_worker(ilap_arena *arena, const ilap_variant *variant, ilap_command *command,
-                         ilap_strings *settings) {
-    (void)settings;
-    const char *plugin = ilap_text_of(&variant->settings, &ilap_provider_library_setting);
-    ilap_add_wheel_folders(arena, variant->backend.library.path, &command->environment);
-    if (plugin) ilap_add_wheel_folders(arena, plugin, &command->environment);
 }
 
 const ilap_engine ilap_onnxruntime = {
@@ -140,7 +150,7 @@ const ilap_engine ilap_onnxruntime = {
     .library = &library,
     .adapter = "onnxruntime.so",
     .probe_setting = &ilap_provider_setting,
-    .start_worker = start_worker,
+    .start_worker = ilap_start_onnxruntime_worker,
     .read_placement = ilap_read_onnxruntime_placement,
     .timeline_format = &ilap_onnxruntime_timeline,
     .add_warnings = warn_of_unknown_options};

@@ -7,7 +7,7 @@ const ilap_setting ilap_provider_setting =
                  .traits = ILAP_PER_VARIANT | ILAP_SWEEPS | ILAP_HELD_TO_FIRST | ILAP_NAMES_DEVICE,
                  .engine = &ilap_onnxruntime);
 const ilap_setting ilap_provider_option_setting = ILAP_SETTING(
-    "provider_option", "KEY=VALUE", "an option for the provider, passed on as typed",
+    "provider_option", "KEY=VALUE", "an option for the provider",
     .traits = ILAP_PER_VARIANT | ILAP_KEYED | ILAP_MAY_BE_PATH, .engine = &ilap_onnxruntime);
 const ilap_setting ilap_provider_library_setting =
     ILAP_SETTING("provider_library", "PATH", "a plugin provider's library",

@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "core/base/text.h"
+#include "engines/onnxruntime/recipe.h"
 #include "engines/onnxruntime/settings.h"
 #include "plan/variant_settings.h"
 
@@ -39,61 +40,5 @@ static bool is_pointless(const ilap_assignments *settings, const ilap_assignment
            ilap_number_of(settings, &ilap_threads_setting, 0) == 1;
 }
 
-static const char *full_name(ilap_arena *arena, const char *provider) {
-    static const char *const spellings[] = {
-        "CPU", "CUDA",    "Tensorrt", "OpenVINO", "CoreML", "QNN", "VitisAI",       "WebGpu",
-        "Dml", "Xnnpack", "MIGraphX", "ROCM",     "Dnnl",   "ACL", "NvTensorRTRTX", "CANN"};
-    for (size_t i = 0; i < ILAP_COUNT(spellings); i++)
-        if (strcasecmp(provider, spellings[i]) == 0)
-            return ilap_format(arena, "%sExecutionProvider", spellings[i]);
-    return provider;
-}
-
-static void add_entry(ilap_recipe *r, const char *key, const char *value) {
-    ilap_add_line(r, "options.add_session_config_entry(%s, %s)", ilap_recipe_text(r, key),
-                  ilap_recipe_text(r, value));
-}
-
-static void add_options(ilap_recipe *r, const char *threads) {
-    const char *level = ilap_take_setting(r, "optimization"),
-               *spinning = ilap_take_setting(r, "spinning");
-    ilap_strings entries = ilap_take_pairs(r, ilap_session_option_setting.name);
-    ilap_add_line(r, "options = onnxruntime.SessionOptions()");
-    ilap_add_line(r, "options.intra_op_num_threads = %s", threads);
-    if (!ilap_equal(level, "all"))
-        ilap_add_line(r, "options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.%s",
-                      ilap_equal(level, "none")    ? "ORT_DISABLE_ALL"
-                      : ilap_equal(level, "basic") ? "ORT_ENABLE_BASIC"
-                                                   : "ORT_ENABLE_EXTENDED");
-    if (spinning)
-        add_entry(r, "session.intra_op.allow_spinning", ilap_equal(spinning, "true") ? "1" : "0");
-    if (ilap_equal(ilap_take_setting(r, "flush_denormals"), "true"))
-        add_entry(r, "session.set_denormal_as_zero", "1");
-    ILAP_EACH (entry, &entries)
-        add_entry(r, ilap_pair_key(r->arena, *entry), ilap_pair_value(*entry));
-}
-
-static void write_recipe(ilap_recipe *r) {
-    const char *threads = ilap_take_setting(r, "threads"),
-               *provider = ilap_take_setting(r, ilap_provider_setting.name),
-               *name = full_name(r->arena, provider ? provider : "cpu"),
-               *entry = ilap_recipe_text(r, name);
-    ilap_strings options = ilap_take_pairs(r, ilap_provider_option_setting.name);
-    /* As the adapter does for the providers that have threads of their own. */
-    const char *own_threads = ilap_starts_with(name, "Xnnpack")    ? "intra_op_num_threads"
-                              : ilap_starts_with(name, "OpenVINO") ? "num_of_threads"
-                                                                   : NULL;
-    if (own_threads && !ilap_pairs_find(&options, own_threads) &&
-        !ilap_pairs_find(&options, "load_config"))
-        ILAP_PUSH(r->arena, &options, ilap_format(r->arena, "%s=%s", own_threads, threads));
-    if (options.count && !ilap_starts_with(name, "CPU"))
-        entry = ilap_format(r->arena, "(%s, %s)", entry, ilap_recipe_map(r, &options));
-    add_options(r, threads);
-    ilap_add_line(r, "providers = [%s%s]", entry,
-                  ilap_starts_with(name, "Tensorrt") ? ", \"CUDAExecutionProvider\"" : "");
-    ilap_add_line(r, "session = onnxruntime.InferenceSession(%s, options, providers)",
-                  ilap_recipe_text(r, r->path));
-}
-
 const ilap_tuning ilap_onnxruntime_tuning = {&ilap_provider_setting, is_worth_trying, offer,
-                                             is_pointless, write_recipe};
+                                             is_pointless, ilap_write_onnxruntime_recipe};

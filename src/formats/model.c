@@ -50,6 +50,16 @@ static bool find_data_file(ilap_arena *arena, ilap_model *model, const ilap_exte
     return whole;
 }
 
+/* A link to a model seldom has links to its data beside it. Then the real file is the one to load. */
+static void follow_link_to_data(ilap_arena *arena, ilap_model *model) {
+    if (!model->external_files.count) return;
+    const char *location = model->external_files.items[0].location,
+               *real = ilap_path_resolve(arena, model->file.path);
+    if (!ilap_is_file(ilap_path_join(arena, ilap_path_folder(arena, model->file.path), location)) &&
+        ilap_is_file(ilap_path_join(arena, ilap_path_folder(arena, real), location)))
+        model->file.path = real;
+}
+
 static bool read_content(ilap_arena *arena, ilap_model *model, ilap_bytes file, ilap_error *error) {
     const char *name =
         model->function || ilap_is_folder(model->name) ? model->file.path : model->name;
@@ -167,6 +177,7 @@ bool ilap_open_model(ilap_arena *arena, ilap_model *model, ilap_error *error) {
         if (!*error->hint) hint_model_beside(arena, model->file.path, error);
         return sound;
     }
+    if (!from_hub) follow_link_to_data(arena, model);
     for (size_t i = 0; sound && i < model->external_files.count; i++) {
         ilap_external_file external = model->external_files.items[i];
         sound = find_data_file(arena, model, &external, from_hub, error);

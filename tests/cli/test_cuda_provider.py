@@ -4,7 +4,7 @@ import shutil
 
 import models
 import pytest
-from harness import QUICK, WHEEL_LIBRARY, verdicts
+from harness import QUICK, SHORT_TUNING, WHEEL_LIBRARY, verdicts
 
 # The CPU takes every node of the stand-in.
 CUDA = "--runtime gpu --provider cuda --allow-fallback"
@@ -114,3 +114,12 @@ def test_what_a_replay_cannot_do_is_refused(gpu):
     assert "profiler sees no node" in gpu("profile", f"p.onnx {REPLAY}", *QUICK, code=3).err
     del gpu.env["HAS_GPU"]
     assert "gives no way to put them there" in gpu.quick(f"p.onnx {REPLAY}", code=3).err
+
+
+def test_tunes_lines_keep_tensorrt_and_cuda_on_one_device(gpu):
+    given = "--provider-option=device_id=1", "--provider-option=trt_cuda_graph_enable=1"
+    flags = "--runtime=gpu", "--provider=trt", "--allow-fallback", *given, "-t1", *SHORT_TUNING
+    lines = "\n".join(gpu("tune", "p.onnx", *flags).result["tune"]["code"])
+    assert '[("TensorrtExecutionProvider", {' in lines
+    assert '("CUDAExecutionProvider", {"device_id": "1"})]' in lines
+    assert "session.io_binding()" in lines

@@ -4,7 +4,7 @@ import json
 
 import onnxruntime
 import pytest
-from harness import CONDA_ONNXRUNTIMES, WHEEL_LIBRARY
+from harness import CONDA_ONNXRUNTIMES, WHEEL_LIBRARY, effective
 
 
 @pytest.fixture
@@ -112,6 +112,10 @@ def test_a_cache_that_the_user_turned_off_gives_no_cached_load(tool, vendor):
         ("trt", ["TensorRT_V2", "CUDA_V2"]),
         ("qnn", ["QNN"]),
         ("CoreMLExecutionProvider", ["CoreML"]),
+        ("rocm", ["ROCM"]),
+        ("dnnl", ["Dnnl"]),
+        ("cann", ["CANN"]),
+        ("migraphx", ["MIGraphXExecutionProvider"]),
         ("future", ["FutureExecutionProvider"]),
     ],
 )
@@ -120,6 +124,49 @@ def test_each_provider_is_added_by_its_own_call(tool, vendor, provider, expected
     assert "took no node" in outcome.variants[0]["error"]
     assert [name for name, _ in calls(tool)] == expected
     assert all(options["device_id"] == "1" for _, options in calls(tool))
+
+
+def test_a_provider_that_only_an_exported_function_adds(tool, vendor):
+    acl = f"{vendor} --provider acl --provider-option"
+    assert "took no node" in tool.quick(f"{acl} enable_fast_math=true", code=3).err
+    old = {"OLD_TABLE": "1", "CLAIMED_VERSION": "1.20.1"}
+    tool.quick(f"{vendor} --provider migraphx --provider-option device_id=2", env=old, code=3)
+    assert calls(tool) == [("ACL_export", {"number": "1"}), ("MIGraphX_export", {"number": "2"})]
+    assert "no option 'fast' (it has: enable_fast_math)" in tool.quick(f"{acl} fast=1", code=3).err
+    assert "and not 'yes'" in tool.quick(f"{acl} enable_fast_math=yes", code=3).err
+
+
+@pytest.mark.parametrize(
+    ("provider", "key"),
+    [
+        ("migraphx", "migraphx_model_cache_dir"),
+        ("nvtensorrtrtx", "nv_runtime_cache_path"),
+        ("coreml", "ModelCacheDirectory"),
+    ],
+)
+def test_a_cache_is_named_only_to_a_version_that_knows_it(tool, vendor, provider, key):
+    for version in "1.32.0", "1.20.1":
+        tool.quick(f"{vendor} --provider {provider}", env={"CLAIMED_VERSION": version}, code=3)
+    assert [list(options) for _, options in calls(tool)] == [[key], []]
+
+
+def test_dnnl_has_the_threads_that_openmp_is_told(tool, vendor):
+    flags = "--provider=dnnl", "--allow-fallback", "-t2", "--env=OMP_NUM_THREADS=1"
+    assert effective(tool.quick(vendor, *flags).variants[0], "threads") == 1
+
+
+def test_cuda_is_registered_where_the_wheel_holds_it_as_a_plugin(tool, vendor):
+    info = {"BUILD_INFO": "ORT Build Info: git-branch=HEAD, cuda-plugin-ep=1, build type=Release"}
+    tool.quick(f"{vendor} --provider cuda", env=info, code=3)
+    library = "libonnxruntime_providers_cuda.so"
+    assert calls(tool)[0] == ("Register", {"CUDAExecutionProvider": library})
+
+
+def test_an_npu_copies_with_or_without_io_binding(tool, vendor, encoder):
+    npu = f"{vendor} --provider vitisai"
+    outcome = tool.quick(encoder, npu, "--io-binding=off,on", env=report(NPU=9))
+    copies = [variant.get("notes", {}).get("copies") for variant in outcome.variants]
+    assert sorted(copies, key=str) == [None, None, "both", "both"]
 
 
 def test_session_settings(tool, encoder):

@@ -6,7 +6,7 @@
  * report with the content of VITISAI_REPORT.
  *
  * With HAS_GPU, CUDA loads its provider's library from beside this one, and every input and output
- * is said to be on the GPU. CLAIMED_VERSION replaces the version. */
+ * is said to be on the GPU. CLAIMED_VERSION and BUILD_INFO replace what the library says of itself. */
 #include "onnxruntime/adapter/slots.h"
 
 #include <dlfcn.h>
@@ -82,11 +82,42 @@ static OrtStatus *append_vitisai(OrtSessionOptions *session, strings keys, strin
     return record("VitisAI", keys, values, count);
 }
 
+/* It knows the names that the real one knows, and one more. With OLD_TABLE it knows none. */
 static OrtStatus *append_generic(OrtSessionOptions *session, const char *name, strings keys,
                                  strings values, size_t count) {
-    (void)session;
+    if (getenv("OLD_TABLE")) return refuse("Unknown provider name");
+    OrtStatus *status = REAL(SessionOptionsAppendExecutionProvider,
+                             (OrtSessionOptions *, const char *, strings, strings, size_t))(
+        session, name, NULL, NULL, 0);
+    const char *(*message_of)(const OrtStatus *) =
+        (const char *(*)(const OrtStatus *))real_table[GetErrorMessage];
+    if (status && strstr(message_of(status), "Unknown provider name") && !strstr(name, "Future"))
+        return status;
+    ((void (*)(OrtStatus *))real_table[ReleaseStatus])(status);
     return record(name, keys, values, count);
 }
+
+static OrtStatus *record_number(const char *name, int number) {
+    char text[16];
+    snprintf(text, sizeof text, "%d", number);
+    return record(name, (const char *[]){"number"}, (const char *[]){text}, 1);
+}
+
+#define DEFINE_EXPORT(name)                                                                        \
+    __attribute__((visibility("default"))) OrtStatus *OrtSessionOptionsAppendExecutionProvider_##name(OrtSessionOptions *session, int number); \
+    OrtStatus *OrtSessionOptionsAppendExecutionProvider_##name(OrtSessionOptions *session, int number) { \
+        (void)session; \
+        return record_number(#name "_export", number); \
+    }
+DEFINE_EXPORT(ACL)
+DEFINE_EXPORT(MIGraphX)
+
+static OrtStatus *register_library(OrtEnv *env, const char *name, const char *path) {
+    (void)env;
+    return record("Register", (const char *[]){name}, (const char *[]){strrchr(path, '/') + 1}, 1);
+}
+
+static const char *get_build_info(void) { return getenv("BUILD_INFO"); }
 
 static OrtStatus *create_options(void **options) {
     *options = malloc(1);
@@ -136,10 +167,15 @@ static OrtStatus *update_cuda(void *options, strings keys, strings values, size_
     return record("CUDA_V2", keys, values, count);
 }
 
-static OrtStatus *update_tensorrt(void *options, strings keys, strings values, size_t count) {
-    (void)options;
-    return record("TensorRT_V2", keys, values, count);
-}
+#define DEFINE_UPDATE(function, name)                                                              \
+    static OrtStatus *function(void *options, strings keys, strings values, size_t count) {        \
+        (void)options;                                                                             \
+        return record(name, keys, values, count);                                                  \
+    }
+DEFINE_UPDATE(update_tensorrt, "TensorRT_V2")
+DEFINE_UPDATE(update_rocm, "ROCM")
+DEFINE_UPDATE(update_dnnl, "Dnnl")
+DEFINE_UPDATE(update_cann, "CANN")
 
 static OrtStatus *succeed(void) { return NULL; }
 
@@ -147,7 +183,7 @@ static OrtStatus *list_providers(char ***names, int *count) {
     static char *providers[] = {"TensorrtExecutionProvider", "CUDAExecutionProvider",
                                 "VitisAIExecutionProvider",  "QNNExecutionProvider",
                                 "CoreMLExecutionProvider",   "FutureExecutionProvider",
-                                "CPUExecutionProvider"};
+                                "ROCMExecutionProvider", "DnnlExecutionProvider", "CANNExecutionProvider", "ACLExecutionProvider", "MIGraphXExecutionProvider", "NvTensorRTRTXExecutionProvider", "CPUExecutionProvider"};
     *names = providers;
     *count = sizeof providers / sizeof providers[0];
     return NULL;
@@ -160,13 +196,21 @@ static const OrtApi *get_api(uint32_t version) {
     table[GetAvailableProviders] = (function)list_providers;
     table[SessionOptionsAppendExecutionProvider] = (function)append_generic;
     table[SessionOptionsAppendExecutionProvider_VitisAI] = (function)append_vitisai;
-    table[CreateCUDAProviderOptions] = table[CreateTensorRTProviderOptions] =
-        (function)create_options;
-    table[ReleaseCUDAProviderOptions] = table[ReleaseTensorRTProviderOptions] = (function)free;
-    table[UpdateCUDAProviderOptions] = (function)update_cuda;
-    table[UpdateTensorRTProviderOptions] = (function)update_tensorrt;
-    table[ReleaseAvailableProviders] = table[SessionOptionsAppendExecutionProvider_TensorRT_V2] =
-        (function)succeed;
+#define REPLACE(Name, append, update) \
+    table[Create##Name##ProviderOptions] = (function)create_options; \
+    table[Update##Name##ProviderOptions] = (function)(update); \
+    table[Release##Name##ProviderOptions] = (function)free; \
+    table[SessionOptionsAppendExecutionProvider_##append] = (function)succeed
+    REPLACE(CUDA, CUDA_V2, update_cuda);
+    REPLACE(TensorRT, TensorRT_V2, update_tensorrt);
+    REPLACE(ROCM, ROCM, update_rocm);
+    REPLACE(Dnnl, Dnnl, update_dnnl);
+    REPLACE(CANN, CANN, update_cann);
+    table[ReleaseAvailableProviders] = (function)succeed;
+    if (getenv("BUILD_INFO")) {
+        table[GetBuildInfoString] = (function)get_build_info;
+        table[RegisterExecutionProviderLibrary] = (function)register_library;
+    }
     table[SessionOptionsAppendExecutionProvider_CUDA_V2] = (function)load_cuda_provider;
     if (getenv("HAS_GPU")) {
         table[SessionGetMemoryInfoForInputs] = table[SessionGetMemoryInfoForOutputs] =

@@ -3,7 +3,7 @@
 import models
 import numpy as np
 import pytest
-from harness import BUILD, QUICK, samples, software_gpu, verdicts
+from harness import BUILD, QUICK, effective, samples, serve_in_streams, software_gpu, verdicts
 from models import node, port
 
 OPENVINO = "--provider openvino --provider-option device_type=CPU"
@@ -59,6 +59,12 @@ def test_openvino_splits_a_graph(plain_tool, openvino, half_supported):
     outcome = plain_tool.quick(f"{half_supported} {openvino}")
     assert {part["device"] for part in outcome.variants[0]["placement"]} == {"openvino", "cpu"}
     assert "split: " in outcome.out
+
+
+def test_openvino_reports_the_threads_of_its_load_config(plain_tool, openvino, half_supported):
+    config = 'load_config={"CPU":{"INFERENCE_NUM_THREADS":"1"}}'
+    outcome = plain_tool.quick(half_supported, *openvino.split(), "-t2", "--provider-option", config)
+    assert effective(outcome.variants[0], "threads") == 1
 
 
 def test_openvino_without_an_npu(plain_tool, half_supported):
@@ -119,6 +125,11 @@ def test_a_replay_refuses_another_shape(plain_tool, webgpu):
     models.products(plain_tool.folder / "p.onnx")
     outcome = plain_tool.quick(f"p.onnx {REPLAY}", *webgpu, "--dim=batch=1,2", "--rotate", code=3)
     assert "enableGraphCapture replays one shape, and 'x' changed from 1x8 to 2x8" in outcome.err
+
+
+def test_bound_streams_share_the_device(plain_tool, webgpu):
+    models.products(plain_tool.folder / "p.onnx")
+    serve_in_streams(plain_tool, "p.onnx", "--io-binding", *webgpu)
 
 
 def test_what_a_node_on_the_cpu_writes_counts_as_copied(plain_tool, webgpu, half_supported):

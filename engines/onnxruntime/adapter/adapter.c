@@ -1,4 +1,6 @@
 #include "binding.h"
+#include "dimensions.h"
+#include "external_data.h"
 #include "values.h"
 
 #include <stdlib.h>
@@ -15,7 +17,7 @@ typedef struct {
 static int start(const ilap_host *given) {
     host = given;
     ort_prepare_environment();
-    return !(ort_load() && ort_register_plugin());
+    return !(ort_load() && ort_register_plugin() && ort_gather_model());
 }
 
 static int list_devices(void) {
@@ -62,7 +64,7 @@ static int open_stream(void *first_state, void **state) {
 static int open_model(const ilap_host *given, const char *path, void **state) {
     (void)given;
     ort_session *session = allocate(1, sizeof *session);
-    if (!ort_open_session(path, session)) {
+    if (!ort_open_session(ort_path_to_load(path), session)) {
         close_session(session);
         return 1;
     }
@@ -72,6 +74,9 @@ static int open_model(const ilap_host *given, const char *path, void **state) {
 
 static int bind(void *state, const ilap_tensor *inputs, size_t count) {
     model *m = state;
+    if (ort_needs_fixed_dimensions(m->session->provider.text) &&
+        !ort_check_fixed_dimensions(inputs, count))
+        return 1;
     if (!m->inputs) {
         m->input_names = (const char **)allocate(count, sizeof *m->input_names);
         m->inputs = (OrtValue **)allocate(count, sizeof *m->inputs);
@@ -108,9 +113,11 @@ static int describe(void *state) {
     const model *m = state;
     note_sharing(setting_number("threads") > 1 ? "one session and its pool of threads"
                                                : "one session");
-    if (m->session->ports.device_memory || !(m->session->is_on_cpu || ort.provider_used_cpu))
+    if (!ort_report_placement(m->session)) return 1;
+    /* A software GPU computes on the CPU, and still has a memory of its own. */
+    if (m->session->ports.device_memory || !(m->session->is_on_cpu || m->session->took_no_node))
         host->note("copies", m->binding ? ort_bound_copies(m->binding) : "both");
-    return !ort_report_placement(m->session);
+    return 0;
 }
 
 static int read_outputs(void *state) {

@@ -2,6 +2,7 @@
 
 #include "values.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,6 +26,18 @@ struct ort_binding {
 };
 
 static const char cannot_bind[] = "I/O binding failed";
+
+/* ONNX Runtime gives WebGPU one run at a time, but does not guard its copies from another stream. */
+static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+
+static void begin_turn(const ort_binding *b) {
+    if (b->device.only_submits) pthread_mutex_lock(&turn);
+}
+
+static bool end_turn(const ort_binding *b, bool outcome) {
+    if (b->device.only_submits) pthread_mutex_unlock(&turn);
+    return outcome;
+}
 
 ort_binding *ort_open_binding(const ort_session *session) {
     ort_binding *b = allocate(1, sizeof *b);
@@ -127,10 +140,11 @@ static bool bind_afresh(const ort_binding *b, const ilap_tensor *inputs) {
 bool ort_bind_inputs(ort_binding *b, const ilap_tensor *inputs, OrtValue **values, size_t count) {
     b->values = values;
     b->count = count;
-    return (*b->session->replay_option.text ? bind_for_replay(b, inputs)
-                                            : bind_afresh(b, inputs)) &&
-           ort_check(ort.SynchronizeBoundInputs(b->handle), cannot_bind) &&
-           (!b->reaches_device || ort_await_device(&b->device));
+    begin_turn(b);
+    bool bound =
+        *b->session->replay_option.text ? bind_for_replay(b, inputs) : bind_afresh(b, inputs);
+    return end_turn(b, bound && ort_check(ort.SynchronizeBoundInputs(b->handle), cannot_bind) &&
+                           (!b->reaches_device || ort_await_device(&b->device)));
 }
 
 bool ort_fetch_bound_outputs(ort_binding *b, OrtValue **outputs) {
@@ -169,8 +183,7 @@ static bool run_with_copies(ort_binding *b, OrtValue **outputs) {
     return sound;
 }
 
-bool ort_run_bound(ort_binding *b, OrtValue **outputs) {
-    if (b->copies_in_call) return run_with_copies(b, outputs);
+static bool run_in_place(const ort_binding *b) {
     if (!submit(b)) return false;
     if (!b->reaches_device) return true;
     host->begin_phase("wait");
@@ -178,6 +191,11 @@ bool ort_run_bound(ort_binding *b, OrtValue **outputs) {
                  ort_await_device(&b->device);
     host->end_phase("wait");
     return sound;
+}
+
+bool ort_run_bound(ort_binding *b, OrtValue **outputs) {
+    begin_turn(b);
+    return end_turn(b, b->copies_in_call ? run_with_copies(b, outputs) : run_in_place(b));
 }
 
 /* What a node on the CPU reads or writes has to cross within the call, unless it is a replay. */

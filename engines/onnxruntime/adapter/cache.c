@@ -9,11 +9,14 @@ typedef struct {
     const char *provider;
     const char *folder_keys[2]; /* the second is an older spelling */
     const char *switch_key, *switch_on;
+    long since_version; /* an older one may refuse the key */
 } cache_options;
 
 static const cache_options caches[] = {
     {"openvino", {"cache_dir"}},
-    {"coreml", {"ModelCacheDirectory"}},
+    {"coreml", {"ModelCacheDirectory"}, .since_version = 21},
+    {"migraphx", {"migraphx_model_cache_dir"}, .since_version = 24},
+    {"nvtensorrtrtx", {"nv_runtime_cache_path"}, .since_version = 24},
     {"tensorrt", {"trt_engine_cache_path"}, "trt_engine_cache_enable", "1"},
     /* VitisAI keeps its cache in memory unless told not to, and then saves no compile and no
        report. */
@@ -50,7 +53,7 @@ static void point(const cache_options *cache, ort_options *options) {
 
 void ort_choose_cache(const char *provider, ort_options *options) {
     for (size_t i = 0; i < sizeof caches / sizeof caches[0]; i++)
-        if (ort_equal(caches[i].provider, provider)) point(&caches[i], options);
+        if (ort_equal(caches[i].provider, provider) && ort.minor_version >= caches[i].since_version) point(&caches[i], options);
 }
 
 /* It is in the folder named by the cache key, which VitisAI may have chosen itself. */

@@ -13,6 +13,9 @@ enum { OLDEST_VERSION = 16, NEWEST_USED = 24 };
 
 ort_library ort;
 static _Thread_local char logged_error[1024];
+static _Thread_local bool is_main_thread;
+
+const char *ort_logged_error(void) { return logged_error; }
 
 bool ort_fail(const char *hint, const char *format, ...) {
     va_list arguments;
@@ -83,11 +86,14 @@ static void log_message(void *context, unsigned severity, const char *category, 
     ort_tidy_message(message, tidied, sizeof tidied);
     if (severity > ORT_LOG_WARNING) ort_tidy_message(tidied, logged_error, sizeof logged_error);
     if (strstr(message, "Falling back to OV CPU")) ort.provider_used_cpu = true;
+    if (is_main_thread && ort.complaint_count < ORT_MOST_COMPLAINTS && ort_is_about_option(tidied))
+        ort_tidy_message(tidied, ort.complaints[ort.complaint_count++], sizeof *ort.complaints);
     fprintf(stderr, "[%s] %s\n", location, tidied);
 }
 
 bool ort_load(void) {
-    void *library = open_runtime();
+    is_main_thread = true;
+    void *library = ort.library = open_runtime();
     if (!library) return false;
     const ort_api_base *(*get_base)(void);
     *(void **)&get_base = dlsym(library, "OrtGetApiBase");
@@ -99,6 +105,7 @@ bool ort_load(void) {
     ort.version = get_base()->GetVersionString();
     host->runtime("onnxruntime", ort.version);
     long version = strncmp(ort.version, "1.", 2) == 0 ? strtol(ort.version + 2, NULL, 10) : 0;
+    ort.minor_version = version;
     const OrtApi *table =
         version >= OLDEST_VERSION
             ? get_base()->GetApi((uint32_t)(version < NEWEST_USED ? version : NEWEST_USED))

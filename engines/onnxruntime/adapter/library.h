@@ -12,12 +12,19 @@ enum { ORT_CONSTANTS(ORT_DECLARE_CONSTANT) };
 
 #define ORT_DECLARE_SLOT(index, result, name, parameters) result(*name) parameters;
 
+enum { ORT_MOST_COMPLAINTS = 8 };
+
 typedef struct ort_library {
+    void *library;
     const char *version;
+    long minor_version;
     OrtEnv *env;
     OrtAllocator *allocator;
     char last_failure[2048];
     _Atomic bool provider_used_cpu; /* the log shows that a provider fell back inside itself */
+    /* What the log said of options that were ignored, as the session was made. */
+    char complaints[ORT_MOST_COMPLAINTS][400];
+    size_t complaint_count;
     /* A function that this version lacks is NULL. */
     ORT_SLOTS_16(ORT_DECLARE_SLOT)
     ORT_SLOTS_17(ORT_DECLARE_SLOT)
@@ -31,6 +38,9 @@ extern ort_library ort;
 
 /* Loads the library that the "runtime" setting names. */
 bool ort_load(void);
+
+/* The latest error that this thread logged; or empty. */
+const char *ort_logged_error(void);
 
 /* Each of these tells the host why it failed, and returns false. */
 bool ort_fail(const char *hint, const char *format, ...) __attribute__((format(printf, 2, 3)));

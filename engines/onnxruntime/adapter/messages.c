@@ -18,15 +18,27 @@ static size_t source_position_length(const char *text) {
     return (size_t)(at + 1 - text);
 }
 
+/* The length of OpenVINO's line "Exception from src/file.cpp:12:" there; 0 if it is not that. */
+static size_t exception_line_length(const char *text) {
+    const char *end = strncmp(text, "Exception from src/", 19) == 0 ? strchr(text, '\n') : NULL;
+    return end ? (size_t)(end + 1 - text) : 0;
+}
+
 void ort_tidy_message(const char *message, char *tidied, size_t capacity) {
     size_t length = 0;
     for (const char *at = message; *at && length + 1 < capacity;) {
         size_t skipped =
             at == message || at[-1] == ' ' || at[-1] == ':' ? source_position_length(at) : 0;
+        if (!skipped) skipped = exception_line_length(at);
         if (!skipped) tidied[length++] = *at;
         at += skipped ? skipped : 1;
     }
     tidied[length] = '\0';
+}
+
+bool ort_is_about_option(const char *message) {
+    return (strstr(message, "Provider option ") && strstr(message, " is ignored")) ||
+           strstr(message, " not valid") || strncmp(message, "Invalid ", 8) == 0 || strncmp(message, "Skip invalid ", 13) == 0;
 }
 
 const char *ort_hint_for(const char *message) {
@@ -38,6 +50,8 @@ const char *ort_hint_for(const char *message) {
         {"Protobuf parsing failed", "The file is damaged. Download, copy or export it again."},
         {"Failed to load library", "The provider's own libraries must be on the loader's path from "
                                    "the start: use --env LD_LIBRARY_PATH=..."},
+        {"default backend path", "QNN found no NPU or GPU. --provider-option backend_type=htp "
+                                 "names the NPU, which on x86 is an emulator."},
         {"Shape mismatch attempting to re-use",
          "Its outputs change shape from call to call, which --io-binding does not allow."},
         {"while running", "The inputs may not suit the model. --verbose shows them; --dim, --shape "

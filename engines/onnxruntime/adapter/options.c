@@ -36,6 +36,16 @@ void ort_set_option(ort_options *options, const char *key, const char *value) {
     options->values[index] = copy(value, strlen(value));
 }
 
+void ort_remove_option(ort_options *options, const char *key) {
+    size_t index = index_of(options, key);
+    if (index == options->count) return;
+    free(options->keys[index]);
+    free(options->values[index]);
+    options->count--;
+    options->keys[index] = options->keys[options->count];
+    options->values[index] = options->values[options->count];
+}
+
 void ort_default_option(ort_options *options, const char *key, const char *value) {
     if (!ort_option(options, key)) ort_set_option(options, key, value);
 }

@@ -13,6 +13,7 @@ ort_options ort_read_options(const char *name);
 /* NULL if the key is absent. */
 const char *ort_option(const ort_options *options, const char *key);
 void ort_set_option(ort_options *options, const char *key, const char *value);
+void ort_remove_option(ort_options *options, const char *key);
 /* Leaves what the user typed as it is. */
 void ort_default_option(ort_options *options, const char *key, const char *value);
 /* Whether a value turns a switch on. NULL does not. */

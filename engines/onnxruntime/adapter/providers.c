@@ -1,6 +1,9 @@
 #include "providers.h"
 
-#include <ctype.h>
+#include "built_in.h"
+#include "cache.h"
+#include "openvino.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,24 +14,8 @@ enum { MOST_PROVIDERS = 64 };
 typedef struct {
     size_t count, built_in;
     ort_name full[MOST_PROVIDERS];
-    const OrtEpDevice *const *devices;
-    size_t device_count;
+    ort_devices devices;
 } catalogue;
-
-static ort_name plugin_provider;
-
-ort_name ort_short_name(const char *name) {
-    static const char *const aliases[][2] = {{"trt", "tensorrt"}, {"directml", "dml"}};
-    ort_name shortened = {{0}};
-    for (size_t i = 0; name[i] && i + 1 < sizeof shortened.text; i++)
-        shortened.text[i] = (char)tolower((unsigned char)name[i]);
-    char *suffix = strstr(shortened.text, "executionprovider");
-    if (suffix) *suffix = '\0';
-    for (size_t i = 0; i < sizeof aliases / sizeof aliases[0]; i++)
-        if (ort_equal(shortened.text, aliases[i][0]))
-            snprintf(shortened.text, sizeof shortened.text, "%s", aliases[i][1]);
-    return shortened;
-}
 
 static size_t index_of(const catalogue *known, const char *provider) {
     size_t index = 0;
@@ -52,60 +39,22 @@ static bool read_catalogue(catalogue *known) {
     for (int i = 0; i < count; i++) add_provider(known, names[i]);
     known->built_in = known->count;
     if (!ort_check(ort.ReleaseAvailableProviders(names, count), failure) ||
-        (ort.GetEpDevices &&
-         !ort_check(ort.GetEpDevices(ort.env, &known->devices, &known->device_count), failure)))
+        !ort_list_devices(&known->devices))
         return false;
-    for (size_t i = 0; i < known->device_count; i++)
-        add_provider(known, ort.EpDevice_EpName(known->devices[i]));
+    for (size_t i = 0; i < known->devices.count; i++)
+        add_provider(known, ort.EpDevice_EpName(known->devices.items[i]));
     return true;
 }
 
-static bool was_listed(const OrtEpDevice *const *earlier, size_t count, const OrtEpDevice *device) {
-    for (size_t i = 0; i < count; i++)
-        if (earlier[i] == device) return true;
-    return false;
-}
-
-bool ort_register_plugin(void) {
-    const char *library = host->setting("provider_library", 0);
-    if (!library) return true;
-    if (!ort.RegisterExecutionProviderLibrary)
-        return ort_fail("Name a newer build with --runtime.",
-                        "plugin providers need ONNX Runtime 1.22, and this is %s", ort.version);
-    /* ONNX Runtime would look for a relative path beside its own library. */
-    char path[PATH_MAX];
-    if (!realpath(library, path))
-        return ort_fail(NULL, "--provider-library %s does not exist", library);
-
-    catalogue known;
-    const OrtEpDevice *earlier[MOST_PROVIDERS];
-    if (!read_catalogue(&known)) return false;
-    size_t count = 0;
-    for (; count < known.device_count && count < MOST_PROVIDERS; count++)
-        earlier[count] = known.devices[count];
-    if (!ort_check(ort.RegisterExecutionProviderLibrary(ort.env, "plugin", path),
-                   "ONNX Runtime cannot load the provider library") ||
-        !read_catalogue(&known))
-        return false;
-    for (size_t i = known.device_count; i-- > 0;)
-        if (!was_listed(earlier, count, known.devices[i]))
-            plugin_provider = ort_short_name(ort.EpDevice_EpName(known.devices[i]));
-    return true;
+static ort_name provider_of(const OrtEpDevice *device) {
+    return ort_short_name(ort.EpDevice_EpName(device));
 }
 
 ort_name ort_asked_provider(void) {
-    const char *named = host->setting("provider", 0);
-    if (named && *named) return ort_short_name(named);
-    if (*plugin_provider.text) return plugin_provider;
-    return ort_short_name(host->setting("provider_library", 0) ? "plugin" : "cpu");
-}
-
-static const char *hardware_of(const OrtEpDevice *device) {
-    unsigned type = ort.HardwareDevice_Type(ort.EpDevice_Device(device));
-    return type == ORT_HARDWARE_CPU   ? "CPU"
-           : type == ORT_HARDWARE_GPU ? "GPU"
-           : type == ORT_HARDWARE_NPU ? "NPU"
-                                      : "other";
+    const ort_devices *added = ort_plugin_devices();
+    if (*setting("provider")) return ort_short_name(setting("provider"));
+    if (added->count) return provider_of(added->items[0]);
+    return ort_short_name(*setting("plugin_name") ? setting("plugin_name") : "cpu");
 }
 
 static bool report_missing(const catalogue *known, const char *provider) {
@@ -113,7 +62,7 @@ static bool report_missing(const catalogue *known, const char *provider) {
     for (size_t i = 0; i < known->count; i++)
         snprintf(list + strlen(list), sizeof list - strlen(list), "%s%s", i ? ", " : "",
                  ort_short_name(known->full[i].text).text);
-    if (host->setting("provider_library", 0) && !*plugin_provider.text)
+    if (host->setting("provider_library", 0) && !ort_plugin_devices()->count)
         return ort_fail("Check its driver, or measure on the CPU with --allow-fallback.",
                         "the provider library found no device that it can use");
     char hint[160];
@@ -123,83 +72,103 @@ static bool report_missing(const catalogue *known, const char *provider) {
     return ort_fail(hint, "this onnxruntime has no %s provider (it has: %s)", provider, list);
 }
 
-/* A plugin may offer several devices; an accelerator comes before the CPU. */
-static OrtStatus *append_plugin(OrtSessionOptions *session, const catalogue *known,
-                                const char *provider, const ort_options *options) {
-    const OrtEpDevice *chosen = NULL;
-    for (size_t i = 0; i < known->device_count; i++)
-        if (ort_equal(ort_short_name(ort.EpDevice_EpName(known->devices[i])).text, provider) &&
-            (!chosen || ort_equal(hardware_of(chosen), "CPU")))
-            chosen = known->devices[i];
-    if (chosen) host->note("hardware", hardware_of(chosen));
-    return ort.SessionOptionsAppendExecutionProvider_V2(session, ort.env, &chosen, 1,
-                                                        ORT_OPTION_ARGUMENTS(options));
+static ort_devices devices_of(const char *provider, const ort_devices *all) {
+    ort_devices own = {0};
+    for (size_t i = 0; i < all->count; i++)
+        if (ort_equal(provider_of(all->items[i]).text, provider))
+            own.items[own.count++] = all->items[i];
+    return own;
 }
 
-static OrtStatus *append_cuda(OrtSessionOptions *session, const ort_options *options) {
-    OrtCUDAProviderOptionsV2 *cuda = NULL;
-    OrtStatus *status = ort.CreateCUDAProviderOptions(&cuda);
-    if (!status) status = ort.UpdateCUDAProviderOptions(cuda, ORT_OPTION_ARGUMENTS(options));
-    if (!status) status = ort.SessionOptionsAppendExecutionProvider_CUDA_V2(session, cuda);
-    if (cuda) ort.ReleaseCUDAProviderOptions(cuda);
-    return status;
+/* QNN goes by its backend, whichever device is appended. On x86, HTP is an emulator. */
+static const char *qnn_hardware(const ort_options *options, const char *otherwise) {
+    const char *path = ort_option(options, "backend_path"),
+               *backend = path && strrchr(path, '/') ? strrchr(path, '/')
+                          : path                     ? path
+                                                     : ort_option(options, "backend_type");
+    if (!backend) backend = otherwise;
+    if (!backend) return NULL;
+    if (strcasestr(backend, "cpu")) return "CPU";
+    if (strcasestr(backend, "gpu")) return "GPU";
+#ifdef __x86_64__
+    return ORT_EMULATED;
+#else
+    return "NPU";
+#endif
 }
 
-/* CUDA follows TensorRT, to take the nodes that it leaves, as in the programs that use it. */
-static OrtStatus *append_tensorrt(OrtSessionOptions *session, const ort_options *options) {
-    OrtTensorRTProviderOptionsV2 *tensorrt = NULL;
-    OrtStatus *status = ort.CreateTensorRTProviderOptions(&tensorrt);
-    if (!status)
-        status = ort.UpdateTensorRTProviderOptions(tensorrt, ORT_OPTION_ARGUMENTS(options));
-    if (!status) status = ort.SessionOptionsAppendExecutionProvider_TensorRT_V2(session, tensorrt);
-    if (tensorrt) ort.ReleaseTensorRTProviderOptions(tensorrt);
-    ort_options same_device = {0};
-    if (ort_option(options, "device_id"))
-        ort_set_option(&same_device, "device_id", ort_option(options, "device_id"));
-    if (!status) status = append_cuda(session, &same_device);
-    ort_free_options(&same_device);
-    return status;
+/* What the options say that it runs on; NULL if they do not. */
+static const char *hardware_in_options(const char *provider, const ort_options *options,
+                                       bool is_plugin) {
+    if (ort_equal(provider, "qnn")) return qnn_hardware(options, is_plugin ? NULL : "htp");
+    if (ort_equal(provider, "openvino")) return ort_option(options, "device_type");
+    return ort_equal(ort_option(options, "MLComputeUnits"), "CPUOnly") ? "CPU" : NULL;
 }
 
-/* Every version of the generic call takes these spellings; newer ones take the full name too. */
-static const char *generic_name(const char *full) {
-    static const char *const spellings[] = {"AZURE",    "CoreML", "DML",    "JS",
-                                            "OpenVINO", "QNN",    "SNPE",   "VitisAI",
-                                            "WEBNN",    "WebGPU", "XNNPACK"};
-    for (size_t i = 0; i < sizeof spellings / sizeof spellings[0]; i++)
-        if (ort_equal(ort_short_name(spellings[i]).text, ort_short_name(full).text))
-            return spellings[i];
-    return full;
+/* A provider that is built in has no `devices`. */
+static bool choose_hardware(const char *provider, ort_options *options, ort_devices *devices,
+                            ort_name *hardware) {
+    if (devices->count && ort_equal(provider, "openvino"))
+        return ort_choose_openvino_devices(options, devices, hardware);
+    const char *named = hardware_in_options(provider, options, devices->count > 0);
+    if (devices->count && !ort_choose_device(options, named, devices)) return false;
+    *hardware = ort_make_name(named            ? named
+                              : devices->count ? ort_hardware_of(devices->items[0])
+                                               : "");
+    return true;
 }
 
-static OrtStatus *append_built_in(OrtSessionOptions *session, const char *provider,
-                                  const char *full, const ort_options *options) {
-    if (ort_equal(provider, "cuda")) return append_cuda(session, options);
-    if (ort_equal(provider, "tensorrt")) return append_tensorrt(session, options);
-    if (ort_equal(provider, "openvino") && ort.SessionOptionsAppendExecutionProvider_OpenVINO_V2)
-        return ort.SessionOptionsAppendExecutionProvider_OpenVINO_V2(session,
-                                                                     ORT_OPTION_ARGUMENTS(options));
-    if (ort_equal(provider, "vitisai") && ort.SessionOptionsAppendExecutionProvider_VitisAI)
-        return ort.SessionOptionsAppendExecutionProvider_VitisAI(session,
-                                                                 ORT_OPTION_ARGUMENTS(options));
-    return ort.SessionOptionsAppendExecutionProvider(session, generic_name(full),
-                                                     ORT_OPTION_ARGUMENTS(options));
+/* These providers have thread pools of their own, which --threads should govern too. */
+static void share_thread_count(const char *provider, const char *hardware, ort_options *options) {
+    bool may_use_cpu = !*hardware || strstr(hardware, "CPU") || ort_equal(hardware, "AUTO");
+    const char *key = ort_equal(provider, "openvino") && may_use_cpu ? "num_of_threads"
+                      : ort_equal(provider, "xnnpack")               ? "intra_op_num_threads"
+                                                                     : NULL;
+    if (key) {
+        ort_default_option(options, key, setting("threads"));
+        host->effective("threads", ort_option(options, key));
+    } else if (ort_equal(provider, "dnnl")) {
+        /* Its OpenMP reads this as the provider's library is loaded. */
+        setenv("OMP_NUM_THREADS", setting("threads"), 0);
+        host->effective("threads", getenv("OMP_NUM_THREADS"));
+    }
 }
 
-bool ort_append_provider(OrtSessionOptions *session, const char *provider,
-                         const ort_options *options) {
+static bool append(OrtSessionOptions *session, const char *full, ort_devices *devices,
+                   ort_options *options, ort_name *hardware) {
+    ort_name name = ort_short_name(full);
+    const char *provider = name.text;
+    bool is_openvino = ort_equal(provider, "openvino"), has_model = *setting("scratch");
+    char failure[128];
+    snprintf(failure, sizeof failure, "the %s provider cannot start", provider);
+    if (!choose_hardware(provider, options, devices, hardware) ||
+        (is_openvino && !ort_read_load_config(options)))
+        return false;
+    if (has_model) {
+        ort_choose_cache(provider, options);
+        share_thread_count(provider, hardware->text, options);
+    }
+    if (!devices->count) return ort_append_built_in(session, full, options, failure);
+    return (!is_openvino || ort_write_load_config(hardware->text, options)) &&
+           ort_check(ort.SessionOptionsAppendExecutionProvider_V2(session, ort.env, devices->items,
+                                                                  devices->count,
+                                                                  ORT_OPTION_ARGUMENTS(options)),
+                     failure);
+}
+
+bool ort_append_provider(OrtSessionOptions *session, const char *provider, ort_name *hardware) {
     catalogue known;
+    *hardware = ort_make_name("");
     if (ort_equal(provider, "cpu")) return true;
     if (!read_catalogue(&known)) return false;
     size_t index = index_of(&known, provider);
     if (index == known.count) return report_missing(&known, provider);
-    char failure[128];
-    snprintf(failure, sizeof failure, "the %s provider cannot start", provider);
-    bool from_plugin = index >= known.built_in || ort_equal(provider, plugin_provider.text);
-    return ort_check(from_plugin
-                         ? append_plugin(session, &known, provider, options)
-                         : append_built_in(session, provider, known.full[index].text, options),
-                     failure);
+    ort_devices devices = devices_of(provider, ort_plugin_devices());
+    if (!devices.count && index >= known.built_in) devices = devices_of(provider, &known.devices);
+    ort_options options = ort_read_options("provider_option");
+    bool added = append(session, known.full[index].text, &devices, &options, hardware);
+    ort_free_options(&options);
+    return added;
 }
 
 bool ort_list_providers(void) {
@@ -207,16 +176,19 @@ bool ort_list_providers(void) {
     if (!read_catalogue(&known)) return false;
     for (size_t i = known.count; i-- > 0;)
         host->device(ort_short_name(known.full[i].text).text, NULL);
-    for (size_t i = 0; i < known.device_count; i++) {
-        const OrtHardwareDevice *hardware = ort.EpDevice_Device(known.devices[i]);
+    for (size_t i = 0; i < known.devices.count; i++) {
+        const OrtEpDevice *device = known.devices.items[i];
+        /* OpenVINO lists each a second time, for its AUTO. */
+        if (strstr(ort.EpDevice_EpName(device), ".AUTO")) continue;
+        const OrtHardwareDevice *hardware = ort.EpDevice_Device(device);
         const char *vendor = ort.HardwareDevice_Vendor(hardware);
         char description[160];
         int length = snprintf(description, sizeof description, "%.60s%s%s", vendor,
-                              *vendor ? " " : "", hardware_of(known.devices[i]));
+                              *vendor ? " " : "", ort_hardware_of(device));
         if (ort.HardwareDevice_DeviceId(hardware))
             snprintf(description + length, sizeof description - (size_t)length, " %04x:%04x",
                      ort.HardwareDevice_VendorId(hardware), ort.HardwareDevice_DeviceId(hardware));
-        host->device(ort_short_name(ort.EpDevice_EpName(known.devices[i])).text, description);
+        host->device(provider_of(device).text, description);
     }
     return true;
 }

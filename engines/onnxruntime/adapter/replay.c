@@ -1,21 +1,15 @@
 #include "replay.h"
 
-#include <stdio.h>
-#include <string.h>
+#include "replay_keys.h"
 
-/* Each is a provider option, or ends a session option such as "ep.dml.enable_graph_capture". */
-static const char *const switches[] = {"enable_cuda_graph", "trt_cuda_graph_enable",
-                                       "enable_hip_graph", "enableGraphCapture",
-                                       "enable_graph_capture"};
+#include <stdio.h>
 
 static void find_switch(const char *name, const char *prefix, ort_name *found) {
     ort_options options = ort_read_options(name);
-    for (size_t i = 0; i < options.count; i++) {
-        const char *key = options.keys[i], *dot = strrchr(key, '.');
-        if (strncmp(key, prefix, strlen(prefix)) == 0 && ort_means_on(options.values[i]) &&
-            ort_is_among(dot ? dot + 1 : key, switches, COUNT(switches)))
-            snprintf(found->text, sizeof found->text, "%s", key);
-    }
+    for (size_t i = 0; i < options.count; i++)
+        if (strncmp(options.keys[i], prefix, strlen(prefix)) == 0 &&
+            ort_turns_on_replay(options.keys[i], options.values[i]))
+            *found = ort_make_name(options.keys[i]);
     ort_free_options(&options);
 }
 

@@ -1,7 +1,8 @@
-/* Recognising the options that make a provider capture its first call, and replay it after that. */
+/* Whether the settings make a provider replay a captured graph. */
 #pragma once
 
-#include "providers.h"
+#include "names.h"
+#include "options.h"
 
 /* The option's key as it was typed; empty if there is none. */
 ort_name ort_find_replay_option(const char *provider);

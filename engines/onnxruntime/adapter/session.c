@@ -1,6 +1,7 @@
 #include "session.h"
 
 #include "cache.h"
+#include "dimensions.h"
 #include "replay.h"
 
 #include <stdio.h>
@@ -13,36 +14,21 @@ void ort_prepare_environment(void) {
     if (host->mode() == ILAP_MODE_TRIAL) setenv("XLNX_ONNX_EP_REPORT_FILE", ORT_VITISAI_REPORT, 1);
 }
 
-/* These providers have thread pools of their own, which --threads should govern too. */
-static void share_thread_count(const char *provider, ort_options *options) {
-    const char *key = ort_equal(provider, "openvino")  ? "num_of_threads"
-                      : ort_equal(provider, "xnnpack") ? "intra_op_num_threads"
-                                                       : NULL;
-    if (!key || ort_option(options, "load_config")) return;
-    ort_default_option(options, key, setting("threads"));
-    host->effective("threads", ort_option(options, key));
+/* True too for OpenVINO where nothing says which device it chose. */
+static bool computes_on_cpu(const char *provider, const char *hardware) {
+    static const char *const always[] = {"cpu", "xnnpack", "dnnl", "acl", "armnn", "azure"};
+    if (ort_equal(provider, "openvino")) return !strstr(hardware, "GPU") && !strstr(hardware, "NPU");
+    return ort_is_among(provider, always, COUNT(always)) || ort_equal(hardware, "CPU") ||
+           ort_equal(hardware, ORT_EMULATED);
 }
 
-/* These providers can run on the CPU themselves, and the label should say so. */
-static void note_hardware(const char *provider, const ort_options *options) {
-    const char *device = ort_option(options, "device_type"),
-               *backend = ort_option(options, "backend_path");
-    if (!backend) backend = ort_option(options, "backend_type");
-    if (ort_equal(provider, "openvino") && device) host->note("hardware", device);
-    if ((ort_equal(provider, "qnn") && backend && strcasestr(backend, "cpu")) ||
-        ort_equal(ort_option(options, "MLComputeUnits"), "CPUOnly"))
-        host->note("hardware", "CPU");
-}
-
-static bool add_provider(OrtSessionOptions *session_options, const char *provider) {
-    if (ort_equal(provider, "cpu")) return true;
-    ort_options options = ort_read_options("provider_option");
-    ort_choose_cache(provider, &options);
-    share_thread_count(provider, &options);
-    bool added = ort_append_provider(session_options, provider, &options);
-    if (added) note_hardware(provider, &options);
-    ort_free_options(&options);
-    return added;
+static bool add_provider(OrtSessionOptions *options, ort_session *session) {
+    const char *provider = session->provider.text;
+    ort_name hardware;
+    if (!ort_append_provider(options, provider, &hardware)) return false;
+    if (*hardware.text) host->note("hardware", hardware.text);
+    session->is_on_cpu = computes_on_cpu(provider, hardware.text);
+    return !ort_needs_fixed_dimensions(provider) || ort_fix_dimensions(options);
 }
 
 /* A session option that the user typed outranks the flag for the same thing. */
@@ -87,7 +73,7 @@ static bool configure(OrtSessionOptions *options, ort_session *session) {
                      failure) &&
            add_entries(options, session) &&
            (!session->is_profiling || ort_check(ort.EnableProfiling(options, profile), failure)) &&
-           add_provider(options, provider);
+           add_provider(options, session);
 }
 
 /* With fresh options each time, since a failed attempt leaves its keys in them. */
@@ -99,6 +85,26 @@ static bool create(const char *model_path, ort_session *session) {
         ort_check(ort.CreateSession(ort.env, model_path, options, &session->handle), failure);
     if (options) ort.ReleaseSessionOptions(options);
     return created;
+}
+
+/* A provider that cannot take an option, or cannot start its device, often only logs that. The
+ * reason is shown if it turns out to have taken no node. */
+static void explain_provider(const char *provider) {
+    char text[sizeof ort.last_failure + 128];
+    for (size_t i = 0; i < ort.complaint_count; i++) {
+        snprintf(text, sizeof text, "%s logged: %s", provider, ort.complaints[i]);
+        host->warn("unused_setting", text);
+    }
+    if (*ort_logged_error())
+        snprintf(text, sizeof text, "%s took no node: %s", provider, ort_logged_error());
+    else if (ort_unfixed_input())
+        snprintf(text, sizeof text,
+                 "%s took no node: it needs fixed shapes, and a free dimension of '%.200s' has no "
+                 "name of its own to fix it by",
+                 provider, ort_unfixed_input());
+    else
+        return;
+    host->note("fallback_reason", text);
 }
 
 bool ort_open_session(const char *model_path, ort_session *session) {
@@ -114,7 +120,7 @@ bool ort_open_session(const char *model_path, ort_session *session) {
     }
     if (!opened) return false;
     host->effective("provider", session->provider.text);
-    session->is_on_cpu |= ort_equal(session->provider.text, "cpu");
+    if (!ort_equal(session->provider.text, "cpu")) explain_provider(session->provider.text);
     session->replay_option = ort_find_replay_option(session->provider.text);
     return ort_allow_replay(session->replay_option.text) &&
            ort_read_ports(session->handle, session->provider.text, &session->ports);
@@ -125,12 +131,13 @@ void ort_close_session(ort_session *session) {
     if (session->handle) ort.ReleaseSession(session->handle);
 }
 
-static bool report_assignment(const ort_session *session) {
+static bool report_assignment(ort_session *session) {
     const char *failure = "ONNX Runtime cannot say where nodes run";
     const OrtEpAssignedSubgraph *const *parts;
     size_t count;
     if (!ort_check(ort.Session_GetEpGraphAssignmentInfo(session->handle, &parts, &count), failure))
         return false;
+    session->took_no_node = true;
     for (size_t i = 0; i < count; i++) {
         const char *provider;
         const OrtEpAssignedNode *const *nodes;
@@ -139,6 +146,7 @@ static bool report_assignment(const ort_session *session) {
             !ort_check(ort.EpAssignedSubgraph_GetNodes(parts[i], &nodes, &node_count), failure))
             return false;
         host->placement(ort_short_name(provider).text, node_count);
+        if (!ort_equal(ort_short_name(provider).text, "cpu")) session->took_no_node = false;
     }
     return true;
 }
@@ -154,12 +162,13 @@ bool ort_end_profile(const ort_session *session, const char *move_to) {
     return ort_check(ort.AllocatorFree(ort.allocator, path), "") && moved;
 }
 
-bool ort_report_placement(const ort_session *session) {
+bool ort_report_placement(ort_session *session) {
     if (ort_equal(session->provider.text, "vitisai")) {
         ort_find_vitisai_report();
         return true;
     }
     if (ort.provider_used_cpu) {
+        session->took_no_node = true;
         host->note("fallback_reason",
                    "OpenVINO could not compile the model for the NPU, and used its own CPU code");
     } else if (session->records_assignment) {
@@ -173,10 +182,9 @@ bool ort_report_placement(const ort_session *session) {
 
 bool ort_try_provider(const char *provider) {
     OrtSessionOptions *options = NULL;
-    ort_options given = ort_read_options("provider_option");
+    ort_name hardware;
     bool usable = ort_check(ort.CreateSessionOptions(&options), "ONNX Runtime cannot start") &&
-                  ort_append_provider(options, provider, &given);
+                  ort_append_provider(options, provider, &hardware);
     if (options) ort.ReleaseSessionOptions(options);
-    ort_free_options(&given);
     return usable;
 }

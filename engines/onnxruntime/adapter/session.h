@@ -14,6 +14,7 @@ typedef struct ort_session {
     ort_name replay_option; /* the one that makes it replay a captured graph; or empty */
     ort_ports ports;
     bool is_on_cpu; /* the provider computes there, whatever its name */
+    bool took_no_node; /* as far as the report of its placement showed */
     bool records_assignment, is_profiling;
 } ort_session;
 
@@ -25,7 +26,7 @@ bool ort_open_session(const char *model_path, ort_session *session);
 void ort_close_session(ort_session *session);
 
 /* Call it after a run. */
-bool ort_report_placement(const ort_session *session);
+bool ort_report_placement(ort_session *session);
 
 /* Moves the profile of all calls so far to that path; or with NULL, names it to the host. */
 bool ort_end_profile(const ort_session *session, const char *move_to);

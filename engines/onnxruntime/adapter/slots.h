@@ -11,14 +11,18 @@
 
 typedef struct OrtAllocator OrtAllocator;
 typedef struct OrtApi OrtApi;
+typedef struct OrtCANNProviderOptions OrtCANNProviderOptions;
 typedef struct OrtCUDAProviderOptionsV2 OrtCUDAProviderOptionsV2;
+typedef struct OrtDnnlProviderOptions OrtDnnlProviderOptions;
 typedef struct OrtEnv OrtEnv;
 typedef struct OrtEpAssignedNode OrtEpAssignedNode;
 typedef struct OrtEpAssignedSubgraph OrtEpAssignedSubgraph;
 typedef struct OrtEpDevice OrtEpDevice;
 typedef struct OrtHardwareDevice OrtHardwareDevice;
 typedef struct OrtIoBinding OrtIoBinding;
+typedef struct OrtKeyValuePairs OrtKeyValuePairs;
 typedef struct OrtMemoryInfo OrtMemoryInfo;
+typedef struct OrtROCMProviderOptions OrtROCMProviderOptions;
 typedef struct OrtRunOptions OrtRunOptions;
 typedef struct OrtSession OrtSession;
 typedef struct OrtSessionOptions OrtSessionOptions;
@@ -104,6 +108,7 @@ typedef struct ort_api_base {
     X(99, void, ReleaseTensorTypeAndShapeInfo, (OrtTensorTypeAndShapeInfo *)) \
     X(100, void, ReleaseSessionOptions, (OrtSessionOptions *)) \
     X(110, OrtStatus *, SessionEndProfiling, (OrtSession *, OrtAllocator *, char **)) \
+    X(124, OrtStatus *, AddFreeDimensionOverrideByName, (OrtSessionOptions *, const char *, int64_t)) \
     X(125, OrtStatus *, GetAvailableProviders, (char ***, int *)) \
     X(126, OrtStatus *, ReleaseAvailableProviders, (char **, int)) \
     X(130, OrtStatus *, AddSessionConfigEntry, (OrtSessionOptions *, const char *, const char *)) \
@@ -115,6 +120,7 @@ typedef struct ort_api_base {
     X(136, OrtStatus *, BindInput, (OrtIoBinding *, const char *, const OrtValue *)) \
     X(138, OrtStatus *, BindOutputToDevice, (OrtIoBinding *, const char *, const OrtMemoryInfo *)) \
     X(140, OrtStatus *, GetBoundOutputValues, (const OrtIoBinding *, OrtAllocator *, OrtValue ***, size_t *)) \
+    X(153, OrtStatus *, SessionOptionsAppendExecutionProvider_ROCM, (OrtSessionOptions *, const OrtROCMProviderOptions *)) \
     X(170, OrtStatus *, SessionOptionsAppendExecutionProvider_TensorRT_V2, (OrtSessionOptions *, const OrtTensorRTProviderOptionsV2 *)) \
     X(171, OrtStatus *, CreateTensorRTProviderOptions, (OrtTensorRTProviderOptionsV2 **)) \
     X(172, OrtStatus *, UpdateTensorRTProviderOptions, (OrtTensorRTProviderOptionsV2 *, const char *const *, const char *const *, size_t)) \
@@ -127,7 +133,19 @@ typedef struct ort_api_base {
     X(206, OrtStatus *, UpdateCUDAProviderOptions, (OrtCUDAProviderOptionsV2 *, const char *const *, const char *const *, size_t)) \
     X(208, void, ReleaseCUDAProviderOptions, (OrtCUDAProviderOptionsV2 *)) \
     X(216, OrtStatus *, SessionOptionsAppendExecutionProvider, (OrtSessionOptions *, const char *, const char *const *, const char *const *, size_t)) \
-    X(225, void, MemoryInfoGetDeviceType, (const OrtMemoryInfo *, unsigned *))
+    X(220, OrtStatus *, SessionOptionsAppendExecutionProvider_CANN, (OrtSessionOptions *, const OrtCANNProviderOptions *)) \
+    X(221, OrtStatus *, CreateCANNProviderOptions, (OrtCANNProviderOptions **)) \
+    X(222, OrtStatus *, UpdateCANNProviderOptions, (OrtCANNProviderOptions *, const char *const *, const char *const *, size_t)) \
+    X(224, void, ReleaseCANNProviderOptions, (OrtCANNProviderOptions *)) \
+    X(225, void, MemoryInfoGetDeviceType, (const OrtMemoryInfo *, unsigned *)) \
+    X(239, OrtStatus *, SessionOptionsAppendExecutionProvider_Dnnl, (OrtSessionOptions *, const OrtDnnlProviderOptions *)) \
+    X(240, OrtStatus *, CreateDnnlProviderOptions, (OrtDnnlProviderOptions **)) \
+    X(241, OrtStatus *, UpdateDnnlProviderOptions, (OrtDnnlProviderOptions *, const char *const *, const char *const *, size_t)) \
+    X(243, void, ReleaseDnnlProviderOptions, (OrtDnnlProviderOptions *)) \
+    X(254, const char *, GetBuildInfoString, (void)) \
+    X(255, OrtStatus *, CreateROCMProviderOptions, (OrtROCMProviderOptions **)) \
+    X(256, OrtStatus *, UpdateROCMProviderOptions, (OrtROCMProviderOptions *, const char *const *, const char *const *, size_t)) \
+    X(258, void, ReleaseROCMProviderOptions, (OrtROCMProviderOptions *))
 
 #define ORT_SLOTS_17(X) \
     X(275, OrtStatus *, SessionOptionsAppendExecutionProvider_OpenVINO_V2, (OrtSessionOptions *, const char *const *, const char *const *, size_t))
@@ -136,6 +154,7 @@ typedef struct ort_api_base {
     X(276, OrtStatus *, SessionOptionsAppendExecutionProvider_VitisAI, (OrtSessionOptions *, const char *const *, const char *const *, size_t))
 
 #define ORT_SLOTS_22(X) \
+    X(297, const char *, GetKeyValue, (const OrtKeyValuePairs *, const char *)) \
     X(301, OrtStatus *, RegisterExecutionProviderLibrary, (OrtEnv *, const char *, const char *)) \
     X(303, OrtStatus *, GetEpDevices, (const OrtEnv *, const OrtEpDevice *const **, size_t *)) \
     X(304, OrtStatus *, SessionOptionsAppendExecutionProvider_V2, (OrtSessionOptions *, OrtEnv *, const OrtEpDevice *const *, size_t, const char *const *, const char *const *, size_t)) \
@@ -144,6 +163,8 @@ typedef struct ort_api_base {
     X(309, const char *, HardwareDevice_Vendor, (const OrtHardwareDevice *)) \
     X(310, uint32_t, HardwareDevice_DeviceId, (const OrtHardwareDevice *)) \
     X(312, const char *, EpDevice_EpName, (const OrtEpDevice *)) \
+    X(314, const OrtKeyValuePairs *, EpDevice_EpMetadata, (const OrtEpDevice *)) \
+    X(315, const OrtKeyValuePairs *, EpDevice_EpOptions, (const OrtEpDevice *)) \
     X(316, const OrtHardwareDevice *, EpDevice_Device, (const OrtEpDevice *))
 
 #define ORT_SLOTS_23(X) \

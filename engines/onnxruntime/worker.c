@@ -1,0 +1,48 @@
+#include "engines/onnxruntime/worker.h"
+
+#include "core/base/text.h"
+#include "engines/onnxruntime/names.h"
+#include "engines/onnxruntime/settings.h"
+#include "engines/onnxruntime/wheels.h"
+#include "plan/variant.h"
+
+/* For adapter/dimensions.h. */
+static void list_free_dimensions(ilap_arena *arena, const ilap_model *model,
+                                 ilap_strings *settings) {
+    ILAP_EACH (port, &model->signature.inputs)
+        for (size_t axis = 0; axis < port->rank; axis++) {
+            const ilap_dim *dim = &port->dims[axis];
+            if (dim->size >= 0) continue;
+            ILAP_PUSH(arena, settings,
+                      ilap_format(arena, "free_dim=%s", dim->name ? dim->name : ""));
+            ILAP_PUSH(arena, settings, ilap_format(arena, "free_dim_input=%s", port->name));
+            ILAP_PUSH(arena, settings, ilap_format(arena, "free_dim_axis=%zu", axis));
+        }
+}
+
+/* For adapter/external_data.h. A model that itself names a file outside its folder is left to ONNX
+ * Runtime, which is right to refuse it. */
+static void list_data_files(ilap_arena *arena, const ilap_model *model, ilap_strings *settings) {
+    ILAP_EACH (file, &model->external_files) {
+        ilap_strings parts = ilap_split(arena, file->location, '/');
+        if (*file->location == '/' || ilap_contains(&parts, "..")) return;
+    }
+    ILAP_PUSH(arena, settings, ilap_format(arena, "model=%s", model->file.path));
+    ILAP_EACH (file, &model->external_files)
+        ILAP_PUSH(arena, settings, ilap_format(arena, "data_file=%s", file->location));
+}
+
+void ilap_start_onnxruntime_worker(ilap_arena *arena, const ilap_variant *variant,
+                                   ilap_command *command, ilap_strings *settings) {
+    const char *plugin = ilap_text_of(&variant->settings, &ilap_provider_library_setting),
+               *provider = ilap_text_of(&variant->settings, &ilap_provider_setting);
+    ilap_add_wheel_folders(arena, variant->backend.library.path, &command->environment);
+    if (plugin) {
+        ilap_add_wheel_folders(arena, plugin, &command->environment);
+        ILAP_PUSH(arena, settings,
+                  ilap_format(arena, "plugin_name=%s", ilap_plugin_name(arena, plugin, provider)));
+    }
+    if (!variant->model) return;
+    if (plugin || provider) list_free_dimensions(arena, variant->model, settings);
+    list_data_files(arena, variant->model, settings);
+}
