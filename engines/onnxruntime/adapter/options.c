@@ -36,9 +36,21 @@ void ort_set_option(ort_options *options, const char *key, const char *value) {
     options->values[index] = copy(value, strlen(value));
 }
 
+void ort_remove_option(ort_options *options, const char *key) {
+    size_t index = index_of(options, key);
+    if (index == options->count) return;
+    free(options->keys[index]);
+    free(options->values[index]);
+    options->count--;
+    options->keys[index] = options->keys[options->count];
+    options->values[index] = options->values[options->count];
+}
+
 void ort_default_option(ort_options *options, const char *key, const char *value) {
     if (!ort_option(options, key)) ort_set_option(options, key, value);
 }
+
+bool ort_means_on(const char *value) { return value && !strchr("0fF", *value); }
 
 ort_options ort_read_options(const char *name) {
     ort_options options = {0};
