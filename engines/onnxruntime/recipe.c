@@ -1,13 +1,13 @@
 #include "engines/onnxruntime/recipe.h"
 
 #include <string.h>
-#include <strings.h>
 
 #include "core/base/text.h"
-#include "engines/onnxruntime/adapter/openvino_keys.h"
-#include "engines/onnxruntime/adapter/replay_keys.h"
 #include "engines/onnxruntime/names.h"
+#include "engines/onnxruntime/provider_options.h"
 #include "engines/onnxruntime/settings.h"
+
+#define OPENVINO_THREADS "INFERENCE_NUM_THREADS"
 
 static void add_entry(ilap_recipe *r, const char *key, const char *value) {
     ilap_add_line(r, "options.add_session_config_entry(%s, %s)", ilap_recipe_text(r, key),
@@ -99,32 +99,34 @@ static void add_openvino_plugin(ilap_recipe *r, ilap_strings *options) {
     bool is_auto = choose_openvino_devices(r, take_option(r, options, "device_type"));
     const char *config = take_option(r, options, "load_config"),
                *threads = ilap_recipe_text(r, take_option(r, options, "num_of_threads"));
-    ilap_strings properties = {0};
-    for (size_t i = 0; i < ILAP_COUNT(ort_openvino_keys); i++) {
-        const struct ort_openvino_key *key = &ort_openvino_keys[i];
-        const char *typed = ilap_pairs_find(options, key->option);
-        if (!typed || (key->when && strcasecmp(typed, key->when) != 0)) continue;
-        take_option(r, options, key->option);
-        ILAP_PUSH(r->arena, &properties,
-                  ilap_format(r->arena, "%s=%s", key->property, key->value ? key->value : typed));
+    ilap_strings properties = {0}, others = {0};
+    ILAP_EACH (option, options) {
+        const char *property = ilap_openvino_property(r->arena, *option);
+        if (property)
+            ILAP_PUSH(r->arena, &properties, property);
+        else
+            ILAP_PUSH(r->arena, &others, *option);
     }
+    *options = others;
     ilap_add_line(r, "import json");
     ilap_add_line(r, "config = %s", ilap_recipe_map(r, &properties));
     ilap_add_line(r, "if any(d.ep_metadata[\"ov_device\"] == \"CPU\" for d in devices):");
     if (is_auto)
         ilap_add_line(r, "    config[\"DEVICE_PROPERTIES\"] = {\"CPU\": {\"%s\": %s}}",
-                      ORT_OPENVINO_THREADS, threads);
+                      OPENVINO_THREADS, threads);
     else
-        ilap_add_line(r, "    config[\"%s\"] = %s", ORT_OPENVINO_THREADS, threads);
+        ilap_add_line(r, "    config[\"%s\"] = %s", OPENVINO_THREADS, threads);
     if (config && *config) {
-        ilap_add_line(r, strchr(config, '{') ? "given = json.loads(%s)" : "given = json.load(open(%s))",
-                      ilap_recipe_text(r, config));
+        ilap_add_line(
+            r, strchr(config, '{') ? "given = json.loads(%s)" : "given = json.load(open(%s))",
+            ilap_recipe_text(r, config));
         ilap_add_line(r, "config |= given.get(name.split(\".\")[0], {}) | given.get(name, {})");
     }
     ilap_add_line(r,
                   "options.add_provider_for_devices(devices, %s{\"load_config\": "
                   "json.dumps({name: config})})",
-                  options->count ? ilap_format(r->arena, "%s | ", ilap_recipe_map(r, options)) : "");
+                  options->count ? ilap_format(r->arena, "%s | ", ilap_recipe_map(r, options))
+                                 : "");
 }
 
 static void add_plugin(ilap_recipe *r, const char *library, const char *registered,
@@ -140,11 +142,12 @@ static void add_plugin(ilap_recipe *r, const char *library, const char *register
         return;
     }
     if (is_known)
- find_devices(r, name);
- else
- ilap_add_line(r, "devices = onnxruntime.get_ep_devices()[earlier:]");
+        find_devices(r, name);
+    else
+        ilap_add_line(r, "devices = onnxruntime.get_ep_devices()[earlier:]");
     if (number)
-        ilap_add_line(r, "devices = [d for d in devices if d.ep_options.get(\"device_id\", %s) == %s]",
+        ilap_add_line(r,
+                      "devices = [d for d in devices if d.ep_options.get(\"device_id\", %s) == %s]",
                       ilap_recipe_text(r, number), ilap_recipe_text(r, number));
     prefer_accelerator(r);
     ilap_add_line(r, "options.add_provider_for_devices(devices, %s)", ilap_recipe_map(r, options));
@@ -173,13 +176,8 @@ static void share_threads(ilap_recipe *r, const char *name, const char *threads,
 }
 
 static bool replays(const ilap_recipe *r, const char *name) {
-    if (ilap_starts_with(name, "CPU") || ilap_starts_with(name, "NvTensorRTRTX")) return false;
-    ILAP_EACH (given, &r->left)
-        if ((given->setting == &ilap_provider_option_setting ||
-             given->setting == &ilap_session_option_setting) &&
-            ort_turns_on_replay(given->key, given->text))
-            return true;
-    return false;
+    return !ilap_starts_with(name, "CPU") && !ilap_starts_with(name, "NvTensorRTRTX") &&
+           ilap_replay_options(r->arena, &r->left).count;
 }
 
 void ilap_write_onnxruntime_recipe(ilap_recipe *r) {

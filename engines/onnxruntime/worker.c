@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "engines/onnxruntime/names.h"
+#include "engines/onnxruntime/provider_options.h"
 #include "engines/onnxruntime/settings.h"
 #include "engines/onnxruntime/wheels.h"
 #include "plan/variant.h"
@@ -32,6 +33,22 @@ static void list_data_files(ilap_arena *arena, const ilap_model *model, ilap_str
         ILAP_PUSH(arena, settings, ilap_format(arena, "data_file=%s", file->location));
 }
 
+/* For adapter/replay.h and adapter/openvino.h. */
+static void list_special_options(ilap_arena *arena, const ilap_assignments *given,
+                                 ilap_strings *settings) {
+    ilap_strings replays = ilap_replay_options(arena, given),
+                 options = ilap_values_of(arena, given, &ilap_provider_option_setting);
+    ILAP_EACH (key, &replays)
+        ILAP_PUSH(arena, settings, ilap_format(arena, "replay_option=%s", *key));
+    ILAP_EACH (option, &options) {
+        const char *property = ilap_openvino_property(arena, *option);
+        if (!property) continue;
+        ILAP_PUSH(arena, settings, ilap_format(arena, "openvino_property=%s", property));
+        ILAP_PUSH(arena, settings,
+                  ilap_format(arena, "openvino_option=%s", ilap_pair_key(arena, *option)));
+    }
+}
+
 void ilap_start_onnxruntime_worker(ilap_arena *arena, const ilap_variant *variant,
                                    ilap_command *command, ilap_strings *settings) {
     const char *plugin = ilap_text_of(&variant->settings, &ilap_provider_library_setting),
@@ -42,6 +59,7 @@ void ilap_start_onnxruntime_worker(ilap_arena *arena, const ilap_variant *varian
         ILAP_PUSH(arena, settings,
                   ilap_format(arena, "plugin_name=%s", ilap_plugin_name(arena, plugin, provider)));
     }
+    list_special_options(arena, &variant->settings, settings);
     if (!variant->model) return;
     if (plugin || provider) list_free_dimensions(arena, variant->model, settings);
     list_data_files(arena, variant->model, settings);

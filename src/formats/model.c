@@ -50,7 +50,8 @@ static bool find_data_file(ilap_arena *arena, ilap_model *model, const ilap_exte
     return whole;
 }
 
-/* A link to a model seldom has links to its data beside it. Then the real file is the one to load. */
+/* A link to a model seldom has links to its data beside it. Then the real file is the one to load.
+ */
 static void follow_link_to_data(ilap_arena *arena, ilap_model *model) {
     if (!model->external_files.count) return;
     const char *location = model->external_files.items[0].location,

@@ -6,7 +6,8 @@
  * report with the content of VITISAI_REPORT.
  *
  * With HAS_GPU, CUDA loads its provider's library from beside this one, and every input and output
- * is said to be on the GPU. CLAIMED_VERSION and BUILD_INFO replace what the library says of itself. */
+ * is said to be on the GPU. CLAIMED_VERSION and BUILD_INFO replace what the library says of itself.
+ */
 #include "onnxruntime/adapter/slots.h"
 
 #include <dlfcn.h>
@@ -104,10 +105,12 @@ static OrtStatus *record_number(const char *name, int number) {
 }
 
 #define DEFINE_EXPORT(name)                                                                        \
-    __attribute__((visibility("default"))) OrtStatus *OrtSessionOptionsAppendExecutionProvider_##name(OrtSessionOptions *session, int number); \
-    OrtStatus *OrtSessionOptionsAppendExecutionProvider_##name(OrtSessionOptions *session, int number) { \
-        (void)session; \
-        return record_number(#name "_export", number); \
+    __attribute__((visibility("default"))) OrtStatus *                                             \
+    OrtSessionOptionsAppendExecutionProvider_##name(OrtSessionOptions *session, int number);       \
+    OrtStatus *OrtSessionOptionsAppendExecutionProvider_##name(OrtSessionOptions *session,         \
+                                                               int number) {                       \
+        (void)session;                                                                             \
+        return record_number(#name "_export", number);                                             \
     }
 DEFINE_EXPORT(ACL)
 DEFINE_EXPORT(MIGraphX)
@@ -138,9 +141,10 @@ static OrtStatus *load_cuda_provider(void) {
 static OrtStatus *locate_on_gpu(const OrtSession *session, OrtMemoryInfo **places, size_t count) {
     static OrtMemoryInfo *gpu;
     (void)session;
-    OrtStatus *status = gpu ? NULL
-                            : REAL(CreateMemoryInfo, (const char *, int, int, int,
-                                                      OrtMemoryInfo **))("Cuda", 0, gpu_id, 0, &gpu);
+    OrtStatus *status =
+        gpu ? NULL
+            : REAL(CreateMemoryInfo,
+                   (const char *, int, int, int, OrtMemoryInfo **))("Cuda", 0, gpu_id, 0, &gpu);
     for (size_t i = 0; i < count; i++) places[i] = gpu;
     return status;
 }
@@ -157,8 +161,8 @@ static OrtStatus *bind_on_host(OrtIoBinding *binding, const char *name, const vo
     OrtStatus *status =
         cpu ? NULL : REAL(CreateCpuMemoryInfo, (int, int, OrtMemoryInfo **))(0, 0, &cpu);
     return status ? status
-                  : REAL(BindOutputToDevice, (OrtIoBinding *, const char *, const void *))(
-                        binding, name, cpu);
+                  : REAL(BindOutputToDevice,
+                         (OrtIoBinding *, const char *, const void *))(binding, name, cpu);
 }
 
 static OrtStatus *update_cuda(void *options, strings keys, strings values, size_t count) {
@@ -180,10 +184,12 @@ DEFINE_UPDATE(update_cann, "CANN")
 static OrtStatus *succeed(void) { return NULL; }
 
 static OrtStatus *list_providers(char ***names, int *count) {
-    static char *providers[] = {"TensorrtExecutionProvider", "CUDAExecutionProvider",
-                                "VitisAIExecutionProvider",  "QNNExecutionProvider",
-                                "CoreMLExecutionProvider",   "FutureExecutionProvider",
-                                "ROCMExecutionProvider", "DnnlExecutionProvider", "CANNExecutionProvider", "ACLExecutionProvider", "MIGraphXExecutionProvider", "NvTensorRTRTXExecutionProvider", "CPUExecutionProvider"};
+    static char *providers[] = {
+        "TensorrtExecutionProvider", "CUDAExecutionProvider",     "VitisAIExecutionProvider",
+        "QNNExecutionProvider",      "CoreMLExecutionProvider",   "FutureExecutionProvider",
+        "ROCMExecutionProvider",     "DnnlExecutionProvider",     "CANNExecutionProvider",
+        "ACLExecutionProvider",      "MIGraphXExecutionProvider", "NvTensorRTRTXExecutionProvider",
+        "CPUExecutionProvider"};
     *names = providers;
     *count = sizeof providers / sizeof providers[0];
     return NULL;
@@ -196,10 +202,10 @@ static const OrtApi *get_api(uint32_t version) {
     table[GetAvailableProviders] = (function)list_providers;
     table[SessionOptionsAppendExecutionProvider] = (function)append_generic;
     table[SessionOptionsAppendExecutionProvider_VitisAI] = (function)append_vitisai;
-#define REPLACE(Name, append, update) \
-    table[Create##Name##ProviderOptions] = (function)create_options; \
-    table[Update##Name##ProviderOptions] = (function)(update); \
-    table[Release##Name##ProviderOptions] = (function)free; \
+#define REPLACE(Name, append, update)                                                              \
+    table[Create##Name##ProviderOptions] = (function)create_options;                               \
+    table[Update##Name##ProviderOptions] = (function)(update);                                     \
+    table[Release##Name##ProviderOptions] = (function)free;                                        \
     table[SessionOptionsAppendExecutionProvider_##append] = (function)succeed
     REPLACE(CUDA, CUDA_V2, update_cuda);
     REPLACE(TensorRT, TensorRT_V2, update_tensorrt);

@@ -117,7 +117,9 @@ def test_qnn_meets_requests_of_one_shape_only(tool, qnn):
 
 def test_why_qnn_took_no_node(tool, qnn):
     models.products(tool.folder / "unnamed.onnx", batch=None)
-    assert "a free dimension of 'x' has no name" in tool.quick("unnamed.onnx", *qnn, *HTP, code=3).err
+    assert (
+        "a free dimension of 'x' has no name" in tool.quick("unnamed.onnx", *qnn, *HTP, code=3).err
+    )
     no_gpu = tool.quick("p.onnx", *qnn, *options(backend_type="gpu"), code=3)
     assert "SetupBackend failed" in no_gpu.variants[0]["error"]
     assert "backend_type=htp" in tool.quick("p.onnx", *qnn, code=3).err

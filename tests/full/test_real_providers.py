@@ -63,7 +63,9 @@ def test_openvino_splits_a_graph(plain_tool, openvino, half_supported):
 
 def test_openvino_reports_the_threads_of_its_load_config(plain_tool, openvino, half_supported):
     config = 'load_config={"CPU":{"INFERENCE_NUM_THREADS":"1"}}'
-    outcome = plain_tool.quick(half_supported, *openvino.split(), "-t2", "--provider-option", config)
+    outcome = plain_tool.quick(
+        half_supported, *openvino.split(), "-t2", "--provider-option", config
+    )
     assert effective(outcome.variants[0], "threads") == 1
 
 

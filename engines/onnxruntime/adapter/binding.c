@@ -27,7 +27,8 @@ struct ort_binding {
 
 static const char cannot_bind[] = "I/O binding failed";
 
-/* ONNX Runtime gives WebGPU one run at a time, but does not guard its copies from another stream. */
+/* ONNX Runtime gives WebGPU one run at a time, but does not guard its copies from another stream.
+ */
 static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
 
 static void begin_turn(const ort_binding *b) {
@@ -86,9 +87,9 @@ static bool fix_input(const ort_binding *b, const ilap_tensor *input, fixed_inpu
     const ort_ports *ports = &b->session->ports;
     fixed->first = *input;
     fixed->is_on_device = ort_is_on_device(&ports->inputs, input->name);
-    fixed->first.data = fixed->is_on_device
-                            ? NULL
-                            : memcpy(allocate(input->size_bytes, 1), input->data, input->size_bytes);
+    fixed->first.data = fixed->is_on_device ? NULL
+                                            : memcpy(allocate(input->size_bytes, 1), input->data,
+                                                     input->size_bytes);
     return (fixed->is_on_device
                 ? ort_allocate_on_device(&b->device, input, &fixed->value)
                 : ort_wrap_tensor(&fixed->first, ports->host_memory, &fixed->value)) &&

@@ -17,11 +17,22 @@
         return status;                                                                             \
     }
 
-DEFINE_APPEND(append_cuda, OrtCUDAProviderOptionsV2, ort.SessionOptionsAppendExecutionProvider_CUDA_V2, ort.CreateCUDAProviderOptions, ort.UpdateCUDAProviderOptions, ort.ReleaseCUDAProviderOptions)
-DEFINE_APPEND(append_tensorrt_alone, OrtTensorRTProviderOptionsV2, ort.SessionOptionsAppendExecutionProvider_TensorRT_V2, ort.CreateTensorRTProviderOptions, ort.UpdateTensorRTProviderOptions, ort.ReleaseTensorRTProviderOptions)
-DEFINE_APPEND(append_rocm, OrtROCMProviderOptions, ort.SessionOptionsAppendExecutionProvider_ROCM, ort.CreateROCMProviderOptions, ort.UpdateROCMProviderOptions, ort.ReleaseROCMProviderOptions)
-DEFINE_APPEND(append_dnnl, OrtDnnlProviderOptions, ort.SessionOptionsAppendExecutionProvider_Dnnl, ort.CreateDnnlProviderOptions, ort.UpdateDnnlProviderOptions, ort.ReleaseDnnlProviderOptions)
-DEFINE_APPEND(append_cann, OrtCANNProviderOptions, ort.SessionOptionsAppendExecutionProvider_CANN, ort.CreateCANNProviderOptions, ort.UpdateCANNProviderOptions, ort.ReleaseCANNProviderOptions)
+DEFINE_APPEND(append_cuda, OrtCUDAProviderOptionsV2,
+              ort.SessionOptionsAppendExecutionProvider_CUDA_V2, ort.CreateCUDAProviderOptions,
+              ort.UpdateCUDAProviderOptions, ort.ReleaseCUDAProviderOptions)
+DEFINE_APPEND(append_tensorrt_alone, OrtTensorRTProviderOptionsV2,
+              ort.SessionOptionsAppendExecutionProvider_TensorRT_V2,
+              ort.CreateTensorRTProviderOptions, ort.UpdateTensorRTProviderOptions,
+              ort.ReleaseTensorRTProviderOptions)
+DEFINE_APPEND(append_rocm, OrtROCMProviderOptions, ort.SessionOptionsAppendExecutionProvider_ROCM,
+              ort.CreateROCMProviderOptions, ort.UpdateROCMProviderOptions,
+              ort.ReleaseROCMProviderOptions)
+DEFINE_APPEND(append_dnnl, OrtDnnlProviderOptions, ort.SessionOptionsAppendExecutionProvider_Dnnl,
+              ort.CreateDnnlProviderOptions, ort.UpdateDnnlProviderOptions,
+              ort.ReleaseDnnlProviderOptions)
+DEFINE_APPEND(append_cann, OrtCANNProviderOptions, ort.SessionOptionsAppendExecutionProvider_CANN,
+              ort.CreateCANNProviderOptions, ort.UpdateCANNProviderOptions,
+              ort.ReleaseCANNProviderOptions)
 
 /* CUDA follows TensorRT, to take the nodes that it leaves, as in the programs that use it. */
 static OrtStatus *append_tensorrt(OrtSessionOptions *session, const ort_options *options) {

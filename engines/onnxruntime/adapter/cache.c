@@ -34,7 +34,8 @@ static void point(const cache_options *cache, ort_options *options) {
         typed = ort_option(options, cache->folder_keys[i]);
     if (cache->switch_key) {
         ort_default_option(options, cache->switch_key, cache->switch_on);
-        in_use = ort_means_on(ort_option(options, cache->switch_key)) == ort_means_on(cache->switch_on);
+        in_use =
+            ort_means_on(ort_option(options, cache->switch_key)) == ort_means_on(cache->switch_on);
         if (is_trial) ort_set_option(options, cache->switch_key, cache->switch_on);
     }
     if (in_use) host->note("compile_cache", typed ? typed : "private");
@@ -53,7 +54,8 @@ static void point(const cache_options *cache, ort_options *options) {
 
 void ort_choose_cache(const char *provider, ort_options *options) {
     for (size_t i = 0; i < sizeof caches / sizeof caches[0]; i++)
-        if (ort_equal(caches[i].provider, provider) && ort.minor_version >= caches[i].since_version) point(&caches[i], options);
+        if (ort_equal(caches[i].provider, provider) && ort.minor_version >= caches[i].since_version)
+            point(&caches[i], options);
 }
 
 /* It is in the folder named by the cache key, which VitisAI may have chosen itself. */

@@ -26,7 +26,8 @@ static void find_vendor_calls(const char *provider, ort_device *device) {
                    {"migraphx", "migraphx", hip}};
     for (size_t i = 0; i < COUNT(vendors); i++) {
         if (!ort_equal(provider, vendors[i].provider)) continue;
-        void *library = dlopen(ort_provider_library(vendors[i].library).text, RTLD_NOW | RTLD_NOLOAD);
+        void *library =
+            dlopen(ort_provider_library(vendors[i].library).text, RTLD_NOW | RTLD_NOLOAD);
         if (!library) return;
         find_optional_symbol(library, vendors[i].calls[0], (void *)&device->choose);
         find_optional_symbol(library, vendors[i].calls[1], (void *)&device->copy);

@@ -74,7 +74,8 @@ static void make_folders_above(ort_path path) {
     }
 }
 
-/* A hard link costs nothing, but cannot cross file systems. An earlier worker may have done this. */
+/* A hard link costs nothing, but cannot cross file systems. An earlier worker may have done this.
+ */
 static bool gather(const char *from_folder, const char *to_folder, const char *name) {
     ort_path from = resolve(join(from_folder, name).text), to = join(to_folder, name),
              unfinished = join(setting("scratch"), "copying");
@@ -82,9 +83,11 @@ static bool gather(const char *from_folder, const char *to_folder, const char *n
     if (access(to.text, F_OK) == 0 || link(from.text, to.text) == 0 ||
         (copy_file(from.text, unfinished.text) && rename(unfinished.text, to.text) == 0))
         return true;
-    return ort_fail("Set TMPDIR to a folder on the model's file system, or put real files in place of the links.",
-                    "ONNX Runtime %s follows no link to a model's data, and %s cannot be copied: %s",
-                    ort.version, from.text, strerror(errno));
+    return ort_fail(
+        "Set TMPDIR to a folder on the model's file system, or put real files in place of the "
+        "links.",
+        "ONNX Runtime %s follows no link to a model's data, and %s cannot be copied: %s",
+        ort.version, from.text, strerror(errno));
 }
 
 bool ort_gather_model(void) {

@@ -38,7 +38,8 @@ void ort_tidy_message(const char *message, char *tidied, size_t capacity) {
 
 bool ort_is_about_option(const char *message) {
     return (strstr(message, "Provider option ") && strstr(message, " is ignored")) ||
-           strstr(message, " not valid") || strncmp(message, "Invalid ", 8) == 0 || strncmp(message, "Skip invalid ", 13) == 0;
+           strstr(message, " not valid") || strncmp(message, "Invalid ", 8) == 0 ||
+           strncmp(message, "Skip invalid ", 13) == 0;
 }
 
 const char *ort_hint_for(const char *message) {

@@ -1,12 +1,12 @@
 #include "openvino.h"
 
-#include "openvino_keys.h"
-
 #include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+
+#define THREADS "INFERENCE_NUM_THREADS"
 
 /* The option is the JSON itself, or a file of it. NULL after telling the host why. */
 static json_t *parse_config(const ort_options *options) {
@@ -38,7 +38,7 @@ bool ort_read_load_config(ort_options *options) {
     json_t *config = parse_config(options), *section;
     const char *device;
     if (!config) return false;
-    copy_to_option(json_object_get(json_object_get(config, "CPU"), ORT_OPENVINO_THREADS), "num_of_threads",
+    copy_to_option(json_object_get(json_object_get(config, "CPU"), THREADS), "num_of_threads",
                    options);
     json_object_foreach (config, device, section)
         copy_to_option(json_object_get(section, "CACHE_DIR"), "cache_dir", options);
@@ -127,26 +127,32 @@ static json_t *section_for(json_t *config, const char *hardware) {
     return section;
 }
 
+static void move_to_properties(ort_options *options, json_t *section) {
+    ort_options properties = ort_read_options("openvino_property");
+    for (size_t i = 0; i < properties.count; i++)
+        if (!json_object_get(section, properties.keys[i]))
+            json_object_set_new(section, properties.keys[i], json_string(properties.values[i]));
+    ort_free_options(&properties);
+    const char *key;
+    for (size_t i = 0; (key = host->setting("openvino_option", i)); i++)
+        ort_remove_option(options, key);
+}
+
 bool ort_write_load_config(const char *hardware, ort_options *options) {
     json_t *config = parse_config(options);
     if (!config) return false;
     json_t *section = section_for(config, hardware);
-    for (size_t i = 0; i < COUNT(ort_openvino_keys); i++) {
-        const struct ort_openvino_key *key = &ort_openvino_keys[i];
-        const char *typed = ort_option(options, key->option);
-        if (!typed || (key->when && strcasecmp(typed, key->when) != 0)) continue;
-        /* The option holds the config's own cache by now, or a trial's empty one. */
-        if (!json_object_get(section, key->property) || ort_equal(key->option, "cache_dir"))
-            json_object_set_new(section, key->property,
-                                json_string(key->value ? key->value : typed));
-        ort_remove_option(options, key->option);
-    }
+    const char *cache = ort_option(options, "cache_dir");
+    /* The option holds the config's own cache by now, or a trial's empty one. */
+    if (cache) json_object_set_new(section, "CACHE_DIR", json_string(cache));
+    ort_remove_option(options, "cache_dir");
+    move_to_properties(options, section);
     const char *threads = ort_option(options, "num_of_threads");
     if (threads && strstr(hardware, "CPU")) {
         json_t *cpu = ort_equal(hardware, "CPU")
                           ? section
                           : object_at(object_at(section, "DEVICE_PROPERTIES"), "CPU");
-        json_object_set_new(cpu, ORT_OPENVINO_THREADS, json_string(threads));
+        json_object_set_new(cpu, THREADS, json_string(threads));
         ort_remove_option(options, "num_of_threads");
     }
     char *text = json_dumps(config, JSON_COMPACT);

@@ -11,5 +11,6 @@ bool ort_read_load_config(ort_options *options);
  * `hardware` becomes OpenVINO's name for them, such as "GPU.1" or "AUTO:GPU,CPU". */
 bool ort_choose_openvino_devices(ort_options *options, ort_devices *devices, ort_name *hardware);
 
-/* For the plugin. Moves the options that it would ignore into "load_config". */
+/* For the plugin. Moves the options that it would ignore into "load_config". The settings
+ * "openvino_option" and "openvino_property" list those that the user gave, and what they become. */
 bool ort_write_load_config(const char *hardware, ort_options *options);

@@ -28,7 +28,8 @@ static bool holds_numbers(const OrtSession *session, const side *read, size_t in
 static bool is_device_memory(const OrtMemoryInfo *memory) {
     unsigned type = ORT_MEMORY_ON_CPU;
     if (memory) ort.MemoryInfoGetDeviceType(memory, &type);
-    return type != ORT_MEMORY_ON_CPU && ort.MemoryInfoGetDeviceMemType(memory) == ORT_MEMORY_PRIVATE;
+    return type != ORT_MEMORY_ON_CPU &&
+           ort.MemoryInfoGetDeviceMemType(memory) == ORT_MEMORY_PRIVATE;
 }
 
 static void locate(const OrtSession *session, const side *read, ort_ports *ports,

@@ -1,17 +1,7 @@
 #include "replay.h"
 
-#include "replay_keys.h"
-
 #include <stdio.h>
-
-static void find_switch(const char *name, const char *prefix, ort_name *found) {
-    ort_options options = ort_read_options(name);
-    for (size_t i = 0; i < options.count; i++)
-        if (strncmp(options.keys[i], prefix, strlen(prefix)) == 0 &&
-            ort_turns_on_replay(options.keys[i], options.values[i]))
-            *found = ort_make_name(options.keys[i]);
-    ort_free_options(&options);
-}
+#include <string.h>
 
 ort_name ort_find_replay_option(const char *provider) {
     ort_name found = {""};
@@ -19,8 +9,10 @@ ort_name ort_find_replay_option(const char *provider) {
     if (ort_equal(provider, "cpu") || ort_equal(provider, "nvtensorrtrtx")) return found;
     char prefix[sizeof(ort_name) + 3];
     snprintf(prefix, sizeof prefix, "ep.%s", provider);
-    find_switch("session_option", prefix, &found);
-    find_switch("provider_option", "", &found);
+    const char *key;
+    for (size_t i = 0; (key = host->setting("replay_option", i)); i++)
+        if (!strchr(key, '.') || strncmp(key, prefix, strlen(prefix)) == 0)
+            found = ort_make_name(key);
     return found;
 }
 

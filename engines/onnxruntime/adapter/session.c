@@ -17,7 +17,8 @@ void ort_prepare_environment(void) {
 /* True too for OpenVINO where nothing says which device it chose. */
 static bool computes_on_cpu(const char *provider, const char *hardware) {
     static const char *const always[] = {"cpu", "xnnpack", "dnnl", "acl", "armnn", "azure"};
-    if (ort_equal(provider, "openvino")) return !strstr(hardware, "GPU") && !strstr(hardware, "NPU");
+    if (ort_equal(provider, "openvino"))
+        return !strstr(hardware, "GPU") && !strstr(hardware, "NPU");
     return ort_is_among(provider, always, COUNT(always)) || ort_equal(hardware, "CPU") ||
            ort_equal(hardware, ORT_EMULATED);
 }

@@ -10,10 +10,10 @@
 
 typedef struct ort_session {
     OrtSession *handle;
-    ort_name provider; /* the one in use: "cpu" after a fallback */
+    ort_name provider;      /* the one in use: "cpu" after a fallback */
     ort_name replay_option; /* the one that makes it replay a captured graph; or empty */
     ort_ports ports;
-    bool is_on_cpu; /* the provider computes there, whatever its name */
+    bool is_on_cpu;    /* the provider computes there, whatever its name */
     bool took_no_node; /* as far as the report of its placement showed */
     bool records_assignment, is_profiling;
 } ort_session;

@@ -9,7 +9,8 @@ bool ort_wrap_tensor(const ilap_tensor *tensor, const OrtMemoryInfo *memory, Ort
 /* Leaves each NULL. */
 void ort_release_values(OrtValue **values, size_t count);
 
-/* Fills in a zeroed tensor's type, shape and size. The type stays 0 if a tensor cannot hold them. */
+/* Fills in a zeroed tensor's type, shape and size. The type stays 0 if a tensor cannot hold them.
+ */
 bool ort_read_layout(const OrtValue *value, ilap_tensor *tensor);
 bool ort_same_shape(const ilap_tensor *a, const ilap_tensor *b);
 /* "1x128" */
