@@ -1,10 +1,12 @@
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/base/text.h"
 #include "engines/genai/folder.h"
 #include "engines/genai/tuning.h"
 #include "engines/onnxruntime/reports.h"
 #include "engines/onnxruntime/settings.h"
+#include "engines/onnxruntime/wheels.h"
 #include "plan/language.h"
 #include "plan/variant.h"
 
@@ -26,13 +28,26 @@ static const char *find_onnxruntime(ilap_arena *arena, const char *genai) {
     return found;
 }
 
+/* All at the top of its folder, and the graphs and weights that lie deeper. */
+static void list_files(ilap_arena *arena, const ilap_model *model, ilap_strings *settings) {
+    const char *folder = ilap_path_folder(arena, model->file.path);
+    ilap_strings names = ilap_list_folder(arena, folder);
+    ILAP_EACH (file, &model->external_files) ilap_push_unique(arena, &names, file->location);
+    ILAP_PUSH(arena, settings, ilap_format(arena, "model_folder=%s", folder));
+    ILAP_EACH (name, &names)
+        if (ilap_is_file(ilap_path_join(arena, folder, *name)) && !strstr(*name, "../"))
+            ILAP_PUSH(arena, settings, ilap_format(arena, "model_file=%s", *name));
+}
+
 static void start_worker(ilap_arena *arena, const ilap_variant *variant, ilap_command *command,
                          ilap_strings *settings) {
-    (void)settings;
-    if (getenv("ORT_LIB_PATH") || ilap_pairs_find(&command->environment, "ORT_LIB_PATH")) return;
-    const char *found = find_onnxruntime(arena, variant->backend.library.path);
-    if (found)
-        ILAP_PUSH(arena, &command->environment, ilap_format(arena, "ORT_LIB_PATH=%s", found));
+    if (variant->model) list_files(arena, variant->model, settings);
+    const char *found = ilap_pairs_find(&command->environment, "ORT_LIB_PATH");
+    if (!found) found = getenv("ORT_LIB_PATH");
+    if (!found) found = find_onnxruntime(arena, variant->backend.library.path);
+    if (!found) return;
+    ILAP_PUSH(arena, &command->environment, ilap_format(arena, "ORT_LIB_PATH=%s", found));
+    ilap_add_wheel_folders(arena, found, &command->environment);
 }
 
 const ilap_engine ilap_genai = {.name = "genai",

@@ -8,6 +8,9 @@
 #include "measuring/worker/cuda_api.h"
 #include "sensors/nvml_api.h"
 
+/* See nvml_api.h. */
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
 #define SAME_CONSTANT(ours, theirs, value) _Static_assert((theirs) == (value), #theirs);
 ILAP_NVML_CONSTANTS(SAME_CONSTANT)
 ILAP_CUPTI_CONSTANTS(SAME_CONSTANT)

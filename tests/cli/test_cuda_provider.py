@@ -90,6 +90,7 @@ def test_each_request_is_copied_to_the_captured_addresses(gpu, version):
     )
     assert verdicts(outcome) == ["match", "match"]
     assert [variant["notes"]["copies"] for variant in outcome.variants[1:]] == ["both", "none"]
+    assert outcome.out.count("within each timed call (change with --io-binding)") == 1
     assert set(copied(gpu, "device")) == {"1"}
 
 

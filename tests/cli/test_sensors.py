@@ -1,4 +1,4 @@
-"""CPU time for real; the GPU's and the energy's sensors on stand-ins. tests/gpu has the real ones."""
+"""CPU time for real, and the other sensors on stand-ins. tests/gpu has the real ones."""
 
 import json
 import os

@@ -12,7 +12,7 @@ CUDA = BUILD / "conda/cuda-13"
 
 def test_the_declarations_are_those_of_the_headers():
     [headers] = CUDA.glob("targets/*/include")
-    flags = ["-fsyntax-only", "-Wno-deprecated-declarations", f"-I{headers}", f"-I{ROOT}/src"]
+    flags = ["-fsyntax-only", f"-I{headers}", f"-I{ROOT}/src"]
     subprocess.run(["cc", *flags, ROOT / "tests/abi/check_nvidia.c"], check=True)
 
 

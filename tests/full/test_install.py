@@ -24,7 +24,10 @@ def test_the_wheel_in_a_fresh_environment_that_is_not_activated(tmp_path):
     python, program = tmp_path / "env/bin/python", tmp_path / "env/bin/inferlap"
     output(python, "-m", "pip", "install", "-q", f"{wheel}[onnxruntime]")
     assert program.read_bytes()[:4] == b"\x7fELF"
-    needed = re.findall(r"(\S+) => (\S+)", output("ldd", program))
+    # The client of servers takes libcurl from the system.
+    adapters = {*tmp_path.glob("env/libexec/inferlap/*.so")}
+    adapters.remove(tmp_path / "env/libexec/inferlap/server.so")
+    needed = re.findall(r"(\S+) => (\S+)", output("ldd", program, *adapters))
     outside = {name for name, path in needed if not path.startswith(f"{tmp_path}/env/")}
     assert outside == {"libc.so.6", "libm.so.6"}
 

@@ -1,9 +1,11 @@
 """Real models across engines, each exported by its makers' own tool."""
 
 import json
+import shutil
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 from harness import (
@@ -103,6 +105,35 @@ def test_the_profile_of_genai_has_each_step_of_a_call_and_none_of_the_depth(sani
     [variant] = sanitized("profile", GENAI, "-p0", "-n3", "-d4", *QUICK).variants
     counts = {op["name"]: op["count"] for op in variant["profile"]["operators"]}
     assert counts["GroupQueryAttention"] == 3 * 30
+
+
+def test_a_genai_folder_of_links_loads(sanitized):
+    folder = sanitized.folder / "linked"
+    folder.mkdir()
+    for file in Path(GENAI).iterdir():
+        (folder / file.name).symlink_to(file)
+    (folder / "model.onnx").unlink()
+    shutil.copy(Path(GENAI) / "model.onnx", folder)
+    _, linked = sanitized.quick(GENAI, folder, "-p0", "-n1").variants
+    assert linked["output"]["verdict"] == "match"
+
+
+def test_genai_finds_the_libraries_of_cudas_wheels(run):
+    [real] = ENGINES.glob("lib/*/site-packages/onnxruntime/capi/libonnxruntime.so*")
+    packages = run.folder / "site-packages"
+    for folder in ("onnxruntime/capi", "onnxruntime-1.dist-info", "nvidia/cublas/lib"):
+        (packages / folder).mkdir(parents=True)
+    library = shutil.copy(real, packages / "onnxruntime/capi")
+    flags = (
+        "--env",
+        f"ORT_LIB_PATH={library}",
+        "--capture=c",
+        "--launcher",
+        "sh -c 'env; \"$@\"' -",
+    )
+    run.quick(GENAI, "-p0", "-n1", *flags)
+    said = "".join(path.read_text() for path in run.folder.glob("c/*/*") if path.is_file())
+    assert f"LD_LIBRARY_PATH={packages}/nvidia/cublas/lib" in said
 
 
 def test_the_settings_of_genai(run):

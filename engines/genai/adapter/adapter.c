@@ -1,3 +1,4 @@
+#include "gather.h"
 #include "load.h"
 #include "profile.h"
 #include "tokenize.h"
@@ -12,7 +13,7 @@ typedef struct {
 
 static int start(const ilap_host *given) {
     host = given;
-    return !oga_load();
+    return !(oga_load() && oga_gather_model());
 }
 
 static int list_devices(void) { return !oga_list_devices(); }
@@ -32,8 +33,9 @@ static void close_model(void *state) {
 static int open_model(const ilap_host *given, const char *path, void **state) {
     (void)given;
     model *m = *state = allocate(1, sizeof *m);
-    bool is_on_device, is_open = oga_load_model(path, &m->handle, &is_on_device) &&
-                                 oga_prepare_workload(&m->work, m->handle, is_on_device);
+    bool is_on_device,
+        is_open = oga_load_model(oga_path_to_load(path), &m->handle, &is_on_device) &&
+                  oga_prepare_workload(&m->work, m->handle, is_on_device);
     if (!is_open) close_model(m);
     return !is_open;
 }

@@ -117,6 +117,8 @@ static int describe(void *state) {
     /* A software GPU computes on the CPU, and still has a memory of its own. */
     if (m->session->ports.device_memory || !(m->session->is_on_cpu || m->session->took_no_node))
         host->note("copies", m->binding ? ort_bound_copies(m->binding) : "both");
+    if (m->session->ports.device_memory && !ort_is_on("io_binding"))
+        host->note("copies_flag", "--io-binding");
     return 0;
 }
 

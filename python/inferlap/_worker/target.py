@@ -177,8 +177,8 @@ class Target:
         return reset if callable(reset) else None
 
     def synchronizer(self) -> Callable[[], None] | None:
-        steps = [getattr(self._call, "synchronize", None), self._synchronize_card]
-        steps = [step for step in steps if callable(step)]
+        own = [getattr(self._call, "synchronize", None), self._synchronize_card]
+        steps: list[Callable[[], None]] = [step for step in own if callable(step)]
         if self._cuda.is_in_use():
             steps.append(self._cuda.wait)
 
