@@ -65,7 +65,7 @@ gpu-kit:
 	@tools/setup.sh gpu
 	@$(call build,$(BUILD)/bundled,-DINFERLAP_BUNDLE=ON)
 	@cmake --install $(BUILD)/bundled --prefix $(KIT) --strip >/dev/null
-	@PATH=$$PATH:$(BUILD)/conda/nvcc/bin nvcc -O2 -shared -arch=sm_75 -Iinclude \
+	@PATH=$$PATH:$(BUILD)/conda/nvcc/bin nvcc -O2 -shared -arch=all-major -Iinclude \
 		-Xcompiler -fPIC,-Wall,-Werror tests/gpu/kernels.cu -o $(KIT)/kernels.so
 	@PYTHONPATH=tests $(VENV)/bin/python tests/gpu/make_models.py $(KIT)
 

@@ -113,21 +113,29 @@ static double value_of_launch(const ilap_observations *observations, const ilap_
     }
 }
 
-/* NaN if the window is another sensor's. */
-static double value_of_window(const ilap_observations *o, const ilap_sensor_window *window,
-                              ilap_observed kind) {
-    double calls = window->calls;
-    switch (kind) {
-    case ILAP_DEVICE_TIMES: return window->device_ns / calls;
-    case ILAP_COPY_TIMES: return window->copy_ns / calls;
-    case ILAP_CALL_ENERGY: return window->joules / calls;
-    case ILAP_ITEM_ENERGY:
-        return window->joules / (window->items > 0 ? window->items : o->items * calls);
-    case ILAP_TOKEN_ENERGY:
-        return window->joules / (window->tokens > 0 ? window->tokens : o->tokens * calls);
-    case ILAP_POWER: return window->joules / window->calls_ns * ILAP_S;
-    default: return window->idle_watts;
+static bool is_of_windows(ilap_observed kind) {
+    return kind >= ILAP_DEVICE_TIMES && kind <= ILAP_IDLE_POWER;
+}
+
+/* What a window's total is shared among. Windows are weighted by it: one that met large requests
+ * has few calls. */
+static double amount_in_window(const gathering *g, const ilap_sensor_window *window) {
+    const ilap_observations *o = g->observations;
+    switch (g->kind) {
+    case ILAP_ITEM_ENERGY: return window->items > 0 ? window->items : o->items * window->calls;
+    case ILAP_TOKEN_ENERGY: return window->tokens > 0 ? window->tokens : o->tokens * window->calls;
+    case ILAP_POWER: return window->calls_ns / ILAP_S;
+    case ILAP_IDLE_POWER: return 1;
+    default: return window->calls;
     }
+}
+
+/* NaN if the window is another sensor's. */
+static double total_of_window(const ilap_sensor_window *window, ilap_observed kind) {
+    return kind == ILAP_DEVICE_TIMES ? window->device_ns
+           : kind == ILAP_COPY_TIMES ? window->copy_ns
+           : kind == ILAP_IDLE_POWER ? window->idle_watts
+                                     : window->joules;
 }
 
 static parts read_windows(const gathering *g, const ilap_launch *launch, ilap_numbers *series) {
@@ -135,9 +143,12 @@ static parts read_windows(const gathering *g, const ilap_launch *launch, ilap_nu
     parts windows = {0};
     ILAP_EACH (window, &launch->sensor_windows) {
         part own = {0};
-        ILAP_PUSH(arena, &own.values, value_of_window(g->observations, window, g->kind));
-        if (!isfinite(own.values.items[0])) continue;
-        ILAP_PUSH(arena, series, own.values.items[0]);
+        double amount = amount_in_window(g, window),
+               value = total_of_window(window, g->kind) / amount;
+        if (!isfinite(value)) continue;
+        ILAP_PUSH(arena, &own.values, value);
+        ILAP_PUSH(arena, &own.weights, amount);
+        ILAP_PUSH(arena, series, value);
         ILAP_PUSH(arena, &windows, own);
     }
     return windows;
@@ -148,8 +159,7 @@ static parts read_windows(const gathering *g, const ilap_launch *launch, ilap_nu
 static parts read_launch(const gathering *g, const ilap_launch *launch, ilap_numbers *series) {
     ilap_arena *arena = g->observations->arena;
     parts blocks = {0};
-    if (g->kind >= ILAP_DEVICE_TIMES && g->kind <= ILAP_IDLE_POWER)
-        return read_windows(g, launch, series);
+    if (is_of_windows(g->kind)) return read_windows(g, launch, series);
     if (g->kind >= ILAP_LOADS) {
         if (!(value_of_launch(g->observations, launch, g->kind) > 0)) return blocks;
         ILAP_PUSH(arena, series, value_of_launch(g->observations, launch, g->kind));
@@ -188,8 +198,8 @@ static ilap_evidence gather(const ilap_observations *observations, ilap_observed
     ilap_arena *arena = observations->arena;
     gathering g = {observations, kind};
     if (kind < ILAP_LOADS) g.timed = ilap_tally_requests(arena, observations->launches);
-    g.is_weighted =
-        g.timed.count || (kind == ILAP_PER_AUDIO && has_amounts(observations->launches));
+    g.is_weighted = g.timed.count || is_of_windows(kind) ||
+                    (kind == ILAP_PER_AUDIO && has_amounts(observations->launches));
     ilap_evidence evidence = {.source = observations->launches,
                               .tokens = observations->tokens,
                               .has_requests = g.timed.count,

@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 #include "measures/requests.h"
+#include "measures/sensed.h"
 #include "result/fields.h"
 #include "result/read.h"
 
@@ -60,15 +61,6 @@ static bool has_skewed_requests(const ilap_variant_result *variant,
            (baseline && ilap_is_skewed(&baseline->requests));
 }
 
-/* Within one run, a variant is rightly charged for the parts that it uses. */
-static bool covers_other_parts(const ilap_subject *subject, const ilap_measure *measure) {
-    if (subject->paired || !subject->variant || !subject->baseline) return false;
-    const ilap_sensor_record *own = ilap_find_sensor(&subject->variant->sensors, measure->sensor),
-                             *theirs =
-                                 ilap_find_sensor(&subject->baseline->sensors, measure->sensor);
-    return own && theirs && measure->unit != ILAP_BYTES && !ilap_equal(own->covers, theirs->covers);
-}
-
 static bool is_on_median(const ilap_limit *limit) {
     return ilap_equal(limit->measure.name, "median") || ilap_equal(limit->measure.name, "p50");
 }
@@ -90,8 +82,12 @@ ilap_gate_check ilap_check_limit(const ilap_subject *subject, const ilap_limit *
     check.one_launch = launches == 1;
     check.verdict = ilap_judge_limit(limit, check.figure);
     if (is_relative && subject->different_work) apply_doubt(&check, DIFFERENT_WORK);
-    if (is_relative && covers_other_parts(subject, measure))
-        apply_doubt(&check, "the two sensors covered different parts");
+    apply_doubt(&check, ilap_doubt_of_sensor(subject->variant, measure));
+    if (is_relative) apply_doubt(&check, ilap_doubt_of_sensor(subject->baseline, measure));
+    if (is_relative && ilap_covers_other_parts(subject, measure)) {
+        check.verdict = ILAP_GATE_UNDECIDED;
+        check.detail = "the two runs' counters covered different parts";
+    }
     if (measure->unit != ILAP_BYTES)
         apply_doubt(&check,
                     doubt_of_times(subject->variant, is_relative ? subject->baseline : NULL));

@@ -191,18 +191,23 @@ static void check_launches(ilap_arena *arena, ilap_result *result) {
 static void check_overrun(ilap_result *result) {
     const ilap_recorded_setting *given = ilap_find_setting(&result->settings, "time");
     double budget_ns = result->sampling.budget_ns, elapsed_ns = result->sampling.elapsed_ns;
-    bool has_lengths = false;
+    bool has_lengths = false, has_windows = false;
     if (!given->name || given->source == ILAP_FROM_DEFAULT || result->sampling.launches != 1 ||
         !(elapsed_ns > OVERRUN * budget_ns + OVERRUN_NS))
         return;
     ILAP_EACH (variant, &result->variants)
-        ILAP_EACH (launch, &variant->launches) has_lengths |= launch->other_blocks.count > 0;
+        ILAP_EACH (launch, &variant->launches) {
+            has_lengths |= launch->other_blocks.count > 0;
+            has_windows |= launch->sensor_windows.count > 0;
+        }
     ilap_warn(
         result, "over_time",
         "--time is %s, and this took %s: every variant has to load, warm up and time a call%s.",
         ilap_format_duration(result->arena, budget_ns),
         ilap_format_duration(result->arena, elapsed_ns),
-        has_lengths ? " at each length. Narrow --ops to save time" : "");
+        has_lengths   ? " at each length. Narrow --ops to save time"
+        : has_windows ? ", and make more for its sensors"
+                      : "");
 }
 
 static void check_fixed_runs(ilap_result *result, const ilap_variant_result *variant) {

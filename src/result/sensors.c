@@ -6,7 +6,8 @@
 
 static const ilap_form sensor_form = ILAP_RECORD(
     ilap_sensor_record, "sensor", "What it covers, or else why it is absent.",
-    F(ilap_sensor_record, covers, &ilap_text), F(ilap_sensor_record, absence, &ilap_text));
+    F(ilap_sensor_record, covers, &ilap_text), F(ilap_sensor_record, absence, &ilap_text),
+    F(ilap_sensor_record, leaves_out, &ilap_text), F(ilap_sensor_record, may_miss, &ilap_text));
 
 const ilap_form ilap_sensors_form = {ILAP_FORM_MAP, sizeof(ilap_sensor_records),
                                      .item = &sensor_form,

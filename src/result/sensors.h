@@ -9,10 +9,12 @@
 #define ILAP_ENERGY_SENSOR "energy"
 #define ILAP_GPU_SENSOR "gpu_memory"
 
-/* What a sensor could tell of one variant. It has one of the two texts. */
+/* What a sensor could tell of one variant. It has one of the first two texts. */
 typedef struct ilap_sensor_record {
     const char *name;
     const char *covers, *absence;
+    const char *leaves_out; /* a part that draws energy too, with the reason; or NULL */
+    const char *may_miss; /* a device that counts only if it is part of what is covered; or NULL */
 } ilap_sensor_record;
 typedef ILAP_LIST(ilap_sensor_record) ilap_sensor_records;
 

@@ -46,5 +46,6 @@ SAME_RECORD(CUpti_ActivityKernel9);
 SAME_RECORD(CUpti_ActivityKernel10);
 SAME_RECORD(CUpti_ActivityKernel11);
 SAME_RECORD(CUpti_ActivityMemset4);
+SAME_RECORD(CUpti_ActivityMemcpyPtoP4);
 SAME_COPY(CUpti_ActivityMemcpy5);
 SAME_COPY(CUpti_ActivityMemcpy6);

@@ -205,6 +205,58 @@ def test_energy_is_right_with_streams_and_can_be_tuned_for(machine):
     assert value(best, "energy") == pytest.approx(true_energy(best, 1), rel=0.03)
 
 
+@pytest.mark.long
+def test_each_window_meets_further_requests_and_few_cannot_clear_a_limit(machine):
+    target = """\
+        import os, time
+
+        def load(ctx):
+            open(f"gpu/{os.getpid()}", "w").write("1")
+            drawn = open("drawn", "a", buffering=1)
+
+            def call():
+                time.sleep(0.3)
+                print(time.monotonic_ns(), float(ctx.inputs["x"]), file=drawn)
+
+            return call
+        """
+    machine.write("r.jsonl", "".join(f'{{"x": {100 + i}}}\n' for i in range(60)))
+    flags = ("--requests", "r.jsonl", "--launches", "1", "--warmup", "0", "--runs", "1")
+    outcome = machine(machine.write("r.py", target), *flags, "--limit", "energy=1kJ", code=4)
+    [variant] = outcome.variants
+    calls = int(sum(window["calls"] for window in windows(variant)))
+    met = [float(line.split()[1]) for line in (machine.folder / "drawn").read_text().splitlines()]
+    assert len(set(met)) >= calls >= 6
+    assert 100 < value(variant, "energy") < 180
+    assert outcome.result["gate"]["checks"][0]["detail"] == "the sensor met too few of the requests"
+    assert f"from {calls} calls, so only a part of the requests" in outcome.out
+
+
+@pytest.mark.long
+def test_windows_fit_a_given_time_and_runs_with_other_counters_are_not_compared(machine):
+    flags = ("t.py", "--param", "mib=1", "--measure", "energy", "--launches", "1", "--runs", "2")
+    assert "takes 3.40 s, and --time is 2.00 s" in machine.refuses(*flags, "--time", "2s")
+    for name in ("gpu", "both"):
+        outcome = machine(*flags, "--time", "6s")
+        assert len(windows(outcome.variants[0])) == 1
+        (machine.folder / f"{name}.json").write_text(json.dumps(outcome.result))
+        add_zones(machine, intel_rapl_0="package-0")
+    outcome = machine("diff", "gpu.json", "both.json", "--limit", "energy=+5%", code=4)
+    assert "covered different parts" in outcome.out
+
+
+def test_a_cuda_variant_that_nvml_does_not_show_is_not_charged_for_the_cpu_alone(machine):
+    add_zones(machine, intel_rapl_0="package-0")
+    outcome = machine.quick("t.py", "--param", "driver=1", "--limit", "energy=1kJ", code=2)
+    assert "it uses CUDA, and NVML does not show on which GPU" in outcome.warnings["no_sensor"]
+    assert outcome.variants[0]["notes"]["cuda_driver"] == "99.1"
+
+
+def test_profile_takes_the_sensors_too(tool, encoder):
+    outcome = tool.quick("profile", encoder, "--measure", "device_time")
+    assert "does not use CUDA" in outcome.warnings["no_sensor"]
+
+
 @pytest.mark.parametrize(
     ("counter", "mib", "reason"),
     [
@@ -294,7 +346,7 @@ def cuda(python):
     """With the stand-in for the driver, and the same file as CUPTI in a toolkit."""
     shutil.copy(python.build / "tests/cuda_driver.so", python.folder / "libcuda.so.1")
     (python.folder / "toolkit/lib").mkdir(parents=True)
-    (python.folder / "toolkit/lib/libcupti.so.13").symlink_to("../../libcuda.so.1")
+    (python.folder / "toolkit/lib/libcupti.so.99").symlink_to("../../libcuda.so.1")
     python.env["CUDA_HOME"] = str(python.folder / "toolkit")
     return python
 
@@ -306,6 +358,14 @@ def test_device_time_counts_overlapping_kernels_once_and_tells_copies_apart(cuda
     assert value(variant, "median") >= 7.2 * MS, "the call is waited for, with no PyTorch in it"
     assert variant["placement"] == [{"device": "cuda"}]
     assert "copy_time" in outcome.out
+
+
+def test_a_lost_record_leaves_no_device_time(cuda):
+    target = LAUNCHER.replace(
+        "launch(FILL, 0, 7000, 200)", "[launch(2, 0, 0, 1) for _ in range(99)]"
+    )
+    outcome = cuda.quick(cuda.write("t.py", target), "--measure", "device_time")
+    assert "the times of some calls are missing" in outcome.warnings["no_sensor"]
 
 
 def test_a_c_target_that_does_not_wait_for_cuda_cannot_clear_a_limit(cuda):

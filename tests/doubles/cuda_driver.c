@@ -16,7 +16,7 @@ EXPORTED void launch(unsigned kind, unsigned copy_kind, uint64_t delay_us, uint6
 enum { MOST_RECORDS = 64, NO_MORE = 12 };
 
 static ilap_cupti_record records[MOST_RECORDS];
-static size_t record_count;
+static size_t record_count, dropped;
 static uint64_t idle_from_ns, traced_kinds;
 static ilap_cupti_request *request_buffer;
 static ilap_cupti_return *return_buffer;
@@ -27,7 +27,10 @@ void launch(unsigned kind, unsigned copy_kind, uint64_t delay_us, uint64_t lengt
     if (!idle_from_ns) origin_ns = ilap_read_clock_ns(CLOCK_MONOTONIC);
     uint64_t start_ns = origin_ns + 1000 * delay_us, end_ns = start_ns + 1000 * length_us;
     if (end_ns > idle_from_ns) idle_from_ns = end_ns;
-    if ((traced_kinds >> kind & 1) && record_count < MOST_RECORDS)
+    if (!(traced_kinds >> kind & 1)) return;
+    if (record_count == MOST_RECORDS)
+        dropped++;
+    else
         records[record_count++] =
             (ilap_cupti_record){kind, (uint8_t)copy_kind, .start_ns = start_ns, .end_ns = end_ns};
 }
@@ -68,7 +71,7 @@ unsigned cuCtxPushCurrent_v2(ilap_cuda_context context) { return !context; }
 unsigned cuCtxPopCurrent_v2(ilap_cuda_context *context) { return cuCtxGetCurrent(context); }
 
 unsigned cuDriverGetVersion(int *version) {
-    *version = 11080; /* so that no real CUPTI is taken by its name */
+    *version = 99010; /* so that no real CUPTI comes before this one */
     return 0;
 }
 
@@ -95,7 +98,15 @@ unsigned cuptiActivityFlushAll(uint32_t flags) {
     memcpy(buffer, records, used);
     record_count = 0;
     return_buffer(NULL, 0, buffer, size, used);
-    return flags;
+    return !flags;
+}
+
+unsigned cuptiActivityGetNumDroppedRecords(ilap_cuda_context context, uint32_t stream,
+                                           size_t *count) {
+    (void)context, (void)stream;
+    *count = dropped;
+    dropped = 0;
+    return 0;
 }
 
 unsigned cuptiActivityGetNextRecord(uint8_t *buffer, size_t used, CUpti_Activity **record) {

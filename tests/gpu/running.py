@@ -11,6 +11,8 @@ import unittest
 from pathlib import Path
 
 KIT = Path(__file__).resolve().parents[2] / "build" / "gpu"
+# So that CUDA's first GPU is also the first of nvidia-smi.
+os.environ["CUDA_DEVICE_ORDER"] = "PCI_BUS_ID"
 MS, MIB = 1e6, 2**20
 BRIEFLY = ("--launches", "2", "--runs", "40")
 
@@ -53,6 +55,13 @@ class Case(unittest.TestCase):
         print(f"\n$ inferlap {shlex.join(map(str, arguments))}\n{self.report}", flush=True)
         self.assertEqual(done.returncode, code)
         return json.loads((self.folder / "saved.json").read_text())
+
+    def start(self, command, **options):
+        """A process that is killed when the test ends."""
+        process = subprocess.Popen(command, **options)
+        self.addCleanup(process.communicate)
+        self.addCleanup(process.kill)
+        return process
 
     def write(self, name, text):
         (self.folder / name).write_text(textwrap.dedent(text))

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import signal
 import subprocess
 import sys
 import time
@@ -55,15 +54,16 @@ class Sensors(Case):
     def test_energy_follows_the_work_and_agrees_with_the_power_reading(self):
         log = self.folder / "watts"
         query = ["--query-gpu=power.draw", "--format=csv,noheader,nounits", "-lms", "100"]
-        with open(log, "w") as file, subprocess.Popen(["nvidia-smi", *query], stdout=file) as smi:
-            self.addCleanup(smi.kill)
-            result = self.measure(
-                kernels("heavy", kernel_us=2000, heavy=1),
-                kernels("twice", kernel_us=4000, heavy=1),
-                kernels("light", kernel_us=2000),
-                *("--launches", "3", "--runs", "20", "--measure", "energy,power"),
-            )
-            smi.kill()
+        with open(log, "w") as file:
+            smi = self.start(["nvidia-smi", "--id=0", *query], stdout=file)
+        result = self.measure(
+            kernels("heavy", kernel_us=2000, heavy=1),
+            kernels("twice", kernel_us=4000, heavy=1),
+            kernels("light", kernel_us=2000),
+            *("--launches", "3", "--runs", "20", "--measure", "energy,power"),
+        )
+        smi.terminate()
+        smi.wait()
         heavy, twice, light = result["variants"]
         self.assert_near(twice["measures"]["energy"]["change"]["value"], 2, 0.06)
         self.assertEqual(light["measures"]["energy"]["change"]["verdict"], "better")
@@ -90,10 +90,8 @@ class Sensors(Case):
             "d.cuDevicePrimaryCtxRetain(c.byref(c.c_void_p()), 0); print(flush=True); input()"
         )
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        with subprocess.Popen([sys.executable, "-c", load], **pipes) as other:
-            other.stdout.readline()
-            result = self.measure(kernels(), *BRIEFLY)
-            other.kill()
+        self.start([sys.executable, "-c", load], **pipes).stdout.readline()
+        result = self.measure(kernels(), *BRIEFLY)
         self.assertIn("gpu_shared", codes(result))
 
     def test_idle_has_the_clock_after_each_pause(self):
@@ -115,11 +113,10 @@ class Workers(Case):
         before = ask_driver("memory.used")
         variants = (kernels(name, hold_mib=2048) for name in "abc")
         command = self.command(*variants, "--launches", "1", "--runs", "100000")
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as tool:
-            self.addCleanup(tool.kill)
-            self.wait_until(lambda: ask_driver("memory.used") > before + 3 * 2048)
-            time.sleep(1)
-            tool.send_signal(signal.SIGKILL)
+        tool = self.start(command, stdout=subprocess.DEVNULL)
+        self.wait_until(lambda: ask_driver("memory.used") > before + 3 * 2048)
+        time.sleep(1)
+        tool.kill()
         self.wait_until(lambda: ask_driver("memory.used") < before + 100)
 
     def wait_until(self, is_so):

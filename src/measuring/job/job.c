@@ -63,6 +63,17 @@ static bool blame_server(const ilap_plan *plan, ilap_error *error) {
     return false;
 }
 
+/* An experiment that makes several jobs of its plan shares out the time itself. */
+static bool budget_for_sensors(ilap_arena *arena, ilap_job *job, ilap_error *error) {
+    ilap_budget_for_sensors(&job->asked, &job->budget);
+    double least_ns = ilap_sensing_ns(&job->budget) * (double)job->plan.variants.count;
+    if (job->experiment->conduct || least_ns <= job->budget.limit_ns) return true;
+    ilap_error_set(error, "reading the sensors once for each variant takes %s, and --time is %s",
+                   ilap_format_duration(arena, least_ns),
+                   ilap_format_duration(arena, job->budget.limit_ns));
+    return ILAP_HINT(error, "Raise --time, or leave it out.");
+}
+
 bool ilap_prepare_job(ilap_arena *arena, ilap_arguments *arguments, ilap_job *job,
                       ilap_error *error) {
     const ilap_experiment *experiment = job->experiment;
@@ -72,9 +83,9 @@ bool ilap_prepare_job(ilap_arena *arena, ilap_arguments *arguments, ilap_job *jo
         !ilap_settle_questions(arena, job, error))
         return false;
     job->budget = ilap_make_budget(&job->plan.settings, job->plan.variants.count);
-    ilap_budget_for_sensors(&job->asked, &job->budget);
     if (!ilap_check_budget(&job->budget, error)) return false;
     if ((experiment->plan && !experiment->plan(arena, job, error)) ||
+        !budget_for_sensors(arena, job, error) ||
         !ilap_prepare_backends(arena, &job->plan, job->scratch, error))
         return false;
     meet_servers(arena, job);

@@ -49,7 +49,8 @@ enum {
     FEWEST_ROUNDS_ALONE = 5,
     MOST_FIXED_ROUNDS = 20,
     MOST_ROUNDS = 60,
-    MOST_ROUNDS_ALONE = 100
+    MOST_ROUNDS_ALONE = 100,
+    MOST_WINDOWS_ALONE = 3
 };
 
 ilap_budget ilap_make_budget(const ilap_assignments *settings, size_t variants) {
@@ -172,12 +173,27 @@ static ilap_round_plan plan_brief_rounds(const ilap_budget *budget, const ilap_g
            left_ns = (budget->brief.end_ns - cost->launch_start_ns) * cost->share;
     size_t rounds =
         (size_t)fmin(fmax(budget->brief.timing_ns * members / cost->round_ns, fewest), MOST_ROUNDS);
-    return (ilap_round_plan){rounds, rounds,
-                             .allowed_ns = fmax(left_ns - cost->setup_ns, cost->round_ns)};
+    return (ilap_round_plan){
+        rounds, rounds, .allowed_ns = fmax(left_ns - cost->setup_ns, cost->round_ns), .windows = 1};
 }
 
-ilap_round_plan ilap_plan_rounds(const ilap_budget *budget, const ilap_group_cost *cost) {
-    if (ilap_is_brief(budget)) return plan_brief_rounds(budget, cost);
+/* Several windows stand in for launches, as far as they fit. `left_ns` is after the first. */
+static ilap_round_plan plan_only_launch(const ilap_budget *budget, const ilap_group_cost *cost,
+                                        double left_ns) {
+    ilap_round_plan plan = {FEWEST_ROUNDS_ALONE, MOST_ROUNDS_ALONE,
+                            .allowed_ns = left_ns - cost->setup_ns, .only_launch = true,
+                            .windows = 1};
+    for (; plan.windows < MOST_WINDOWS_ALONE && cost->sensing_ns > 0 &&
+           plan.allowed_ns - cost->sensing_ns >= FEWEST_ROUNDS_ALONE * cost->round_ns;
+         plan.windows++)
+        plan.allowed_ns -= cost->sensing_ns;
+    double budget_ns = fmin(budget->budget_ns, BUDGET_PER_VARIANT_NS * (double)budget->variants);
+    for (ilap_pace pace = 0; pace < ILAP_PACES; pace++)
+        plan.wanted_ns[pace] = (budget_ns - cost->launch_start_ns) * cost->share - cost->setup_ns;
+    return plan;
+}
+
+static ilap_round_plan plan_usual_rounds(const ilap_budget *budget, const ilap_group_cost *cost) {
     double left_ns = (budget->limit_ns - cost->launch_start_ns) * cost->share;
     double long_warmup_ns =
         cost->launches_done || budget->fixed_warmup >= 0
@@ -185,9 +201,11 @@ ilap_round_plan ilap_plan_rounds(const ilap_budget *budget, const ilap_group_cos
             : fmin(ILAP_FIRST_WARMUP_NS * (double)budget->variants * cost->share,
                    cost->setup_ns / 2);
     double later_setup_ns =
-        (cost->setup_ns - long_warmup_ns) * (cost->later_share > 0 ? cost->later_share : 1);
+        (cost->setup_ns - long_warmup_ns) * (cost->later_share > 0 ? cost->later_share : 1) +
+        cost->sensing_ns;
     double affordable =
-        floor((left_ns - long_warmup_ns) / (cost->setup_ns - long_warmup_ns + cost->round_ns));
+        floor((left_ns - long_warmup_ns + cost->sensing_ns) /
+              (cost->setup_ns - long_warmup_ns + cost->round_ns + cost->sensing_ns));
     double wanted = budget->fixed_launches ? (double)budget->fixed_launches : ENOUGH_LAUNCHES;
     double to_come = fmax(fmin(wanted - (double)cost->launches_done, affordable), 1);
     double usual_ns = fmin(TIMING_PER_LAUNCH_NS * (double)budget->variants,
@@ -195,7 +213,7 @@ ilap_round_plan ilap_plan_rounds(const ilap_budget *budget, const ilap_group_cos
     usual_ns = fmax(usual_ns * cost->share, cost->setup_ns / 2);
     double noisy_ns =
                fmax(usual_ns, fmax(noisy_timing_ns(budget, cost), dear_timing_ns(budget, cost))),
-           another_ns = cost->setup_ns + usual_ns / 2;
+           another_ns = cost->setup_ns + usual_ns / 2 + cost->sensing_ns;
     ilap_round_plan plan = {
         .fewest = FEWEST_ROUNDS,
         .most = MOST_ROUNDS,
@@ -209,17 +227,9 @@ ilap_round_plan ilap_plan_rounds(const ilap_budget *budget, const ilap_group_cos
         .allowed_ns = (left_ns - cost->setup_ns - (to_come - 1) * later_setup_ns) / to_come,
         .only_launch = !cost->launches_done &&
                        (budget->fixed_launches ? to_come == 1 : affordable < USEFUL_LAUNCHES),
+        .windows = 1,
     };
-    if (plan.only_launch) {
-        double budget_ns =
-            fmin(budget->budget_ns, BUDGET_PER_VARIANT_NS * (double)budget->variants);
-        plan.fewest = FEWEST_ROUNDS_ALONE;
-        plan.most = MOST_ROUNDS_ALONE;
-        for (ilap_pace pace = 0; pace < ILAP_PACES; pace++)
-            plan.wanted_ns[pace] =
-                (budget_ns - cost->launch_start_ns) * cost->share - cost->setup_ns;
-        plan.allowed_ns = left_ns - cost->setup_ns;
-    }
+    if (plan.only_launch) plan = plan_only_launch(budget, cost, left_ns);
     /* A last launch that was slow to set up runs a little over: with a round or two, its noise
      * would count as much as any other launch. */
     if (cost->launches_done >= ENOUGH_LAUNCHES)
@@ -235,6 +245,13 @@ ilap_round_plan ilap_plan_rounds(const ilap_budget *budget, const ilap_group_cos
             budget->limit_ns > budget->budget_ns ? INFINITY : left_ns - cost->setup_ns;
     }
     return plan;
+}
+
+/* The rounds share out what a launch's first windows leave, as if those had come before it. */
+ilap_round_plan ilap_plan_rounds(const ilap_budget *budget, const ilap_group_cost *cost) {
+    ilap_group_cost later = *cost;
+    later.launch_start_ns += cost->sensing_ns / cost->share;
+    return (ilap_is_brief(budget) ? plan_brief_rounds : plan_usual_rounds)(budget, &later);
 }
 
 bool ilap_wants_round(const ilap_round_plan *plan, ilap_pace pace, size_t done, double spent_ns,

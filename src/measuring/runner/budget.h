@@ -71,6 +71,7 @@ typedef struct ilap_group_cost {
     double round_ns;         /* the estimate of one round */
     double later_share;      /* of that setup, that later launches will need; 0 for all of it */
     double timing_before_ns; /* that the rounds of the group before them took */
+    double sensing_ns;       /* that one window of each of them takes, for all sensors */
 } ilap_group_cost;
 
 /* How long a launch is worth, by what its rounds have shown so far. */
@@ -88,6 +89,7 @@ typedef struct ilap_round_plan {
     double wanted_ns[ILAP_PACES]; /* go on past the fewest rounds until this much is spent */
     double allowed_ns;            /* start no round after the first that would end later */
     bool only_launch;             /* there is no time for others */
+    size_t windows;               /* of each sensor, after the rounds */
 } ilap_round_plan;
 
 ilap_round_plan ilap_plan_rounds(const ilap_budget *budget, const ilap_group_cost *cost);

@@ -12,6 +12,7 @@
 
 #define LEAST_PATIENCE_NS (5 * ILAP_S)
 #define PATIENCE_IN_CALLS 20
+#define BETWEEN_GLANCES_NS (200 * ILAP_MS)
 
 bool ilap_is_loaded(const ilap_contender *contender) {
     return contender->instance.worker.process.pid != 0;
@@ -19,6 +20,10 @@ bool ilap_is_loaded(const ilap_contender *contender) {
 
 bool ilap_is_remote(const ilap_contender *contender) {
     return contender->feed->variant->traits & ILAP_IS_REMOTE;
+}
+
+bool ilap_is_on_cuda(const ilap_contender *contender) {
+    return ilap_find_fact(&contender->record->facts, ILAP_FACT_NOTE, "cuda_driver") != NULL;
 }
 
 bool ilap_is_full(const ilap_contender *contender) {
@@ -59,6 +64,13 @@ void ilap_note_memory(ilap_contender *contender) {
     if (instance->calls > instance->early_calls && instance->early_rss_bytes > 0)
         launch->growth = (ilap_growth){launch->peak_rss_bytes - instance->early_rss_bytes,
                                        (double)(instance->calls - instance->early_calls)};
+}
+
+void ilap_glance_at(ilap_contender *contender) {
+    ilap_gpu_use *use = &contender->instance.gpu;
+    if (use->gpus && ilap_since_ns(use->read_at_ns) >= BETWEEN_GLANCES_NS)
+        ilap_add_gpu_states(contender->arena, contender->gpu_watch, use, NAN,
+                            ilap_current_launch(contender));
 }
 
 /* Until then, a gain of memory may be for a larger request. It takes two meetings, since a runtime

@@ -129,6 +129,8 @@ typedef ILAP_LIST(ilap_contender *) ilap_group;
 bool ilap_is_loaded(const ilap_contender *contender);
 /* Its worker is then only a client, whose load time, memory and waits are not the model's. */
 bool ilap_is_remote(const ilap_contender *contender);
+/* Whether its worker had a CUDA context. */
+bool ilap_is_on_cuda(const ilap_contender *contender);
 /* Whether it has had its share of the samples that a result may hold. */
 bool ilap_is_full(const ilap_contender *contender);
 /* The entry of the launch under way. */
@@ -141,6 +143,8 @@ ilap_blocks *ilap_current_blocks(const ilap_contender *contender);
 void ilap_add_facts(ilap_contender *contender, const ilap_facts *facts);
 /* Notes the worker's peak memory so far, and what it holds of a GPU's. */
 void ilap_note_memory(ilap_contender *contender);
+/* During or right after its calls: notes its GPUs' condition, at most a few times a second. */
+void ilap_glance_at(ilap_contender *contender);
 /* After each round. It finds the point from which a gain of memory may be a leak. */
 void ilap_watch_for_leak(ilap_contender *contender);
 

@@ -27,6 +27,7 @@ typedef struct {
     ilap_meters meters;
     ilap_worker_observer observer; /* the worker's own */
     uint64_t read_at_ns;
+    ilap_contender *at_work; /* NULL while it rests */
     const char *fault;
 } metering;
 
@@ -35,6 +36,8 @@ static void keep_up(void *context) {
     if (m->observer.tick) m->observer.tick(m->observer.context);
     if (ilap_since_ns(m->read_at_ns) < BETWEEN_READINGS_NS) return;
     m->read_at_ns = ilap_awake_ns();
+    /* Under a steady load a GPU may slow down as it does not in short turns. */
+    if (m->at_work) ilap_glance_at(m->at_work);
     ILAP_EACH (meter, &m->meters)
         if (!meter->gpu) ilap_read_meter(meter);
 }
@@ -77,25 +80,25 @@ static step *await_steps(metering *m) {
 }
 
 /* The CPU's are used for every variant, so that one on a GPU is charged for its host's work too. */
-static const char *find_meters(const ilap_contender *contender, metering *m) {
+static void find_meters(const ilap_contender *contender, metering *m, ilap_sensor_record *found) {
     const ilap_gpus *gpus = &contender->gpu_watch->gpus;
-    ilap_strings names = {0};
+    ilap_arena *arena = contender->arena;
     ILAP_EACH (gpu, gpus)
         if (!m->fault && (contender->instance.gpu.gpus & ilap_set_of(gpu, gpus)))
             m->fault = ilap_add_gpu_meter(&m->arena, gpu, &m->meters);
     bool has_gpu = m->meters.count;
+    if (!m->fault && !has_gpu && ilap_is_on_cuda(contender))
+        m->fault = gpus->absence ? gpus->absence : ILAP_UNSEEN_ON_GPU;
     const char *no_cpu = ilap_add_cpu_meters(&m->arena, &m->meters);
     if (!m->fault && !m->meters.count)
         m->fault = ilap_format(&m->arena, "%s, and %s", no_cpu,
                                gpus->absence ? gpus->absence : "it is on no NVIDIA GPU");
+    ilap_strings names = {0};
     ILAP_EACH (meter, &m->meters) ilap_push_unique(&m->arena, &names, meter->name);
-    const char *covered = ilap_join(&m->arena, &names, " and ");
-    if (no_cpu) return ilap_format(&m->arena, "%s, and not the CPU (%s)", covered, no_cpu);
+    found->covers = ilap_join(arena, &names, " and ");
+    if (no_cpu) found->leaves_out = ilap_format(arena, "the CPU (%s)", no_cpu);
     ILAP_EACH (placed, &contender->record->placement)
-        if (!has_gpu && !ilap_equal(placed->device, "cpu"))
-            return ilap_format(&m->arena, "%s; %s counts only if it is part of that chip", covered,
-                               placed->device);
-    return covered;
+        if (!has_gpu && !ilap_equal(placed->device, "cpu")) found->may_miss = placed->device;
 }
 
 /* The steps before and after the calls enclose some idle time too, whose draw is taken off. */
@@ -127,7 +130,10 @@ static bool measure(const ilap_runner *runner, ilap_contender *contender, meteri
     rest(m, IDLE_NS);
     const step *began = await_steps(m);
     ilap_work work;
+    m->at_work = contender;
+    m->read_at_ns = ilap_awake_ns();
     if (m->fault || !ilap_work_for(contender, calls_ns, false, window, &work)) return false;
+    m->at_work = NULL;
     quieten(runner, contender);
     rest(m, SETTLING_NS);
     const step *ended = await_steps(m);
@@ -143,11 +149,12 @@ bool ilap_read_energy(const ilap_runner *runner, ilap_contender *contender, doub
                       ilap_sensor_window *window, ilap_sensor_record *sensor) {
     ilap_worker_observer *observer = &contender->instance.worker.observer;
     metering m = {.observer = *observer};
-    const char *covers = find_meters(contender, &m);
+    ilap_sensor_record found = {sensor->name};
+    find_meters(contender, &m, &found);
     *observer = (ilap_worker_observer){&m, keep_up, pass_log};
     bool is_read = !m.fault && measure(runner, contender, &m, calls_ns, window);
     *observer = m.observer;
-    if (is_read) sensor->covers = ilap_strdup(contender->arena, covers);
+    if (is_read) *sensor = found;
     if (m.fault) sensor->absence = ilap_strdup(contender->arena, m.fault);
     ilap_arena_free(&m.arena);
     return is_read;

@@ -3,11 +3,8 @@
 #include <math.h>
 #include <unistd.h>
 
-#include "core/base/units.h"
 #include "core/platform/suspend.h"
 #include "core/platform/system.h"
-
-#define BETWEEN_GLANCES_NS (200 * ILAP_MS)
 
 void ilap_begin_gpu_use(ilap_gpu_watch *watch, ilap_gpu_use *use) {
     *use = (ilap_gpu_use){ilap_list_gpu_processes(watch->arena, &watch->gpus)};
@@ -75,10 +72,4 @@ void ilap_add_gpu_states(ilap_arena *arena, const ilap_gpu_watch *watch, ilap_gp
                    now.throttled_by});
     }
     use->read_at_ns = ilap_awake_ns();
-}
-
-void ilap_glance_at_gpus(ilap_arena *arena, const ilap_gpu_watch *watch, ilap_gpu_use *use,
-                         ilap_launch *launch) {
-    if (use->gpus && ilap_since_ns(use->read_at_ns) >= BETWEEN_GLANCES_NS)
-        ilap_add_gpu_states(arena, watch, use, NAN, launch);
 }

@@ -22,6 +22,9 @@ typedef struct ilap_gpu_use {
     uint64_t read_at_ns; /* their condition, last */
 } ilap_gpu_use;
 
+#define ILAP_UNSEEN_ON_GPU                                                                         \
+    "it uses CUDA, and NVML does not show on which GPU, as can happen in a container or with MIG"
+
 /* Before the worker starts. */
 void ilap_begin_gpu_use(ilap_gpu_watch *watch, ilap_gpu_use *use);
 
@@ -33,6 +36,3 @@ void ilap_note_gpu_use(ilap_gpu_watch *watch, ilap_gpu_use *use, pid_t worker, i
  * NaN right after its calls. */
 void ilap_add_gpu_states(ilap_arena *arena, const ilap_gpu_watch *watch, ilap_gpu_use *use,
                          double pause_ns, ilap_launch *launch);
-/* The same after a block, at most a few times a second: it takes about a millisecond. */
-void ilap_glance_at_gpus(ilap_arena *arena, const ilap_gpu_watch *watch, ilap_gpu_use *use,
-                         ilap_launch *launch);

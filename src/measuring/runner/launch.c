@@ -131,19 +131,21 @@ static void time_group(launch *l, size_t first, size_t count, double setup_ns) {
     }
 
     ilap_runner_announce(runner, "timing", members.count == 1 ? members.items[0] : NULL);
-    /* The rounds share out what the sensors' windows will leave. */
-    double sensing_ns = ilap_sensing_ns(&runner->budget) * (double)l->contenders.count;
+    double sensing_ns = 0;
+    ILAP_EACH (member, &members)
+        sensing_ns += ilap_may_be_sensed(*member) ? ilap_sensing_ns(&runner->budget) : 0;
     ilap_group_cost cost = {.launches_done = runner->launches,
                             .share = (double)count / (double)l->contenders.count,
-                            .launch_start_ns = l->start_ns + sensing_ns,
+                            .launch_start_ns = l->start_ns,
+                            .sensing_ns = sensing_ns,
                             .setup_ns = setup_ns,
                             .later_share = l->later_share,
                             .timing_before_ns = runner->timing_ns,
                             .round_ns = ilap_prepare_rounds(runner, &members)};
     ilap_round_plan plan = ilap_plan_rounds(&runner->budget, &cost);
     l->cost.only_launch |= plan.only_launch && count == l->contenders.count;
-    l->cost.full_ns +=
-        setup_ns + (double)(runner->budget.fixed_runs ? plan.fewest : 2) * cost.round_ns;
+    l->cost.full_ns += setup_ns + sensing_ns +
+                       (double)(runner->budget.fixed_runs ? plan.fewest : 2) * cost.round_ns;
     double began_ns = now_ns(l);
     size_t rounds = ilap_run_rounds(runner, &members, &plan, cost.round_ns);
     double timing_ns = runner->timing_ns = now_ns(l) - began_ns;
@@ -152,7 +154,7 @@ static void time_group(launch *l, size_t first, size_t count, double setup_ns) {
     if (!runner->budget.fixed_runs && rounds > plan.fewest)
         l->cost.usual_ns -=
             fmax(timing_ns - cost.round_ns - plan.wanted_ns[ILAP_PACE_USUAL], 0) / 2;
-    ilap_read_windows(runner, &members, l->cost.only_launch || runner->budget.fixed_launches == 1);
+    ilap_read_windows(runner, &members, plan.windows);
     ilap_end_launches(&members);
 }
 

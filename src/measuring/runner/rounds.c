@@ -164,9 +164,7 @@ static void take_turn(rounds *r, size_t index, double luck) {
         ilap_choose_workload(member, order[i]);
         time_block(r, index, luck);
     }
-    if (ilap_is_loaded(member))
-        ilap_glance_at_gpus(member->arena, member->gpu_watch, &member->instance.gpu,
-                            ilap_current_launch(member));
+    if (ilap_is_loaded(member)) ilap_glance_at(member);
     if (!ilap_interrupted()) ilap_watch_outputs(member, false);
 }
 

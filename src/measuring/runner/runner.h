@@ -43,7 +43,9 @@ typedef struct ilap_runner {
     bool exclusive_for_memory;     /* because they do not fit together */
     const char *exclusive_for_gpu; /* why they cannot share one; or NULL */
     ilap_gpu_watch gpu_watch;
-    double launch_ns; /* what one launch would take if it were not cut short */
+    size_t
+        window_position; /* with requests: where in their order the next sensor's window starts */
+    double launch_ns;    /* what one launch would take if it were not cut short */
     ilap_budget budget;
     bool may_stop_early; /* once a difference is plain */
     ilap_referee referee;

@@ -11,7 +11,9 @@
 #include "sensors/cupti_places.h"
 
 /* A budget that the user did not set grows by the windows of this many launches. */
-enum { LAUNCHES_BUDGETED = 6, WINDOWS_OF_ONLY_LAUNCH = 3 };
+enum { LAUNCHES_BUDGETED = 6 };
+/* A window that met Ctrl-Z is made again. */
+enum { MOST_TRIES = 3 };
 /* For a launch that only has to rank its variants. */
 #define BRIEF_SHARE 0.5
 
@@ -76,10 +78,11 @@ void ilap_budget_for_sensors(const ilap_asked *asked, ilap_budget *budget) {
 }
 
 void ilap_prepare_sensors(ilap_runner *runner) {
+    if (!runner->budget.window_sensors) return;
+    runner->window_position = ilap_random_below(&runner->random, UINT32_MAX);
     ILAP_EACH (contender, &runner->contenders)
-        if (runner->budget.window_sensors)
-            contender->cupti_files =
-                ilap_find_cupti(runner->arena, contender->feed->variant->backend.library.path);
+        contender->cupti_files =
+            ilap_find_cupti(runner->arena, contender->feed->variant->backend.library.path);
 }
 
 static ilap_sensor_record *record_of(ilap_contender *contender, const char *name) {
@@ -88,14 +91,18 @@ static ilap_sensor_record *record_of(ilap_contender *contender, const char *name
     return ilap_find_sensor(all, name);
 }
 
-static void read_window(ilap_runner *runner, ilap_contender *contender, size_t index) {
+bool ilap_may_be_sensed(const ilap_contender *contender) {
+    return !contender->twin_of && !ilap_is_remote(contender);
+}
+
+static bool read_window(ilap_runner *runner, ilap_contender *contender, size_t index) {
     const window_sensor *kind = &window_sensors[index];
     if (!ilap_is_loaded(contender) || contender->twin_of || contender->instance.sits_out ||
         !ilap_current_launch(contender)->blocks.count || ilap_interrupted())
-        return;
+        return false;
     ilap_sensor_record *sensor = record_of(contender, kind->name);
     if (ilap_is_remote(contender)) sensor->absence = IS_REMOTE;
-    if (sensor->absence && !sensor->covers) return;
+    if (sensor->absence && !sensor->covers) return false;
     ilap_runner_announce(runner, kind->doing, contender);
     ilap_choose_workload(contender, 0);
     /* A window's memory is the sensor's, and not the model's. */
@@ -103,24 +110,34 @@ static void read_window(ilap_runner *runner, ilap_contender *contender, size_t i
     contender->instance.memory_is_final = true;
     ilap_sensor_window window;
     ilap_clear(&ilap_sensor_window_form, &window);
-    if (kind->read(runner, contender, calls_ns_of(&runner->budget, index), &window, sensor))
-        ILAP_PUSH(contender->arena, &ilap_current_launch(contender)->sensor_windows, window);
+    if (!kind->read(runner, contender, calls_ns_of(&runner->budget, index), &window, sensor))
+        return false;
+    ILAP_PUSH(contender->arena, &ilap_current_launch(contender)->sensor_windows, window);
+    return true;
 }
 
-void ilap_read_windows(ilap_runner *runner, const ilap_group *members, bool is_only_launch) {
-    size_t passes = is_only_launch && !ilap_is_brief(&runner->budget) ? WINDOWS_OF_ONLY_LAUNCH : 1;
+/* All start at one place in their requests, past the furthest that any has come in a window. The
+ * timed calls keep a place of their own. */
+static void read_window_of_each(ilap_runner *runner, const ilap_group *members, size_t sensor) {
     ilap_arena arena = {0};
-    size_t *order = ILAP_NEW(&arena, size_t, members->count);
-    for (size_t sensor = 0; sensor < ILAP_COUNT(window_sensors); sensor++)
-        for (size_t pass = 0; pass < passes && is_wanted(&runner->budget, sensor); pass++) {
-            ilap_random_order(&runner->random, order, members->count);
-            for (size_t i = 0; i < members->count; i++) {
-                ilap_contender *member = members->items[order[i]];
-                read_window(runner, member, sensor);
-                if (members->count > 1) ilap_worker_stop(&member->instance.worker);
-            }
-        }
+    size_t *order = ILAP_NEW(&arena, size_t, members->count), start = runner->window_position;
+    ilap_random_order(&runner->random, order, members->count);
+    for (size_t i = 0; i < members->count; i++) {
+        ilap_contender *member = members->items[order[i]];
+        size_t timed_position = member->requests.position;
+        member->requests.position = start;
+        for (int tries = 0; tries < MOST_TRIES && !read_window(runner, member, sensor);) tries++;
+        runner->window_position = ILAP_MAX(runner->window_position, member->requests.position);
+        member->requests.position = timed_position;
+        if (members->count > 1) ilap_worker_stop(&member->instance.worker);
+    }
     ilap_arena_free(&arena);
+}
+
+void ilap_read_windows(ilap_runner *runner, const ilap_group *members, size_t count) {
+    for (size_t sensor = 0; sensor < ILAP_COUNT(window_sensors); sensor++)
+        for (size_t i = 0; i < count && is_wanted(&runner->budget, sensor); i++)
+            read_window_of_each(runner, members, sensor);
 }
 
 static void describe_cpu_time(ilap_contender *contender) {
@@ -149,7 +166,8 @@ static void describe_gpu_memory(ilap_contender *contender) {
         sensor->absence = ilap_is_remote(contender) ? IS_REMOTE
                           : gpus->absence           ? gpus->absence
                           : names.count ? "NVIDIA's driver does not count it for each process here"
-                                        : "NVML shows it on no NVIDIA GPU";
+                          : ilap_is_on_cuda(contender) ? ILAP_UNSEEN_ON_GPU
+                                                       : "NVML shows it on no NVIDIA GPU";
 }
 
 void ilap_describe_sensors(ilap_contender *contender) {

@@ -14,8 +14,10 @@ void ilap_prepare_sensors(ilap_runner *runner);
 /* What the windows of one variant take in one launch, at most. */
 double ilap_sensing_ns(const ilap_budget *budget);
 
-/* Adds windows to each member's launch. One that is to be the only launch gets several. */
-void ilap_read_windows(ilap_runner *runner, const ilap_group *members, bool is_only_launch);
+bool ilap_may_be_sensed(const ilap_contender *contender);
+
+/* Adds that many windows of each sensor to each member's launch. */
+void ilap_read_windows(ilap_runner *runner, const ilap_group *members, size_t count);
 
 /* After the last launch: says in its record what each sensor covers, or why it is absent. */
 void ilap_describe_sensors(ilap_contender *contender);

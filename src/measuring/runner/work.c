@@ -58,8 +58,7 @@ static bool call_in_streams(ilap_contender *contender, ilap_arena *arena, size_t
 
 bool ilap_work_for(ilap_contender *contender, double wanted_ns, bool times_device,
                    ilap_sensor_window *window, ilap_work *work) {
-    size_t streams = times_device ? 1 : ilap_count_streams(contender->feed->variant),
-           position = contender->requests.position;
+    size_t streams = times_device ? 1 : ilap_count_streams(contender->feed->variant);
     uint64_t start = ilap_awake_ns();
     bool sound;
     *work = (ilap_work){0};
@@ -80,7 +79,5 @@ bool ilap_work_for(ilap_contender *contender, double wanted_ns, bool times_devic
         ilap_arena_free(&arena);
     } while (sound && !isnan(work->work_ns) && ilap_since_ns(start) < wanted_ns);
     window->span_ns = ilap_since_ns(start);
-    /* Variants go through their requests together, in the timed calls. */
-    contender->requests.position = position;
     return sound;
 }

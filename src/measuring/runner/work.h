@@ -10,6 +10,7 @@ typedef struct ilap_work {
 } ilap_work;
 
 /* Makes whole calls for about that long, as it makes the timed ones, and counts them in `window`.
+ * With requests, it moves on through them.
  * With `times_device` they come one at a time, even where it has streams. False has recorded the
  * variant's failure, or met Ctrl-C. */
 bool ilap_work_for(ilap_contender *contender, double wanted_ns, bool times_device,

@@ -1,6 +1,7 @@
 #include "measuring/worker/cuda.h"
 
 #include <dlfcn.h>
+#include <stdio.h>
 
 #include "core/platform/clock.h"
 #include "measuring/worker/cuda_api.h"
@@ -59,10 +60,20 @@ bool ilap_wait_for_cuda(void) {
     return sound;
 }
 
-int ilap_cuda_major_version(void) {
+/* 13020 for CUDA 13.2. */
+static int driver_version(void) {
     int version = 0;
     cuda.cuDriverGetVersion(&version);
-    return version / 1000;
+    return version;
+}
+
+int ilap_cuda_major_version(void) { return driver_version() / 1000; }
+
+static void note_driver(void) {
+    char version[32];
+    snprintf(version, sizeof version, "%d.%d", driver_version() / 1000,
+             driver_version() % 1000 / 10);
+    ilap_worker_host.note("cuda_driver", version);
 }
 
 void ilap_finish_cuda_work(uint64_t call_ns) {
@@ -73,6 +84,7 @@ void ilap_finish_cuda_work(uint64_t call_ns) {
      */
     blocks++;
     if ((!cuda.is_found && (blocks & (blocks - 1))) || !ilap_uses_cuda()) return;
+    if (blocks == 1) note_driver();
     uint64_t start = ilap_now_ns();
     ilap_wait_for_cuda();
     bool was_left = ilap_now_ns() - start > ILAP_MAX(LEAST_LEFT_NS, call_ns / LEAST_PARTS_OF_CALL);

@@ -13,5 +13,6 @@ __attribute__((visibility("default"))) bool ilap_wait_for_cuda(void);
 int ilap_cuda_major_version(void);
 
 /* After a block's last call, which took that long. Waits for any work that it left on a device,
- * which would run on in another variant's turn, and warns if calls keep doing so. */
+ * which would run on in another variant's turn, and warns if calls keep doing so. After the first,
+ * it notes the "cuda_driver" of a worker that uses one. */
 void ilap_finish_cuda_work(uint64_t call_ns);

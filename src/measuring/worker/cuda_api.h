@@ -31,6 +31,8 @@ typedef void ilap_cupti_return(ilap_cuda_context context, uint32_t stream, uint8
     X(ILAP_CUPTI_COPY, CUPTI_ACTIVITY_KIND_MEMCPY, 1) \
     X(ILAP_CUPTI_FILL, CUPTI_ACTIVITY_KIND_MEMSET, 2) \
     X(ILAP_CUPTI_KERNEL, CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, 10) \
+    X(ILAP_CUPTI_PEER_COPY, CUPTI_ACTIVITY_KIND_MEMCPY2, 22) \
+    X(ILAP_CUPTI_FLUSH_ALL, CUPTI_ACTIVITY_FLAG_FLUSH_FORCED, 1) \
     X(ILAP_CUPTI_FROM_HOST, CUPTI_ACTIVITY_MEMCPY_KIND_HTOD, 1) \
     X(ILAP_CUPTI_TO_HOST, CUPTI_ACTIVITY_MEMCPY_KIND_DTOH, 2) \
     X(ILAP_CUPTI_ARRAY_FROM_HOST, CUPTI_ACTIVITY_MEMCPY_KIND_HTOA, 3) \
@@ -54,6 +56,7 @@ typedef void ilap_cupti_return(ilap_cuda_context context, uint32_t stream, uint8
     X(cuptiActivityDisable, (unsigned)) \
     X(cuptiActivityFlushAll, (uint32_t)) \
     X(cuptiActivityGetNextRecord, (uint8_t *, size_t, CUpti_Activity **)) \
+    X(cuptiActivityGetNumDroppedRecords, (ilap_cuda_context, uint32_t, size_t *)) \
     X(cuptiGetResultString, (unsigned, const char **))
 
 // clang-format on

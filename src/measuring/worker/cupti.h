@@ -10,5 +10,5 @@ bool ilap_start_cupti(ilap_error *error);
 void ilap_stop_cupti(void);
 
 /* Waits for the device. Gives the time for which any kernel ran, and any copy to or from the host,
- * since it was last asked. */
+ * since it was last asked. Neither is known if a record was lost. */
 ilap_device_times ilap_take_cupti_times(void);

@@ -16,7 +16,8 @@ bool ilap_open_device_count(const ilap_adapter *adapter, void *state, ilap_devic
     if (latest.work_ns != ILAP_UNKNOWN_NS)
         count->source = ILAP_FROM_ADAPTER;
     else if (!ilap_uses_cuda())
-        ilap_error_set(&count->absence, "it does not use CUDA, and reports no time of its own");
+        ilap_error_set(&count->absence,
+                       "its own process does not use CUDA, and it reports no time itself");
     else if (ilap_start_cupti(&count->absence))
         count->source = ILAP_FROM_CUPTI;
     return true;
@@ -54,7 +55,7 @@ void ilap_close_device_count(const ilap_device_count *count) {
     ILAP_PUT_STRUCT(&message, &total);
     ilap_put_string(&message, !count->source ? count->absence.message
                               : total.work_ns == ILAP_UNKNOWN_NS
-                                  ? "it reports a time for only some of its calls"
+                                  ? "the times of some calls are missing"
                                   : sources[count->source]);
     ilap_host_send_message(&message);
     ilap_arena_free(&arena);

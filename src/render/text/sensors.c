@@ -1,7 +1,9 @@
 #include "render/text/sensors.h"
 
+#include <math.h>
+
 #include "core/base/text.h"
-#include "measures/measure.h"
+#include "measures/sensed.h"
 
 /* Where calls take less than this of a window, what lies between them is worth a word. */
 #define MOSTLY_CALLS 0.8
@@ -53,21 +55,37 @@ void ilap_say_copies(ilap_page *page, const ilap_result *result) {
     say_grouped(page, result, "copies", describe_copies);
 }
 
-static const char *describe_cover(ilap_arena *arena, const ilap_variant_result *variant,
-                                  const char *name) {
-    const ilap_sensor_record *sensor = ilap_find_sensor(&variant->sensors, name);
+static void describe_energy(ilap_buffer *text, const ilap_variant_result *variant,
+                            const ilap_sensor_record *sensor) {
     double calls_ns = 0, span_ns = 0;
-    if (!sensor || !sensor->covers || !ilap_equal(name, ILAP_ENERGY_SENSOR))
-        return sensor ? sensor->covers : NULL;
     ILAP_EACH (launch, &variant->launches)
         ILAP_EACH (window, &launch->sensor_windows) {
             calls_ns += window->joules > 0 ? window->calls_ns : 0;
             span_ns += window->joules > 0 ? window->span_ns : 0;
         }
-    return ilap_format(arena, "all that is drawn during a call by %s%s", sensor->covers,
-                       calls_ns < MOSTLY_CALLS * span_ns
-                           ? "; and what resetting and binding draw above idle"
-                           : "");
+    ilap_buffer_printf(text, "all that is drawn during a call by %s", sensor->covers);
+    if (sensor->leaves_out) ilap_buffer_printf(text, ", and not %s", sensor->leaves_out);
+    if (sensor->may_miss)
+        ilap_buffer_printf(text, "; %s counts only if it is part of that chip", sensor->may_miss);
+    if (calls_ns < MOSTLY_CALLS * span_ns)
+        ilap_buffer_puts(text, "; and what resetting and binding draw above idle");
+}
+
+static const char *describe_cover(ilap_arena *arena, const ilap_variant_result *variant,
+                                  const char *name) {
+    const ilap_sensor_record *sensor = ilap_find_sensor(&variant->sensors, name);
+    ilap_buffer text = {.arena = arena};
+    if (!sensor || !sensor->covers) return NULL;
+    if (ilap_equal(name, ILAP_ENERGY_SENSOR))
+        describe_energy(&text, variant, sensor);
+    else
+        ilap_buffer_puts(&text, sensor->covers);
+    double calls = ilap_count_sensed_calls(variant, name), steps = ilap_timed_steps(variant);
+    if (calls > 0 && calls * fmax(variant->requests.batch, 1) < variant->requests.count)
+        ilap_buffer_printf(&text, "; from %.0f calls, so only a part of the requests", calls);
+    if (steps > 0 && !ilap_equal(name, ILAP_GPU_SENSOR))
+        ilap_buffer_printf(&text, "; at %.0f steps", steps);
+    return ilap_buffer_text(&text);
 }
 
 void ilap_say_sensors(ilap_page *page, const ilap_result *result) {
