@@ -1,44 +1,40 @@
-"""What the sensors add to MiniLM's median. Energy is read from the tests' stand-in for powercap."""
+"""What the sensors add to MiniLM's median, beside a variant that goes without them."""
 
 import os
 import sys
 
-from program import ROOT, alternate, measure, median_of_pairs
-from subjects import FOLDER, compiled, minilm_variant
+from program import ROOT, measure
+from subjects import FOLDER, compiled, minilm, minilm_variant
 
 TARGET = 1.01
-ALL = ("--measure", "cpu_time,energy,device_time,gpu_memory")
+NO_CLOCKS = f"--env=LD_PRELOAD={compiled('no_cpu_clocks', '-shared', '-fPIC')}"
 
 
-def beside_the_calls() -> bool:
-    """The CPU's clocks are read between timed calls, so one variant goes without them."""
-    shim = compiled("no_cpu_clocks", "-shared", "-fPIC")
-    without = minilm_variant("--name=without", f"--env=LD_PRELOAD={shim}")
-    result = measure(without, minilm_variant("--name=with"), "--time=120s", "--precision=0.2%")
-    change = result["variants"][1]["measures"]["median"]["change"]
-    print(f"Reading CPU time: {change['value']:.3f} [{change['low']:.3f}, {change['high']:.3f}]")
+def compare(what: str, sensed: set[str], *arguments: str) -> bool:
+    without, with_them = measure(*arguments)["variants"]
+    assert sensed <= with_them["measures"].keys()
+    assert not (sensed - {"cpu_time"}) & without["measures"].keys()
+    change = with_them["measures"]["median"]["change"]
+    print(f"{what}: {change['value']:.3f} [{change['low']:.3f}, {change['high']:.3f}]")
     return bool(change["value"] < TARGET)
 
 
-def after_the_calls() -> bool:
-    """Windows follow each launch's timing, in every variant, so whole runs are compared."""
+usual = compare(
+    "CPU time, which is always read",
+    {"cpu_time"},
+    *(minilm_variant("--name=without", NO_CLOCKS), minilm_variant("--name=with")),
+    *("--time=120s", "--precision=0.2%"),
+)
 
-    def median_ns(*flags: str) -> float:
-        [variant] = measure(minilm_variant(), "--launches=2", "--runs=60", *flags)["variants"]
-        assert ("energy" in variant["measures"]) == bool(flags)
-        return float(variant["latency_ns"]["median"])
-
-    sensed, plain = alternate(24, lambda: median_ns(*ALL), median_ns)
-    ratio, text = median_of_pairs(sensed, plain)
-    print(f"With every sensor asked for: {text}")
-    return ratio < TARGET
-
-
-zone = FOLDER / "powercap" / "intel-rapl:0"
-zone.mkdir(parents=True, exist_ok=True)
-(zone / "name").write_text("package-0\n")
-(zone / "max_energy_range_uj").write_text("100000000\n")
-os.chdir(FOLDER)
-is_cheap = beside_the_calls()
+# Only the variant on the stand-in GPU is watched, and gets windows.
+(FOLDER / "sensors/gpu").mkdir(parents=True, exist_ok=True)
+os.chdir(FOLDER / "sensors")
 os.environ["LD_PRELOAD"] = str(ROOT / "build/tests/sensors.so")
-sys.exit(not (after_the_calls() and is_cheap))
+target = f"{ROOT}/bench/sensed_target.py --param model={minilm()}"
+every = compare(
+    "With energy, GPU memory and the GPU's condition too",
+    {"cpu_time", "energy", "gpu_memory"},
+    *(f"{target} --name=without {NO_CLOCKS}", f"{target} --name=with --param gpu=1"),
+    *("--measure=energy", "--launches=36", "--runs=100", f"--python={sys.executable}"),
+)
+sys.exit(not (usual and every))

@@ -67,6 +67,17 @@ static void add_call(const gathering *g, const ilap_block *block, size_t call, d
         ILAP_PUSH(arena, &into->weights, amount / (timed ? timed->calls : 1));
 }
 
+/* Without requests to tell its calls apart, a block's CPU time is one value, weighted by them. */
+static part read_cpu_of_block(ilap_arena *arena, const ilap_block *block, ilap_numbers *series) {
+    double calls = (double)block->samples_ns.count;
+    part own = {0};
+    if (calls == 0) return own;
+    ILAP_PUSH(arena, &own.values, block->cpu_ns / calls);
+    ILAP_PUSH(arena, &own.weights, calls);
+    ILAP_PUSH(arena, series, block->cpu_ns / calls);
+    return own;
+}
+
 /* Adds what stands for the block to `series`. */
 static part read_block(const gathering *g, const ilap_block *block, ilap_numbers *series) {
     ilap_arena *arena = g->observations->arena;
@@ -168,7 +179,9 @@ static parts read_launch(const gathering *g, const ilap_launch *launch, ilap_num
     }
     ILAP_EACH (block, &launch->blocks) {
         if (g->kind == ILAP_CPU_TIMES && !(block->cpu_ns > 0)) continue;
-        part own = read_block(g, block, series);
+        part own = g->kind == ILAP_CPU_TIMES && !g->timed.count
+                       ? read_cpu_of_block(arena, block, series)
+                       : read_block(g, block, series);
         if (own.values.count) ILAP_PUSH(arena, &blocks, own);
     }
     return blocks;
@@ -198,7 +211,7 @@ static ilap_evidence gather(const ilap_observations *observations, ilap_observed
     ilap_arena *arena = observations->arena;
     gathering g = {observations, kind};
     if (kind < ILAP_LOADS) g.timed = ilap_tally_requests(arena, observations->launches);
-    g.is_weighted = g.timed.count || is_of_windows(kind) ||
+    g.is_weighted = g.timed.count || is_of_windows(kind) || kind == ILAP_CPU_TIMES ||
                     (kind == ILAP_PER_AUDIO && has_amounts(observations->launches));
     ilap_evidence evidence = {.source = observations->launches,
                               .tokens = observations->tokens,
