@@ -135,13 +135,12 @@ foreach(folder ${folders})
   install(TARGETS ${engine} DESTINATION ${LIBEXEC})
 endforeach()
 
-# It adds to OpenVINO's load_config, which is JSON.
-target_link_libraries(onnxruntime PRIVATE deps::jansson Threads::Threads)
+target_link_libraries(onnxruntime PRIVATE Threads::Threads)
 
 # Only this adapter links libcurl, which is the system's own even in a wheel, for its certificates and its updates.
 target_link_libraries(server PRIVATE deps::curl deps::jansson m)
 if(INFERLAP_BUNDLE)
-  set_target_properties(onnxruntime server PROPERTIES INSTALL_RPATH "$ORIGIN/lib")
+  set_target_properties(server PROPERTIES INSTALL_RPATH "$ORIGIN/lib")
 endif()
 
 # These adapters ship as source, to be compiled against the user's own headers or run in their Python.

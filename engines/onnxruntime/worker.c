@@ -1,6 +1,7 @@
 #include "engines/onnxruntime/worker.h"
 
 #include "core/base/text.h"
+#include "engines/onnxruntime/load_config.h"
 #include "engines/onnxruntime/names.h"
 #include "engines/onnxruntime/provider_options.h"
 #include "engines/onnxruntime/settings.h"
@@ -36,17 +37,12 @@ static void list_data_files(ilap_arena *arena, const ilap_model *model, ilap_str
 /* For adapter/replay.h and adapter/openvino.h. */
 static void list_special_options(ilap_arena *arena, const ilap_assignments *given,
                                  ilap_strings *settings) {
-    ilap_strings replays = ilap_replay_options(arena, given),
-                 options = ilap_values_of(arena, given, &ilap_provider_option_setting);
+    ilap_strings replays = ilap_replay_options(arena, given);
     ILAP_EACH (key, &replays)
         ILAP_PUSH(arena, settings, ilap_format(arena, "replay_option=%s", *key));
-    ILAP_EACH (option, &options) {
-        const char *property = ilap_openvino_property(arena, *option);
-        if (!property) continue;
-        ILAP_PUSH(arena, settings, ilap_format(arena, "openvino_property=%s", property));
-        ILAP_PUSH(arena, settings,
-                  ilap_format(arena, "openvino_option=%s", ilap_pair_key(arena, *option)));
-    }
+    if (ilap_lookup(given, &ilap_provider_option_setting) ||
+        ilap_lookup(given, &ilap_provider_library_setting))
+        ilap_prepare_load_config(arena, given, settings);
 }
 
 void ilap_start_onnxruntime_worker(ilap_arena *arena, const ilap_variant *variant,

@@ -65,11 +65,11 @@ def test_openvino_is_labelled_with_its_device_and_given_threads(tool, openvino, 
 
 @pytest.mark.parametrize("is_in_config", [False, True])
 def test_openvino_compiles_cold_and_then_fills_the_users_cache(tool, openvino, is_in_config):
-    config = json.dumps({"CPU": {"CACHE_DIR": "mine", "INFERENCE_NUM_THREADS": 1}})
-    given = options(load_config=config) if is_in_config else options(cache_dir="mine")
+    config = json.dumps({"CPU": {"CACHE_DIR": 'm"é', "INFERENCE_NUM_THREADS": 1}})
+    given = options(load_config=config) if is_in_config else options(cache_dir='m"é')
     [variant] = tool.quick(*openvino, *given, "-t2").variants
     assert variant["cold_load_ns"] > 0
-    assert len(list(tool.folder.glob("mine/*.blob"))) == 1
+    assert len(list(tool.folder.glob('m"é/*.blob'))) == 1
     assert effective(variant, "threads") == (1 if is_in_config else 2)
 
 

@@ -1,48 +1,19 @@
 #include "openvino.h"
 
-#include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-#define THREADS "INFERENCE_NUM_THREADS"
-
-/* The option is the JSON itself, or a file of it. NULL after telling the host why. */
-static json_t *parse_config(const ort_options *options) {
-    const char *typed = ort_option(options, "load_config");
-    if (!typed || !*typed) return json_object();
-    json_error_t error;
-    json_t *config = typed[strspn(typed, " \t\n")] == '{' ? json_loads(typed, 0, &error)
-                                                          : json_load_file(typed, 0, &error);
-    const char *device, *cause = config ? NULL : error.text;
-    json_t *section;
-    if (config && !json_is_object(config)) cause = "it is no object";
-    json_object_foreach (config, device, section)
-        if (!json_is_object(section)) cause = "each key must be a device, with an object";
-    if (!cause) return config;
-    ort_fail("It takes JSON such as {\"CPU\": {\"NUM_STREAMS\": \"1\"}}, or a file of that.",
-             "cannot read load_config: %s", cause);
-    json_decref(config);
-    return NULL;
-}
-
-static void copy_to_option(const json_t *value, const char *key, ort_options *options) {
-    char number[24];
-    snprintf(number, sizeof number, "%lld", (long long)json_integer_value(value));
-    if (json_is_string(value) || json_is_integer(value))
-        ort_set_option(options, key, json_is_string(value) ? json_string_value(value) : number);
-}
-
 bool ort_read_load_config(ort_options *options) {
-    json_t *config = parse_config(options), *section;
-    const char *device;
-    if (!config) return false;
-    copy_to_option(json_object_get(json_object_get(config, "CPU"), THREADS), "num_of_threads",
-                   options);
-    json_object_foreach (config, device, section)
-        copy_to_option(json_object_get(section, "CACHE_DIR"), "cache_dir", options);
-    json_decref(config);
+    if (*setting("openvino_fault"))
+        return ort_fail(
+            "It takes JSON such as {\"CPU\": {\"NUM_STREAMS\": \"1\"}}, or a file of that.",
+            "cannot read load_config: %s", setting("openvino_fault"));
+    ort_options given = ort_read_options("openvino_given");
+    for (size_t i = 0; i < given.count; i++)
+        ort_set_option(options, given.keys[i], given.values[i]);
+    ort_free_options(&given);
     return true;
 }
 
@@ -111,54 +82,41 @@ bool ort_choose_openvino_devices(ort_options *options, ort_devices *devices, ort
     return true;
 }
 
-static json_t *object_at(json_t *parent, const char *key) {
-    if (!json_is_object(json_object_get(parent, key)))
-        json_object_set_new(parent, key, json_object());
-    return json_object_get(parent, key);
+static const char *section_for(const ort_options *sections, const char *hardware) {
+    ort_name kind = ort_make_name(hardware);
+    kind.text[strcspn(kind.text, ".:")] = '\0';
+    bool is_auto_with_cpu = ort_equal(kind.text, "AUTO") && strstr(hardware, "CPU");
+    const char *section = ort_option(sections, is_auto_with_cpu ? "AUTO:CPU" : hardware);
+    if (!section) section = ort_option(sections, kind.text);
+    return section ? section : "{}";
 }
 
-/* The plugin reads one section: "AUTO", or else the device's whole name, so "GPU.1" would miss
- * what is under "GPU". */
-static json_t *section_for(json_t *config, const char *hardware) {
-    ort_name whole = ort_make_name(hardware), kind = whole;
-    whole.text[strcspn(whole.text, ":")] = kind.text[strcspn(kind.text, ".:")] = '\0';
-    json_t *section = object_at(config, whole.text);
-    json_object_update_missing(section, json_object_get(config, kind.text));
-    return section;
+static void write_cache(FILE *json, const char *folder) {
+    fputs("\"CACHE_DIR\":\"", json);
+    for (const unsigned char *at = (const unsigned char *)folder; *at; at++)
+        fprintf(json, *at < ' ' || *at == '"' || *at == '\\' ? "\\u%04x" : "%c", *at);
+    fputc('"', json);
 }
 
-static void move_to_properties(ort_options *options, json_t *section) {
-    ort_options properties = ort_read_options("openvino_property");
-    for (size_t i = 0; i < properties.count; i++)
-        if (!json_object_get(section, properties.keys[i]))
-            json_object_set_new(section, properties.keys[i], json_string(properties.values[i]));
-    ort_free_options(&properties);
-    const char *key;
-    for (size_t i = 0; (key = host->setting("openvino_option", i)); i++)
-        ort_remove_option(options, key);
-}
-
-bool ort_write_load_config(const char *hardware, ort_options *options) {
-    json_t *config = parse_config(options);
-    if (!config) return false;
-    json_t *section = section_for(config, hardware);
-    const char *cache = ort_option(options, "cache_dir");
+void ort_write_load_config(const char *hardware, ort_options *options) {
+    ort_options sections = ort_read_options("openvino_section");
     /* The option holds the config's own cache by now, or a trial's empty one. */
-    if (cache) json_object_set_new(section, "CACHE_DIR", json_string(cache));
-    ort_remove_option(options, "cache_dir");
-    move_to_properties(options, section);
-    const char *threads = ort_option(options, "num_of_threads");
-    if (threads && strstr(hardware, "CPU")) {
-        json_t *cpu = ort_equal(hardware, "CPU")
-                          ? section
-                          : object_at(object_at(section, "DEVICE_PROPERTIES"), "CPU");
-        json_object_set_new(cpu, THREADS, json_string(threads));
-        ort_remove_option(options, "num_of_threads");
-    }
-    char *text = json_dumps(config, JSON_COMPACT);
-    if (!text) abort();
+    const char *section = section_for(&sections, hardware), *key,
+               *cache = ort_option(options, "cache_dir");
+    char *text;
+    size_t size;
+    FILE *json = open_memstream(&text, &size);
+    if (!json) abort();
+    fprintf(json, "{\"%.*s\":{", (int)strcspn(hardware, ":"), hardware);
+    if (cache) write_cache(json, cache);
+    fprintf(json, "%s%s}", cache && !ort_equal(section, "{}") ? "," : "", section + 1);
+    if (fclose(json) != 0) abort();
     ort_set_option(options, "load_config", text);
     free(text);
-    json_decref(config);
-    return true;
+    ort_free_options(&sections);
+
+    ort_remove_option(options, "cache_dir");
+    if (strstr(hardware, "CPU")) ort_remove_option(options, "num_of_threads");
+    for (size_t i = 0; (key = host->setting("openvino_option", i)); i++)
+        ort_remove_option(options, key);
 }

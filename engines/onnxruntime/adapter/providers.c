@@ -149,8 +149,8 @@ static bool append(OrtSessionOptions *session, const char *full, ort_devices *de
         share_thread_count(provider, hardware->text, options);
     }
     if (!devices->count) return ort_append_built_in(session, full, options, failure);
-    return (!is_openvino || ort_write_load_config(hardware->text, options)) &&
-           ort_check(ort.SessionOptionsAppendExecutionProvider_V2(session, ort.env, devices->items,
+    if (is_openvino) ort_write_load_config(hardware->text, options);
+    return ort_check(ort.SessionOptionsAppendExecutionProvider_V2(session, ort.env, devices->items,
                                                                   devices->count,
                                                                   ORT_OPTION_ARGUMENTS(options)),
                      failure);
