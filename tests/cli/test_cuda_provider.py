@@ -52,6 +52,7 @@ def test_libraries_are_found_in_their_wheels(tool, packages, place):
     assert "cuda took no node" in tool.quick(f"p.onnx {CUDA}").warnings["fallback"]
 
 
+@pytest.mark.long
 def test_devices_finds_them_too(gpu):
     providers = gpu("devices", "--runtime=gpu").result["runtimes"][0]["providers"]
     assert {provider["name"]: provider["status"] for provider in providers}["cuda"] == "ok"
@@ -117,6 +118,7 @@ def test_what_a_replay_cannot_do_is_refused(gpu):
     assert "gives no way to put them there" in gpu.quick(f"p.onnx {REPLAY}", code=3).err
 
 
+@pytest.mark.long
 def test_tunes_lines_keep_tensorrt_and_cuda_on_one_device(gpu):
     given = "--provider-option=device_id=1", "--provider-option=trt_cuda_graph_enable=1"
     flags = "--runtime=gpu", "--provider=trt", "--allow-fallback", *given, "-t1", *SHORT_TUNING

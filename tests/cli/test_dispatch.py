@@ -27,6 +27,7 @@ def nodes_in(variant):
         return [event for event in json.load(file) if event.get("cat", "").lower() == "node"]
 
 
+@pytest.mark.long
 def test_the_default_sweep_and_its_fit(llama):
     outcome = llama("dispatch", "--launches", "3", "--warmup", "1", "--runs", "5", "--verbose")
     [cpu] = outcome.variants
@@ -92,6 +93,7 @@ def test_builds_and_sizes_are_variants_and_ggml_alone_is_enough(ggml):
     assert (listed["name"], {p["name"] for p in listed["providers"]}) == ("ggml", {"CPU", "BLAS"})
 
 
+@pytest.mark.long
 def test_a_named_device_that_cannot_run(llama):
     outcome = llama.quick("dispatch", "--device", "BLAS,CUDA0,CPU", *SHORT, code=3)
     blas, cuda, cpu = outcome.variants
@@ -121,6 +123,7 @@ def test_bad_usage(llama, flags, message):
     assert message in llama.refuses("dispatch", "--device", "CPU", *shlex.split(flags))
 
 
+@pytest.mark.long
 def test_a_timeline_on_every_device_and_none_written_over(ggml):
     runs = [ggml.quick("dispatch", "--ops", "4", "--capture", "out/new", env=VULKAN) for _ in "12"]
     for variant in runs[0].variants:
@@ -131,6 +134,7 @@ def test_a_timeline_on_every_device_and_none_written_over(ggml):
     assert "ui.perfetto.dev" in runs[0].out
 
 
+@pytest.mark.long
 def test_a_real_launcher_wraps_only_the_capturing_worker(ggml):
     launcher = "strace -f -e trace=execve -o calls.log"
     outcome = ggml.quick("dispatch", "CPU", *SHORT, "--capture", "out", "--launcher", launcher)

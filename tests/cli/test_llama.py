@@ -60,6 +60,7 @@ def test_a_llama_bench_line(llama):
     assert all(len(samples(v)) == 2 and v["output"]["cosine"] > 0.99 for v in variants[6:])
 
 
+@pytest.mark.long
 def test_two_builds_each_run_the_threads_asked_for(plain_tool):
     gguf_models.llama(plain_tool.folder / "m.gguf")
     variants = [
@@ -110,6 +111,7 @@ def test_load_modes_and_the_flags_that_they_replace(llama):
         assert ("CPU_Mapped" in variant["notes"]["weights"]) == ("mmap" in mode)
 
 
+@pytest.mark.long
 def test_direct_reads_and_a_build_without_them(plain_tool):
     gguf_models.llama(plain_tool.folder / "m.gguf")
     variants = [f"m.gguf --runtime {prefix}" for prefix in CONDA_LLAMAS.values()]

@@ -46,6 +46,7 @@ def test_a_goal_of_items_adds_the_batch_where_that_is_free(tool, encoder):
     assert "batch" not in space(models.identity(tool.folder / "fixed.onnx"))
 
 
+@pytest.mark.long
 def test_a_provider_that_falls_back_is_out_even_where_that_is_allowed(tool, encoder):
     tool.env |= {"REAL_ONNXRUNTIME": str(WHEEL_LIBRARY), "JOURNAL": str(tool.folder / "journal")}
     vendor = "--runtime", tool.build / "tests/vendor_onnxruntime.so"
@@ -76,6 +77,7 @@ def test_a_model_whose_outputs_differ_is_out_and_a_close_one_only_on_request(too
     assert "--min-cosine" in reasons("--min-cosine=0.99999")[0]
 
 
+@pytest.mark.long
 def test_every_candidate_gets_the_sizes_that_the_default_turned_out_to_need(tool):
     x = models.port("x", models.np.float32, ["batch", "length"])
     cut = models.node("Reshape", ["x", "shape"], ["y"])
@@ -85,6 +87,7 @@ def test_every_candidate_gets_the_sizes_that_the_default_turned_out_to_need(tool
     assert {v["inputs"][0]["shape"][1] % 256 for v in outcome.variants} == {0}
 
 
+@pytest.mark.long
 def test_onnxruntimes_lines_make_that_session(tool):
     path = models.encoder(tool.folder / 'the "odd" \\ name.onnx')
     flags = "-t3", "--optimization=basic", "--no-spinning", "--session-option=a.b=c'd"
