@@ -96,6 +96,19 @@ static bool library_mentions(const char *path, const char *text) {
     return found;
 }
 
+/* These providers only queue a node's work, and the profiler times the host. */
+static void warn_of_launch_times(ilap_result *result, const ilap_variant_result *measured) {
+    ilap_strings queueing =
+        ilap_split(result->arena, "cuda tensorrt nvtensorrtrtx rocm migraphx webgpu dml", ' ');
+    ILAP_EACH (placed, &measured->placement)
+        if (ilap_equal(result->experiment, "profile") && ilap_contains(&queueing, placed->device))
+            ilap_warn(result, "launch_times",
+                      "on %s, ONNX Runtime times only the launch of each node of %s, so the shares "
+                      "do not show where the GPU's time goes. A GPU's own profiler does: see "
+                      "--capture and --launcher.",
+                      placed->device, measured->name);
+}
+
 static void warn_of_idle_options(ilap_result *result, const ilap_variant *variant) {
     ILAP_EACH (given, &variant->settings)
         if (given->setting == &ilap_provider_option_setting &&
@@ -124,7 +137,7 @@ static void warn_of_unknown_plugin_options(ilap_result *result, const ilap_varia
 /* ONNX Runtime takes any key in silence. Those under "ep." may be read by a provider's library. */
 static void warn_of_unknown_options(ilap_result *result, const ilap_variant *variant,
                                     const ilap_variant_result *measured) {
-    (void)measured;
+    warn_of_launch_times(result, measured);
     warn_of_idle_options(result, variant);
     warn_of_unknown_plugin_options(result, variant);
     ILAP_EACH (given, &variant->settings)

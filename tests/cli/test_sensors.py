@@ -7,7 +7,7 @@ import statistics
 import subprocess
 
 import pytest
-from harness import ANY_GATE, BUILD, ROOT
+from harness import BUILD, ROOT
 
 MS, MIB = 1e6, 2**20
 IDLE_WATTS = 20  # of tests/doubles/sensors.c
@@ -395,12 +395,11 @@ def test_a_target_reports_its_own_device_time(python, answer, work_ns, copy_ns):
             ctx.note("copies", "inputs")
             return call
         """
-    outcome = python.quick(
-        python.write("t.py", target), "--limit", "device_time=3ms", code=ANY_GATE
-    )
+    outcome = python.quick(python.write("t.py", target), "--measure", "device_time")
     measures = outcome.variants[0]["measures"]
     assert measures["device_time"]["value"] == work_ns
     assert measures.get("copy_time", {}).get("value") == copy_ns
+    assert ("0 ns [0, 0]" in outcome.out) == (copy_ns == 0)
     assert "copies: inputs cross to the device within each timed call" in outcome.out
 
 

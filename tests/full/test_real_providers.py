@@ -91,6 +91,12 @@ def test_a_plugin_needs_no_provider_name_and_shows_in_devices(plain_tool, webgpu
     assert ("webgpu", "ok") in [(provider["name"], provider["status"]) for provider in providers]
 
 
+def test_a_profile_on_a_gpu_says_that_it_times_launches(plain_tool, webgpu, half_supported):
+    outcome = plain_tool.quick("profile", half_supported, *webgpu, "--provider", "cpu,webgpu")
+    [said] = [w["message"] for w in outcome.result["warnings"] if w["code"] == "launch_times"]
+    assert said.startswith("on webgpu, ")
+
+
 REPLAY = "--provider webgpu --provider-option enableGraphCapture=1"
 
 

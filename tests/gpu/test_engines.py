@@ -91,7 +91,9 @@ class OnnxRuntime(Case):
             *("--measure", "device_time"),
         )
         for variant in result["variants"][1:]:
-            self.assertEqual((variant["output"]["verdict"], devices(variant)), ("match", ["cuda"]))
+            self.assertEqual(devices(variant), ["cuda"])
+            # The CPU's tanh and the GPU's differ in their last bits. Outputs lie within -1 and 1.
+            self.assertLess(variant["output"]["max_abs"], 1e-5)
             self.assertTrue(0 < value(variant, "device_time") < value(variant, "mean"))
         return result["variants"][1:]
 

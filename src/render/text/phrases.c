@@ -17,8 +17,9 @@ const char *ilap_phrase_duration(ilap_arena *arena, double ns) {
 static const char *interval(ilap_arena *arena, double low, double high, int decimals) {
     if (high > 100 * low && low > 0) return VERY_WIDE;
     double scale = pow(10, decimals);
+    /* Adding 0 turns -0 into 0. */
     return ilap_format(arena, "[%.*f, %.*f]", decimals, floor(low * scale + 1e-9) / scale, decimals,
-                       ceil(high * scale - 1e-9) / scale);
+                       ceil(high * scale - 1e-9) / scale + 0.0);
 }
 
 const char *ilap_phrase_time_interval(ilap_arena *arena, ilap_estimate time_ns) {
