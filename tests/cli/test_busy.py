@@ -139,7 +139,7 @@ def test_with_no_count_of_waits_all_pairs_are_compared(plain_tool):
     env = {"LD_PRELOAD": str(plain_tool.build / "tests/surroundings.so"), "NO_SCHEDSTAT": "1"}
     outcome = beside_bursts(plain_tool, env=env)
     first, second = outcome.variants
-    assert {key for block in blocks(first) for key in block} == {"start_ns", "samples_ns"}
+    assert {key for block in blocks(first) for key in block} == {"start_ns", "samples_ns", "cpu_ns"}
     assert "disturbed_share" not in outcome.result["sampling"]
     assert bounds(second["speedup"]) == pytest.approx(speedup_of(first, second))
 

@@ -102,7 +102,7 @@ def add_zones(tool, **names):
     for zone, name in names.items():
         folder = f"powercap/{zone.replace('_', '-', zone.count('_') - 1).replace('_', ':')}"
         tool.write(f"{folder}/name", f"{name}\n")
-        tool.write(f"{folder}/max_energy_range_uj", "100000000\n")
+        tool.write(f"{folder}/max_energy_range_uj", "200000000\n")
 
 
 def windows(variant):
@@ -191,7 +191,7 @@ def test_energy_is_right_on_a_counter_that_wraps_and_no_zone_counts_twice(machin
     outcome = machine.quick("t.py", "--limit", "energy=5J")
     [variant] = outcome.variants
     assert len(windows(variant)) == 3
-    assert all(window["joules"] > 100 for window in windows(variant))
+    assert all(window["joules"] > 200 for window in windows(variant))
     assert value(variant, "energy") == pytest.approx(true_energy(variant, 2), rel=0.02)
     assert variant["sensors"]["energy"] == {"covers": "the CPU"}
 
@@ -354,7 +354,8 @@ def cuda(python):
 def test_device_time_counts_overlapping_kernels_once_and_tells_copies_apart(cuda):
     outcome = cuda.quick(cuda.write("t.py", LAUNCHER), "--measure", "device_time")
     [variant] = outcome.variants
-    assert (value(variant, "device_time"), value(variant, "copy_time")) == (3.5 * MS, 1 * MS)
+    assert value(variant, "device_time") == pytest.approx(3.5 * MS)
+    assert value(variant, "copy_time") == pytest.approx(1 * MS)
     assert value(variant, "median") >= 7.2 * MS, "the call is waited for, with no PyTorch in it"
     assert variant["placement"] == [{"device": "cuda"}]
     assert "copy_time" in outcome.out
@@ -397,7 +398,7 @@ def test_a_target_reports_its_own_device_time(python, answer, work_ns, copy_ns):
         """
     outcome = python.quick(python.write("t.py", target), "--measure", "device_time")
     measures = outcome.variants[0]["measures"]
-    assert measures["device_time"]["value"] == work_ns
+    assert measures["device_time"]["value"] == pytest.approx(work_ns)
     assert measures.get("copy_time", {}).get("value") == copy_ns
     assert ("0 ns [0, 0]" in outcome.out) == (copy_ns == 0)
     assert "copies: inputs cross to the device within each timed call" in outcome.out

@@ -36,7 +36,7 @@ ILAP_NVML_FUNCTIONS(DECLARE)
 EXPORTED const char *nvmlErrorString(unsigned status);
 
 #define POWERCAP "/sys/class/powercap"
-enum { IDLE_WATTS = 20, STEP_NS = 100000000, WRAPS_AT_JOULES = 100, NOT_SUPPORTED = 3 };
+enum { IDLE_WATTS = 20, STEP_NS = 100000000, WRAPS_AT_JOULES = 200, NOT_SUPPORTED = 3 };
 
 static double number(const char *name, double otherwise) {
     const char *text = getenv(name);
