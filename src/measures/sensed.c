@@ -17,14 +17,17 @@ double ilap_count_sensed_calls(const ilap_variant_result *variant, const char *s
     return calls;
 }
 
+bool ilap_met_only_some_requests(const ilap_variant_result *variant, double calls) {
+    return calls > 0 && calls * fmax(variant->requests.batch, 1) < variant->requests.count;
+}
+
 const char *ilap_doubt_of_sensor(const ilap_variant_result *variant, const ilap_measure *measure) {
     const ilap_sensor_record *sensor =
         variant ? ilap_find_sensor(&variant->sensors, measure->sensor) : NULL;
     if (!sensor) return NULL;
     if (sensor->may_miss) return "the sensor may not cover its device";
     double calls = ilap_count_sensed_calls(variant, sensor->name);
-    return calls > 0 && calls < ENOUGH_REQUESTS &&
-                   calls * fmax(variant->requests.batch, 1) < variant->requests.count
+    return calls < ENOUGH_REQUESTS && ilap_met_only_some_requests(variant, calls)
                ? "the sensor met too few of the requests"
                : NULL;
 }

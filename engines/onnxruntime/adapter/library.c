@@ -34,9 +34,9 @@ bool ort_is_among(const char *text, const char *const *list, size_t count) {
     return false;
 }
 
-ort_path ort_provider_library(const char *name) {
+file_path ort_provider_library(const char *name) {
     const char *runtime = setting("runtime"), *slash = strrchr(runtime, '/');
-    ort_path path;
+    file_path path;
     snprintf(path.text, sizeof path.text, "%.*slibonnxruntime_providers_%s.so",
              slash ? (int)(slash + 1 - runtime) : 0, runtime, name);
     return path;

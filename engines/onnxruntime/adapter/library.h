@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kit.h"
+#include "links.h"
 #include "slots.h"
 
 #include <limits.h>
@@ -50,10 +51,7 @@ bool ort_check(OrtStatus *status, const char *failure);
 bool ort_succeeds(OrtStatus *status);
 
 /* Where ONNX Runtime looks for the library of a provider such as "cuda": beside its own. */
-typedef struct ort_path {
-    char text[PATH_MAX];
-} ort_path;
-ort_path ort_provider_library(const char *name);
+file_path ort_provider_library(const char *name);
 
 /* NULL equals nothing. */
 bool ort_equal(const char *a, const char *b);

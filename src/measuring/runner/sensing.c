@@ -46,9 +46,12 @@ static bool read_device_time(const ilap_runner *runner, ilap_contender *contende
 }
 
 /* Energy comes first, since tracing a device may leave its calls slower. */
+enum { ENERGY, DEVICE_TIME };
 static const window_sensor window_sensors[] = {
-    {ILAP_ENERGY_SENSOR, "metering", 2 * ILAP_S, ILAP_ENERGY_OVERHEAD_NS, ilap_read_energy},
-    {ILAP_DEVICE_SENSOR, "tracing", 200 * ILAP_MS, 200 * ILAP_MS, read_device_time}};
+    [ENERGY] = {ILAP_ENERGY_SENSOR, "metering", 2 * ILAP_S, ILAP_ENERGY_OVERHEAD_NS,
+                ilap_read_energy},
+    [DEVICE_TIME] = {ILAP_DEVICE_SENSOR, "tracing", 200 * ILAP_MS, 200 * ILAP_MS,
+                     read_device_time}};
 
 static bool is_wanted(const ilap_budget *budget, size_t sensor) {
     return budget->window_sensors & 1U << sensor;
@@ -80,6 +83,7 @@ void ilap_budget_for_sensors(const ilap_asked *asked, ilap_budget *budget) {
 void ilap_prepare_sensors(ilap_runner *runner) {
     if (!runner->budget.window_sensors) return;
     runner->window_position = ilap_random_below(&runner->random, UINT32_MAX);
+    if (!is_wanted(&runner->budget, DEVICE_TIME)) return;
     ILAP_EACH (contender, &runner->contenders)
         contender->cupti_files =
             ilap_find_cupti(runner->arena, contender->feed->variant->backend.library.path);

@@ -1,7 +1,5 @@
 #include "render/text/sensors.h"
 
-#include <math.h>
-
 #include "core/base/text.h"
 #include "measures/sensed.h"
 
@@ -81,7 +79,7 @@ static const char *describe_cover(ilap_arena *arena, const ilap_variant_result *
     else
         ilap_buffer_puts(&text, sensor->covers);
     double calls = ilap_count_sensed_calls(variant, name), steps = ilap_timed_steps(variant);
-    if (calls > 0 && calls * fmax(variant->requests.batch, 1) < variant->requests.count)
+    if (ilap_met_only_some_requests(variant, calls))
         ilap_buffer_printf(&text, "; from %.0f calls, so only a part of the requests", calls);
     if (steps > 0 && !ilap_equal(name, ILAP_GPU_SENSOR))
         ilap_buffer_printf(&text, "; at %.0f steps", steps);
