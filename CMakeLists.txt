@@ -35,34 +35,7 @@ if(INFERLAP_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
-# Defines the target deps::NAME, or says which package to install.
-function(require_library name header debian fedora homebrew)
-    find_path(${name}_INCLUDE_DIR ${header})
-    if(INFERLAP_BUNDLE)
-        # The licences ask that their notices go with a binary.
-        install(FILES /usr/share/doc/${debian}/copyright
-            DESTINATION share/doc/inferlap/bundled RENAME ${debian} OPTIONAL)
-    endif()
-    find_library(${name}_LIBRARY ${name})
-  if(NOT ${name}_INCLUDE_DIR OR NOT ${name}_LIBRARY)
-    message(FATAL_ERROR "lib${name} is missing. Run 'apt install ${debian}', "
-            "'dnf install ${fedora}' or 'brew install ${homebrew}'.")
-  endif()
-  add_library(deps::${name} UNKNOWN IMPORTED GLOBAL)
-  set_target_properties(deps::${name} PROPERTIES IMPORTED_LOCATION "${${name}_LIBRARY}"
-                        INTERFACE_INCLUDE_DIRECTORIES "${${name}_INCLUDE_DIR}")
-endfunction()
-
-require_library(jansson jansson.h libjansson-dev jansson-devel jansson)
-require_library(yaml yaml.h libyaml-dev libyaml-devel libyaml)
-require_library(crypto openssl/evp.h libssl-dev openssl-devel openssl)
-require_library(zip zip.h libzip-dev libzip-devel libzip)
-require_library(expat expat.h libexpat1-dev expat-devel expat)
-require_library(png png.h libpng-dev libpng-devel libpng)
-require_library(jpeg jpeglib.h libjpeg-dev libjpeg-turbo-devel jpeg-turbo)
-require_library(sndfile sndfile.h libsndfile1-dev libsndfile-devel libsndfile)
-require_library(samplerate samplerate.h libsamplerate0-dev libsamplerate-devel libsamplerate)
-require_library(curl curl/curl.h libcurl4-openssl-dev libcurl-devel curl)
+include(cmake/libraries.cmake)
 
 # The build tree has the layout of an installed one, less the bin folder.
 set(LIBEXEC libexec/inferlap)
@@ -139,9 +112,6 @@ target_link_libraries(onnxruntime PRIVATE Threads::Threads)
 
 # Only this adapter links libcurl, which is the system's own even in a wheel, for its certificates and its updates.
 target_link_libraries(server PRIVATE deps::curl deps::jansson m)
-if(INFERLAP_BUNDLE)
-  set_target_properties(server PROPERTIES INSTALL_RPATH "$ORIGIN/lib")
-endif()
 
 # These adapters ship as source, to be compiled against the user's own headers or run in their Python.
 file(GLOB shipped CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
@@ -169,39 +139,8 @@ else()
 endif()
 install(TARGETS inferlap-worker inferlap-worker-library DESTINATION ${LIBEXEC})
 
-if(INFERLAP_BUNDLE AND CMAKE_SYSTEM_NAME STREQUAL Linux)
-  # Unlike the newer kind of run path, this one also serves the libraries' own needs.
-  target_link_options(inferlap PRIVATE -Wl,--disable-new-dtags)
-  set_target_properties(inferlap PROPERTIES INSTALL_RPATH "$ORIGIN/../${LIBEXEC}/lib")
-  install(CODE [[
-    file(GET_RUNTIME_DEPENDENCIES EXECUTABLES $<TARGET_FILE:inferlap> RESOLVED_DEPENDENCIES_VAR needed
-         PRE_EXCLUDE_REGEXES "^(libc|libm|libdl|libpthread|ld-linux)[.-]")
-    foreach(library ${needed})
-      get_filename_component(name ${library} NAME)
-      get_filename_component(library ${library} REALPATH)
-      file(INSTALL ${library} DESTINATION ${CMAKE_INSTALL_PREFIX}/libexec/inferlap/lib
-           TYPE FILE RENAME ${name})
-    endforeach()]])
-  foreach(package zlib1g libbz2-1.0 libflac12 libvorbis0a libogg0 libopus0 libmpg123-0 libmp3lame0)
-    install(FILES /usr/share/doc/${package}/copyright
-        DESTINATION share/doc/inferlap/bundled RENAME ${package} OPTIONAL)
-  endforeach()
-endif()
-
-# The program writes these from its own tables.
-function(install_generated kind folder name)
-    set(file ${PROJECT_BINARY_DIR}/generated/${name})
-    add_custom_command(TARGET inferlap POST_BUILD COMMAND inferlap generate ${kind} > ${file})
-    install(FILES ${file} DESTINATION share/${folder})
-endfunction()
-
-if(NOT CMAKE_CROSSCOMPILING AND NOT INFERLAP_SANITIZE)
-    file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/generated)
-    install_generated(man man/man1 inferlap.1)
-    install_generated(bash bash-completion/completions inferlap)
-    install_generated(zsh zsh/site-functions _inferlap)
-    install_generated(fish fish/vendor_completions.d inferlap.fish)
-endif()
+include(cmake/bundle.cmake)
+include(cmake/generated.cmake)
 
 if(INFERLAP_TESTS)
   add_executable(write_schema tools/write_schema.c)
