@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.19)
 project(inferlap VERSION 0.1.0 LANGUAGES C)
 
 option(INFERLAP_TESTS "Build the tests, which need cmocka" OFF)
@@ -40,27 +40,28 @@ include(cmake/libraries.cmake)
 # The build tree has the layout of an installed one, less the bin folder.
 set(LIBEXEC libexec/inferlap)
 set(LIBEXEC_BUILD ${PROJECT_BINARY_DIR}/${LIBEXEC})
+if(SKBUILD AND WIN32)
+  set(PROGRAM_FOLDER Scripts)
+else()
+  set(PROGRAM_FOLDER bin)
+endif()
 
 function(list_sources variable)
   list(TRANSFORM ARGN APPEND /*.c)
   file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
-  if(APPLE)
-    list(FILTER sources EXCLUDE REGEX "/linux\\.c$")
-  else()
-    list(FILTER sources EXCLUDE REGEX "/macos\\.c$")
-  endif()
   set(${variable} ${sources} PARENT_SCOPE)
 endfunction()
 
+include(cmake/platform.cmake)
+
 # What the worker may use. It links nothing but libc, so it cannot clash with a vendor's libraries.
-list_sources(sources src/core/base src/core/platform src/measuring/protocol)
+list_sources(sources src/core/base src/core/platform ${PLATFORM_FOLDERS} src/measuring/protocol)
 add_library(inferlap_base STATIC ${sources})
 target_include_directories(inferlap_base PUBLIC include src)
-find_package(Threads REQUIRED)
-target_link_libraries(inferlap_base PUBLIC Threads::Threads)
+target_link_libraries(inferlap_base PUBLIC native Threads::Threads)
 
 list_sources(sources src/measuring/worker)
-add_executable(inferlap-worker ${sources})
+add_executable(inferlap-worker ${sources} ${PROGRAM_RESOURCES})
 target_link_libraries(inferlap-worker PRIVATE inferlap_base ${CMAKE_DL_LIBS})
 set_target_properties(inferlap-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${LIBEXEC_BUILD})
 
@@ -80,17 +81,18 @@ add_library(inferlap_core STATIC ${sources})
 target_include_directories(inferlap_core PUBLIC .)
 target_link_libraries(inferlap_core PUBLIC inferlap_base deps::jansson deps::yaml deps::crypto deps::png
                       deps::jpeg deps::zip deps::expat deps::sndfile deps::samplerate
-                      m ${CMAKE_DL_LIBS} $<$<PLATFORM_ID:Darwin>:iconv>)
+                      m ${CMAKE_DL_LIBS} $<TARGET_NAME_IF_EXISTS:deps::iconv>)
 
 list_sources(sources src/cli)
-add_executable(inferlap ${sources})
+add_executable(inferlap ${sources} ${PROGRAM_RESOURCES})
 target_link_libraries(inferlap PRIVATE inferlap_core)
 
-# An adapter sees adapter.h and nothing else of inferlap.
+# An adapter sees nothing of inferlap but adapter.h and native.h. It ends in .so on every system:
+# on Windows, an onnxruntime.dll of ours would be taken for the runtime's.
 function(add_adapter name folder)
   add_library(${name} MODULE ${ARGN})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/include)
-  target_link_libraries(${name} PRIVATE ${CMAKE_DL_LIBS})
+  target_link_libraries(${name} PRIVATE native ${CMAKE_DL_LIBS})
   set_target_properties(${name} PROPERTIES PREFIX "" SUFFIX .so LIBRARY_OUTPUT_DIRECTORY ${folder})
 endfunction()
 
@@ -98,6 +100,7 @@ endfunction()
 list_sources(sources engines/kit/common-source engines/kit/loading)
 add_library(adapter_kit STATIC ${sources})
 target_include_directories(adapter_kit PUBLIC include engines engines/kit/common-source engines/kit/loading)
+target_link_libraries(adapter_kit PUBLIC native)
 
 file(GLOB folders CONFIGURE_DEPENDS engines/*/adapter)
 foreach(folder ${folders})
@@ -110,8 +113,9 @@ endforeach()
 
 target_link_libraries(onnxruntime PRIVATE Threads::Threads)
 
-# Only this adapter links libcurl, which is the system's own even in a wheel, for its certificates and its updates.
-target_link_libraries(server PRIVATE deps::curl deps::jansson m)
+target_link_libraries(server PRIVATE deps::jansson m)
+target_include_directories(server SYSTEM PRIVATE ${curl_INCLUDE_DIR})
+target_compile_definitions(server PRIVATE CURL_LIBRARY="${CURL_RUNTIME_NAME}")
 
 # These adapters ship as source, to be compiled against the user's own headers or run in their Python.
 file(GLOB shipped CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
@@ -124,6 +128,11 @@ foreach(file ${shipped})
   configure_file(${file} ${LIBEXEC_BUILD}/${folder}/${name} COPYONLY)
   install(FILES ${file} DESTINATION ${LIBEXEC}/${folder})
 endforeach()
+foreach(file ${NATIVE_FILES})
+  get_filename_component(name ${file} NAME)
+  configure_file(${file} ${LIBEXEC_BUILD}/native/${name} COPYONLY)
+  install(FILES ${file} DESTINATION ${LIBEXEC}/native)
+endforeach()
 file(GLOB_RECURSE shipped CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
     include/*.h python/*.py python/*.typed profiles/*.yaml schema/*.json)
 foreach(file ${shipped})
@@ -132,11 +141,7 @@ endforeach()
 install(DIRECTORY include python profiles schema
     DESTINATION ${LIBEXEC} PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY include/inferlap DESTINATION include)
-if(SKBUILD)
-    install(TARGETS inferlap DESTINATION ${SKBUILD_SCRIPTS_DIR})
-else()
-    install(TARGETS inferlap DESTINATION bin)
-endif()
+install(TARGETS inferlap DESTINATION ${PROGRAM_FOLDER})
 install(TARGETS inferlap-worker inferlap-worker-library DESTINATION ${LIBEXEC})
 
 include(cmake/bundle.cmake)

@@ -11,7 +11,7 @@ build = cmake -S . -B $(1) -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF
 	cmake --build $(1) -j $(JOBS)
 CHECKED := -DINFERLAP_TESTS=ON -DINFERLAP_WERROR=ON
 
-.PHONY: all demo setup setup-full test-builds lint format check test test-full gpu-kit test-gpu fuzz bench clean
+.PHONY: all demo setup setup-full test-builds lint format check test test-full windows macos arm gpu-kit test-gpu fuzz bench clean
 .NOTPARALLEL:
 
 all:
@@ -47,12 +47,23 @@ check: test-builds
 
 test: lint
 	cd $(BUILD)/sanitized && ctest --output-on-failure -j $(JOBS) -E coverage
+ifeq ($(shell uname),Darwin) # the others read /proc, and replace the worker's clock through LD_PRELOAD
+	PYTHONPATH=python $(VENV)/bin/python -m unittest discover -s tests/portable
+else
 	$(PYTEST) -m 'not long' $(TESTS)
+endif
+
+# For other systems, on Debian. Each leaves an installed tree in build/SYSTEM.
+windows macos arm:
+	@tools/setup.sh $@
+	@$(call build,$(BUILD)/cross/$@/inferlap,-G Ninja --no-warn-unused-cli $(CHECKED) \
+		-DCMAKE_TOOLCHAIN_FILE=cmake/toolchains/$@.cmake) -- --quiet
+	@rm -rf $(BUILD)/$@ && cmake --install $(BUILD)/cross/$@/inferlap --prefix $(BUILD)/$@ >/dev/null
 
 setup-full:
 	@tools/setup.sh full
 
-test-full: test-builds setup-full
+test-full: test-builds setup-full windows macos arm
 	@tools/lint.sh --tidy
 	cd $(BUILD)/sanitized && ctest --output-on-failure -j $(JOBS) -R coverage
 	$(PYTEST) -m long $(TESTS)

@@ -21,6 +21,7 @@ FOLDER.mkdir(exist_ok=True)
 
 def compiled(name: str, *flags: str) -> Path:
     includes = [f"-I{ROOT}/engines", f"-I{ROOT}/include", "-D_GNU_SOURCE"]
+    includes += [f"-I{ROOT}/src/core/platform/{name}/native" for name in ("posix", "linux")]
     source = ROOT / "bench" / f"{name}.c"
     subprocess.run(
         ["cc", "-O2", *includes, *flags, source, "-o", FOLDER / name, "-ldl"], check=True

@@ -1,12 +1,22 @@
-require_library(cmocka cmocka.h libcmocka-dev libcmocka-devel cmocka)
+require_library(cmocka cmocka.h libcmocka-dev libcmocka-devel cmocka cmocka)
 
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)
+if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+  list(FILTER unit_tests EXCLUDE REGEX test_machine) # it reads a made-up /proc
+endif()
 foreach(source ${unit_tests})
   get_filename_component(name ${source} NAME_WE)
-  add_executable(${name} ${source})
+  add_executable(${name} ${source} ${PROGRAM_RESOURCES})
   target_link_libraries(${name} PRIVATE inferlap_core deps::cmocka)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+if(WIN32)
+  add_adapter(windows_puppet ${CMAKE_CURRENT_BINARY_DIR} doubles/windows_puppet.c)
+endif()
+if(CMAKE_CROSSCOMPILING OR NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+  return()
+endif()
 
 # Beside the program, where they find the schema as it does.
 set(fuzz_sources fuzz/targets.c fuzz/binary.c fuzz/text.c fuzz/mutate.c)
@@ -62,6 +72,6 @@ else()
   list_sources(sources ../src/core/stats ../src/core/base)
   add_library(stats SHARED ${sources})
   target_include_directories(stats PRIVATE ../src)
-  target_link_libraries(stats PRIVATE m)
+  target_link_libraries(stats PRIVATE native m)
   set_target_properties(stats PROPERTIES C_VISIBILITY_PRESET default EXPORT_COMPILE_COMMANDS OFF)
 endif()

@@ -18,6 +18,7 @@ import onnxruntime
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 SANITIZED = BUILD / "sanitized"
+NATIVE_INCLUDES = [f"-I{ROOT}/src/core/platform/{name}/native" for name in ("posix", "linux")]
 CONDA_ONNXRUNTIMES = {v: BUILD / "conda" / f"onnxruntime-{v}" for v in ("1.24.2", "1.16.3")}
 
 CONDA_LLAMAS = {build: BUILD / "conda" / f"llama-{build}" for build in ("9222", "7423")}
@@ -83,11 +84,14 @@ class Tool:
             "UBSAN_OPTIONS": "print_stacktrace=1:exitcode=99",
         }
 
+    def command(self):
+        return [self.build / "inferlap"]
+
     def start(self, *arguments, env=None, **options):
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        command = [self.build / "inferlap", *arguments]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        command = [*self.command(), *arguments]
         return subprocess.Popen(
-            command, cwd=self.folder, env=self.env | (env or {}), text=True, **(pipes | options)
+            command, cwd=self.folder, env=self.env | (env or {}), **(pipes | options)
         )
 
     def finish(self, process, code):

@@ -54,6 +54,14 @@ def products(path, width=8, batch="batch"):
     return save(path, nodes, *ports, {"w": weights})
 
 
+def chain(path, layers, width=256, rows=128):
+    """Products with one matrix, so that its time is in proportion to `layers`."""
+    weights = np.linalg.qr(np.random.default_rng(0).normal(size=(width, width)))[0]
+    nodes = [node("MatMul", [f"x{i}", "w"], [f"x{i + 1}"]) for i in range(layers)]
+    inputs = [port("x0", "f4", [rows, width])]
+    return save(path, nodes, inputs, [f"x{layers}"], {"w": weights.astype(np.float32)})
+
+
 def random_requests(folder, *shapes):
     folder.mkdir()
     for seed, shape in enumerate(shapes):

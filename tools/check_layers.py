@@ -9,6 +9,9 @@ from pathlib import Path
 
 THE_LIST_OF_ENGINES = "src/catalog/catalog.c"
 MOST_FILES_NAMING_AN_ENGINE = 3
+PLATFORM = "core/platform"
+# Users compile this header, and Windows has its own word for an export.
+MAY_ASK_FOR_SYSTEM = "include/inferlap/adapter.h"
 
 
 def includes(folder: Path) -> Iterator[tuple[Path, str]]:
@@ -26,11 +29,17 @@ def folders(root: Path, pattern: str) -> list[str]:
 def against_the_order(root: Path) -> Iterator[str]:
     page = (root / "docs/architecture.md").read_text().partition("## Folders")[2].split("\n## ")[0]
     order = re.findall(r"^\| `([\w/]+)` \|", page, re.MULTILINE)
-    shared, engines = folders(root, "src/**"), folders(root, "engines/*")
+    systems = folders(root, f"src/{PLATFORM}/*/**")
+    shared = [name for name in folders(root, "src/**") if name not in systems]
+    engines = folders(root, "engines/*")
     for name in sorted(set(shared).symmetric_difference(order)):
         yield f"'{name}' should be both a folder of src/ and a row in docs/architecture.md"
     below = order[: order.index("suite")]
     allowed = {f"src/{name}": order[: rank + 1] for rank, name in enumerate(order)}
+    for name in systems:
+        shares = [f"{PLATFORM}/posix"] if name.endswith(("/linux", "/macos")) else []
+        is_native = name.endswith("/native")
+        allowed[f"src/{name}"] = [] if is_native else [*allowed[f"src/{PLATFORM}"], name, *shares]
     allowed |= dict.fromkeys(engines, below + engines)
     allowed |= {name: [*below, *engines, name] for name in folders(root, "experiments/*")}
     allowed |= {name: [] for name in [*folders(root, "engines/*/*"), "include/inferlap"]}
@@ -80,9 +89,18 @@ def files_naming(root: Path, engine: str) -> list[str]:
     ]
 
 
+def conditions_on_the_system(root: Path) -> Iterator[str]:
+    asks = re.compile(r"^\s*#\s*(el)?if.*\b(_WIN|__(?!cplusplus)|_M_|_MSC)", re.MULTILINE)
+    for path in product_files(root):
+        name = path.relative_to(root).as_posix()
+        if name != MAY_ASK_FOR_SYSTEM and asks.search(path.read_text()):
+            yield f"{name} asks which system it is on: give {PLATFORM} a file for each"
+
+
 def faults(root: Path) -> Iterator[str]:
     yield from against_the_order(root)
     yield from circles(root)
+    yield from conditions_on_the_system(root)
     for engine in (folder.removeprefix("engines/") for folder in folders(root, "engines/*")):
         files = files_naming(root, engine)
         if shared := [

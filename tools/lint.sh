@@ -40,11 +40,19 @@ tidy() { xargs -r -P "$(getconf _NPROCESSORS_ONLN)" -n 4 clang-tidy --quiet --ch
 # The build does not compile the adapters that ship as source.
 echo "$c_files" | grep -e '-source/.*\.c$' | xargs -r -I FILE clang-tidy --quiet --checks="$checks" FILE -- \
     -std=gnu11 -D_GNU_SOURCE -DHEADER_HAS_flash_attn_type -Iinclude -Iengines/ggml/common-source \
-    -Iengines/kit/common-source \
+    -Iengines/kit/common-source -Isrc/core/platform/posix/native -Isrc/core/platform/linux/native \
     -isystem build/conda/llama-9222/include
-# macos.c needs Apple's headers.
-echo "$c_files" | grep '\.c$' | grep -v -e '/macos\.c$' -e '-source/' | tidy -p build \
+# Another system's files need its headers, which `make windows` and `make macos` install.
+if [ "$mode" = --tidy ]; then
+    echo "$c_files" | grep 'windows.*\.c$' | tidy -p build/cross/windows/inferlap \
+        --extra-arg=--target=x86_64-w64-mingw32 --extra-arg=-Wno-error
+    apple=$PWD/build/conda/zig/lib/zig/libc/include
+    echo "$c_files" | grep '/macos/.*\.c$' | tidy -p build/cross/macos/inferlap \
+        --extra-arg=--target=arm64-apple-macos12 --extra-arg=-isystem"$apple/any-macos-any"
+fi
+echo "$c_files" | grep '\.c$' | grep -v -e windows -e /macos/ -e '-source/' | tidy -p build \
     --extra-arg=-isystem"$PWD/build/conda/onnxruntime-1.24.2/include" \
     --extra-arg=-isystem"$PWD/build/conda/python-3.9/include/python3.9" \
     --extra-arg=-isystem"$(echo "$PWD"/build/conda/cuda-13/targets/*/include)" \
+    --extra-arg=-I"$PWD/src/core/platform/posix/native" --extra-arg=-I"$PWD/src/core/platform/linux/native" \
     --extra-arg=-I"$PWD/src" --extra-arg=-Wno-error --extra-arg=-I"$PWD/engines" --extra-arg=-I"$PWD/include"

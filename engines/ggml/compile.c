@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,9 +11,12 @@
 #include "core/base/text.h"
 #include "core/base/words.h"
 #include "core/platform/files.h"
+#include "core/platform/layout.h"
 #include "core/platform/process.h"
+#include "core/platform/save.h"
 #include "discovery/hash.h"
 #include "discovery/places.h"
+#include "native.h"
 
 #define ASKS "HEADER_HAS_"
 
@@ -55,21 +57,28 @@ static void add_linker_flag(ilap_arena *arena, ilap_strings *flags, const char *
 static void add_libraries(ilap_arena *arena, const ilap_strings *libraries, ilap_strings *flags) {
     ILAP_EACH (library, libraries) {
         ILAP_PUSH(arena, flags, *library);
+        if (!ilap_layout.has_run_paths) continue;
         add_linker_flag(arena, flags, "-rpath");
         add_linker_flag(arena, flags, ilap_path_folder(arena, *library));
     }
-    ILAP_PUSH(arena, flags, "-lm");
-#ifndef __APPLE__
-    /* Unlike the newer kind, this run path outranks LD_LIBRARY_PATH, which may hold another build.
-     */
-    add_linker_flag(arena, flags, "--disable-new-dtags");
-#endif
+    ILAP_EACH_NAME (flag, ilap_layout.linker_flags) ILAP_PUSH(arena, flags, *flag);
 }
 
 static const char *cache_folder(ilap_arena *arena) {
-    const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    if (cache && *cache == '/') return ilap_path_join(arena, cache, "inferlap");
-    return home && *home == '/' ? ilap_path_join(arena, home, ".cache/inferlap") : NULL;
+    const char *cache = getenv("XDG_CACHE_HOME");
+    if (!cache || !ilap_path_is_absolute(cache)) cache = ilap_system_cache_folder(arena);
+    return cache ? ilap_path_join(arena, cache, "inferlap") : NULL;
+}
+
+/* On the PATH, or from the wheel `ziglang`. */
+static const char *find_zig(ilap_arena *arena) {
+    ilap_strings prefixes = ilap_usual_prefixes(arena);
+    ILAP_EACH (prefix, &prefixes) {
+        ilap_strings found = ilap_glob_packages(
+            arena, *prefix, ilap_format(arena, "ziglang/zig%s", ilap_layout.program_suffix));
+        if (found.count) return found.items[0];
+    }
+    return ilap_find_program(arena, "zig");
 }
 
 static bool find_compiler(ilap_arena *arena, const char *runtime_name, ilap_strings *command,
@@ -79,9 +88,8 @@ static bool find_compiler(ilap_arena *arena, const char *runtime_name, ilap_stri
     if (chosen && !ilap_split_words(arena, chosen, command, error))
         return ILAP_CONTEXT(error, "CC");
     if (command->count) {
-        path = strchr(command->items[0], '/') ? command->items[0]
-                                              : ilap_find_program(arena, command->items[0]);
-        if (!path || !ilap_is_file(path))
+        path = ilap_find_program(arena, command->items[0]);
+        if (!path)
             return ILAP_FAIL(error, "CC names the compiler %s, which does not exist",
                              command->items[0]);
         command->items[0] = path;
@@ -89,31 +97,25 @@ static bool find_compiler(ilap_arena *arena, const char *runtime_name, ilap_stri
     }
     for (size_t i = 0; !path && i < ILAP_COUNT(usual); i++)
         path = ilap_find_program(arena, usual[i]);
-    if (path) ILAP_PUSH(arena, command, path);
-    if (path) return true;
+    const char *zig = path ? NULL : find_zig(arena);
+    if (path || zig) ILAP_PUSH(arena, command, path ? path : zig);
+    if (zig) ILAP_PUSH(arena, command, "cc");
+    if (path || zig) return true;
     ilap_error_set(error,
                    "there is no C compiler, and inferlap compiles its adapter against your own %s",
                    runtime_name);
-    return ILAP_HINT(
-        error, "Run 'apt install gcc libc6-dev' or 'xcode-select --install', or name one in CC.");
-}
-
-static bool reaches_disk(const char *path) {
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    bool synced = fd >= 0 && (fsync(fd) == 0 || errno == EINVAL);
-    if (fd >= 0) close(fd);
-    return synced;
+    return ILAP_HINT(error, "%s, or name one in CC.", ilap_layout.how_to_get_compiler);
 }
 
 /* The file gets its name only when it is whole, so that another run never loads a part of it. */
 static bool compile(ilap_arena *arena, const ilap_compile_job *job, const ilap_strings *flags,
                     const char *target, ilap_error *error) {
     ilap_command command = {0};
-    char *partial = ilap_format(arena, "%s.XXXXXX", target);
     if (!find_compiler(arena, job->runtime_name, &command.arguments, error)) return false;
-    int fd = mkstemp(partial);
-    if (fd < 0) return ILAP_FAIL(error, "cannot write %s: %s", partial, strerror(errno));
-    close(fd);
+    /* In a folder of its own, since some linkers leave more files. */
+    char *folder = ilap_format(arena, "%s.XXXXXX", target);
+    if (!mkdtemp(folder)) return ILAP_FAIL(error, "cannot write %s: %s", folder, strerror(errno));
+    const char *partial = ilap_path_join(arena, folder, "adapter" ILAP_PLUGIN_SUFFIX);
     /* Its complaints are read below. */
     ILAP_PUSH(arena, &command.environment, "LC_ALL=C");
     ILAP_EACH (flag, flags) ILAP_PUSH(arena, &command.arguments, *flag);
@@ -121,14 +123,18 @@ static bool compile(ilap_arena *arena, const ilap_compile_job *job, const ilap_s
     ILAP_PUSH(arena, &command.arguments, partial);
     const char *output;
     bool compiled = ilap_process_run(arena, &command, &output, error);
-    if (compiled && reaches_disk(partial) && rename(partial, target) == 0) return true;
+    bool is_in_place = compiled && ilap_put_in_place(partial, target);
     int cause = compiled ? errno : strstr(output, strerror(ENOSPC)) ? ENOSPC : 0;
-    unlink(partial);
+    ilap_remove_tree(folder);
+    /* Windows cannot replace one that another run has made meanwhile, and loaded. */
+    if (is_in_place || (compiled && ilap_is_file(target))) return true;
     if (cause) {
         ilap_error_set(error, "cannot compile the adapter into %s: %s", target, strerror(cause));
         return ILAP_HINT(error, "Make room, or set XDG_CACHE_HOME and TMPDIR to another disk.");
     }
     const char *complaint = strstr(output, "error");
+    /* GCC's "error: ld returned 1" follows the linker's own words, which have no such mark. */
+    if (complaint && ilap_starts_with(complaint, "error: ld returned")) complaint = output;
     while (complaint && complaint > output && complaint[-1] != '\n') complaint--;
     if (!complaint) complaint = *output ? output : ilap_strdup(arena, error->message);
     ilap_error_set(error, "the adapter does not compile against %s:\n%.*s", job->libraries.items[0],
@@ -144,13 +150,9 @@ static bool compile(ilap_arena *arena, const ilap_compile_job *job, const ilap_s
 
 const char *ilap_compile_adapter(ilap_arena *arena, const ilap_compile_job *job,
                                  const char *scratch, ilap_error *error) {
-    static const char *const fixed[] = {"-std=gnu11",
-                                        "-D_GNU_SOURCE",
-                                        "-O2",
-                                        "-shared",
-                                        "-fPIC",
-                                        "-fvisibility=hidden",
-                                        "-Werror=implicit-function-declaration"};
+    static const char *const fixed[] = {
+        "-std=gnu11", "-D_GNU_SOURCE",       "-O2",
+        "-shared",    "-fvisibility=hidden", "-Werror=implicit-function-declaration"};
     const char *header = ilap_own_file(arena, "include/inferlap/adapter.h", error);
     const char *entry =
         header ? ilap_own_file(arena, ilap_path_join(arena, job->sources, "adapter.c"), error)
@@ -161,7 +163,8 @@ const char *ilap_compile_adapter(ilap_arena *arena, const ilap_compile_job *job,
     ilap_strings flags = {0}, files = {0};
     const char *folders[] = {folder,
                              ilap_path_join(arena, ilap_path_folder(arena, folder), "ggml-common"),
-                             ilap_path_join(arena, ilap_path_folder(arena, folder), "kit-common")};
+                             ilap_path_join(arena, ilap_path_folder(arena, folder), "kit-common"),
+                             ilap_path_join(arena, ilap_path_folder(arena, folder), "native")};
     for (size_t i = 0; i < ILAP_COUNT(folders); i++) {
         ilap_strings found = ilap_glob(arena, folders[i], "*.c");
         ILAP_EACH (file, &found) ILAP_PUSH(arena, &files, *file);
@@ -170,6 +173,7 @@ const char *ilap_compile_adapter(ilap_arena *arena, const ilap_compile_job *job,
     }
     read_all(&sources, ilap_path_folder(arena, header), "*.h");
     for (size_t i = 0; i < ILAP_COUNT(fixed); i++) ILAP_PUSH(arena, &flags, fixed[i]);
+    ILAP_EACH_NAME (flag, ilap_layout.compiler_flags) ILAP_PUSH(arena, &flags, *flag);
     ILAP_PUSH(arena, &flags, ilap_format(arena, "-I%s/..", ilap_path_folder(arena, header)));
     ILAP_EACH (include, &job->include_folders) {
         read_all(&headers, *include, ilap_format(arena, "%s*.h", job->sources));

@@ -24,8 +24,10 @@ bool ilap_build_ggml_adapter(ilap_arena *arena, ilap_backend *backend, const cha
         return ILAP_HINT(error, "It has to be built with -DBUILD_SHARED_LIBS=ON.");
     }
     if (!ilap_find_ggml_build(arena, library, job, error)) return false;
-    ilap_strings packages = ilap_glob(arena, ilap_prefix_of_libraries(arena, folder),
-                                      "conda-meta/llama.cpp-[0-9]*.json");
+    const char *prefix = ilap_prefix_of_libraries(arena, folder);
+    /* On Windows, conda's libraries have a prefix of their own within the environment. */
+    if (ilap_ends_with(prefix, "/Library")) prefix = ilap_path_folder(arena, prefix);
+    ilap_strings packages = ilap_glob(arena, prefix, "conda-meta/llama.cpp-[0-9]*.json");
     backend->version = packages.count
                            ? ilap_split(arena, ilap_path_name(packages.items[0]), '-').items[1]
                            : ilap_strndup(arena, job->libraries_hash, 8);

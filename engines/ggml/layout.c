@@ -7,6 +7,7 @@
 #include "core/platform/files.h"
 #include "core/platform/process.h"
 #include "discovery/hash.h"
+#include "discovery/library.h"
 
 /* These give the folder that holds the header, or NULL. */
 static const char *folder_with(ilap_arena *arena, const char *top, const char *below,
@@ -64,12 +65,7 @@ static bool add_headers(ilap_arena *arena, const char *library, const char *head
 }
 
 static const char *library_in(ilap_arena *arena, const char *folder, const char *name) {
-    static const char *const patterns[] = {"%s.so", "%s.dylib", "%s.so.*"};
-    for (size_t i = 0; i < ILAP_COUNT(patterns); i++) {
-        ilap_strings found = ilap_glob(arena, folder, ilap_format(arena, patterns[i], name));
-        if (found.count) return found.items[0];
-    }
-    return NULL;
+    return ilap_library_below(arena, folder, "", name);
 }
 
 static bool add_library(ilap_arena *arena, const char *folder, const char *name,
@@ -119,7 +115,7 @@ static const char *find_ggml_folder(ilap_arena *arena, const char *library) {
 static bool hash_libraries(ilap_arena *arena, const char *library, const char *ggml_folder,
                            ilap_compile_job *job, ilap_error *error) {
     static const char *const patterns[] = {"libggml*", "../bin/libggml*", "ggml/libggml*",
-                                           "../libexec/libggml*"};
+                                           "../libexec/libggml*", "ggml*.dll"};
     ilap_strings files = {0};
     ilap_buffer hashes = {.arena = arena};
     ILAP_PUSH(arena, &files, library);

@@ -37,7 +37,7 @@ static unsigned traits_with(const ilap_assignments *settings) {
 static bool check_provider_name(ilap_arena *arena, const char *typed, ilap_error *error) {
     ilap_strings known = ilap_split(arena,
                                     "cpu,cuda,tensorrt,openvino,coreml,qnn,vitisai,webgpu,webnn,"
-                                    "xnnpack,migraphx,rocm,dnnl,snpe,azure,cann",
+                                    "xnnpack,migraphx,rocm,dnnl,snpe,azure,cann,directml",
                                     ',');
     const char *name = ilap_lowercase(arena, typed), *nearest = ilap_suggest(name, &known);
     if (!nearest || ilap_equal(nearest, name) ||

@@ -1,11 +1,11 @@
 #include "engines/onnxruntime/settings.h"
 
-const ilap_setting ilap_provider_setting =
-    ILAP_SETTING("provider", "NAME",
-                 "cpu, cuda, tensorrt, openvino, coreml, qnn, vitisai, or any other that the build "
-                 "has (default: cpu)",
-                 .traits = ILAP_PER_VARIANT | ILAP_SWEEPS | ILAP_HELD_TO_FIRST | ILAP_NAMES_DEVICE,
-                 .engine = &ilap_onnxruntime);
+const ilap_setting ilap_provider_setting = ILAP_SETTING(
+    "provider", "NAME",
+    "cpu, cuda, tensorrt, openvino, coreml, dml, qnn, vitisai, or any other that the build "
+    "has (default: cpu)",
+    .traits = ILAP_PER_VARIANT | ILAP_SWEEPS | ILAP_HELD_TO_FIRST | ILAP_NAMES_DEVICE,
+    .engine = &ilap_onnxruntime);
 const ilap_setting ilap_provider_option_setting = ILAP_SETTING(
     "provider_option", "KEY=VALUE", "an option for the provider",
     .traits = ILAP_PER_VARIANT | ILAP_KEYED | ILAP_MAY_BE_PATH, .engine = &ilap_onnxruntime);

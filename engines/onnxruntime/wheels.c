@@ -5,6 +5,8 @@
 
 #include "core/base/text.h"
 #include "core/platform/files.h"
+#include "core/platform/layout.h"
+#include "native.h"
 
 /* The folder that the library's package was installed into; NULL if it is in no wheel. */
 static const char *find_packages(ilap_arena *arena, const char *library) {
@@ -26,7 +28,7 @@ static const char *toolkit_pattern(ilap_arena *arena, const char *packages) {
                    ilap_path_join(arena, packages, "onnxruntime/capi/build_and_package_info.py")),
                *found = info ? strstr(info, key) : NULL;
     long major = found ? strtol(found + strlen(key), NULL, 10) : 0;
-    return major >= 13 ? ilap_format(arena, "nvidia/cu%ld/lib", major) : "nvidia/curand/lib";
+    return major >= 13 ? ilap_format(arena, "nvidia/cu%ld", major) : "nvidia/curand";
 }
 
 /* The loader's path, and not a list of files to load as Python's preload_dlls has, since cuDNN,
@@ -34,16 +36,22 @@ static const char *toolkit_pattern(ilap_arena *arena, const char *packages) {
 void ilap_add_wheel_folders(ilap_arena *arena, const char *library, ilap_strings *environment) {
     const char *packages = find_packages(arena, library);
     if (!packages) return;
-    const char *patterns[] = {toolkit_pattern(arena, packages), "nvidia/*/lib", "tensorrt*_libs"},
-               *given = ilap_pairs_find(environment, "LD_LIBRARY_PATH");
-    if (!given) given = getenv("LD_LIBRARY_PATH");
-    ilap_strings path = given && *given ? ilap_split(arena, given, ':') : (ilap_strings){0};
+    const char *given = ilap_pairs_find(environment, ILAP_LOADER_PATH);
+    if (!given) given = getenv(ILAP_LOADER_PATH);
+    ilap_strings path = given && *given ? ilap_split(arena, given, ILAP_LIST_SEPARATOR)
+                                        : (ilap_strings){0},
+                 patterns = {0};
     size_t given_count = path.count;
-    for (size_t i = 0; i < ILAP_COUNT(patterns); i++) {
-        ilap_strings folders = ilap_glob(arena, packages, patterns[i]);
+    ILAP_EACH_NAME (wheel, ILAP_NAMES(toolkit_pattern(arena, packages), "nvidia/*"))
+        ILAP_EACH_NAME (folder, ilap_layout.nvidia_library_folders)
+            ILAP_PUSH(arena, &patterns, ilap_path_join(arena, *wheel, *folder));
+    ILAP_PUSH(arena, &patterns, "tensorrt*_libs");
+    ILAP_EACH (pattern, &patterns) {
+        ilap_strings folders = ilap_glob(arena, packages, *pattern);
         ILAP_EACH (folder, &folders) ilap_push_unique(arena, &path, *folder);
     }
     if (path.count > given_count)
         ILAP_PUSH(arena, environment,
-                  ilap_format(arena, "LD_LIBRARY_PATH=%s", ilap_join(arena, &path, ":")));
+                  ilap_format(arena, ILAP_LOADER_PATH "=%s",
+                              ilap_join(arena, &path, (char[]){ILAP_LIST_SEPARATOR, 0})));
 }

@@ -26,8 +26,8 @@ static void list_free_dimensions(ilap_arena *arena, const ilap_model *model,
  * Runtime, which is right to refuse it. */
 static void list_data_files(ilap_arena *arena, const ilap_model *model, ilap_strings *settings) {
     ILAP_EACH (file, &model->external_files) {
-        ilap_strings parts = ilap_split(arena, file->location, '/');
-        if (*file->location == '/' || ilap_contains(&parts, "..")) return;
+        ilap_strings parts = ilap_path_parts(arena, file->location);
+        if (ilap_path_is_absolute(file->location) || ilap_contains(&parts, "..")) return;
     }
     ILAP_PUSH(arena, settings, ilap_format(arena, "model=%s", model->file.path));
     ILAP_EACH (file, &model->external_files)

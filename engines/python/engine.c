@@ -84,8 +84,8 @@ static const ilap_file_format script = {.name = "a Python target",
 
 /* Its packages, whose folders have their versions in their names. */
 const char *ilap_list_python_packages(ilap_arena *arena, const ilap_backend *backend) {
-    ilap_strings packages = ilap_glob(arena, ilap_path_folder(arena, backend->library.path),
-                                      "../lib/python3*/*-packages/*.dist-info");
+    ilap_strings packages = ilap_glob_packages(
+        arena, ilap_prefix_of_program(arena, backend->library.path), "*.dist-info");
     ILAP_EACH (package, &packages) *package = ilap_path_name(*package);
     return ilap_join(arena, &packages, " ");
 }

@@ -74,6 +74,8 @@ static bool list_tests(ilap_arena *arena, const ilap_model *model, ilap_assignme
 static void start_worker(ilap_arena *arena, const ilap_variant *variant, ilap_command *command,
                          ilap_strings *pairs) {
     (void)command;
+    /* On Windows, libcurl and Jansson lie beside the program. */
+    ILAP_PUSH(arena, pairs, ilap_format(arena, "runtime=%s/.", ilap_own_folder(arena)));
     ILAP_PUSH(arena, pairs, ilap_format(arena, "protocol=%s", variant->backend.engine->name));
     ILAP_PUSH(arena, pairs, ilap_format(arena, "address=%s", variant->model->address));
     ILAP_PUSH(arena, pairs, ilap_format(arena, "shown_address=%s", variant->model->name));

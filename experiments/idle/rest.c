@@ -1,7 +1,6 @@
 #include "experiments/idle/rest.h"
 
 #include <math.h>
-#include <poll.h>
 
 #include "core/platform/signals.h"
 #include "core/platform/suspend.h"
@@ -23,7 +22,7 @@ bool ilap_watch_gpu_rest(ilap_runner *runner, ilap_contender *contender,
         for (double left_ns; (left_ns = *pause_ns - ilap_since_ns(start)) > 0;) {
             if (ilap_interrupted()) return false;
             ilap_runner_announce(runner, "watching the GPU rest:", contender);
-            poll(NULL, 0, (int)ceil(fmin(left_ns, TICK_NS) / ILAP_MS));
+            ilap_sleep_ms((int)ceil(fmin(left_ns, TICK_NS) / ILAP_MS));
         }
         ilap_add_gpu_states(contender->arena, contender->gpu_watch, use, *pause_ns, launch);
     }

@@ -20,6 +20,12 @@
 extern "C" {
 #endif
 
+#ifdef _WIN32
+#define ILAP_EXPORT __declspec(dllexport)
+#else
+#define ILAP_EXPORT __attribute__((visibility("default")))
+#endif
+
 /* Element types, numbered as ONNX numbers them. */
 typedef enum ilap_type {
     ILAP_FLOAT32 = 1,
@@ -232,7 +238,7 @@ typedef struct ilap_adapter {
     int (*device_time)(void *state, uint64_t *work_ns, uint64_t *copy_ns);
 } ilap_adapter;
 
-__attribute__((visibility("default"))) const ilap_adapter *ilap_adapter_entry(void);
+ILAP_EXPORT const ilap_adapter *ilap_adapter_entry(void);
 
 #ifdef __cplusplus
 }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import shlex
@@ -57,7 +58,9 @@ def _call(
             out, err = process.communicate()
         except BaseException:
             # It then closes its devices, and cancels what it has submitted.
-            process.send_signal(signal.SIGINT)
+            # Windows has no such signal, and gives Ctrl-C to all programs of a console.
+            with contextlib.suppress(ValueError):
+                process.send_signal(signal.SIGINT)
             process.communicate()
             raise
     code, said = process.returncode, err.decode(errors="replace").strip()

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import os
 import shutil
+import sysconfig
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 
 def _candidates() -> Iterator[Path]:
+    name = "inferlap" + (sysconfig.get_config_var("EXE") or "")
     # The program that was installed or built with this very package comes first.
     for folder in list(Path(__file__).resolve().parents)[1:6]:
-        yield from (folder / "bin/inferlap", folder / "inferlap", folder / "build/inferlap")
+        yield from (folder / below / name for below in ("bin", "Scripts", ".", "build"))
     yield Path(shutil.which("inferlap") or "")
 
 

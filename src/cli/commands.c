@@ -10,7 +10,8 @@ static const ilap_subcommand others[] = {
      ILAP_IN_REPORT, ilap_command_report},
     {"diff", "OLD.json NEW.json", "two results that were measured apart", ILAP_IN_DIFF,
      ilap_command_diff},
-    {"generate", "man|bash|zsh|fish", "print the manual page, or completions for a shell", 0,
+    {"generate", "man|SHELL",
+     "print the manual page, or completions for bash, zsh, fish or powershell", 0,
      ilap_command_generate},
     {0},
 };

@@ -124,3 +124,54 @@ void ilap_write_fish(ilap_buffer *out) {
                 ilap_quote_word(arena, setting->help));
     }
 }
+
+/* In ASCII, since Windows PowerShell reads a program's output in the console's code page. */
+static const char *quote_for_powershell(ilap_arena *arena, const char *text) {
+    ilap_buffer quoted = {.arena = arena};
+    for (const char *at = text; *at; at++)
+        if (*at >= ' ' && *at <= '~') ilap_buffer_printf(&quoted, *at == '\'' ? "''" : "%c", *at);
+    return ilap_format(arena, "'%s'", ilap_buffer_text(&quoted));
+}
+
+static void add_powershell_row(ilap_buffer *out, const char *word, const char *help,
+                               const char *commands, const char *choices) {
+    ilap_buffer_printf(out, "    @{ Word = '%s'; Help = %s; Commands = '%s'; Choices = '%s' }\n",
+                       word, quote_for_powershell(out->arena, help), commands,
+                       choices ? choices : "");
+}
+
+/* Where it offers nothing, PowerShell offers files. */
+void ilap_write_powershell(ilap_buffer *out) {
+    ilap_arena *arena = out->arena;
+    ilap_buffer_puts(out, "Register-ArgumentCompleter -Native -CommandName inferlap, inferlap.exe "
+                          "-ScriptBlock {\n  param($word, $line, $cursor)\n  $commands = @(\n");
+    for (const ilap_subcommand *command = ilap_subcommands; command->name; command++)
+        add_powershell_row(out, command->name, command->help, "", NULL);
+    ilap_buffer_puts(out, "  )\n  $flags = @(\n");
+    add_powershell_row(out, "--help", "show the help", list_commands(arena, NULL, true), NULL);
+    ILAP_EACH_SETTING (setting) {
+        ilap_strings flags = spellings(arena, setting);
+        ILAP_EACH (flag, &flags)
+            add_powershell_row(out, *flag, setting->help, list_commands(arena, setting, true),
+                               choices_of(arena, setting));
+    }
+    ilap_buffer_puts(
+        out,
+        "  )\n"
+        "  $before = @($line.CommandElements | Where-Object { $_.Extent.EndOffset -lt $cursor } |\n"
+        "    ForEach-Object { $_.Extent.Text })\n"
+        "  $name = if ($commands.Word -ccontains $before[1]) { $before[1] } else { 'run' }\n"
+        "  $flag, $start = $before[-1], ''\n"
+        "  if ($word -match '^(--[^=]+)=') { $flag, $start = $Matches[1], $Matches[0] }\n"
+        "  $choices = ($flags | Where-Object { $_.Word -ceq $flag }).Choices\n"
+        "  $offered = if ($choices) { -split $choices | ForEach-Object { @{ Word = $start + $_; "
+        "Help = $_ } } }\n"
+        "    elseif ($word.StartsWith('-')) { $flags | Where-Object { -split $_.Commands -contains "
+        "$name } }\n"
+        "    elseif ($before.Count -eq 1 -and $word -and -not (Test-Path \"$word*\")) { $commands "
+        "}\n"
+        "  $offered | Where-Object { $_ -and $_.Word.StartsWith($word) } | ForEach-Object {\n"
+        "    [Management.Automation.CompletionResult]::new($_.Word, $_.Word, 'ParameterValue', "
+        "$_.Help)\n"
+        "  }\n}\n");
+}

@@ -6,3 +6,4 @@
 void ilap_write_bash(ilap_buffer *out);
 void ilap_write_zsh(ilap_buffer *out);
 void ilap_write_fish(ilap_buffer *out);
+void ilap_write_powershell(ilap_buffer *out);

@@ -3,20 +3,22 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "core/base/text.h"
 #include "core/platform/save.h"
 #include "core/platform/signals.h"
+#include "core/platform/terminal.h"
 #include "plan/command_settings.h"
 #include "render/text/problems.h"
 
-bool ilap_is_interactive(int fd) { return isatty(fd) && !ilap_equal(getenv("TERM"), "dumb"); }
+bool ilap_is_interactive(int fd) {
+    return ilap_is_terminal(fd) && !ilap_equal(getenv("TERM"), "dumb");
+}
 
 size_t ilap_terminal_columns(int fd) {
-    struct winsize size;
-    return ioctl(fd, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 80;
+    size_t columns = ilap_terminal_width(fd);
+    return columns ? columns : 80;
 }
 
 ilap_page ilap_page_for(ilap_arena *arena, int fd, const ilap_assignments *settings) {

@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/platform/save.h"
 #include "core/platform/signals.h"
+#include "core/platform/terminal.h"
 #include "formats/identify.h"
 #include "plan/command_settings.h"
 #include "plan/unused.h"
@@ -177,7 +178,7 @@ bool ilap_deliver(ilap_arena *arena, const ilap_assignments *settings, ilap_resu
         ilap_say_error(&problems, error.message, error.hint);
         is_delivered = false;
     }
-    if (problems.text.size && isatty(STDOUT_FILENO) && isatty(STDERR_FILENO))
+    if (problems.text.size && ilap_is_terminal(STDOUT_FILENO) && ilap_is_terminal(STDERR_FILENO))
         ilap_write_all(STDERR_FILENO, "\n", 1);
     ilap_print_to_stderr(&problems);
     return is_delivered;

@@ -12,7 +12,8 @@ ilap_exit_code ilap_command_generate(ilap_invocation *invocation) {
     } files[] = {{"man", ilap_write_manual},
                  {"bash", ilap_write_bash},
                  {"zsh", ilap_write_zsh},
-                 {"fish", ilap_write_fish}};
+                 {"fish", ilap_write_fish},
+                 {"powershell", ilap_write_powershell}};
     const ilap_arguments *arguments = &invocation->arguments;
     ilap_buffer text = {.arena = invocation->arena};
     ilap_error error;
@@ -21,7 +22,9 @@ ilap_exit_code ilap_command_generate(ilap_invocation *invocation) {
             ilap_equal(arguments->variants.items[0].model, files[i].name))
             files[i].write(&text);
     bool printed =
-        text.size ? ilap_print(STDOUT_FILENO, &text, &error)
-                  : ILAP_FAIL(&error, "'inferlap generate' takes one of man, bash, zsh and fish");
+        text.size
+            ? ilap_print(STDOUT_FILENO, &text, &error)
+            : ILAP_FAIL(&error,
+                        "'inferlap generate' takes one of man, bash, zsh, fish and powershell");
     return printed ? ILAP_EXIT_OK : ilap_refuse(invocation->arena, &arguments->settings, &error);
 }

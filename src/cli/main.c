@@ -32,7 +32,7 @@ static const ilap_subcommand *take_command(ilap_arena *arena, ilap_strings *word
         ILAP_PUSH(arena, &names, known->name);
     }
     if (strcmp(first, "help") == 0) words->items[0] = "--help";
-    if (strpbrk(first, "-./: ") || ilap_is_file(first) || !ilap_suggest(first, &names))
+    if (strpbrk(first, "-./\\: ") || ilap_is_file(first) || !ilap_suggest(first, &names))
         return ilap_subcommands;
     ilap_error_set(error, "there is no command or file named '%s'", first);
     ilap_hint_names(error, first, &names, "The commands are");
@@ -76,10 +76,12 @@ static ilap_exit_code run_command(ilap_arena *arena, int argc, char **argv) {
 
 int main(int argc, char **argv) {
     ilap_arena arena = {0};
-    ilap_signals_install();
+    ilap_error error;
+    bool is_supported = ilap_signals_install(&error);
     ilap_register_all();
     ilap_list_commands();
-    ilap_exit_code code = run_command(&arena, argc, argv);
+    ilap_exit_code code = is_supported ? run_command(&arena, argc, argv)
+                                       : ilap_refuse(&arena, &(ilap_assignments){0}, &error);
     ilap_arena_free(&arena);
     return (int)code;
 }

@@ -45,7 +45,8 @@ static bool check_reports(const ilap_session *session, const char *start, ilap_e
     ilap_assignments reports = {0};
     ILAP_EACH (given, session->settings) {
         ilap_assignment moved = *given;
-        if (*moved.text != '/') moved.text = ilap_path_join(session->arena, start, moved.text);
+        if (!ilap_path_is_absolute(moved.text))
+            moved.text = ilap_path_join(session->arena, start, moved.text);
         ILAP_PUSH(session->arena, &reports, moved);
     }
     return ilap_check_not_read(session->arena, &reports, &session->files_read, error);

@@ -1,12 +1,12 @@
 #include "discovery/hash.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <openssl/evp.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "core/base/buffer.h"
+#include "core/platform/files.h"
 #include "core/platform/signals.h"
 
 static bool digest_file(int fd, EVP_MD_CTX *context) {
@@ -48,7 +48,7 @@ const char *ilap_hash_file_afresh(ilap_arena *arena, const char *path, ilap_erro
     if (!context) ilap_out_of_memory();
     unsigned char digest[EVP_MAX_MD_SIZE];
     unsigned size = 0;
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    int fd = ilap_open_to_read(path);
     bool done = fd >= 0 && digest_file(fd, context) && EVP_DigestFinal_ex(context, digest, &size);
     if (!done) ilap_error_set(error, "cannot read %s: %s", path, strerror(errno));
     if (fd >= 0) close(fd);

@@ -8,6 +8,7 @@
 #include "core/platform/files.h"
 #include "core/platform/process.h"
 #include "discovery/places.h"
+#include "native.h"
 
 typedef struct {
     const char *owner, *repo, *revision, *path;
@@ -17,7 +18,7 @@ bool ilap_is_hub_name(const char *name) { return ilap_starts_with(name, "hf:"); 
 
 /* A part may not climb out of the cache, nor pass for one of the client's flags. */
 static bool parts_are_plain(ilap_arena *arena, const char *path) {
-    ilap_strings parts = ilap_split(arena, path, '/');
+    ilap_strings parts = ilap_path_parts(arena, path);
     ILAP_EACH (part, &parts)
         if (!**part || strcmp(*part, "..") == 0) return false;
     return *path != '-';
@@ -50,12 +51,12 @@ static const char *cache_folder(ilap_arena *arena) {
                                              {"HUGGINGFACE_HUB_CACHE", ""},
                                              {"HF_HOME", "/hub"},
                                              {"XDG_CACHE_HOME", "/huggingface/hub"},
-                                             {"HOME", "/.cache/huggingface/hub"}};
-    const char *home = getenv("HOME");
+                                             {ILAP_HOME_VARIABLE, "/.cache/huggingface/hub"}};
+    const char *home = getenv(ILAP_HOME_VARIABLE);
     for (size_t i = 0; i < ILAP_COUNT(choices); i++) {
         const char *value = getenv(choices[i][0]);
         if (!value || !*value) continue;
-        bool tilde = home && ilap_starts_with(value, "~/");
+        bool tilde = home && *value == '~' && ilap_is_separator(value[1]);
         return ilap_format(arena, "%s%s%s", tilde ? home : "", value + tilde, choices[i][1]);
     }
     return ".cache/huggingface/hub";
@@ -76,8 +77,8 @@ static const char *find_client(ilap_arena *arena) {
     ilap_strings prefixes = ilap_usual_prefixes(arena);
     for (size_t i = 0; i < ILAP_COUNT(programs); i++) {
         ILAP_EACH (prefix, &prefixes) {
-            const char *path = ilap_format(arena, "%s/bin/%s", *prefix, programs[i]);
-            if (ilap_is_file(path)) return path;
+            const char *path = ilap_program_in(arena, *prefix, programs[i]);
+            if (path) return path;
         }
         const char *on_path = ilap_find_program(arena, programs[i]);
         if (on_path) return on_path;

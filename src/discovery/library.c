@@ -6,25 +6,42 @@
 
 #include "core/base/text.h"
 #include "core/platform/files.h"
+#include "core/platform/layout.h"
 #include "core/platform/process.h"
 #include "discovery/places.h"
+#include "native.h"
+
+static const char *pattern_for(ilap_arena *arena, const char *form, const char *file) {
+    return ilap_format(arena, form, file + strlen("lib"));
+}
 
 bool ilap_is_library_of(const ilap_library *kind, const char *path) {
     const char *name = ilap_path_name(path);
-    return ilap_starts_with(name, kind->file) && name[strlen(kind->file)] == '.';
+    ilap_arena arena = {0};
+    bool is_named = ilap_starts_with(name, kind->file) && name[strlen(kind->file)] == '.';
+    ILAP_EACH_NAME (form, ilap_layout.library_names)
+        is_named |= !kind->is_module && fnmatch(pattern_for(&arena, *form, kind->file), name,
+                                                ILAP_FILE_NAME_MATCH) == 0;
+    ilap_arena_free(&arena);
+    return is_named;
 }
 
 /* The plain name is the one that the build means to be used. Failing that, the shortest. */
-static const char *library_in(ilap_arena *arena, const ilap_library *kind, const char *folder,
-                              const char *below) {
-    static const char *const endings[] = {".so", ".dylib", ".so.*", ".*.dylib"};
-    for (size_t i = 0; i < ILAP_COUNT(endings); i++) {
-        const char *pattern = ilap_format(arena, "%s/%s%s", below, kind->file, endings[i]);
-        ilap_strings found = ilap_glob(arena, folder, pattern);
+const char *ilap_library_below(ilap_arena *arena, const char *folder, const char *below,
+                               const char *file) {
+    ILAP_EACH_NAME (form, ilap_layout.library_names) {
+        ilap_strings found =
+            ilap_glob(arena, folder, ilap_path_join(arena, below, pattern_for(arena, *form, file)));
         ILAP_EACH (path, &found)
-            if (ilap_is_file(*path)) return ilap_path_resolve(arena, *path);
+            if (ilap_is_file(*path)) return *path;
     }
     return NULL;
+}
+
+static const char *library_in(ilap_arena *arena, const ilap_library *kind, const char *folder,
+                              const char *below) {
+    const char *path = ilap_library_below(arena, folder, below, kind->file);
+    return path ? ilap_path_resolve(arena, path) : NULL;
 }
 
 static bool can_import(ilap_arena *arena, const char *interpreter, const char *module) {
@@ -70,24 +87,35 @@ static const char *find_interpreter(ilap_arena *arena, const ilap_library *kind,
 /* Python packages come first: where an environment has both, that is the one its programs use. */
 static void search_prefix(ilap_arena *arena, const ilap_library *kind, const char *prefix,
                           ilap_strings *found) {
-    static const char *const package_folders[] = {"lib*/python3*/*-packages", "*-packages", "."};
-    static const char *const library_folders[] = {
-        ".", "capi", "lib", "lib64", "lib/*-linux-gnu*", "bin", "libs", "runtime/lib/*"};
-    for (size_t i = 0; i < ILAP_COUNT(package_folders) + ILAP_COUNT(library_folders); i++) {
-        const char *below = i < ILAP_COUNT(package_folders)
-                                ? ilap_path_join(arena, package_folders[i], kind->packaged)
-                                : library_folders[i - ILAP_COUNT(package_folders)];
-        const char *library = library_in(arena, kind, prefix, below);
+    ilap_strings places = {0};
+    ILAP_EACH_NAME (packages, ilap_layout.package_folders)
+        ILAP_PUSH(arena, &places, ilap_path_join(arena, *packages, kind->packaged));
+    ILAP_PUSH(arena, &places, ilap_path_join(arena, "*-packages", kind->packaged));
+    ILAP_EACH_NAME (folder, ILAP_NAMES(kind->packaged, ".", "capi"))
+        ILAP_PUSH(arena, &places, *folder);
+    ILAP_EACH_NAME (folder, ilap_layout.library_folders) ILAP_PUSH(arena, &places, *folder);
+    ILAP_EACH_NAME (folder, ILAP_NAMES("libs", "runtime/lib/*")) ILAP_PUSH(arena, &places, *folder);
+    ILAP_EACH (below, &places) {
+        const char *library = library_in(arena, kind, prefix, *below);
         if (library) ilap_push_unique(arena, found, library);
     }
 }
 
 static const char *search_build_tree(ilap_arena *arena, const ilap_library *kind,
                                      const char *tree) {
-    static const char *const folders[] = {
-        "Release", "RelWithDebInfo", "*/Release", "build/*/Release", "build/*/RelWithDebInfo",
-        "build",   "build/bin",      "build/lib", "build*/bin",      "build*/src",
-        "src",     "build/*/*"};
+    static const char *const folders[] = {"Release",
+                                          "RelWithDebInfo",
+                                          "*/Release",
+                                          "build/*/Release",
+                                          "build/*/RelWithDebInfo",
+                                          "build",
+                                          "build/bin",
+                                          "build/lib",
+                                          "build*/bin",
+                                          "build*/src",
+                                          "src",
+                                          "build/*/*",
+                                          "build/*/Release/Release"};
     const char *library = NULL;
     for (size_t i = 0; !library && i < ILAP_COUNT(folders); i++)
         library = library_in(arena, kind, tree, folders[i]);
@@ -97,13 +125,12 @@ static const char *search_build_tree(ilap_arena *arena, const ilap_library *kind
 ilap_strings ilap_list_libraries(ilap_arena *arena, const ilap_library *kind) {
     if (kind->is_module) return list_interpreters(arena, kind, SIZE_MAX);
     ilap_strings found = {0}, prefixes = ilap_usual_prefixes(arena);
-    const char *loader_path = getenv("LD_LIBRARY_PATH");
-    ilap_strings folders = ilap_split(arena, loader_path ? loader_path : "", ':');
+    ilap_strings folders = ilap_loader_folders(arena);
     size_t active = (size_t)(getenv("VIRTUAL_ENV") != NULL) + (getenv("CONDA_PREFIX") != NULL);
     for (size_t i = 0; i <= prefixes.count; i++) {
         if (i == ILAP_MIN(active, prefixes.count))
             ILAP_EACH (folder, &folders) {
-                const char *library = **folder ? library_in(arena, kind, *folder, ".") : NULL;
+                const char *library = library_in(arena, kind, *folder, ".");
                 if (library) ilap_push_unique(arena, &found, library);
             }
         if (i < prefixes.count) search_prefix(arena, kind, prefixes.items[i], &found);
@@ -135,9 +162,7 @@ const char *ilap_find_library(ilap_arena *arena, const ilap_library *kind, const
                  ilap_starts_with(ilap_path_name(where), kind->program_prefix))) {
         return ilap_path_resolve(arena, where);
     } else if (ilap_is_file(where) || ilap_is_folder(where)) {
-        const char *prefix = ilap_is_file(where)
-                                 ? ilap_path_join(arena, ilap_path_folder(arena, where), "..")
-                                 : where;
+        const char *prefix = ilap_is_file(where) ? ilap_prefix_of_program(arena, where) : where;
         search_prefix(arena, kind, prefix, &found);
         const char *library = found.count ? found.items[0] : search_build_tree(arena, kind, prefix);
         if (library) return library;

@@ -17,6 +17,11 @@ typedef struct ilap_library {
     const char *part_of;        /* the file of a runtime that holds this one, and has its devices */
 } ilap_library;
 
+/* `file` is such as "libllama". Finds it under any of this system's names for it, in a folder that
+ * `below` matches; NULL if it is not there. */
+const char *ilap_library_below(ilap_arena *arena, const char *folder, const char *below,
+                               const char *file);
+
 /* By its file's name. */
 bool ilap_is_library_of(const ilap_library *kind, const char *path);
 

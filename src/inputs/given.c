@@ -24,7 +24,8 @@ static bool read_one(ilap_arena *arena, ilap_file_cache *cache, const char *text
         given->kind = ILAP_GIVEN_LITERAL;
         return true;
     }
-    if (!looks_like_a_file(text) && !strchr(text, '/') && input->port->type != ILAP_STRING) {
+    if (!looks_like_a_file(text) && ilap_path_name(text) == text &&
+        input->port->type != ILAP_STRING) {
         ilap_error_set(error, "'%s' is neither a value nor a file", text);
         return ILAP_HINT(error, "It takes ones, zeros, a number, a range such as 0..99, a list "
                                 "such as 0.5,1,2, or a .npy, .pb, PNG or JPEG file.");

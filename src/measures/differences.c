@@ -50,7 +50,7 @@ void ilap_note_host_differences(ilap_result *diff, const ilap_result *older,
                                 const ilap_result *newer) {
     pair p = {diff, NULL, {&ilap_result_form, (void *)older}, {&ilap_result_form, (void *)newer}};
     note_fields(&p, "experiment seed host.name host.os host.arch host.cpu host.cores host.affinity "
-                    "host.cpu_quota host.governor");
+                    "host.cpu_quota host.governor host.low_power host.thermal_pressure");
 }
 
 void ilap_note_variant_differences(ilap_result *diff, const ilap_variant_result *before,

@@ -8,6 +8,7 @@
 #include "core/platform/cpuset.h"
 #include "core/stats/stopping.h"
 #include "measures/gpu_warnings.h"
+#include "measures/host_warnings.h"
 #include "measures/other_load.h"
 #include "measures/requests.h"
 #include "measures/samples.h"
@@ -335,6 +336,7 @@ void ilap_add_warnings(ilap_result *result, bool is_steady) {
         ilap_warn_of_gpus(result, variant);
         if (is_steady) check_fixed_runs(result, variant);
     }
+    if (any_ok) ilap_warn_of_host(result);
     if (any_ok) check_launches(&arena, result);
     if (any_ok) check_overrun(result);
     ilap_arena_free(&arena);

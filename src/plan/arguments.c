@@ -7,6 +7,7 @@
 #include "core/base/text.h"
 #include "core/base/units.h"
 #include "core/base/words.h"
+#include "core/platform/layout.h"
 #include "plan/layers.h"
 #include "plan/secrets.h"
 
@@ -124,6 +125,15 @@ bool ilap_read_variant(ilap_arena *arena, const char *text, ilap_variant_argumen
     return read_own_flags(arena, &words, first_flag, variant, error);
 }
 
+/* The files of "*.onnx", where the shell leaves that to programs. */
+static bool add_matching_files(ilap_arena *arena, const char *word, ilap_arguments *arguments) {
+    const char *name = ilap_path_name(word);
+    if (ilap_layout.shell_expands_wildcards || !strpbrk(name, "*?")) return false;
+    ilap_strings paths = ilap_glob(arena, ilap_strndup(arena, word, (size_t)(name - word)), name);
+    ILAP_EACH (path, &paths) ILAP_PUSH(arena, &arguments->variants, {.model = *path});
+    return paths.count;
+}
+
 bool ilap_parse_arguments(ilap_arena *arena, const ilap_strings *words, ilap_arguments *arguments,
                           ilap_error *error) {
     *arguments = (ilap_arguments){0};
@@ -149,6 +159,8 @@ bool ilap_parse_arguments(ilap_arena *arena, const ilap_strings *words, ilap_arg
             if (!was_read &&
                 !read_flag(arena, words, &i, ILAP_FROM_FLAG, &arguments->settings, error))
                 return false;
+        } else if (add_matching_files(arena, word, arguments)) {
+            continue;
         } else if (ilap_read_variant(arena, word, &variant, error)) {
             ILAP_PUSH(arena, &arguments->variants, variant);
         } else {

@@ -7,6 +7,7 @@
 #include "core/base/text.h"
 #include "core/base/words.h"
 #include "core/platform/files.h"
+#include "native.h"
 
 bool ilap_find_key(ilap_arena *arena, const ilap_tree *entry, const char *const *others,
                    const ilap_setting **found, ilap_error *error) {
@@ -27,14 +28,14 @@ bool ilap_find_key(ilap_arena *arena, const ilap_tree *entry, const char *const 
 /* A path in the node's file, as one from the current folder. */
 static const char *path_beside(ilap_arena *arena, const ilap_tree *node, const char *path) {
     const char *folder = ilap_path_folder(arena, node->path);
-    bool stands = *path == '/' || ilap_equal(path, "-") || ilap_equal(folder, ".");
+    bool stands = ilap_path_is_absolute(path) || ilap_equal(path, "-") || ilap_equal(folder, ".");
     return stands ? path : ilap_path_join(arena, folder, path);
 }
 
 bool ilap_names_path(const ilap_setting *setting, const char *value, const char *path) {
     /* A plain word such as "fast" is no path, whatever lies beside the file. */
     bool may_be = (setting->traits & ILAP_MAY_BE_PATH) &&
-                  (strpbrk(value, "./") || !(setting->traits & ILAP_KEYED));
+                  (strpbrk(value, "." ILAP_SEPARATORS) || !(setting->traits & ILAP_KEYED));
     return (setting->traits & ILAP_IS_PATH) || (may_be && access(path, F_OK) == 0);
 }
 

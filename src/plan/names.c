@@ -19,7 +19,7 @@ static const char *stem_of(ilap_arena *arena, const ilap_model *model) {
 
 /* The innermost part of `path` that differs from the part of `other` at the same depth. */
 static const char *distinct_part(ilap_arena *arena, const char *path, const char *other) {
-    ilap_strings mine = ilap_split(arena, path, '/'), theirs = ilap_split(arena, other, '/');
+    ilap_strings mine = ilap_path_parts(arena, path), theirs = ilap_path_parts(arena, other);
     for (size_t depth = 1; depth <= mine.count; depth++) {
         const char *part = mine.items[mine.count - depth];
         if (*part &&

@@ -30,8 +30,9 @@ json_t *ilap_typed_value(const ilap_request_set *set, json_t *value) {
 }
 
 const char *ilap_file_named_in(ilap_arena *arena, const ilap_request_set *set, const char *name) {
-    const char *beside =
-        *name == '/' ? name : ilap_path_join(arena, ilap_path_folder(arena, set->path), name);
+    const char *beside = ilap_path_is_absolute(name)
+                             ? name
+                             : ilap_path_join(arena, ilap_path_folder(arena, set->path), name);
     return ilap_is_file(beside) ? beside : ilap_is_file(name) ? name : NULL;
 }
 

@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <string.h>
-#include <sys/utsname.h>
 #include <time.h>
 
 #include "core/base/text.h"
@@ -16,7 +15,11 @@ static const ilap_form host_form = ILAP_RECORD(
     F(ilap_host_record, cores, &ilap_amount, .needs = "cpu affinity os"),
     F(ilap_host_record, logical_cpus, &ilap_amount), F(ilap_host_record, affinity, &ilap_text),
     F(ilap_host_record, cpu_quota, &ilap_amount), F(ilap_host_record, mixed_cores, &ilap_switch),
-    F(ilap_host_record, governor, &ilap_text), F(ilap_host_record, memory_bytes, &ilap_amount));
+    F(ilap_host_record, governor, &ilap_text), F(ilap_host_record, memory_bytes, &ilap_amount),
+    F(ilap_host_record, emulated_on, &ilap_text),
+    F(ilap_host_record, clock_step_ns, &ilap_positive), F(ilap_host_record, lacks, &ilap_texts),
+    F(ilap_host_record, thermal_pressure, &ilap_text),
+    F(ilap_host_record, low_power, &ilap_switch));
 
 static const ilap_form sampling_form = ILAP_RECORD(
     ilap_sampling, "sampling", NULL, F(ilap_sampling, launches, &ilap_amount, ILAP_REQUIRED),
@@ -142,11 +145,10 @@ ilap_result *ilap_new_result(ilap_arena *arena, const char *experiment) {
 }
 
 static ilap_host_record describe_host(ilap_arena *arena, const ilap_machine *machine) {
-    struct utsname system = {0};
-    uname(&system);
-    ilap_host_record host = {.name = ilap_strdup(arena, system.nodename),
-                             .os = ilap_format(arena, "%s %s", system.sysname, system.release),
-                             .arch = ilap_strdup(arena, system.machine),
+    ilap_host_record host = {.name = machine->name,
+                             .os = machine->os,
+                             .arch = machine->arch,
+                             .emulated_on = machine->emulated_on,
                              .cpu = machine->cpu,
                              .features = machine->features,
                              .cores = (double)machine->allowed_cores,
@@ -155,8 +157,17 @@ static ilap_host_record describe_host(ilap_arena *arena, const ilap_machine *mac
                              .cpu_quota = machine->cpu_quota > 0 ? machine->cpu_quota : NAN,
                              .mixed_cores = machine->mixed_cores,
                              .governor = machine->governor,
+                             .clock_step_ns = machine->clock_step_ns,
                              .memory_bytes =
                                  machine->memory_bytes > 0 ? machine->memory_bytes : NAN};
+    ILAP_EACH (lack, &machine->lacks) ILAP_PUSH(arena, &host.lacks, *lack);
+    if (isnan(ilap_read_cpu_times("", &machine->allowed).busy_ns))
+        ILAP_PUSH(arena, &host.lacks, ILAP_LACKS_CPU_LOAD);
+    /* The worse of what it was as the command began, and what it is now. */
+    static const char *const heats[] = {NULL, "moderate", "heavy", "critical"};
+    ilap_power_state now = ilap_read_power_state("");
+    host.thermal_pressure = heats[ILAP_MAX(machine->power.heat, now.heat)];
+    host.low_power = machine->power.is_saving_power || now.is_saving_power;
     if (!host.features.items) ILAP_START_LIST(arena, &host.features);
     return host;
 }

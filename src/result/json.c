@@ -68,7 +68,7 @@ static int append(const char *bytes, size_t size, void *out) {
 /* Jansson writes 0.1 as 0.10000000000000001 unless it is given the digits that suffice. */
 static void write_plain(ilap_buffer *out, const json_t *value) {
     if (json_is_integer(value)) {
-        ilap_buffer_printf(out, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+        ilap_buffer_printf(out, "%lld", (long long)json_integer_value(value));
         return;
     }
     int digits = 15;

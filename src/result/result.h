@@ -18,6 +18,11 @@ typedef struct ilap_host_record {
     bool mixed_cores;
     const char *governor;
     double memory_bytes;
+    const char *emulated_on;
+    double clock_step_ns;
+    ilap_strings lacks;
+    const char *thermal_pressure;
+    bool low_power;
 } ilap_host_record;
 
 typedef struct ilap_sampling {

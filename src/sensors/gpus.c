@@ -4,6 +4,8 @@
 #include <limits.h>
 #include <math.h>
 
+#include "native.h"
+
 #define DECLARE_CONSTANT(ours, theirs, value) ours = (value),
 enum { ILAP_NVML_CONSTANTS(DECLARE_CONSTANT) };
 enum { MOST_PROCESSES = 1024 };
@@ -16,8 +18,8 @@ static struct {
 
 /* NULL, or why it cannot be used. */
 static const char *load(ilap_arena *arena) {
-    void *library = dlopen("libnvidia-ml.so.1", RTLD_NOW);
-    if (!library) return "NVIDIA's driver library, libnvidia-ml.so.1, was not found";
+    void *library = dlopen(ILAP_NVML_LIBRARY, RTLD_NOW);
+    if (!library) return "NVIDIA's driver library, " ILAP_NVML_LIBRARY ", was not found";
 #define FIND(name, parameters)                                                                     \
     if (!(*(void **)&nvml.name = dlsym(library, #name)))                                           \
         return "NVIDIA's driver is too old: its NVML lacks " #name;

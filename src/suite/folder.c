@@ -2,9 +2,7 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include "core/base/text.h"
@@ -33,9 +31,7 @@ bool ilap_make_suite_folder(ilap_arena *arena, const char *folder, ilap_error *e
 }
 
 bool ilap_claim_suite_folder(const char *folder, ilap_error *error) {
-    int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (fd < 0 || flock(fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return true;
-    close(fd);
+    if (ilap_claim_folder(folder)) return true;
     ilap_error_set(error, "another inferlap is running a suite into %s", folder);
     return ILAP_HINT(error, "Wait for it, or name another folder with --out.");
 }

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <math.h>
-#include <poll.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -49,7 +48,7 @@ static bool list_tasks(ilap_arena *arena, const ilap_submission *s, ilap_queue *
 
 /* Less often as time goes on, to spare the controller. */
 static void pause_between_questions(uint64_t began_ns) {
-    poll(NULL, 0, (int)fmin(500 + ilap_since_ns(began_ns) / ILAP_MS / 20, 30000));
+    ilap_sleep_ms((int)fmin(500 + ilap_since_ns(began_ns) / ILAP_MS / 20, 30000));
 }
 
 static const char *name_of(const ilap_submission *s, const ilap_slurm_task *task) {

@@ -6,11 +6,10 @@
 #include "core/base/text.h"
 #include "core/base/units.h"
 #include "core/base/words.h"
+#include "native.h"
 #include "suite/settings.h"
 #include "suite/slurm_nodes.h"
 #include "suite/slurm_submit.h"
-
-extern char **environ;
 
 /* What Slurm would do with the jobs that have one set of needs. */
 typedef struct {

@@ -6,8 +6,7 @@
 
 #include "core/base/text.h"
 #include "core/platform/process.h"
-
-extern char **environ;
+#include "native.h"
 
 const char *ilap_slurm_variable(const char *name) {
     const char *value = getenv(name);

@@ -155,7 +155,7 @@ static bool may_get_room(ilap_arena *arena, ilap_submission *s) {
     ilap_queue queue = {0};
     ILAP_EACH (task, &s->tasks)
         if (task->id && !task->is_settled) return true;
-    if (!ilap_list_queue(arena, s->clusters, ilap_format(arena, "--user=%ju", (uintmax_t)getuid()),
+    if (!ilap_list_queue(arena, s->clusters, ilap_format(arena, "--user=%ju", ilap_user_number()),
                          &queue, &(ilap_error){0}))
         return true;
     ILAP_EACH (queued, &queue)

@@ -2,7 +2,7 @@ import re
 import subprocess
 
 import pytest
-from harness import CONDA_ONNXRUNTIMES, ROOT
+from harness import CONDA_ONNXRUNTIMES, NATIVE_INCLUDES, ROOT
 
 ADAPTER = ROOT / "engines" / "onnxruntime" / "adapter"
 SLOTS = (ADAPTER / "slots.h").read_text()
@@ -11,7 +11,9 @@ CHECK = ROOT / "tests" / "abi" / "check_onnxruntime.c"
 
 def compile_check(prefix, adapters):
     folders = [f"-I{folder}" for folder in (adapters, ROOT / "include", prefix / "include")]
-    return subprocess.run(["cc", "-fsyntax-only", *folders, CHECK], capture_output=True, text=True)
+    return subprocess.run(
+        ["cc", "-fsyntax-only", *folders, *NATIVE_INCLUDES, CHECK], capture_output=True, text=True
+    )
 
 
 @pytest.mark.parametrize("version", CONDA_ONNXRUNTIMES)

@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+import zipfile
 
 import gguf_models
 import models
@@ -17,19 +18,40 @@ def output(*command, **options):
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, **options).stdout
 
 
+def audit(*arguments):
+    env = os.environ | {"PATH": f"{sys.prefix}/bin:{os.defpath}"}
+    return " ".join(output(sys.executable, "-m", "auditwheel", *arguments, env=env).split())
+
+
+def files_in(wheel):
+    return {
+        (f.filename, f.CRC)
+        for f in wheel.infolist()
+        if not f.is_dir() and ".dist-info/" not in f.filename
+    }
+
+
 def test_the_wheel_in_a_fresh_environment_that_is_not_activated(tmp_path):
     output(sys.executable, "-m", "pip", "wheel", "--no-deps", "-q", ROOT, "-w", tmp_path)
     [wheel] = tmp_path.glob("inferlap-*-py3-none-*.whl")
+    # It has nothing left to add, and only gives the wheel the name that its symbols allow.
+    assert re.search(r'following platform tag: "manylinux_2_\d+_x86_64"', audit("show", wheel))
+    audit("repair", wheel, "-w", tmp_path / "repaired")
+    before, [wheel] = zipfile.ZipFile(wheel), tmp_path.glob("repaired/*manylinux*.whl")
+    assert files_in(zipfile.ZipFile(wheel)) == files_in(before)
     output(sys.executable, "-m", "venv", tmp_path / "env")
     python, program = tmp_path / "env/bin/python", tmp_path / "env/bin/inferlap"
     output(python, "-m", "pip", "install", "-q", f"{wheel}[onnxruntime]")
     assert program.read_bytes()[:4] == b"\x7fELF"
-    # The client of servers takes libcurl from the system.
-    adapters = {*tmp_path.glob("env/libexec/inferlap/*.so")}
-    adapters.remove(tmp_path / "env/libexec/inferlap/server.so")
+    adapters = tmp_path.glob("env/libexec/inferlap/*.so")
     needed = re.findall(r"(\S+) => (\S+)", output("ldd", program, *adapters))
     outside = {name for name, path in needed if not path.startswith(f"{tmp_path}/env/")}
-    assert outside == {"libc.so.6", "libm.so.6"}
+    assert outside == {"libc.so.6", "libm.so.6", "libz.so.1"}
+    licences = tmp_path / "env/share/doc/inferlap/bundled"
+    listed = dict(re.findall(r"^(lib\S+): (\S+)", (licences / "README").read_text(), re.MULTILINE))
+    assert set(listed) == set(os.listdir(tmp_path / "env/libexec/inferlap/lib"))
+    assert all((licences / package / "copyright").exists() for package in listed.values())
+    assert "GNU LESSER" in (licences / listed["libsndfile.so.1"] / "LGPL-2.1").read_text()
 
     bare = {"cwd": tmp_path, "env": {"PATH": os.defpath, "HOME": str(tmp_path)}}
 
@@ -53,6 +75,19 @@ print(inferlap.tenstorrent.device_config("p150").dispatch)
 """
     assert output(python, "-c", script, **bare).split() == ["3", "eth"]
     assert (tmp_path / "env/include/inferlap/adapter.h").exists()
+    output(python, "-m", "pip", "install", "-q", "onnx")
+    output(python, "-B", "-m", "unittest", "discover", "-s", ROOT / "tests/portable", **bare)
+
+
+def test_the_workflow_builds_one_wheel_for_each_system():
+    workflow = ROOT / ".github/workflows/wheels.yml"
+    output(BUILD / "conda/actionlint/bin/actionlint", workflow)
+    builds = set()
+    for platform, arch in re.findall(r"platform: (\w+), arch: (\w+)", workflow.read_text()):
+        asked = "--print-build-identifiers", "--platform", platform, "--archs", arch
+        builds |= set(output(sys.executable, "-m", "cibuildwheel", *asked, cwd=ROOT).split())
+    systems = "manylinux_x86_64", "manylinux_aarch64", "macosx_arm64", "win_amd64"
+    assert builds == {f"cp312-{system}" for system in systems}
 
 
 def test_a_missing_library_names_its_package(tmp_path):
@@ -97,12 +132,20 @@ zpty -w shell 'fpath=($SHARE/zsh/site-functions $fpath); autoload compinit; comp
 zpty -w shell 'inferlap() { print -r -- "got:${@[-1]}:$((1+1))" }'
 zpty -w shell "$2"$'\t'; zpty -r shell seen '*got:*:2*'; print -r -- ${${${seen##*got:}%%:2*}%=}
 """
+POWERSHELL = """$share, $line = $args; . "$share/powershell/inferlap.ps1"
+(TabExpansion2 $line $line.Length).CompletionMatches.CompletionText
+"""
 
 
 @pytest.mark.parametrize(
     "shell",
-    [("bash", "-c", BASH, "-"), ("fish", "-c", FISH), ("zsh", "-c", ZSH, "-")],
-    ids=lambda s: s[0],
+    [
+        ("bash", "-c", BASH, "-"),
+        ("fish", "-c", FISH),
+        ("zsh", "-c", ZSH, "-"),
+        (BUILD / "conda/powershell/bin/pwsh", "-NoProfile", "-CommandWithArgs", POWERSHELL),
+    ],
+    ids=["bash", "fish", "zsh", "powershell"],
 )
 def test_completions(tree, shell, tmp_path):
     for line, expected in {

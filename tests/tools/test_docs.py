@@ -49,6 +49,13 @@ def test_an_engine_that_shared_code_names_is_found(copied, code):
 
 
 @pytest.mark.long
+@pytest.mark.parametrize("line", ["#ifdef _WIN32", "#if defined(__APPLE__)", "#ifndef __linux__"])
+def test_a_condition_on_the_system_is_found(copied, line):
+    (copied / "src/plan/other.c").write_text(f"{line}\n#endif\n")
+    [fault] = check_layers.faults(copied)
+    assert "asks which system" in fault
+
+
 def test_an_engine_that_experiments_keep_naming_is_found(copied):
     for i, code in enumerate(["ilap_onnxruntime", '"onnxruntime"', "ilap_onnxruntime_settings"]):
         assert not list(check_layers.faults(copied))

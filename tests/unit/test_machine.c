@@ -9,6 +9,7 @@
 #include "core/base/random.h"
 #include "core/base/text.h"
 #include "core/platform/save.h"
+#include "measures/host_warnings.h"
 #include "measures/warnings.h"
 #include "result/fields.h"
 
@@ -25,7 +26,7 @@ static ilap_machine read_with(ilap_arena *arena, const char *const (*files)[2], 
     char *root = ilap_format(arena, "%s/inferlap-test-XXXXXX", ilap_temporary_folder());
     assert_non_null(mkdtemp(root));
     put(arena, root, "proc/cpuinfo",
-        "model\t: 2\nmodel name\t: Some CPU\nflags\t: fpu sse2 smep avx2\n");
+        "model\t: 2\nmodel name\t: Some CPU\nflags\t: fpu sse2 smep sme avx2\n");
     put(arena, root, "proc/meminfo", "MemTotal: 8000 kB\nMemAvailable: 6000 kB\n");
     put(arena, root, "proc/self/status", "Cpus_allowed:\tffff\nCpus_allowed_list:\t0-15\n");
     put(arena, root, "sys/devices/system/cpu/online", "0-7\n");
@@ -62,6 +63,66 @@ TEST(cores_are_the_fast_physical_ones) {
     machine = read_with(arena, slow_only, 1);
     assert_int_equal(machine.allowed_cores, 3);
     assert_false(machine.mixed_cores);
+}
+
+#define ARM_CORE(number, part)                                                                     \
+    "processor\t: " #number "\nmodel name\t: ARMv8 Processor rev 0 (v8l)\n"                        \
+    "Features\t: fp asimd aes asimddp sme i8mm\nCPU implementer\t: 0x41\nCPU part\t: " #part       \
+    "\n\n"
+
+TEST(arm_cores_are_named_by_their_numbers_and_little_ones_left_out) {
+    /* The four little cores have the higher clock, and there is no capacity to go by. */
+    const char *files[][2] = {{"proc/cpuinfo",
+                               ARM_CORE(0, 0xd05) ARM_CORE(1, 0xd05) ARM_CORE(2, 0xd05)
+                                   ARM_CORE(3, 0xd05) ARM_CORE(4, 0xd0b) ARM_CORE(5, 0xd0b)
+                                       ARM_CORE(6, 0xd0b) ARM_CORE(7, 0xfff)},
+                              {"proc/device-tree/model", "Some Board"}};
+    ilap_machine machine = read_with(arena, (const char *const(*)[2])files, 1);
+    assert_string_equal(machine.cpu, "3 × Cortex-A76 + 1 × Arm core 0x41:0xfff + 4 × Cortex-A55");
+    assert_string_equal(ilap_join(arena, &machine.features, " "), "asimd asimddp sme i8mm");
+    assert_int_equal(machine.allowed_cores, 4);
+    assert_true(machine.mixed_cores);
+
+    files[0][1] = ARM_CORE(0, 0xd0b) ARM_CORE(1, 0xd0b) "Revision\t: d04170\nModel\t: Some Board\n";
+    assert_string_equal(read_with(arena, (const char *const(*)[2])files, 2).cpu,
+                        "Cortex-A76 on Some Board");
+}
+
+/* One prime core and two big ones, which differ in their clocks; and a capacity has the clock in
+ * it. */
+TEST(capacity_outranks_the_clock) {
+    static const char *const files[][2] = {{"proc/self/status", "Cpus_allowed_list:\t0,4-7\n"},
+                                           {"sys/devices/system/cpu/cpu0/cpu_capacity", "1024\n"},
+                                           {"sys/devices/system/cpu/cpu4/cpu_capacity", "870\n"},
+                                           {"sys/devices/system/cpu/cpu5/cpu_capacity", "870\n"},
+                                           {"sys/devices/system/cpu/cpu6/cpu_capacity", "400\n"},
+                                           {"sys/devices/system/cpu/cpu7/cpu_capacity", "400\n"}};
+    assert_int_equal(read_with(arena, files, ILAP_COUNT(files)).allowed_cores, 3);
+}
+
+TEST(what_the_system_lacks_and_its_power_saving_are_noted) {
+    static const char *const files[][2] = {{"proc/self/schedstat", "10 20 3\n"},
+                                           {"sys/firmware/acpi/platform_profile", "low-power\n"}};
+    ilap_machine bare = read_with(arena, NULL, 0), laptop = read_with(arena, files, 2);
+    assert_true(ilap_contains(&bare.lacks, "thread_waits") && !bare.power.is_saving_power);
+    assert_true(!laptop.lacks.count && laptop.power.is_saving_power);
+}
+
+TEST(the_machines_state_is_warned_of) {
+    ilap_machine machine = {.arch = "x86_64",
+                            .emulated_on = "arm64",
+                            .clock_step_ns = 100,
+                            .power = {.is_saving_power = true, .heat = 2}};
+    ilap_result *result = ilap_begin_result(arena, "run", "", &machine);
+    ilap_add_variant(result, "slow")->latency_ns.median.value = 5000;
+    ilap_add_variant(result, "quick")->latency_ns.median.value = 4900;
+    ilap_warn_of_host(result);
+    static const char *const expected[] = {"steps of 100 ns, so the times of quick",
+                                           "emulated on this arm64", "heavy thermal pressure",
+                                           "saving power"};
+    assert_int_equal(result->warnings.count, ILAP_COUNT(expected));
+    for (size_t i = 0; i < ILAP_COUNT(expected); i++)
+        ASSERT_MENTIONS(result->warnings.items[i].message, expected[i]);
 }
 
 TEST(the_tightest_control_group_limit_binds) {
@@ -147,10 +208,15 @@ TEST(warnings_name_the_limit_and_the_remedy) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(cores_are_the_fast_physical_ones),
-                                       cmocka_unit_test(the_tightest_control_group_limit_binds),
-                                       cmocka_unit_test(cpu_times_are_those_of_the_cpus_in_use),
-                                       cmocka_unit_test(cpu_lists_read_back),
-                                       cmocka_unit_test(warnings_name_the_limit_and_the_remedy)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(cores_are_the_fast_physical_ones),
+        cmocka_unit_test(arm_cores_are_named_by_their_numbers_and_little_ones_left_out),
+        cmocka_unit_test(capacity_outranks_the_clock),
+        cmocka_unit_test(what_the_system_lacks_and_its_power_saving_are_noted),
+        cmocka_unit_test(the_machines_state_is_warned_of),
+        cmocka_unit_test(the_tightest_control_group_limit_binds),
+        cmocka_unit_test(cpu_times_are_those_of_the_cpus_in_use),
+        cmocka_unit_test(cpu_lists_read_back),
+        cmocka_unit_test(warnings_name_the_limit_and_the_remedy)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 #include "library.h"
 
+#include "native.h"
 #include "onnxruntime/adapter/slots.h"
 
 #include <dlfcn.h>
@@ -33,6 +34,7 @@ static bool load_onnxruntime(void) {
     if (!path)
         return fail("Run 'pip install onnxruntime'.",
                     "GenAI needs ONNX Runtime, and there is none beside it");
+    ilap_prefer_libraries_beside(path);
     // NOLINTNEXTLINE(clang-analyzer-optin.taint.GenericTaint): the user names their own library
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (!library) return fail(NULL, "cannot load the ONNX Runtime that GenAI needs: %s", dlerror());

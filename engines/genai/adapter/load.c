@@ -1,4 +1,5 @@
 #include "load.h"
+#include "links.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -72,22 +73,21 @@ static bool choose_provider(OgaConfig *config, const char *provider) {
 }
 
 static bool load_on(const char *path, const char *provider, OgaModel **model) {
-    char folder[PATH_MAX], profile[PATH_MAX], failure[192];
-    const char *slash = strrchr(path, '/');
-    snprintf(folder, sizeof folder, "%.*s", slash ? (int)(slash - path) : 1, slash ? path : ".");
+    file_path folder = folder_of(path);
+    char profile[PATH_MAX], failure[192];
     snprintf(profile, sizeof profile, "%s" OGA_PROFILE_PREFIX,
              host->folder() ? host->folder() : "");
     snprintf(failure, sizeof failure, "GenAI cannot load the model on %s", provider);
     OgaConfig *config = NULL;
-    bool is_loaded =
-        oga_check(oga.OgaCreateConfig(folder, &config), "GenAI cannot read the configuration") &&
-        choose_provider(config, provider) &&
-        set_value(config, SESSION "intra_op_num_threads",
-                  *setting("threads") ? setting("threads") : "1", true) &&
-        (host->mode() != ILAP_MODE_PROFILE ||
-         set_value(config, SESSION "enable_profiling", profile, false)) &&
-        apply_options(config, provider) &&
-        oga_check(oga.OgaCreateModelFromConfig(config, model), failure);
+    bool is_loaded = oga_check(oga.OgaCreateConfig(folder.text, &config),
+                               "GenAI cannot read the configuration") &&
+                     choose_provider(config, provider) &&
+                     set_value(config, SESSION "intra_op_num_threads",
+                               *setting("threads") ? setting("threads") : "1", true) &&
+                     (host->mode() != ILAP_MODE_PROFILE ||
+                      set_value(config, SESSION "enable_profiling", profile, false)) &&
+                     apply_options(config, provider) &&
+                     oga_check(oga.OgaCreateModelFromConfig(config, model), failure);
     if (config) oga.OgaDestroyConfig(config);
     if (is_loaded) host->effective("device", provider);
     return is_loaded;

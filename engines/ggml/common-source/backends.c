@@ -1,7 +1,9 @@
 #include "backends.h"
 
+#include "native.h"
+
+#include <dirent.h>
 #include <dlfcn.h>
-#include <glob.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -41,20 +43,20 @@ bool find_plugin_folder(char folder[PATH_MAX]) {
 }
 
 bool find_broken_plugin(char *cause, size_t capacity) {
-    char folder[PATH_MAX], pattern[PATH_MAX + 16];
-    glob_t found = {0};
+    char folder[PATH_MAX], path[2 * PATH_MAX];
     *cause = '\0';
-    if (!find_plugin_folder(folder)) return false;
-    snprintf(pattern, sizeof pattern, "%s/libggml-*.so", folder);
-    glob(pattern, 0, NULL, &found);
-    for (size_t i = 0; i < found.gl_pathc && !*cause; i++) {
-        const char *name = strrchr(found.gl_pathv[i], '/') + 1;
-        if (strstr(name, "-cpu") || strstr(name, "-blas") || strstr(name, "-base")) continue;
+    DIR *listing = find_plugin_folder(folder) ? opendir(folder) : NULL;
+    for (const struct dirent *entry; listing && !*cause && (entry = readdir(listing));) {
+        const char *name = entry->d_name;
+        if (fnmatch(ILAP_LIBRARY_PREFIX "ggml-*" ILAP_PLUGIN_SUFFIX, name, 0) != 0 ||
+            strstr(name, "-cpu") || strstr(name, "-blas") || strstr(name, "-base"))
+            continue;
+        snprintf(path, sizeof path, "%s/%s", folder, name);
         /* One that loads is left loaded, as a backend's threads may outlive it. */
-        if (!dlopen(found.gl_pathv[i], RTLD_NOW | RTLD_LOCAL))
+        if (!dlopen(path, RTLD_NOW | RTLD_LOCAL))
             snprintf(cause, capacity, "its %s does not load: %s", name, dlerror());
     }
-    globfree(&found);
+    if (listing) closedir(listing);
     return *cause;
 }
 
@@ -63,7 +65,9 @@ bool find_broken_plugin(char *cause, size_t capacity) {
 bool load_backends(void) {
     static const char *const places[] = {".", "../bin", "ggml", "../libexec"};
     char own[PATH_MAX];
-    bool is_known = find_folder_of((const void *)ggml_backend_load_all, own);
+    /* By name, since on Windows the function's own address is that of a stub in this library. */
+    void *function = dlsym(RTLD_DEFAULT, "ggml_backend_load_all");
+    bool is_known = find_folder_of(function ? function : (const void *)ggml_backend_load_all, own);
     /* Loading the plugins loads this one too, but a build that has its own linked in loads none. */
     const char *extra = getenv("GGML_BACKEND_PATH");
     if (extra && cpu_device()) ggml_backend_load(extra);

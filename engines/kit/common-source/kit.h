@@ -14,7 +14,7 @@ enum { ANSWER_TOKENS = 16 };
 extern const ilap_host *host;
 
 /* Tells the host why, and returns false. */
-bool fail(const char *hint, const char *format, ...) __attribute__((format(printf, 2, 3)));
+bool fail(const char *hint, const char *format, ...) __attribute__((format(__printf__, 2, 3)));
 
 /* An empty string for a setting that is not set. */
 const char *setting(const char *name);

@@ -1,6 +1,7 @@
 #include "links.h"
 
 #include "kit.h"
+#include "native.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -15,10 +16,15 @@ file_path join_path(const char *folder, const char *name) {
     return path;
 }
 
+const char *name_of(const char *path) {
+    const char *root_end = path + ilap_root_length(path), *name = path + strlen(path);
+    while (name > root_end && !strchr(ILAP_SEPARATORS, name[-1])) name--;
+    return name;
+}
+
 file_path folder_of(const char *path) {
-    const char *slash = strrchr(path, '/');
-    file_path folder = {"."};
-    if (slash) snprintf(folder.text, sizeof folder.text, "%.*s/.", (int)(slash - path), path);
+    file_path folder;
+    snprintf(folder.text, sizeof folder.text, "%.*s.", (int)(name_of(path) - path), path);
     return folder;
 }
 

@@ -11,6 +11,7 @@ typedef struct file_path {
 } file_path;
 
 file_path join_path(const char *folder, const char *name);
+const char *name_of(const char *path);
 file_path folder_of(const char *path);
 file_path resolve_path(const char *path);
 

@@ -1,5 +1,7 @@
 #include "symbols.h"
 
+#include "native.h"
+
 #include <dlfcn.h>
 #include <string.h>
 
@@ -11,7 +13,7 @@ void *open_runtime(void) {
     }
     void *library = dlopen(setting("runtime"), RTLD_NOW | RTLD_LOCAL);
     if (!library)
-        fail("If it needs other libraries, name their folder with --env LD_LIBRARY_PATH=...",
+        fail("If it needs other libraries, name their folder with --env " ILAP_LOADER_PATH "=...",
              "cannot load the runtime: %s", dlerror());
     return library;
 }

@@ -1,4 +1,5 @@
 #include "load_mode.h"
+#include "native.h"
 
 #include <string.h>
 
@@ -69,19 +70,11 @@ bool set_load_mode(struct llama_model_params *params) {
     return apply_mode(mode, params) && set_lazy_mode(params);
 }
 
-static bool has_direct_reads(void) {
-#ifdef __linux__
-    return !findings.direct_read_failed;
-#else
-    return false;
-#endif
-}
-
 void report_load_mode(void) {
     load_mode asked = asked_mode();
     bool maps = asked.maps && llama_supports_mmap() && !findings.is_unmapped,
          locks = asked.locks && !findings.lock_failed,
-         is_direct = asked.is_direct && has_direct_reads();
+         is_direct = asked.is_direct && ILAP_HAS_DIRECT_READS && !findings.direct_read_failed;
     host->effective("mmap", maps ? "true" : "false");
     host->effective("mlock", locks ? "true" : "false");
     host->effective("load_mode", is_direct       ? "dio"

@@ -1,18 +1,9 @@
 #include "metadata.h"
+#include "native.h"
 
-#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* A driver may have adopted the user's locale, and its decimal comma. */
-double read_real(const char *text, char **end) {
-    locale_t plain = newlocale(LC_NUMERIC_MASK, "C", (locale_t)0), theirs = uselocale(plain);
-    double value = strtod(text, end);
-    uselocale(theirs);
-    if (plain) freelocale(plain);
-    return value;
-}
 
 typedef struct {
     char key[128];
@@ -42,7 +33,7 @@ struct llama_model_kv_override *list_metadata_overrides(void) {
             entry->val_i64 = strtoll(typed.value, NULL, 10);
         } else if (strncmp(typed.type, "float:", 6) == 0) {
             entry->tag = LLAMA_KV_OVERRIDE_TYPE_FLOAT;
-            entry->val_f64 = read_real(typed.value, NULL);
+            entry->val_f64 = ilap_read_plain_real(typed.value, NULL);
         } else if (strncmp(typed.type, "bool:", 5) == 0) {
             entry->tag = LLAMA_KV_OVERRIDE_TYPE_BOOL;
             entry->val_bool = strcmp(typed.value, "true") == 0;

@@ -14,6 +14,3 @@ void warn_of_unread_metadata(void);
 /* A key under the model's architecture, such as "attention.causal". False if it has none. */
 bool read_model_key(const struct llama_model *model, const char *name, char *value,
                     size_t capacity);
-
-/* As strtod, but with a decimal point whatever the locale. */
-double read_real(const char *text, char **end);

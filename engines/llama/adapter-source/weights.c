@@ -2,6 +2,7 @@
 
 #include "load_mode.h"
 #include "metadata.h"
+#include "native.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,7 +24,7 @@ static bool set_split(loaded_weights *loaded, struct llama_model_params *params)
     const char *at = setting("tensor_split");
     for (size_t i = 0; *at; i++) {
         char *end;
-        float share = (float)read_real(at, &end);
+        float share = (float)ilap_read_plain_real(at, &end);
         if (end == at || !(share >= 0) || (*end && !strchr("/;", *end)) || i == llama_max_devices())
             return fail(NULL, "-ts takes up to %zu shares such as 3/1, not '%s'",
                         llama_max_devices(), setting("tensor_split"));

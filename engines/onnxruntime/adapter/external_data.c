@@ -27,12 +27,12 @@ static bool would_be_refused(const char *model) {
 }
 
 bool ort_gather_model(void) {
-    const char *model = setting("model"), *slash = strrchr(model, '/'), *name;
+    const char *model = setting("model"), *name;
     if (!*setting("scratch") || !would_be_refused(model)) return true;
     file_path from = folder_of(model), to = join_path(setting("scratch"), "model");
     for (size_t i = 0; (name = host->setting("data_file", i)); i++)
         if (!gather_file(from.text, to.text, name)) return false;
-    name = slash ? slash + 1 : model;
+    name = name_of(model);
     gathered = join_path(to.text, name);
     return gather_file(from.text, to.text, name);
 }

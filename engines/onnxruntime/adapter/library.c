@@ -35,10 +35,11 @@ bool ort_is_among(const char *text, const char *const *list, size_t count) {
 }
 
 file_path ort_provider_library(const char *name) {
-    const char *runtime = setting("runtime"), *slash = strrchr(runtime, '/');
+    const char *runtime = setting("runtime");
     file_path path;
-    snprintf(path.text, sizeof path.text, "%.*slibonnxruntime_providers_%s.so",
-             slash ? (int)(slash + 1 - runtime) : 0, runtime, name);
+    snprintf(path.text, sizeof path.text,
+             "%.*s" ILAP_LIBRARY_PREFIX "onnxruntime_providers_%s" ILAP_LIBRARY_SUFFIX,
+             (int)(name_of(runtime) - runtime), runtime, name);
     return path;
 }
 

@@ -44,7 +44,7 @@ bool ort_load(void);
 const char *ort_logged_error(void);
 
 /* Each of these tells the host why it failed, and returns false. */
-bool ort_fail(const char *hint, const char *format, ...) __attribute__((format(printf, 2, 3)));
+bool ort_fail(const char *hint, const char *format, ...) __attribute__((format(__printf__, 2, 3)));
 /* True if `status` is NULL; else it is released. `failure` leads the runtime's own message. */
 bool ort_check(OrtStatus *status, const char *failure);
 /* The same, for a failure that the host need not hear of. */

@@ -1,14 +1,21 @@
 #include "messages.h"
 
+#include "native.h"
+
 #include <string.h>
 
 /* The length of "/src/file.cc:12 void f(int) const " at the start of the text; 0 if it is not that.
  */
 static size_t source_position_length(const char *text) {
-    size_t word = strcspn(text, " "), path = strcspn(text, ": ");
-    if (*text != '/' || path + 1 >= word ||
-        strspn(text + path + 1, "0123456789") != word - path - 1)
+    size_t root = ilap_root_length(text), word = strcspn(text, " "),
+           path = root + strcspn(text + root, ": ");
+    if (!root || path + 1 >= word || strspn(text + path + 1, "0123456789") != word - path - 1)
         return 0;
+    /* Microsoft's compiler gives a function's name alone. */
+    if (root > 1) {
+        const char *after = text[word] ? strchr(text + word + 1, ' ') : NULL;
+        return after ? (size_t)(after + 1 - text) : 0;
+    }
     const char *at = strchr(text, '(');
     for (int depth = 0; at && *at && (depth || *at != ' '); at++)
         depth += (*at == '(') - (*at == ')');
@@ -50,7 +57,11 @@ const char *ort_hint_for(const char *message) {
          "The model is newer than this ONNX Runtime. Upgrade it, or name another with --runtime."},
         {"Protobuf parsing failed", "The file is damaged. Download, copy or export it again."},
         {"Failed to load library", "The provider's own libraries must be on the loader's path from "
-                                   "the start: use --env LD_LIBRARY_PATH=..."},
+                                   "the start: use --env " ILAP_LOADER_PATH "=..."},
+        {"No devices detected",
+         "DirectML needs a GPU whose driver has DirectX 12, and takes no software adapter."},
+        {"No GPUs or NPUs detected",
+         "DirectML needs a GPU whose driver has DirectX 12, and takes no software adapter."},
         {"default backend path", "QNN found no NPU or GPU. --provider-option backend_type=htp "
                                  "names the NPU, which on x86 is an emulator."},
         {"Shape mismatch attempting to re-use",

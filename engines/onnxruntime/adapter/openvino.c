@@ -17,7 +17,7 @@ bool ort_read_load_config(ort_options *options) {
     return true;
 }
 
-static const char *name_of(const OrtEpDevice *device) {
+static const char *name_of_device(const OrtEpDevice *device) {
     const char *name = ort.GetKeyValue(ort.EpDevice_EpMetadata(device), "ov_device");
     return name ? name : ort_hardware_of(device);
 }
@@ -34,7 +34,7 @@ static ort_devices listed_for(const ort_devices *all, bool for_auto) {
 /* "GPU" stands for "GPU.0" too. */
 static const OrtEpDevice *find_named(const ort_devices *devices, const char *name, size_t length) {
     for (size_t i = 0; i < devices->count; i++) {
-        const char *has = name_of(devices->items[i]);
+        const char *has = name_of_device(devices->items[i]);
         if (strncasecmp(has, name, length) == 0 && (!has[length] || has[length] == '.'))
             return devices->items[i];
     }
@@ -43,7 +43,7 @@ static const OrtEpDevice *find_named(const ort_devices *devices, const char *nam
 
 static void list_names(const ort_devices *devices, const char *separator, ort_name *names) {
     for (size_t i = 0; i < devices->count; i++)
-        list_add(names->text, sizeof names->text, separator, name_of(devices->items[i]));
+        list_add(names->text, sizeof names->text, separator, name_of_device(devices->items[i]));
 }
 
 /* `names` are between commas. */
@@ -91,11 +91,12 @@ static const char *section_for(const ort_options *sections, const char *hardware
     return section ? section : "{}";
 }
 
-static void write_cache(FILE *json, const char *folder) {
-    fputs("\"CACHE_DIR\":\"", json);
+/* Gives where it ends. It takes at most six bytes for each of the folder's. */
+static char *write_cache(char *json, const char *folder) {
+    json += sprintf(json, "\"CACHE_DIR\":\"");
     for (const unsigned char *at = (const unsigned char *)folder; *at; at++)
-        fprintf(json, *at < ' ' || *at == '"' || *at == '\\' ? "\\u%04x" : "%c", *at);
-    fputc('"', json);
+        json += sprintf(json, *at < ' ' || *at == '"' || *at == '\\' ? "\\u%04x" : "%c", *at);
+    return json + sprintf(json, "\"");
 }
 
 void ort_write_load_config(const char *hardware, ort_options *options) {
@@ -103,14 +104,12 @@ void ort_write_load_config(const char *hardware, ort_options *options) {
     /* The option holds the config's own cache by now, or a trial's empty one. */
     const char *section = section_for(&sections, hardware), *key,
                *cache = ort_option(options, "cache_dir");
-    char *text;
-    size_t size;
-    FILE *json = open_memstream(&text, &size);
-    if (!json) abort();
-    fprintf(json, "{\"%.*s\":{", (int)strcspn(hardware, ":"), hardware);
-    if (cache) write_cache(json, cache);
-    fprintf(json, "%s%s}", cache && !ort_equal(section, "{}") ? "," : "", section + 1);
-    if (fclose(json) != 0) abort();
+    enum { PUNCTUATION = 32 };
+    char *text = allocate(
+             strlen(hardware) + 6 * (cache ? strlen(cache) : 0) + strlen(section) + PUNCTUATION, 1),
+         *end = text + sprintf(text, "{\"%.*s\":{", (int)strcspn(hardware, ":"), hardware);
+    if (cache) end = write_cache(end, cache);
+    sprintf(end, "%s%s}", cache && !ort_equal(section, "{}") ? "," : "", section + 1);
     ort_set_option(options, "load_config", text);
     free(text);
     ort_free_options(&sections);

@@ -43,10 +43,11 @@ static bool add_library(const char *name, const char *path) {
     for (size_t i = 0; i < before.count; i++)
         is_taken |= ort_equal(ort.EpDevice_EpName(before.items[i]), name);
     snprintf(free_name, sizeof free_name, "%s%s", name, is_taken ? ".plugin" : "");
-    if (!ort_check(ort.RegisterExecutionProviderLibrary(ort.env, free_name, path),
-                   "ONNX Runtime cannot load the provider library") ||
-        !ort_list_devices(&after))
-        return false;
+    ilap_native_letter *library = ilap_native_path(path);
+    bool is_added = ort_check(ort.RegisterExecutionProviderLibrary(ort.env, free_name, library),
+                              "ONNX Runtime cannot load the provider library");
+    free(library);
+    if (!is_added || !ort_list_devices(&after)) return false;
     for (size_t i = 0; i < after.count; i++)
         if (!holds(&before, after.items[i])) added.items[added.count++] = after.items[i];
     return true;

@@ -68,7 +68,9 @@ static bool report_missing(const catalogue *known, const char *provider) {
     char hint[160];
     snprintf(hint, sizeof hint,
              "Name %s with --runtime, or measure on the CPU with --allow-fallback.",
-             ort_equal(provider, "vitisai") ? "AMD's build" : "a build that has it");
+             ort_equal(provider, "vitisai") ? "AMD's build"
+             : ort_equal(provider, "dml")   ? "onnxruntime-directml's build"
+                                            : "a build that has it");
     return ort_fail(hint, "this onnxruntime has no %s provider (it has: %s)", provider, list);
 }
 
@@ -83,18 +85,32 @@ static ort_devices devices_of(const char *provider, const ort_devices *all) {
 /* QNN goes by its backend, whichever device is appended. On x86, HTP is an emulator. */
 static const char *qnn_hardware(const ort_options *options, const char *otherwise) {
     const char *path = ort_option(options, "backend_path"),
-               *backend = path && strrchr(path, '/') ? strrchr(path, '/')
-                          : path                     ? path
-                                                     : ort_option(options, "backend_type");
+               *backend = path ? name_of(path) : ort_option(options, "backend_type");
     if (!backend) backend = otherwise;
     if (!backend) return NULL;
     if (strcasestr(backend, "cpu")) return "CPU";
     if (strcasestr(backend, "gpu")) return "GPU";
-#ifdef __x86_64__
-    return ORT_EMULATED;
-#else
-    return "NPU";
-#endif
+    return ilap_cpu_is_x86() ? ORT_EMULATED : "NPU";
+}
+
+/* Core ML chooses among these for each operation, and does not say which. */
+static const char *coreml_hardware(const ort_options *options) {
+    static const char *const units[][2] = {{"CPUOnly", "CPU"},
+                                           {"CPUAndGPU", "CPU or GPU"},
+                                           {"CPUAndNeuralEngine", "CPU or Neural Engine"}};
+    enum { CPU_ONLY_FLAG = 1 };
+    const char *flags = ort_option(options, "coreml_flags");
+    if (flags && (strtol(flags, NULL, 10) & CPU_ONLY_FLAG)) return "CPU";
+    for (size_t i = 0; i < COUNT(units); i++)
+        if (ort_equal(ort_option(options, "MLComputeUnits"), units[i][0])) return units[i][1];
+    return "CPU, GPU or Neural Engine";
+}
+
+/* It refuses a software adapter. A device_id is a GPU's, and outranks the filter. */
+static const char *directml_hardware(const ort_options *options) {
+    const char *filter =
+        ort_option(options, "device_id") ? NULL : ort_option(options, "device_filter");
+    return ort_equal(filter, "npu") ? "NPU" : ort_equal(filter, "any") ? "GPU or NPU" : "GPU";
 }
 
 /* What the options say that it runs on; NULL if they do not. */
@@ -102,7 +118,8 @@ static const char *hardware_in_options(const char *provider, const ort_options *
                                        bool is_plugin) {
     if (ort_equal(provider, "qnn")) return qnn_hardware(options, is_plugin ? NULL : "htp");
     if (ort_equal(provider, "openvino")) return ort_option(options, "device_type");
-    return ort_equal(ort_option(options, "MLComputeUnits"), "CPUOnly") ? "CPU" : NULL;
+    if (ort_equal(provider, "dml")) return directml_hardware(options);
+    return ort_equal(provider, "coreml") ? coreml_hardware(options) : NULL;
 }
 
 /* A provider that is built in has no `devices`. */

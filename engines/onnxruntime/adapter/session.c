@@ -59,6 +59,13 @@ static unsigned optimization_level(void) {
     return ort_equal(level, "extended") ? ORT_OPTIMIZE_EXTENDED : ORT_OPTIMIZE_ALL;
 }
 
+static bool enable_profiling(OrtSessionOptions *options, const char *folder, const char *failure) {
+    ilap_native_letter *prefix = ilap_native_path(join_path(folder, "profile").text);
+    bool is_enabled = ort_check(ort.EnableProfiling(options, prefix), failure);
+    free(prefix);
+    return is_enabled;
+}
+
 static bool configure(OrtSessionOptions *options, ort_session *session) {
     const char *failure = "ONNX Runtime refused a setting", *provider = session->provider.text;
     session->records_assignment = ort.Session_GetEpGraphAssignmentInfo && host->will_describe();
@@ -66,14 +73,13 @@ static bool configure(OrtSessionOptions *options, ort_session *session) {
                             !ort_equal(provider, "cpu") && !ort_equal(provider, "vitisai");
     const char *folder = host->folder();
     session->is_profiling |= folder != NULL;
-    char profile[PATH_MAX];
-    snprintf(profile, sizeof profile, "%s/profile", folder ? folder : setting("scratch"));
     return ort_check(ort.SetIntraOpNumThreads(options, (int)strtol(setting("threads"), NULL, 10)),
                      failure) &&
            ort_check(ort.SetSessionGraphOptimizationLevel(options, optimization_level()),
                      failure) &&
            add_entries(options, session) &&
-           (!session->is_profiling || ort_check(ort.EnableProfiling(options, profile), failure)) &&
+           (!session->is_profiling ||
+            enable_profiling(options, folder ? folder : setting("scratch"), failure)) &&
            add_provider(options, session);
 }
 
@@ -81,10 +87,12 @@ static bool configure(OrtSessionOptions *options, ort_session *session) {
 static bool create(const char *model_path, ort_session *session) {
     const char *failure = "ONNX Runtime cannot load the model";
     OrtSessionOptions *options = NULL;
-    bool created =
-        ort_check(ort.CreateSessionOptions(&options), failure) && configure(options, session) &&
-        ort_check(ort.CreateSession(ort.env, model_path, options, &session->handle), failure);
+    ilap_native_letter *path = ilap_native_path(model_path);
+    bool created = ort_check(ort.CreateSessionOptions(&options), failure) &&
+                   configure(options, session) &&
+                   ort_check(ort.CreateSession(ort.env, path, options, &session->handle), failure);
     if (options) ort.ReleaseSessionOptions(options);
+    free(path);
     return created;
 }
 

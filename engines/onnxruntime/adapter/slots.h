@@ -6,6 +6,8 @@
  * of this against the real headers. */
 #pragma once
 
+#include "native.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -68,10 +70,10 @@ typedef struct ort_api_base {
     X(2, const char *, GetErrorMessage, (const OrtStatus *)) \
     X(4, OrtStatus *, CreateEnvWithCustomLogger, (ort_logger, void *, unsigned, const char *, OrtEnv **)) \
     X(6, OrtStatus *, DisableTelemetryEvents, (const OrtEnv *)) \
-    X(7, OrtStatus *, CreateSession, (const OrtEnv *, const char *, const OrtSessionOptions *, OrtSession **)) \
+    X(7, OrtStatus *, CreateSession, (const OrtEnv *, const ilap_native_letter *, const OrtSessionOptions *, OrtSession **)) \
     X(9, OrtStatus *, Run, (OrtSession *, const OrtRunOptions *, const char *const *, const OrtValue *const *, size_t, const char *const *, size_t, OrtValue **)) \
     X(10, OrtStatus *, CreateSessionOptions, (OrtSessionOptions **)) \
-    X(14, OrtStatus *, EnableProfiling, (OrtSessionOptions *, const char *)) \
+    X(14, OrtStatus *, EnableProfiling, (OrtSessionOptions *, const ilap_native_letter *)) \
     X(23, OrtStatus *, SetSessionGraphOptimizationLevel, (OrtSessionOptions *, unsigned)) \
     X(24, OrtStatus *, SetIntraOpNumThreads, (OrtSessionOptions *, int)) \
     X(30, OrtStatus *, SessionGetInputCount, (const OrtSession *, size_t *)) \
@@ -155,7 +157,7 @@ typedef struct ort_api_base {
 
 #define ORT_SLOTS_22(X) \
     X(297, const char *, GetKeyValue, (const OrtKeyValuePairs *, const char *)) \
-    X(301, OrtStatus *, RegisterExecutionProviderLibrary, (OrtEnv *, const char *, const char *)) \
+    X(301, OrtStatus *, RegisterExecutionProviderLibrary, (OrtEnv *, const char *, const ilap_native_letter *)) \
     X(303, OrtStatus *, GetEpDevices, (const OrtEnv *, const OrtEpDevice *const **, size_t *)) \
     X(304, OrtStatus *, SessionOptionsAppendExecutionProvider_V2, (OrtSessionOptions *, OrtEnv *, const OrtEpDevice *const *, size_t, const char *const *, const char *const *, size_t)) \
     X(307, unsigned, HardwareDevice_Type, (const OrtHardwareDevice *)) \

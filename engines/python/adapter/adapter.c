@@ -69,7 +69,7 @@ static PyObject *exit_phase(PyObject *name, PyObject *arguments) {
 }
 
 /* Called from Python, through ctypes. `name` is a bytes object. */
-__attribute__((visibility("default"))) PyObject *ilap_python_hooks(PyObject *name);
+ILAP_EXPORT PyObject *ilap_python_hooks(PyObject *name);
 PyObject *ilap_python_hooks(PyObject *name) {
     static PyMethodDef hooks[] = {{"__enter__", enter_phase, PYTHON_TAKES_TUPLE, NULL},
                                   {"__exit__", exit_phase, PYTHON_TAKES_TUPLE, NULL}};

@@ -25,7 +25,7 @@ static int start(const ilap_host *given) {
     host = given;
     the_client.speaker = setting_is("protocol", "openai") ? &openai_protocol : &kserve_protocol;
     the_client.timeout_ms = setting_number("timeout_ms");
-    return !start_http();
+    return !load_curl() || !start_http();
 }
 
 static void close_model(void *state) {

@@ -17,13 +17,13 @@ static struct curl_slist *secrets;
 
 static char *read_part(CURLUPart part, unsigned flags) {
     char *text = NULL;
-    curl_url_get(url, part, &text, flags);
+    curl.url_get(url, part, &text, flags);
     return text;
 }
 
 static void keep_word(const char *text, size_t length) {
     char *word = strndup(text, length);
-    if (word && length >= SHORTEST_SECRET) secrets = curl_slist_append(secrets, word);
+    if (word && length >= SHORTEST_SECRET) secrets = curl.slist_append(secrets, word);
     free(word);
 }
 
@@ -52,15 +52,15 @@ static void keep_secrets(void) {
     for (size_t i = 0; i < 2 * COUNT(parts); i++) {
         char *part = read_part(parts[i / 2], i % 2 ? CURLU_URLDECODE : 0);
         keep_secret(part);
-        curl_free(part);
+        curl.free(part);
     }
     for (size_t i = 0; (header = host->setting("header", i)); i++) keep_secret(strchr(header, '='));
     keep_secret(api_key());
 }
 
 bool read_address(void) {
-    url = curl_url();
-    if (!url || curl_url_set(url, CURLUPART_URL, setting("address"), 0) != CURLUE_OK)
+    url = curl.url();
+    if (!url || curl.url_set(url, CURLUPART_URL, setting("address"), 0) != CURLUE_OK)
         return fail("In a password, write / as %2F, @ as %40 and # as %23.",
                     "%s is not a valid address", setting("shown_address"));
     path = read_part(CURLUPART_PATH, 0);
@@ -73,17 +73,17 @@ bool read_address(void) {
     for (size_t end = strlen(path); end && path[end - 1] == '/';) path[--end] = '\0';
     char *port = read_part(CURLUPART_PORT, 0);
     add_text(&host_and_port, "%s%s%s", host_name, port ? ":" : "", port ? port : "");
-    curl_free(port);
+    curl.free(port);
     keep_secrets();
     return true;
 }
 
 void free_address(void) {
-    curl_slist_free_all(secrets);
+    curl.slist_free_all(secrets);
     free(host_and_port.data);
-    curl_free(host_name);
-    curl_free(path);
-    curl_url_cleanup(url);
+    curl.free(host_name);
+    curl.free(path);
+    curl.url_cleanup(url);
 }
 
 const char *address_path(void) { return path; }
@@ -97,7 +97,7 @@ bool is_this_machine(void) {
 }
 
 char *address_with_path(const char *other_path) {
-    curl_url_set(url, CURLUPART_PATH, other_path, 0);
+    curl.url_set(url, CURLUPART_PATH, other_path, 0);
     return read_part(CURLUPART_URL, 0);
 }
 
@@ -115,7 +115,7 @@ static void add_header(struct curl_slist **list, const char *name, size_t name_l
     bytes line = {0};
     add_text(&line, "%.*s: %s%.*s", (int)name_length, name, prefix, (int)strcspn(value, "\r\n"),
              value);
-    *list = curl_slist_append(*list, line.data);
+    *list = curl.slist_append(*list, line.data);
     free(line.data);
 }
 
@@ -125,7 +125,7 @@ static void add_own_header(struct curl_slist **list, const char *name, const cha
 }
 
 struct curl_slist *list_headers(const char *content_type, const char *extra) {
-    struct curl_slist *list = extra ? curl_slist_append(NULL, extra) : NULL;
+    struct curl_slist *list = extra ? curl.slist_append(NULL, extra) : NULL;
     const char *header;
     for (size_t i = 0; (header = host->setting("header", i)); i++)
         add_header(&list, header, strcspn(header, "="), "", strchr(header, '=') + 1);

@@ -1,10 +1,10 @@
 /* The server's address, and the secrets that go with a request to it. */
 #pragma once
 
-#include <curl/curl.h>
 #include <stdbool.h>
 
 #include "bytes.h"
+#include "libcurl.h"
 
 /* From the settings. False, with the host told why, for an address that libcurl refuses. */
 bool read_address(void);

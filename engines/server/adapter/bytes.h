@@ -10,6 +10,6 @@ typedef struct bytes {
 } bytes;
 
 void add_bytes(bytes *to, const void *data, size_t size);
-void add_text(bytes *to, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void add_text(bytes *to, const char *format, ...) __attribute__((format(__printf__, 2, 3)));
 /* Never NULL. */
 const char *text_of(const bytes *all);

@@ -9,7 +9,7 @@
 
 static bool is_refused(const exchange *x) {
     long cause = 0;
-    curl_easy_getinfo(x->handle, CURLINFO_OS_ERRNO, &cause);
+    curl.easy_getinfo(x->handle, CURLINFO_OS_ERRNO, &cause);
     return cause == ECONNREFUSED;
 }
 
@@ -55,7 +55,7 @@ static bool refuse_transfer(exchange *x) {
     case CURLE_WEIRD_SERVER_REPLY:
         return refuse_reply(r, "Check the port: inferlap speaks HTTP, and not gRPC.",
                             "the server sent garbage: its reply is not HTTP");
-    default: return refuse_reply(r, NULL, "the request failed: %s", curl_easy_strerror(r->code));
+    default: return refuse_reply(r, NULL, "the request failed: %s", curl.easy_strerror(r->code));
     }
 }
 

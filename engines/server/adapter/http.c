@@ -1,17 +1,15 @@
 #include "http.h"
 
-#include <poll.h>
-#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/resource.h>
 #include <time.h>
 
 #include "address.h"
 #include "kit.h"
+#include "sockets.h"
 
 enum { NS_IN_MS = 1000000, SPARE_FILES = 64 };
 /* A larger buffer is not kept for the next reply. */
@@ -42,8 +40,8 @@ request *make_request(const char *path, bytes body, const char *content_type,
 
 void let_go(request *held) {
     if (!held || --held->holders) return;
-    curl_free(held->url);
-    curl_slist_free_all(held->headers);
+    curl.free(held->url);
+    curl.slist_free_all(held->headers);
     free(held->body.data);
     free(held);
 }
@@ -83,33 +81,28 @@ static int set_timer(CURLM *unused, long timeout_ms, void *context) {
 }
 
 /* Each request in flight has a connection. */
-static bool allow_connections(rlim_t count) {
-    struct rlimit files;
-    if (getrlimit(RLIMIT_NOFILE, &files) != 0 || files.rlim_cur >= count + SPARE_FILES) return true;
-    files.rlim_cur = count + SPARE_FILES < files.rlim_max ? count + SPARE_FILES : files.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &files);
-    return files.rlim_cur > count ||
+static bool allow_connections(size_t count) {
+    size_t limit = ilap_prepare_for_sockets(count + SPARE_FILES);
+    return limit > count ||
            fail("Lower --streams, or raise 'ulimit -n'.",
-                "%lu requests in flight need more open files than the limit of %lu",
-                (unsigned long)count, (unsigned long)files.rlim_max);
+                "%zu requests in flight need more open files than the limit of %zu", count, limit);
 }
 
 bool start_http(void) {
     long connections = setting_number("streams") + 1;
     most_reply_bytes = (size_t)setting_number("max_reply");
-    signal(SIGPIPE, SIG_IGN);
-    if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK || !(multi = curl_multi_init()))
+    if (curl.global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK || !(multi = curl.multi_init()))
         return fail(NULL, "libcurl cannot start");
-    curl_multi_setopt(multi, CURLMOPT_SOCKETFUNCTION, watch_socket);
-    curl_multi_setopt(multi, CURLMOPT_TIMERFUNCTION, set_timer);
-    curl_multi_setopt(multi, CURLMOPT_MAXCONNECTS, connections);
-    return read_address() && allow_connections((rlim_t)connections);
+    curl.multi_setopt(multi, CURLMOPT_SOCKETFUNCTION, watch_socket);
+    curl.multi_setopt(multi, CURLMOPT_TIMERFUNCTION, set_timer);
+    curl.multi_setopt(multi, CURLMOPT_MAXCONNECTS, connections);
+    return read_address() && allow_connections((size_t)connections);
 }
 
 void stop_http(void) {
-    curl_multi_cleanup(multi);
+    curl.multi_cleanup(multi);
     free_address();
-    curl_global_cleanup();
+    curl.global_cleanup();
     free(sockets.items);
 }
 
@@ -142,7 +135,7 @@ static size_t take_header(char *line, size_t one, size_t size, void *context) {
     (void)one;
     if ((value = value_in(line, size, "Content-Type:"))) {
         copy_value(text, sizeof text, value, line + size);
-        curl_easy_getinfo(x->handle, CURLINFO_RESPONSE_CODE, &r->status);
+        curl.easy_getinfo(x->handle, CURLINFO_RESPONSE_CODE, &r->status);
         r->is_events = r->status == 200 && strncasecmp(text, "text/event-stream", 17) == 0;
     } else if ((value = value_in(line, size, "Inference-Header-Content-Length:"))) {
         copy_value(text, sizeof text, value, line + size);
@@ -173,45 +166,45 @@ static size_t take_body(char *data, size_t one, size_t size, void *context) {
 /* No redirect is followed: it would take the key to another host, and its time is not the model's.
  */
 static void reset_handle(exchange *x) {
-    CURL *handle = x->handle ? x->handle : curl_easy_init();
+    CURL *handle = x->handle ? x->handle : curl.easy_init();
     if (!handle) abort();
-    curl_easy_reset(handle);
+    curl.easy_reset(handle);
     let_go(x->sent);
     x->sent = NULL;
     x->handle = handle;
-    curl_easy_setopt(handle, CURLOPT_PRIVATE, x);
-    curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(handle, CURLOPT_USERAGENT, "inferlap");
-    curl_easy_setopt(handle, CURLOPT_HEADERFUNCTION, take_header);
-    curl_easy_setopt(handle, CURLOPT_HEADERDATA, x);
-    curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, take_body);
-    curl_easy_setopt(handle, CURLOPT_WRITEDATA, x);
-    if (is_this_machine()) curl_easy_setopt(handle, CURLOPT_PROXY, "");
-    if (*setting("ca_cert")) curl_easy_setopt(handle, CURLOPT_CAINFO, setting("ca_cert"));
+    curl.easy_setopt(handle, CURLOPT_PRIVATE, x);
+    curl.easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
+    curl.easy_setopt(handle, CURLOPT_USERAGENT, "inferlap");
+    curl.easy_setopt(handle, CURLOPT_HEADERFUNCTION, take_header);
+    curl.easy_setopt(handle, CURLOPT_HEADERDATA, x);
+    curl.easy_setopt(handle, CURLOPT_WRITEFUNCTION, take_body);
+    curl.easy_setopt(handle, CURLOPT_WRITEDATA, x);
+    if (is_this_machine()) curl.easy_setopt(handle, CURLOPT_PROXY, "");
+    if (*setting("ca_cert")) curl.easy_setopt(handle, CURLOPT_CAINFO, setting("ca_cert"));
 }
 
 /* libcurl sends again when a kept connection turns out to be closed, as llama-server's are after a
  * stream. It allows five such tries, and before 8.17 it counts them until the handle is reset. */
 static bool has_connected_anew(const exchange *x) {
     long connections = 0;
-    curl_easy_getinfo(x->handle, CURLINFO_NUM_CONNECTS, &connections);
+    curl.easy_getinfo(x->handle, CURLINFO_NUM_CONNECTS, &connections);
     return connections > 0;
 }
 
 static void set_request(exchange *x, request *sent) {
     if (x->sent == sent) return;
-    curl_easy_setopt(x->handle, CURLOPT_URL, sent->url);
-    curl_easy_setopt(x->handle, CURLOPT_HTTPHEADER, sent->headers);
-    curl_easy_setopt(x->handle, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)sent->body.size);
-    curl_easy_setopt(x->handle, CURLOPT_POSTFIELDS, sent->body.data);
-    if (!sent->body.size) curl_easy_setopt(x->handle, CURLOPT_HTTPGET, 1L);
+    curl.easy_setopt(x->handle, CURLOPT_URL, sent->url);
+    curl.easy_setopt(x->handle, CURLOPT_HTTPHEADER, sent->headers);
+    curl.easy_setopt(x->handle, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)sent->body.size);
+    curl.easy_setopt(x->handle, CURLOPT_POSTFIELDS, sent->body.data);
+    if (!sent->body.size) curl.easy_setopt(x->handle, CURLOPT_HTTPGET, 1L);
     sent->holders++;
     let_go(x->sent);
     x->sent = sent;
 }
 
 static void act(curl_socket_t socket, int events) {
-    curl_multi_socket_action(multi, socket, events, &(int){0});
+    curl.multi_socket_action(multi, socket, events, &(int){0});
 }
 
 static void act_on_timer(void) {
@@ -220,7 +213,7 @@ static void act_on_timer(void) {
     /* libcurl tells of its next time only if that has changed, and it may have been called a moment
      * early. */
     long timeout_ms;
-    if (timer_ns == UINT64_MAX && curl_multi_timeout(multi, &timeout_ms) == CURLM_OK)
+    if (timer_ns == UINT64_MAX && curl.multi_timeout(multi, &timeout_ms) == CURLM_OK)
         set_timer(multi, timeout_ms, NULL);
 }
 
@@ -236,14 +229,14 @@ void begin_exchange(exchange *x, request *sent, long timeout_ms) {
     set_request(x, sent);
     x->timeout_ms = timeout_ms;
     x->is_under_way = true;
-    curl_easy_setopt(x->handle, CURLOPT_TIMEOUT_MS, timeout_ms);
-    curl_multi_add_handle(multi, x->handle);
+    curl.easy_setopt(x->handle, CURLOPT_TIMEOUT_MS, timeout_ms);
+    curl.multi_add_handle(multi, x->handle);
     act_on_timer();
 }
 
 void abandon_exchange(exchange *x) {
     if (!x->is_under_way) return;
-    curl_multi_remove_handle(multi, x->handle);
+    curl.multi_remove_handle(multi, x->handle);
     held_bytes -= x->reply.body.size;
     x->is_under_way = false;
 }
@@ -251,24 +244,15 @@ void abandon_exchange(exchange *x) {
 /* Gives how many there were. */
 static size_t end_those_done(void) {
     size_t count = 0;
-    for (const CURLMsg *message; (message = curl_multi_info_read(multi, &(int){0})); count++) {
+    for (const CURLMsg *message; (message = curl.multi_info_read(multi, &(int){0})); count++) {
         exchange *x;
-        curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, (char **)&x);
+        curl.easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, (char **)&x);
         x->reply.code = message->data.result;
-        curl_easy_getinfo(x->handle, CURLINFO_RESPONSE_CODE, &x->reply.status);
+        curl.easy_getinfo(x->handle, CURLINFO_RESPONSE_CODE, &x->reply.status);
         abandon_exchange(x);
         if (x->on_end) x->on_end(x);
     }
     return count;
-}
-
-static void wait_for_sockets(uint64_t wait_ns) {
-#ifdef __APPLE__
-    poll(sockets.items, (nfds_t)sockets.count, (int)(wait_ns / NS_IN_MS));
-#else
-    ppoll(sockets.items, sockets.count,
-          &(struct timespec){(time_t)(wait_ns / 1000000000U), (long)(wait_ns % 1000000000U)}, NULL);
-#endif
 }
 
 /* Acting on one socket may add or remove others, which moves some in the list. One that is passed
@@ -276,7 +260,8 @@ static void wait_for_sockets(uint64_t wait_ns) {
 void await_news(uint64_t wait_ns) {
     if (end_those_done()) return;
     uint64_t start_ns = now_ns(), timer_wait_ns = timer_ns > start_ns ? timer_ns - start_ns : 0;
-    wait_for_sockets(wait_ns < timer_wait_ns ? wait_ns : timer_wait_ns);
+    ilap_wait_for_sockets(sockets.items, sockets.count,
+                          wait_ns < timer_wait_ns ? wait_ns : timer_wait_ns);
     for (size_t i = sockets.count; i--;) {
         if (i >= sockets.count || !sockets.items[i].revents) continue;
         int events = sockets.items[i].revents;
@@ -292,7 +277,7 @@ void await_news(uint64_t wait_ns) {
 
 void free_exchange(exchange *x) {
     abandon_exchange(x);
-    curl_easy_cleanup(x->handle);
+    curl.easy_cleanup(x->handle);
     let_go(x->sent);
     free(x->reply.body.data);
     free(x->reply.cause.data);

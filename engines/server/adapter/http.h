@@ -1,11 +1,11 @@
 /* Many exchanges with the server at once, from one thread. */
 #pragma once
 
-#include <curl/curl.h>
 #include <stdbool.h>
 #include <stdint.h>
 
 #include "bytes.h"
+#include "libcurl.h"
 
 /* What is sent. Several exchanges may hold one, and the last to let go frees it. */
 typedef struct request {
@@ -58,4 +58,4 @@ void free_exchange(exchange *x);
 
 /* Gives a reply its cause, unless it has one. Always false. */
 bool refuse_reply(reply *r, const char *hint, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+    __attribute__((format(__printf__, 3, 4)));

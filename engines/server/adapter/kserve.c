@@ -32,9 +32,9 @@ static bytes path_of_server(const char *ending) {
 static bytes path_of_model(const char *ending) {
     bytes path = path_of_server("/models/");
     if (*setting("served_model")) {
-        char *name = curl_easy_escape(NULL, setting("served_model"), 0);
+        char *name = curl.easy_escape(NULL, setting("served_model"), 0);
         add_text(&path, "%s%s", name ? name : "", ending);
-        curl_free(name);
+        curl.free(name);
         return path;
     }
     const char *own = address_path() + path.size, *last = strrchr(own, '/');

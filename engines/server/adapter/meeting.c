@@ -15,7 +15,7 @@ static long waited_ms(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     if (!start.tv_sec && !start.tv_nsec) start = now;
-    return (now.tv_sec - start.tv_sec) * 1000 + (now.tv_nsec - start.tv_nsec) / 1000000;
+    return (long)(now.tv_sec - start.tv_sec) * 1000 + (now.tv_nsec - start.tv_nsec) / 1000000;
 }
 
 static long patience_ms(long usual_ms) {

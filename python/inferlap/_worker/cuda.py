@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ctypes
-import os
 import sys
 
 
@@ -16,16 +15,13 @@ class Cuda:
     def __init__(self, worker_path: str) -> None:
         # Not a PyDLL: other threads may need to run while the device is waited for.
         self._worker = ctypes.CDLL(worker_path)
+        self._worker.ilap_has_loaded_cuda.restype = ctypes.c_bool
         self._worker.ilap_uses_cuda.restype = ctypes.c_bool
         self._worker.ilap_wait_for_cuda.restype = ctypes.c_bool
         self._is_through_torch_alone = False
 
     def has_driver(self) -> bool:
-        try:
-            ctypes.CDLL("libcuda.so.1", os.RTLD_NOLOAD)
-        except OSError:
-            return False
-        return True
+        return bool(self._worker.ilap_has_loaded_cuda())
 
     def is_in_use(self) -> bool:
         if self._worker.ilap_uses_cuda():

@@ -61,7 +61,8 @@ class Target:
 
     def serve(self) -> int:
         faulthandler.enable()
-        sys.stdout.reconfigure(line_buffering=True, errors="backslashreplace")  # type: ignore[union-attr]
+        for stream in (sys.stdout, sys.stderr):
+            stream.reconfigure(line_buffering=True, encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
         signal.signal(signal.SIGINT, self._interrupt)
         threading.excepthook = self._note_thread_failure
         try:

@@ -8,7 +8,8 @@
 #include <stddef.h>
 #include <stdio.h>
 
-#define ILAP_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#define ILAP_PRINTF(format_index)                                                                  \
+    __attribute__((format(__printf__, format_index, (format_index) + 1)))
 #define ILAP_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define ILAP_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define ILAP_MAX(a, b) ((a) > (b) ? (a) : (b))
@@ -36,7 +37,7 @@ char *ilap_format(ilap_arena *arena, const char *format, ...) ILAP_PRINTF(2)
     __attribute__((returns_nonnull));
 
 char *ilap_format_list(ilap_arena *arena, const char *format, va_list arguments)
-    __attribute__((format(printf, 2, 0), returns_nonnull));
+    __attribute__((format(__printf__, 2, 0), returns_nonnull));
 
 _Noreturn void ilap_out_of_memory(void);
 

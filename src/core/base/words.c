@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/base/buffer.h"
+#include "native.h"
 
 #define NAME_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 
@@ -32,8 +33,19 @@ static bool expand_variable(const char **cursor, ilap_buffer *word, ilap_error *
 
 static bool ends_word(char letter) { return !letter || isspace((unsigned char)letter); }
 
+static bool ends_home(char letter) { return !letter || strchr(ILAP_SEPARATORS, letter); }
+
+/* `at` follows a backslash. Where that separates folders, it escapes only a dollar sign, and the
+ * quote in '\'', which is how ilap_quote_word() writes one. */
+static bool is_escape(const char *start, const char *at, char quote) {
+    if (!*at || quote == '\'') return false;
+    if (strchr(ILAP_SEPARATORS, '\\'))
+        return *at == '$' || (!quote && at - start > 1 && strncmp(at - 2, "'\\''", 4) == 0);
+    return !quote || strchr("\"\\$", *at);
+}
+
 static bool read_word(const char **cursor, ilap_buffer *word, ilap_error *error) {
-    const char *start = *cursor, *at = start, *home = getenv("HOME");
+    const char *start = *cursor, *at = start, *home = getenv(ILAP_HOME_VARIABLE);
     char quote = 0;
     while (*at && (quote || !ends_word(*at))) {
         char letter = *at++;
@@ -42,13 +54,13 @@ static bool read_word(const char **cursor, ilap_buffer *word, ilap_error *error)
             quote = 0;
         } else if (!quote && (letter == '\'' || letter == '"')) {
             quote = letter;
-        } else if (letter == '\\' && *at && (!quote || (quote == '"' && strchr("\"\\$", *at)))) {
+        } else if (letter == '\\' && is_escape(start, at, quote)) {
             if (*at != '\n') ilap_buffer_add(word, at, 1);
             at++;
         } else if (letter == '$' && quote != '\'') {
             if (!expand_variable(&at, word, error)) return false;
         } else if (letter == '~' && !quote && home && starts_value &&
-                   (*at == '/' || ends_word(*at))) {
+                   (ends_home(*at) || ends_word(*at))) {
             ilap_buffer_puts(word, home);
         } else {
             ilap_buffer_add(word, &letter, 1);
@@ -73,8 +85,8 @@ bool ilap_split_words(ilap_arena *arena, const char *text, ilap_strings *words, 
 
 const char *ilap_expand_value(ilap_arena *arena, const char *text, ilap_error *error) {
     ilap_buffer value = {.arena = arena};
-    const char *home = getenv("HOME");
-    if (home && text[0] == '~' && (!text[1] || text[1] == '/')) {
+    const char *home = getenv(ILAP_HOME_VARIABLE);
+    if (home && text[0] == '~' && ends_home(text[1])) {
         ilap_buffer_puts(&value, home);
         text++;
     }

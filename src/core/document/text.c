@@ -1,7 +1,6 @@
 #include "core/document/text.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <iconv.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -9,10 +8,11 @@
 
 #include "core/base/text.h"
 #include "core/base/units.h"
+#include "core/platform/files.h"
 
 static bool read_bytes(const char *path, size_t most_bytes, ilap_buffer *bytes, ilap_error *error) {
     enum { CHUNK = 1 << 16 };
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    int fd = ilap_open_to_read(path);
     ssize_t got = fd < 0 ? -1 : 1;
     struct stat status;
     bool is_huge = fd >= 0 && fstat(fd, &status) == 0 && (uint64_t)status.st_size > most_bytes;

@@ -3,13 +3,12 @@
 
 #include <stdbool.h>
 #include <stdint.h>
-#include <time.h>
 
 #include "core/base/arena.h"
 
 typedef struct ilap_cpu_clock {
-    ILAP_LIST(clockid_t) threads, descendants;
-    bool is_partial; /* it has children, and the system does not say which */
+    ILAP_LIST(int) threads, descendants; /* by each system's own numbers */
+    bool is_partial;                     /* it has children, and the system does not say which */
 } ilap_cpu_clock;
 
 /* For the threads and processes that are alive now. Later threads count too, and later children

@@ -1,20 +1,17 @@
 #include "core/platform/files.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <ftw.h>
-#include <glob.h>
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/base/buffer.h"
 #include "core/base/suggest.h"
+#include "core/base/text.h"
+#include "core/platform/raw_files.h"
+#include "native.h"
 
 bool ilap_is_file(const char *path) {
     struct stat status;
@@ -26,27 +23,25 @@ bool ilap_is_folder(const char *path) {
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-bool ilap_same_file(const char *a, const char *b) {
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
+bool ilap_is_separator(char letter) { return letter && strchr(ILAP_SEPARATORS, letter); }
+
+bool ilap_path_is_absolute(const char *path) { return ilap_root_length(path) > 0; }
 
 const char *ilap_path_join(ilap_arena *arena, const char *folder, const char *name) {
     size_t length = strlen(folder);
-    return ilap_format(arena, "%s%s%s", folder, length && folder[length - 1] != '/' ? "/" : "",
-                       name);
-}
-
-const char *ilap_path_folder(ilap_arena *arena, const char *path) {
-    const char *slash = strrchr(path, '/');
-    if (!slash) return ".";
-    return slash == path ? "/" : ilap_strndup(arena, path, (size_t)(slash - path));
+    return ilap_format(arena, "%s%s%s", folder,
+                       length && !ilap_is_separator(folder[length - 1]) ? "/" : "", name);
 }
 
 const char *ilap_path_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    const char *root_end = path + ilap_root_length(path), *name = path + strlen(path);
+    while (name > root_end && !ilap_is_separator(name[-1])) name--;
+    return name;
+}
+
+const char *ilap_path_folder(ilap_arena *arena, const char *path) {
+    size_t length = (size_t)(ilap_path_name(path) - path);
+    return length ? ilap_strndup(arena, path, ILAP_MAX(length - 1, ilap_root_length(path))) : ".";
 }
 
 const char *ilap_path_resolve(ilap_arena *arena, const char *path) {
@@ -54,34 +49,56 @@ const char *ilap_path_resolve(ilap_arena *arena, const char *path) {
     return realpath(path, resolved) ? ilap_strdup(arena, resolved) : path;
 }
 
+const char *ilap_path_absolute(ilap_arena *arena, const char *path) {
+    return ilap_path_is_absolute(path) ? path
+                                       : ilap_path_join(arena, ilap_path_resolve(arena, "."), path);
+}
+
+ilap_strings ilap_path_parts(ilap_arena *arena, const char *path) {
+    for (const char *separator = ILAP_SEPARATORS; *separator; separator++)
+        path = ilap_replace_char(arena, path, *separator, '/');
+    return ilap_split(arena, path, '/');
+}
+
+ilap_strings ilap_split_path_list(ilap_arena *arena, const char *list) {
+    ilap_strings all = ilap_split(arena, list ? list : "", ILAP_LIST_SEPARATOR), folders = {0};
+    ILAP_EACH (folder, &all)
+        if (**folder) ILAP_PUSH(arena, &folders, *folder);
+    return folders;
+}
+
 static int compare_names(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
 ilap_strings ilap_list_folder(ilap_arena *arena, const char *folder) {
-    ilap_strings names = {0};
-    DIR *listing = opendir(folder);
-    if (!listing) return names;
-    for (const struct dirent *entry; (entry = readdir(listing));)
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-            ILAP_PUSH(arena, &names, ilap_strdup(arena, entry->d_name));
-    closedir(listing);
+    ilap_strings all = ilap_read_folder(arena, folder), names = {0};
+    ILAP_EACH (name, &all)
+        if (strcmp(*name, ".") != 0 && strcmp(*name, "..") != 0) ILAP_PUSH(arena, &names, *name);
     if (names.count) qsort((void *)names.items, names.count, sizeof *names.items, compare_names);
     return names;
 }
 
-ilap_strings ilap_glob(ilap_arena *arena, const char *folder, const char *pattern) {
-    ilap_buffer escaped = {.arena = arena};
-    for (; *folder; folder++) {
-        if (strchr("*?[\\", *folder)) ilap_buffer_puts(&escaped, "\\");
-        ilap_buffer_add(&escaped, folder, 1);
+static void add_matches(ilap_arena *arena, const char *folder, const char *pattern,
+                        ilap_strings *paths) {
+    size_t length = strcspn(pattern, "/");
+    const char *part = ilap_strndup(arena, pattern, length);
+    bool is_wild = strpbrk(part, "*?[");
+    ilap_strings names =
+        is_wild ? ilap_list_folder(arena, *folder ? folder : ".") : (ilap_strings){&part, 1, 0};
+    ILAP_EACH (name, &names) {
+        if (is_wild && fnmatch(part, *name, ILAP_FILE_NAME_MATCH) != 0) continue;
+        const char *path = ilap_path_join(arena, folder, *name);
+        if (pattern[length])
+            add_matches(arena, path, pattern + length + 1, paths);
+        else if (is_wild || access(path, F_OK) == 0)
+            ILAP_PUSH(arena, paths, path);
     }
+}
+
+ilap_strings ilap_glob(ilap_arena *arena, const char *folder, const char *pattern) {
     ilap_strings paths = {0};
-    glob_t found = {0};
-    if (glob(ilap_path_join(arena, ilap_buffer_text(&escaped), pattern), 0, NULL, &found) == 0)
-        for (size_t i = 0; i < found.gl_pathc; i++)
-            ILAP_PUSH(arena, &paths, ilap_strdup(arena, found.gl_pathv[i]));
-    globfree(&found);
+    add_matches(arena, folder, pattern, &paths);
     return paths;
 }
 
@@ -92,18 +109,8 @@ bool ilap_make_folders(ilap_arena *arena, const char *folder, unsigned mode) {
     return mkdir(folder, (mode_t)mode) == 0 || (errno == EEXIST && ilap_is_folder(folder));
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-    (void)status, (void)kind, (void)walk;
-    remove(path);
-    return 0;
-}
-
-void ilap_remove_tree(const char *folder) {
-    nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
-}
-
 char *ilap_read_text(ilap_arena *arena, const char *path) {
-    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    int fd = ilap_open_without_waiting(path);
     if (fd < 0) return NULL;
     ilap_buffer text = {.arena = arena};
     char chunk[4096];
@@ -116,11 +123,9 @@ char *ilap_read_text(ilap_arena *arena, const char *path) {
 
 static bool explain_missing(const char *path, ilap_error *error) {
     ilap_arena arena = {0};
-    char target[PATH_MAX];
-    ssize_t length = readlink(path, target, sizeof target);
-    if (length > 0) {
-        ilap_error_set(error, "%s is a link to %.*s, which does not exist", path, (int)length,
-                       target);
+    const char *target = ilap_read_link(&arena, path);
+    if (target) {
+        ilap_error_set(error, "%s is a link to %s, which does not exist", path, target);
     } else {
         const char *name = ilap_path_name(path);
         ilap_strings siblings = ilap_list_folder(&arena, ilap_path_folder(&arena, path));
@@ -137,19 +142,19 @@ static bool map_open_file(int fd, const char *path, ilap_bytes *bytes, ilap_erro
     struct stat status;
     if (fstat(fd, &status) != 0)
         return ILAP_FAIL(error, "cannot read %s: %s", path, strerror(errno));
-    if (S_ISDIR(status.st_mode)) return ILAP_FAIL(error, "%s is a folder, not a file", path);
     if (!S_ISREG(status.st_mode))
         return ILAP_FAIL(error, "%s is a pipe or a device, not a file", path);
     if (status.st_size == 0) return true;
-    void *data = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
-    if (data == MAP_FAILED) return ILAP_FAIL(error, "cannot read %s: %s", path, strerror(errno));
+    const void *data = ilap_map_descriptor(fd, (size_t)status.st_size);
+    if (!data) return ILAP_FAIL(error, "cannot read %s: %s", path, strerror(errno));
     *bytes = (ilap_bytes){data, (size_t)status.st_size};
     return true;
 }
 
 bool ilap_map_file(const char *path, ilap_bytes *bytes, ilap_error *error) {
     *bytes = (ilap_bytes){(const uint8_t *)"", 0};
-    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (ilap_is_folder(path)) return ILAP_FAIL(error, "%s is a folder, not a file", path);
+    int fd = ilap_open_without_waiting(path);
     if (fd < 0 && errno == ENOENT) return explain_missing(path, error);
     if (fd < 0) return ILAP_FAIL(error, "cannot read %s: %s", path, strerror(errno));
     bool mapped = map_open_file(fd, path, bytes, error);
@@ -157,20 +162,12 @@ bool ilap_map_file(const char *path, ilap_bytes *bytes, ilap_error *error) {
     return mapped;
 }
 
-void ilap_unmap_file(ilap_bytes *bytes) {
-    if (bytes->size) munmap((void *)bytes->data, bytes->size);
-    *bytes = (ilap_bytes){0};
-}
-
-const char *ilap_path_absolute(ilap_arena *arena, const char *path) {
-    return *path == '/' ? path : ilap_path_join(arena, ilap_path_resolve(arena, "."), path);
-}
-
 bool ilap_read_at(const char *path, size_t offset, void *into, size_t size, ilap_error *error) {
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    int fd = ilap_open_to_read(path);
     ssize_t got = fd < 0 ? -1 : 1;
     for (size_t done = 0; got > 0 && done < size; done += (size_t)got)
-        got = pread(fd, (char *)into + done, size - done, (off_t)(offset + done));
+        got = pread(fd, (char *)into + done, ILAP_MIN(size - done, ILAP_LARGEST_TRANSFER),
+                    (off_t)(offset + done));
     if (got <= 0)
         ilap_error_set(error, "cannot read %s: %s", path,
                        got ? strerror(errno) : "it is cut short");

@@ -8,6 +8,10 @@
 bool ilap_is_file(const char *path);
 bool ilap_is_folder(const char *path);
 bool ilap_same_file(const char *a, const char *b);
+
+/* A path that the user typed may have any of the system's separators. Those made here have "/". */
+bool ilap_is_separator(char letter);
+bool ilap_path_is_absolute(const char *path);
 const char *ilap_path_join(ilap_arena *arena, const char *folder, const char *name);
 /* "." for a bare name. */
 const char *ilap_path_folder(ilap_arena *arena, const char *path);
@@ -16,6 +20,10 @@ const char *ilap_path_name(const char *path);
 const char *ilap_path_absolute(ilap_arena *arena, const char *path);
 /* With symbolic links resolved; the path itself if it does not exist. */
 const char *ilap_path_resolve(ilap_arena *arena, const char *path);
+/* What stands between its separators. */
+ilap_strings ilap_path_parts(ilap_arena *arena, const char *path);
+/* The folders of a variable such as PATH, which may be NULL. */
+ilap_strings ilap_split_path_list(ilap_arena *arena, const char *list);
 
 /* The names in a folder, sorted; none if it cannot be read. */
 ilap_strings ilap_list_folder(ilap_arena *arena, const char *folder);
@@ -25,6 +33,11 @@ ilap_strings ilap_glob(ilap_arena *arena, const char *folder, const char *patter
 bool ilap_make_folders(ilap_arena *arena, const char *folder, unsigned mode);
 /* Removes a folder and all below it. Follows no symbolic link. */
 void ilap_remove_tree(const char *folder);
+/* Holds the folder until the process ends. False only if another process holds it. */
+bool ilap_claim_folder(const char *folder);
+
+/* A descriptor, or -1 with errno set. "/dev/stdin" works on every system. */
+int ilap_open_to_read(const char *path);
 
 /* The first MiB of a small text file, such as one under /proc; NULL if it cannot be read. */
 char *ilap_read_text(ilap_arena *arena, const char *path);

@@ -1,14 +1,7 @@
 #include "core/platform/process.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
-#include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "core/base/buffer.h"
@@ -16,151 +9,17 @@
 #include "core/base/units.h"
 #include "core/platform/clock.h"
 #include "core/platform/files.h"
-#include "core/platform/guardian.h"
+#include "core/platform/layout.h"
 #include "core/platform/signals.h"
-#include "core/platform/strays.h"
 #include "core/platform/suspend.h"
-#include "core/platform/system.h"
 #include "core/platform/threads.h"
 
-/* The tool has one thread, so the child may allocate before it execs. */
-static _Noreturn void become(const ilap_command *command, int channel, int log, pid_t parent) {
-    ilap_arena arena = {0};
-    setpgid(0, 0);
-    ilap_die_with_parent();
-    ilap_die_first();
-    if (getppid() != parent) _exit(127);
-    ilap_signals_restore();
-    /* Its group is not the terminal's, and a write there must not stop it. */
-    signal(SIGTTOU, SIG_IGN);
-
-    int null = open("/dev/null", O_RDONLY | O_CLOEXEC);
-    if (null >= 0) dup2(null, STDIN_FILENO);
-    int out = command->stdout_path
-                  ? open(command->stdout_path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666)
-                  : -1;
-    dup2(out >= 0 ? out : log, STDOUT_FILENO);
-    if (!command->keep_stderr) dup2(log, STDERR_FILENO);
-    dup2(channel, ILAP_CHANNEL_FD);
-    fcntl(ILAP_CHANNEL_FD, F_SETFD, 0);
-
-    ILAP_EACH (name, &command->unset) unsetenv(*name);
-    ILAP_EACH (pair, &command->environment)
-        setenv(ilap_pair_key(&arena, *pair), ilap_pair_value(*pair), 1);
-    if (command->may_stray) putenv((char *)ilap_stray_mark(&arena, parent, getpid()));
-    if (command->cpus && !ilap_pin_self(command->cpus)) {
-        dprintf(STDERR_FILENO, "cannot pin to those CPUs: %s\n", strerror(errno));
-        _exit(127);
-    }
-    if (command->folder && chdir(command->folder) != 0) {
-        dprintf(STDERR_FILENO, "cannot enter %s: %s\n", command->folder, strerror(errno));
-        _exit(127);
-    }
-    char **argv = ILAP_NEW(&arena, char *, command->arguments.count + 1);
-    memcpy((void *)argv, (const void *)command->arguments.items,
-           command->arguments.count * sizeof *argv);
-    execv(argv[0], argv);
-    dprintf(STDERR_FILENO, "cannot run %s: %s\n", argv[0], strerror(errno));
-    _exit(127);
-}
-
-bool ilap_process_start(const ilap_command *command, ilap_process *process, ilap_error *error) {
-    enum { CHANNEL, CHILD_CHANNEL, LOG, CHILD_LOG };
-    int fds[] = {-1, -1, -1, -1};
-    pid_t parent = getpid(), pid = -1;
-    if (socketpair(AF_UNIX, SOCK_STREAM, 0, fds + CHANNEL) == 0 && pipe(fds + LOG) == 0) {
-        for (size_t i = 0; i < ILAP_COUNT(fds); i++) fcntl(fds[i], F_SETFD, FD_CLOEXEC);
-        pid = fork();
-    }
-    if (pid == 0) become(command, fds[CHILD_CHANNEL], fds[CHILD_LOG], parent);
-    if (pid < 0) {
-        ilap_error_set(error, "cannot start a process: %s", strerror(errno));
-        for (size_t i = 0; i < ILAP_COUNT(fds); i++)
-            if (fds[i] >= 0) close(fds[i]);
-        return false;
-    }
-    setpgid(pid, pid);
-    ilap_guardian_watch(pid);
-    ilap_suspend_along(pid, true);
-    close(fds[CHILD_CHANNEL]);
-    close(fds[CHILD_LOG]);
-    fcntl(fds[CHANNEL], F_SETFL, O_NONBLOCK);
-    fcntl(fds[LOG], F_SETFL, O_NONBLOCK);
-    *process = (ilap_process){pid, fds[CHANNEL], fds[LOG], command->may_stray};
-    return true;
-}
-
-/* Leaves a dead child unreaped, so that its number cannot pass to another process group. */
-static bool has_changed(pid_t pid, int events) {
-    siginfo_t info = {0};
-    return waitid(P_PID, (id_t)pid, &info, events | WNOWAIT) == 0 && info.si_pid == pid;
-}
-
-void ilap_process_stop(ilap_process *process) {
-    ilap_suspend_along(process->pid, false);
-    kill(-process->pid, SIGSTOP);
-    has_changed(process->pid, WSTOPPED | WEXITED);
-    /* Looking takes a pass over all processes, so after some stops with none it is done rarely. */
-    unsigned stops = process->stops++;
-    if (process->may_stray && (process->has_stopped_strays || !(stops & (stops - 1))))
-        process->has_stopped_strays = ilap_signal_strays(getpid(), process->pid, SIGSTOP) > 0;
-}
-
-void ilap_process_resume(const ilap_process *process) {
-    /* A Ctrl-Z in between would leave the child running, or its trace be cleared with ours. */
-    sigset_t ctrl_z, before;
-    sigemptyset(&ctrl_z);
-    sigaddset(&ctrl_z, SIGTSTP);
-    sigprocmask(SIG_BLOCK, &ctrl_z, &before);
-    if (process->has_stopped_strays) ilap_signal_strays(getpid(), process->pid, SIGCONT);
-    kill(-process->pid, SIGCONT);
-    ilap_process_was_stopped(process);
-    ilap_suspend_along(process->pid, true);
-    sigprocmask(SIG_SETMASK, &before, NULL);
-}
-
-/* A second stop wipes out the news of a resumption. */
-bool ilap_process_was_stopped(const ilap_process *process) {
-    siginfo_t info = {0};
-    bool is_stopped = has_changed(process->pid, WSTOPPED | WNOHANG);
-    bool was_resumed = waitid(P_PID, (id_t)process->pid, &info, WCONTINUED | WNOHANG) == 0 &&
-                       info.si_pid == process->pid;
-    return is_stopped || was_resumed || has_changed(process->pid, WSTOPPED | WNOHANG);
-}
-
-bool ilap_process_has_exited(const ilap_process *process) {
-    return has_changed(process->pid, WEXITED | WNOHANG);
-}
-
-int ilap_process_end(ilap_process *process) {
-    int status = 0;
-    if (!process->pid) return status;
-    ilap_suspend_along(process->pid, false);
-    kill(-process->pid, SIGKILL);
-    kill(process->pid, SIGKILL);
-    if (process->may_stray) ilap_kill_strays(getpid(), process->pid);
-    ilap_guardian_forget(process->pid);
-    while (waitpid(process->pid, &status, 0) < 0 && errno == EINTR) {}
-    close(process->channel);
-    close(process->log);
-    *process = (ilap_process){0};
-    return status;
-}
-
-const char *ilap_describe_exit(ilap_arena *arena, int status) {
-    static const struct {
-        int number;
-        const char *name;
-    } names[] = {{SIGSEGV, "SIGSEGV"}, {SIGABRT, "SIGABRT"}, {SIGKILL, "SIGKILL"},
-                 {SIGBUS, "SIGBUS"},   {SIGILL, "SIGILL"},   {SIGFPE, "SIGFPE"},
-                 {SIGTERM, "SIGTERM"}};
-    if (!WIFSIGNALED(status))
-        return ilap_format(arena, "exited with status %d", WEXITSTATUS(status));
-    int number = WTERMSIG(status);
-    const char *name = ilap_format(arena, "signal %d", number);
-    for (size_t i = 0; i < ILAP_COUNT(names); i++)
-        if (names[i].number == number) name = names[i].name;
-    return ilap_format(arena, "was killed by %s (%s)", name, strsignal(number));
+static const char *with_plain_line_ends(ilap_buffer *log) {
+    size_t kept = 0;
+    for (size_t i = 0; i < log->size; i++)
+        if (log->data[i] != '\r' || log->data[i + 1] != '\n') log->data[kept++] = log->data[i];
+    ilap_buffer_truncate(log, kept);
+    return ilap_buffer_text(log);
 }
 
 bool ilap_process_run(ilap_arena *arena, const ilap_command *command, const char **output,
@@ -169,33 +28,45 @@ bool ilap_process_run(ilap_arena *arena, const ilap_command *command, const char
     ilap_process process;
     ilap_buffer log = {.arena = arena};
     *output = "";
-    if (!ilap_process_start(command, &process, error)) return false;
-    struct pollfd watched = {.fd = process.log, .events = POLLIN};
+    if (!ilap_process_start(command, &process, error)) {
+        /* As a child that cannot run its program says itself, where it is a fork. */
+        *output = ilap_strdup(arena, error->message);
+        return false;
+    }
     for (uint64_t calm_ns = ilap_awake_ns();
          !ilap_interrupted() ||
          (command->outlasts_interrupt && ilap_since_ns(calm_ns) < 60 * ILAP_S);) {
         if (!ilap_interrupted()) calm_ns = ilap_awake_ns();
         char chunk[4096];
         bool exited = ilap_process_has_exited(&process);
-        ssize_t got = read(process.log, chunk, sizeof chunk);
+        ssize_t got = ilap_process_read(&process, ILAP_LOG, chunk, sizeof chunk);
         if (got > 0 && log.size < MOST_KEPT) ilap_buffer_add(&log, chunk, (size_t)got);
         if (got <= 0 && exited) break;
-        if (got <= 0) poll(&watched, got < 0, got < 0 ? TICK_MS : 1);
+        if (got == ILAP_NOTHING_YET) ilap_process_wait(&process, ILAP_LOG, TICK_MS);
+        if (got == 0) ilap_sleep_ms(1);
     }
     int status = ilap_process_end(&process);
-    *output = ilap_buffer_text(&log);
+    *output = with_plain_line_ends(&log);
     return status == 0 || ILAP_FAIL(error, "%s %s", command->arguments.items[0],
                                     ilap_describe_exit(arena, status));
 }
 
+static const char *program_at(ilap_arena *arena, const char *path) {
+    const char *full = ilap_format(arena, "%s%s", path, ilap_layout.program_suffix);
+    if (ilap_is_file(full) && access(full, X_OK) == 0) return full;
+    return *ilap_layout.program_suffix && ilap_is_file(path) &&
+                   ilap_ends_with(ilap_lowercase(arena, path), ilap_layout.program_suffix)
+               ? path
+               : NULL;
+}
+
 const char *ilap_find_program(ilap_arena *arena, const char *name) {
-    const char *search = getenv("PATH");
-    ilap_strings folders = ilap_split(arena, search ? search : "", ':');
-    ILAP_EACH (folder, &folders) {
-        const char *path = ilap_path_join(arena, *folder, name);
-        if (**folder && ilap_is_file(path) && access(path, X_OK) == 0) return path;
-    }
-    return NULL;
+    if (ilap_path_name(name) != name) return ilap_is_file(name) ? name : program_at(arena, name);
+    ilap_strings folders = ilap_split_path_list(arena, getenv("PATH"));
+    const char *found = NULL;
+    ILAP_EACH (folder, &folders)
+        if (!found) found = program_at(arena, ilap_path_join(arena, *folder, name));
+    return found;
 }
 
 double ilap_own_cpu_ns(void) { return (double)(ilap_process_cpu_ns() + ilap_children_cpu_ns()); }

@@ -1,30 +1,13 @@
 #include "core/platform/save.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/platform/files.h"
-
-bool ilap_write_all(int fd, const void *data, size_t size) {
-    for (const char *at = data; size;) {
-        ssize_t written = write(fd, at, size);
-        if (written < 0 && errno == EINTR) continue;
-        if (written < 0) return false;
-        at += written;
-        size -= (size_t)written;
-    }
-    return true;
-}
-
-const char *ilap_temporary_folder(void) {
-    const char *folder = getenv("TMPDIR");
-    return folder && ilap_is_folder(folder) ? folder : "/tmp";
-}
+#include "core/platform/raw_files.h"
 
 static bool refuse(const char *path, ilap_error *error) {
     if (errno == ENOENT)
@@ -32,24 +15,18 @@ static bool refuse(const char *path, ilap_error *error) {
     return ILAP_FAIL(error, "cannot write %s: %s", path, strerror(errno));
 }
 
-/* /dev/stdout may lead to a regular file, which its owner holds open: it must not be replaced. */
-static bool is_stream(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0 || S_ISDIR(status.st_mode)) return false;
-    return !S_ISREG(status.st_mode) || strncmp(path, "/dev/std", 8) == 0 ||
-           strncmp(path, "/dev/fd/", 8) == 0;
-}
-
 static int open_beside(ilap_arena *arena, const char *target, char **temporary) {
     *temporary = ilap_format(arena, "%s/.inferlap-XXXXXX", ilap_path_folder(arena, target));
-    return mkstemp(*temporary);
+    return ilap_create_unique(*temporary, 0);
 }
 
 bool ilap_check_writable(const char *path, ilap_error *error) {
     if (ilap_is_folder(path) || !*ilap_path_name(path))
         return ILAP_FAIL(error, "cannot write %s: it names a folder", path);
-    if (access(path, W_OK) != 0 && errno != ENOENT) return refuse(path, error);
-    if (is_stream(path)) return true;
+    if (access(path, F_OK) == 0 ? access(path, W_OK) != 0
+                                : errno != ENOENT && !ilap_is_stream(path))
+        return refuse(path, error);
+    if (ilap_is_stream(path)) return true;
     ilap_arena arena = {0};
     char *temporary;
     int fd = open_beside(&arena, ilap_path_resolve(&arena, path), &temporary);
@@ -63,17 +40,9 @@ bool ilap_check_writable(const char *path, ilap_error *error) {
     return fd >= 0;
 }
 
-static mode_t mode_for(const char *target) {
-    struct stat status;
-    if (stat(target, &status) == 0) return status.st_mode & 0777;
-    mode_t mask = umask(0);
-    umask(mask);
-    return 0666 & ~mask;
-}
-
 /* Closes the descriptor either way, and keeps the first errno. */
 static bool write_and_close(int fd, const void *data, size_t size, bool durable) {
-    if (ilap_write_all(fd, data, size) && (!durable || fsync(fd) == 0)) return close(fd) == 0;
+    if (ilap_write_all(fd, data, size) && (!durable || ilap_flush(fd))) return close(fd) == 0;
     int cause = errno;
     close(fd);
     errno = cause;
@@ -81,15 +50,15 @@ static bool write_and_close(int fd, const void *data, size_t size, bool durable)
 }
 
 bool ilap_save(const char *path, const void *data, size_t size, ilap_error *error) {
-    if (is_stream(path)) {
-        int fd = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    if (ilap_is_stream(path)) {
+        int fd = ilap_open_stream(path);
         return (fd >= 0 && write_and_close(fd, data, size, false)) || refuse(path, error);
     }
     ilap_arena arena = {0};
     const char *target = ilap_path_resolve(&arena, path);
     char *temporary;
     int fd = open_beside(&arena, target, &temporary);
-    if (fd >= 0) fchmod(fd, mode_for(target));
+    if (fd >= 0) ilap_take_permissions(fd, target);
     bool saved = fd >= 0 && write_and_close(fd, data, size, true) && rename(temporary, target) == 0;
     if (!saved) refuse(path, error);
     if (!saved && fd >= 0) unlink(temporary);
@@ -97,14 +66,19 @@ bool ilap_save(const char *path, const void *data, size_t size, ilap_error *erro
     return saved;
 }
 
+bool ilap_put_in_place(const char *finished, const char *path) {
+    int fd = ilap_open_stream(finished);
+    return fd >= 0 && write_and_close(fd, "", 0, true) && rename(finished, path) == 0;
+}
+
 /* The usual folder is often on the very disk that is full, so others are tried too. */
 bool ilap_rescue(const char *suffix, const void *data, size_t size, ilap_error *error) {
-    const char *const folders[] = {ilap_temporary_folder(), "/tmp", "/var/tmp", "/dev/shm"};
+    const char *folder = ilap_temporary_folder();
     ilap_arena arena = {0};
     bool saved = false;
-    for (size_t i = 0; !saved && i < ILAP_COUNT(folders); i++) {
-        char *path = ilap_format(&arena, "%s/inferlap-XXXXXX%s", folders[i], suffix);
-        int fd = mkstemps(path, (int)strlen(suffix));
+    for (size_t i = 0; !saved && folder; folder = ilap_spare_folder(i++)) {
+        char *path = ilap_format(&arena, "%s/inferlap-XXXXXX%s", folder, suffix);
+        int fd = ilap_create_unique(path, strlen(suffix));
         saved = fd >= 0 && write_and_close(fd, data, size, true);
         if (saved) ilap_error_hint(error, "The result is in %s instead.", path);
         if (!saved && fd >= 0) unlink(path);

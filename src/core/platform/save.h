@@ -18,6 +18,10 @@ bool ilap_save_or_rescue(const char *path, const char *suffix, const void *data,
 /* That second step alone. Always false. */
 bool ilap_rescue(const char *suffix, const void *data, size_t size, ilap_error *error);
 
+/* Gives a file that another program wrote its final name, once it is on the disk. Sets errno on
+ * failure. */
+bool ilap_put_in_place(const char *finished, const char *path);
+
 /* Writes everything, across interruptions. Sets errno on failure. */
 bool ilap_write_all(int fd, const void *data, size_t size);
 

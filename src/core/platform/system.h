@@ -1,11 +1,25 @@
-/* What differs between operating systems: linux.c and macos.c each implement all of this. */
+/* The machine, as its operating system describes it. */
 #pragma once
 
 #include <sys/types.h>
 
 #include "core/platform/cpuset.h"
 
+/* What a system may not offer, so that the method goes on without it. */
+#define ILAP_LACKS_PINNING "pinning"
+#define ILAP_LACKS_THREAD_WAITS "thread_waits"
+#define ILAP_LACKS_CPU_LOAD "cpu_load"
+#define ILAP_LACKS_EXACT_CPU_TIME "exact_cpu_time"
+
+/* What may be holding the whole machine back just now. */
+typedef struct ilap_power_state {
+    bool is_saving_power;
+    int heat; /* from 0, for none or not known, to 3 */
+} ilap_power_state;
+
 typedef struct ilap_machine {
+    const char *name, *os, *arch;
+    const char *emulated_on; /* the CPU's own architecture, if this program is for another */
     const char *cpu;
     ilap_strings features; /* vector extensions, by the kernel's names */
     const char *governor;  /* NULL where the system shows none */
@@ -16,12 +30,17 @@ typedef struct ilap_machine {
     bool mixed_cores;
     bool several_nodes; /* of memory: some cores are further from a page than others */
     bool can_pin;
+    double clock_step_ns; /* 0 where the clock counts nanoseconds */
+    ilap_strings lacks;
+    ilap_power_state power;
     double memory_bytes;
     double available_bytes; /* free for new processes, within the control group's limit */
 } ilap_machine;
 
 /* `root` goes before every path under /proc and /sys: "" for this machine. */
 void ilap_read_machine(ilap_arena *arena, const char *root, ilap_machine *machine);
+
+ilap_power_state ilap_read_power_state(const char *root);
 
 /* The physical cores that it may keep busy; at least one. */
 static inline size_t ilap_usable_cores(const ilap_machine *machine) {
@@ -39,26 +58,14 @@ typedef struct ilap_cpu_times {
 
 ilap_cpu_times ilap_read_cpu_times(const char *root, const ilap_cpuset *cpus);
 
-/* The most memory that a live process has held; 0 if unknown. */
-double ilap_peak_rss_bytes(pid_t pid);
-
 /* Whether a live process has mapped a file with this in its path. False if unknown. */
 bool ilap_has_loaded(pid_t pid, const char *name);
-
-typedef ILAP_LIST(pid_t) ilap_pids;
-
-/* The user's processes outside `group` that started with `pair` in their environment. None where
- * the system does not tell. */
-ilap_pids ilap_find_marked(ilap_arena *arena, const char *pair, pid_t group);
 
 /* The CPU that the caller is running on; -1 if unknown. */
 int ilap_current_cpu(void);
 
+/* 0 where users have no numbers. */
+uintmax_t ilap_user_number(void);
+
 /* NULL if unknown. */
 const char *ilap_own_path(ilap_arena *arena);
-
-/* For a child between fork and exec. */
-bool ilap_pin_self(const ilap_cpuset *cpus);
-void ilap_die_with_parent(void);
-/* When memory runs out, the system ends this process and not the tool, which holds the results. */
-void ilap_die_first(void);

@@ -78,7 +78,7 @@ static void place_row(ilap_picture *picture, const struct jpeg_decompress_struct
 static bool decode(ilap_arena *arena, decoder *d, ilap_bytes file, ilap_picture *picture) {
     struct jpeg_decompress_struct *jpeg = &d->jpeg;
     jpeg_create_decompress(jpeg);
-    jpeg_mem_src(jpeg, file.data, file.size);
+    jpeg_mem_src(jpeg, file.data, (unsigned long)file.size);
     jpeg_save_markers(jpeg, JPEG_APP0 + 1, UINT16_MAX);
     jpeg_read_header(jpeg, TRUE);
     size_t orientation = orientation_of(jpeg);

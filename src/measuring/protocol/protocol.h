@@ -1,4 +1,4 @@
-/* The messages between the runner and a worker, on the worker's ILAP_CHANNEL_FD.
+/* The messages between the runner and a worker, on the worker's channel.
  *
  * The runner sends one request at a time. The worker answers with any number of FACT, TENSOR and
  * ALIVE messages, and then DONE or FAILED. Both ends come from one build, so numbers are in native

@@ -19,9 +19,8 @@ static bool read_launcher(ilap_arena *arena, const ilap_assignments *settings, i
     const char *text = ilap_text_of(settings, &ilap_launcher_setting);
     if (!text) return true;
     if (!ilap_split_words(arena, text, words, error)) return ILAP_CONTEXT(error, "--launcher");
-    const char *name = words->count ? words->items[0] : "",
-               *path = strchr(name, '/') ? name : ilap_find_program(arena, name);
-    if (!words->count || !path || !ilap_is_file(path))
+    const char *name = words->count ? words->items[0] : "", *path = ilap_find_program(arena, name);
+    if (!words->count || !path)
         return ILAP_FAIL(error, "--launcher: there is no program '%s'", name);
     /* It starts in another folder; and its own name is kept, which a link's target may go by. */
     words->items[0] = ilap_path_join(arena, ilap_path_resolve(arena, ilap_path_folder(arena, path)),

@@ -55,10 +55,10 @@ void ilap_note_memory(ilap_contender *contender) {
         return;
     ilap_launch *launch = ilap_current_launch(contender);
     launch->peak_rss_bytes =
-        fmax(launch->peak_rss_bytes, ilap_peak_rss_bytes(contender->instance.worker.process.pid));
+        fmax(launch->peak_rss_bytes, ilap_peak_rss_bytes(&contender->instance.worker.process));
     contender->peak_rss_bytes = fmax(contender->peak_rss_bytes, launch->peak_rss_bytes);
     ilap_instance *instance = &contender->instance;
-    ilap_note_gpu_use(contender->gpu_watch, &instance->gpu, instance->worker.process.pid, launch);
+    ilap_note_gpu_use(contender->gpu_watch, &instance->gpu, &instance->worker.process, launch);
     contender->peak_gpu_bytes = fmax(contender->peak_gpu_bytes, launch->gpu_memory_bytes);
     contender->gpus |= instance->gpu.gpus;
     if (instance->calls > instance->early_calls && instance->early_rss_bytes > 0)

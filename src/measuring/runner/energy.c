@@ -1,7 +1,6 @@
 #include "measuring/runner/energy.h"
 
 #include <math.h>
-#include <poll.h>
 
 #include "core/base/text.h"
 #include "core/platform/clock.h"
@@ -49,7 +48,7 @@ static void pass_log(void *context, const char *bytes, size_t size) {
 
 static void rest(metering *m, double rest_ns) {
     for (uint64_t start = ilap_awake_ns(); ilap_since_ns(start) < rest_ns && !ilap_interrupted();) {
-        poll(NULL, 0, (int)(BETWEEN_READINGS_NS / ILAP_MS));
+        ilap_sleep_ms((int)(BETWEEN_READINGS_NS / ILAP_MS));
         keep_up(m);
     }
 }
@@ -60,7 +59,7 @@ static step *await_steps(metering *m) {
     size_t waiting = m->fault ? 0 : m->meters.count;
     ILAP_EACH (meter, &m->meters) ilap_read_meter(meter);
     for (uint64_t start = ilap_awake_ns(); waiting && !m->fault && !ilap_interrupted();) {
-        poll(NULL, 0, 1);
+        ilap_sleep_ms(1);
         ILAP_EACH (meter, &m->meters) {
             step *own = &steps[ILAP_INDEX(meter, &m->meters)];
             double before = meter->total_joules;

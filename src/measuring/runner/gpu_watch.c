@@ -1,7 +1,6 @@
 #include "measuring/runner/gpu_watch.h"
 
 #include <math.h>
-#include <unistd.h>
 
 #include "core/platform/suspend.h"
 #include "core/platform/system.h"
@@ -22,15 +21,14 @@ static bool is_listed(const ilap_gpu_processes *processes, unsigned pid) {
     return false;
 }
 
-/* A worker leads a process group, which has those that it starts. */
-static bool belongs_to(pid_t worker, const ilap_gpu_use *use, unsigned pid) {
-    return pid && (pid == use->outer_pid || getpgid((pid_t)pid) == worker);
+static bool belongs_to(const ilap_process *worker, const ilap_gpu_use *use, unsigned pid) {
+    return pid && (pid == use->outer_pid || ilap_process_includes(worker, (pid_t)pid));
 }
 
 /* In a container NVML may give the host's numbers. A worker that has loaded CUDA is then the one
  * process that has come since it started. 0 if that cannot be told. */
-static unsigned find_outer_pid(const ilap_gpu_watch *watch, const ilap_gpu_use *use, pid_t worker,
-                               const ilap_gpu_processes *now) {
+static unsigned find_outer_pid(const ilap_gpu_watch *watch, const ilap_gpu_use *use,
+                               const ilap_process *worker, const ilap_gpu_processes *now) {
     unsigned newcomer = 0;
     ILAP_EACH (process, now) {
         if (belongs_to(worker, use, process->pid)) return 0;
@@ -38,10 +36,10 @@ static unsigned find_outer_pid(const ilap_gpu_watch *watch, const ilap_gpu_use *
         if (newcomer && newcomer != process->pid) return 0;
         newcomer = process->pid;
     }
-    return newcomer && ilap_has_loaded(worker, "/libcuda.so") ? newcomer : 0;
+    return newcomer && ilap_has_loaded(worker->pid, "/libcuda.so") ? newcomer : 0;
 }
 
-void ilap_note_gpu_use(ilap_gpu_watch *watch, ilap_gpu_use *use, pid_t worker,
+void ilap_note_gpu_use(ilap_gpu_watch *watch, ilap_gpu_use *use, const ilap_process *worker,
                        ilap_launch *launch) {
     ilap_arena arena = {0};
     ilap_gpu_processes now = ilap_list_gpu_processes(&arena, &watch->gpus);

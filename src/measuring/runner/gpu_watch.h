@@ -2,8 +2,7 @@
  * they are. With no GPU, none of this does anything. */
 #pragma once
 
-#include <sys/types.h>
-
+#include "core/platform/process.h"
 #include "measuring/runner/recording.h"
 #include "sensors/gpus.h"
 
@@ -30,7 +29,8 @@ void ilap_begin_gpu_use(ilap_gpu_watch *watch, ilap_gpu_use *use);
 
 /* Finds the worker's GPUs, and raises the launch's peak to what it holds now. The first time must
  * come before the next worker starts. */
-void ilap_note_gpu_use(ilap_gpu_watch *watch, ilap_gpu_use *use, pid_t worker, ilap_launch *launch);
+void ilap_note_gpu_use(ilap_gpu_watch *watch, ilap_gpu_use *use, const ilap_process *worker,
+                       ilap_launch *launch);
 
 /* Adds the condition of each of its GPUs to the launch. `pause_ns` is how long it has rested, or
  * NaN right after its calls. */

@@ -18,8 +18,7 @@ static bool ask_worker(ilap_arena *arena, ilap_message_type type, const ilap_bac
                        double timeout_ns, ilap_worker_observer observer, ilap_facts *facts,
                        ilap_error *error) {
     const ilap_engine *engine = backend->engine;
-    const char *program =
-        ilap_own_file(arena, engine->worker ? engine->worker : "inferlap-worker", error);
+    const char *program = ilap_find_worker(arena, engine->worker, error);
     ilap_command command = {.environment = ilap_values_of(arena, settings, &ilap_env_setting)};
     if (engine->start_worker)
         engine->start_worker(

@@ -78,7 +78,7 @@ bool ilap_runner_open(ilap_runner *runner, ilap_arena *arena, const ilap_plan *p
             return ILAP_FAIL(error, "cannot make %s: %s", folder, strerror(errno));
         const ilap_variant *variant = feeds[i].variant;
         const char *worker = variant->backend.engine->worker,
-                   *program = ilap_own_file(arena, worker ? worker : "inferlap-worker", error);
+                   *program = ilap_find_worker(arena, worker, error);
         if (!program) return false;
         runner->exclusive |= (variant->traits & ILAP_EXCLUSIVE_DEVICE) != 0;
         ILAP_PUSH(arena, &runner->contenders,

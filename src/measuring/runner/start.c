@@ -102,9 +102,11 @@ ilap_command ilap_worker_command(const ilap_contender *contender, ilap_strings *
     if (variant->backend.engine->start_worker)
         variant->backend.engine->start_worker(arena, variant, &command, overrides);
     ILAP_PUSH(arena, &command.arguments, contender->program);
-    /* Metal reads this as the process starts. */
-    if (options->mode == ILAP_MODE_CAPTURE)
+    /* Metal reads one of these as the process starts: the first from macOS 14 on. */
+    if (options->mode == ILAP_MODE_CAPTURE) {
+        ILAP_PUSH(arena, &command.environment, "MTL_CAPTURE_ENABLED=1");
         ILAP_PUSH(arena, &command.environment, "METAL_CAPTURE_ENABLED=1");
+    }
     if (!options->launcher.count) return command;
     /* Given a pipe, perf writes its whole recording there. */
     command.stdout_path = ilap_path_join(arena, options->capture_folder, ILAP_LAUNCHER_OUTPUT);

@@ -1,19 +1,14 @@
 #include "measuring/runner/worker.h"
 
-#include <errno.h>
 #include <math.h>
-#include <poll.h>
-#include <signal.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
 #include <time.h>
-#include <unistd.h>
 
 #include "core/base/units.h"
+#include "core/platform/channel.h"
 #include "core/platform/signals.h"
 #include "core/platform/suspend.h"
 
-enum { TICK_MS = 100, CHUNK = 1 << 16, LARGEST_TRANSFER = 1 << 30 };
+enum { TICK_MS = 100, CHUNK = 1 << 16 };
 #define QUICK_CLOSING_NS (1 * ILAP_S)
 #define UNWINDING_NS (5 * ILAP_S)
 /* A wait this far past its tick was no busy machine, but a paused one. */
@@ -39,10 +34,8 @@ void ilap_worker_stop(ilap_worker *worker) {
 /* A worker that has gone shows when its channel is read. */
 static void write_some(ilap_worker *worker) {
     ilap_bytes *rest = &worker->unsent[worker->unsent[0].size == 0];
-    ssize_t written =
-        write(worker->process.channel, rest->data, ILAP_MIN(rest->size, LARGEST_TRANSFER));
-    if (written > 0) *rest = (ilap_bytes){rest->data + written, rest->size - (size_t)written};
-    if (written < 0 && errno != EAGAIN && errno != EINTR) rest->size = 0;
+    size_t written = ilap_process_write(&worker->process, rest->data, rest->size);
+    if (written) *rest = (ilap_bytes){rest->data + written, rest->size - written};
 }
 
 void ilap_worker_send_with(ilap_worker *worker, ilap_bytes data) {
@@ -55,10 +48,10 @@ void ilap_worker_send_with(ilap_worker *worker, ilap_bytes data) {
 
 void ilap_worker_send(ilap_worker *worker) { ilap_worker_send_with(worker, (ilap_bytes){0}); }
 
-/* Returns what read() did. */
+/* Returns what ilap_process_read() did. */
 static ssize_t read_log(ilap_worker *worker) {
     char chunk[CHUNK];
-    ssize_t got = read(worker->process.log, chunk, sizeof chunk);
+    ssize_t got = ilap_process_read(&worker->process, ILAP_LOG, chunk, sizeof chunk);
     if (got <= 0) return got;
     ilap_log_add(&worker->log, chunk, (size_t)got);
     if (worker->observer.log) worker->observer.log(worker->observer.context, chunk, (size_t)got);
@@ -72,10 +65,8 @@ static ilap_reply_state read_channel(ilap_worker *worker, ilap_arena *arena, ila
     for (;;) {
         size_t wanted;
         void *room = ilap_inbox_room(inbox, &wanted);
-        ssize_t got = read(worker->process.channel, room, ILAP_MIN(wanted, LARGEST_TRANSFER));
-        if (got <= 0)
-            return got < 0 && (errno == EAGAIN || errno == EINTR) ? ILAP_REPLY_PENDING
-                                                                  : ILAP_REPLY_HUNG_UP;
+        ssize_t got = ilap_process_read(&worker->process, ILAP_REPLIES, room, wanted);
+        if (got <= 0) return got == ILAP_NOTHING_YET ? ILAP_REPLY_PENDING : ILAP_REPLY_HUNG_UP;
         ilap_reply_state state = ilap_inbox_fill(inbox, (size_t)got, arena, reply, error);
         if (inbox->received) continue;
         *heard |= inbox->header.type == ILAP_MSG_ALIVE || inbox->header.type == ILAP_MSG_TENSOR;
@@ -95,7 +86,7 @@ static bool wait_for_exit(ilap_worker *worker, double patience_ns) {
         if (ilap_since_ns(start) > (ilap_interrupted() ? after_interrupt_ns : patience_ns))
             return exited;
         /* The pipe closes as the process exits, which ends this wait early. */
-        if (got < 0) poll(&(struct pollfd){.fd = worker->process.log, .events = POLLIN}, 1, 10);
+        if (got == ILAP_NOTHING_YET) ilap_process_wait(&worker->process, ILAP_LOG, 10);
         if (got == 0) nanosleep(&(struct timespec){.tv_nsec = 200000}, NULL);
     }
 }
@@ -106,11 +97,11 @@ static bool explain_death(ilap_worker *worker, const char *doing, ilap_error *er
     int status = ilap_process_end(&worker->process);
     ilap_error_set(error, "crashed while %s: the worker %s", doing,
                    ilap_describe_exit(&worker->arena, status));
-    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
+    if (ilap_exit_may_be_for_memory(status))
         ilap_error_hint(
             error,
             "The system does that when memory runs out. Try --exclusive, or smaller inputs.");
-    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGILL)
+    if (ilap_exit_is_for_instruction(status))
         ilap_error_hint(error,
                         "The runtime may be built for vector instructions that this CPU lacks.");
     return false;
@@ -119,22 +110,23 @@ static bool explain_death(ilap_worker *worker, const char *doing, ilap_error *er
 static ilap_reply_state wait_once(ilap_worker *worker, ilap_arena *arena, ilap_reply *reply,
                                   bool *log_is_open, bool *heard, ilap_error *error) {
     bool sending = worker->unsent[0].size || worker->unsent[1].size;
-    struct pollfd watched[] = {
-        {.fd = worker->process.channel, .events = sending ? POLLIN | POLLOUT : POLLIN},
-        {.fd = *log_is_open ? worker->process.log : -1, .events = POLLIN}};
     uint64_t start = ilap_awake_ns();
-    poll(watched, ILAP_COUNT(watched), TICK_MS);
+    unsigned ready = ilap_process_wait(&worker->process,
+                                       ILAP_REPLIES | (sending ? ILAP_ROOM_FOR_REQUESTS : 0U) |
+                                           (*log_is_open ? ILAP_LOG : 0U),
+                                       TICK_MS);
     double waited_ns = ilap_since_ns(start);
     if (waited_ns > FROZEN_NS) {
         ilap_note_suspension((uint64_t)waited_ns);
         reply->was_suspended = true;
     }
-    if (watched[1].revents) *log_is_open = read_log(worker) != 0;
-    if (watched[0].revents & POLLOUT) write_some(worker);
-    if (watched[0].revents & ~POLLOUT) return read_channel(worker, arena, reply, heard, error);
+    if (ready & ILAP_LOG) *log_is_open = read_log(worker) != 0;
+    if (ready & ILAP_ROOM_FOR_REQUESTS) write_some(worker);
+    if (ready & ILAP_REPLIES) return read_channel(worker, arena, reply, heard, error);
     /* A child of the worker may hold the channel open after the worker has died. */
-    return !watched[0].revents && ilap_process_has_exited(&worker->process) ? ILAP_REPLY_HUNG_UP
-                                                                            : ILAP_REPLY_PENDING;
+    return !(ready & ILAP_ROOM_FOR_REQUESTS) && ilap_process_has_exited(&worker->process)
+               ? ILAP_REPLY_HUNG_UP
+               : ILAP_REPLY_PENDING;
 }
 
 bool ilap_worker_await(ilap_worker *worker, ilap_arena *arena, const char *doing, double timeout_ns,
@@ -160,9 +152,8 @@ bool ilap_worker_await(ilap_worker *worker, ilap_arena *arena, const char *doing
     }
     if (state == ILAP_REPLY_HUNG_UP) return explain_death(worker, doing, error);
     if (state == ILAP_REPLY_GARBLED)
-        return ILAP_FAIL(
-            error, "the worker sent garbage while %s: something else wrote to its descriptor %d",
-            doing, ILAP_CHANNEL_FD);
+        return ILAP_FAIL(error, "the worker sent garbage while %s: something else wrote to its %s",
+                         doing, ilap_channel_name);
     worker->is_idle = state != ILAP_REPLY_REFUSED;
     reply->was_suspended |= ilap_process_was_stopped(&worker->process);
     return state == ILAP_REPLY_DONE;
@@ -170,7 +161,7 @@ bool ilap_worker_await(ilap_worker *worker, ilap_arena *arena, const char *doing
 
 void ilap_worker_ask_to_exit(ilap_worker *worker) {
     if (!worker->process.pid || !worker->is_idle) return;
-    shutdown(worker->process.channel, SHUT_WR);
+    ilap_process_end_requests(&worker->process);
     resume(worker);
 }
 
@@ -181,8 +172,7 @@ bool ilap_worker_close(ilap_worker *worker, double patience_ns, ilap_error *erro
         if (!wait_for_exit(worker, patience_ns))
             clean = ILAP_FAIL(error, "the worker hung while closing the model, and was killed");
     } else if (worker->process.pid && worker->unwinds) {
-        shutdown(worker->process.channel, SHUT_RDWR);
-        kill(worker->process.pid, SIGINT);
+        ilap_process_interrupt(&worker->process);
         resume(worker);
         wait_for_exit(worker, UNWINDING_NS);
     }

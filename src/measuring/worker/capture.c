@@ -3,10 +3,11 @@
 #include <dlfcn.h>
 
 #include "measuring/worker/host.h"
+#include "native.h"
 
 /* False if the model has not loaded the driver, or has no context in it. */
 static bool tell_cuda(const char *function) {
-    void *driver = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD);
+    void *driver = dlopen(ILAP_CUDA_DRIVER, RTLD_NOW | RTLD_NOLOAD);
     if (!driver) return false;
     int (*call)(void);
     *(void **)&call = dlsym(driver, function);

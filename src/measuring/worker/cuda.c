@@ -6,6 +6,7 @@
 #include "core/platform/clock.h"
 #include "measuring/worker/cuda_api.h"
 #include "measuring/worker/host.h"
+#include "native.h"
 
 static struct {
     bool is_found;
@@ -13,13 +14,15 @@ static struct {
 } cuda;
 
 static bool find_driver(void) {
-    void *driver = cuda.is_found ? NULL : dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD);
+    void *driver = cuda.is_found ? NULL : dlopen(ILAP_CUDA_DRIVER, RTLD_NOW | RTLD_NOLOAD);
     if (!driver) return cuda.is_found;
     bool found = true;
 #define FIND(name, parameters) found &= (*(void **)&cuda.name = dlsym(driver, #name)) != NULL;
     ILAP_CUDA_FUNCTIONS(FIND)
     return cuda.is_found = found;
 }
+
+bool ilap_has_loaded_cuda(void) { return dlopen(ILAP_CUDA_DRIVER, RTLD_NOW | RTLD_NOLOAD); }
 
 /* Most programs use each device's primary context, and a few make one of their own. */
 static bool has_primary_context(int device) {

@@ -1,13 +1,15 @@
 /* The CUDA driver, where the model has loaded it. The worker never loads it itself. */
 #pragma once
 
+#include <inferlap/adapter.h>
 #include <stdbool.h>
 #include <stdint.h>
 
-/* These two are also called from Python. */
-__attribute__((visibility("default"))) bool ilap_uses_cuda(void);
+/* These three are also called from Python. */
+ILAP_EXPORT bool ilap_uses_cuda(void);
 /* Until every device that the process has a context on has finished. False if one has failed. */
-__attribute__((visibility("default"))) bool ilap_wait_for_cuda(void);
+ILAP_EXPORT bool ilap_wait_for_cuda(void);
+ILAP_EXPORT bool ilap_has_loaded_cuda(void);
 
 /* 13 for CUDA 13.x. Only once ilap_uses_cuda() has been true. */
 int ilap_cuda_major_version(void);

@@ -4,11 +4,13 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/base/text.h"
 #include "measuring/worker/cuda.h"
 #include "measuring/worker/cuda_api.h"
 #include "measuring/worker/host.h"
+#include "native.h"
 
 #define DECLARE_CONSTANT(ours, theirs, value) ours = (value),
 enum { ILAP_CUPTI_CONSTANTS(DECLARE_CONSTANT) };
@@ -88,7 +90,7 @@ static bool start_library(void *library, ilap_error *error) {
 static void *open_version(int version, int flags) {
     char name[32];
     const char *path;
-    snprintf(name, sizeof name, "libcupti.so.%d", version);
+    snprintf(name, sizeof name, ILAP_CUPTI_LIBRARY, version);
     void *library = dlopen(name, RTLD_NOW | flags);
     for (size_t i = 0; !library && (path = ilap_worker_host.setting("cupti", i)); i++)
         if (ilap_ends_with(path, name)) library = dlopen(path, RTLD_NOW | flags);
@@ -100,6 +102,10 @@ static void *open_newest(int flags) {
     void *library = NULL;
     for (int version = ilap_cuda_major_version(); !library && version >= OLDEST_VERSION; version--)
         library = open_version(version, flags);
+    /* On Windows, most are named by their year. */
+    const char *path;
+    for (size_t i = 0; !library && (path = ilap_worker_host.setting("cupti", i)); i++)
+        if (strstr(path, "/cupti64_20")) library = dlopen(path, RTLD_NOW | flags);
     return library;
 }
 

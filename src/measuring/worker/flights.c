@@ -1,7 +1,6 @@
 #include "measuring/worker/flights.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 #include "core/platform/clock.h"
 #include "core/platform/move.h"
@@ -130,7 +129,7 @@ static uint64_t read_busy_ns(ilap_arena *arena) {
     ilap_threads threads = ilap_read_threads(arena);
     uint64_t busy_ns = ilap_process_cpu_ns();
     ILAP_EACH (thread, &threads)
-        if (thread->id == getpid()) busy_ns += thread->waited_ns;
+        if (thread->is_main) busy_ns += thread->waited_ns;
     return busy_ns;
 }
 

@@ -1,14 +1,11 @@
 #include "measuring/worker/host.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "core/platform/process.h"
-#include "core/platform/save.h"
+#include "core/platform/channel.h"
 #include "measuring/worker/phases.h"
 #include "measuring/worker/tokens.h"
 
@@ -37,28 +34,17 @@ static struct {
 } counting;
 static ilap_error failure;
 
-static bool read_all(void *into, size_t size) {
-    for (char *at = into; size;) {
-        ssize_t got = read(ILAP_CHANNEL_FD, at, size);
-        if (got < 0 && errno == EINTR) continue;
-        if (got <= 0) return false;
-        at += got;
-        size -= (size_t)got;
-    }
-    return true;
-}
-
 bool ilap_host_receive(ilap_arena *arena, ilap_arena *lasting, ilap_message_type *type,
                        ilap_message_reader *request) {
     ilap_message_header header;
-    if (!read_all(&header, sizeof header) || !ilap_header_is_sound(&header)) return false;
+    if (!ilap_channel_read(&header, sizeof header) || !ilap_header_is_sound(&header)) return false;
     uint8_t *fields =
         ilap_room_for_fields(header.type == ILAP_MSG_INPUT ? lasting : arena, &header);
     if (!fields) ilap_out_of_memory();
     *type = header.type;
     *request = (ilap_message_reader){.rest = {fields, header.size}};
     failure.message[0] = failure.hint[0] = '\0';
-    return read_all(fields, header.size);
+    return ilap_channel_read(fields, header.size);
 }
 
 static ilap_buffer begin(ilap_arena *arena, ilap_message_type type) {
@@ -67,10 +53,9 @@ static ilap_buffer begin(ilap_arena *arena, ilap_message_type type) {
     return message;
 }
 
-/* If the runner has gone, the next receive finds that out. */
 void ilap_host_send_message(const ilap_buffer *message) {
     pthread_mutex_lock(&lock);
-    ilap_write_all(ILAP_CHANNEL_FD, message->data, message->size);
+    ilap_channel_write(message->data, message->size);
     pthread_mutex_unlock(&lock);
 }
 
@@ -238,7 +223,7 @@ static void output(const ilap_tensor *tensor) {
     ilap_buffer message = begin(&arena, ILAP_MSG_TENSOR);
     ilap_put_tensor_without_data(&message, tensor);
     send(&message);
-    ilap_write_all(ILAP_CHANNEL_FD, tensor->data, tensor->size_bytes);
+    ilap_channel_write(tensor->data, tensor->size_bytes);
 }
 
 const ilap_host ilap_worker_host = {

@@ -5,9 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/platform/channel.h"
 #include "core/platform/clock.h"
-#include "core/platform/process.h"
-#include "core/platform/save.h"
 #include "measuring/protocol/protocol.h"
 
 enum { NAME_SLOTS = 4 * ILAP_MOST_PHASE_NAMES };
@@ -182,7 +181,7 @@ void ilap_send_phases(void) {
     ilap_put_number(&message, count);
     for (size_t number = 1; number <= count; number++) ilap_put_string(&message, names[number]);
     ilap_put_numbers(&message, kept.items, kept.count);
-    ilap_write_all(ILAP_CHANNEL_FD, message.data, message.size);
+    ilap_channel_write(message.data, message.size);
     ilap_arena_free(&scratch);
     kept.count = 0;
 }

@@ -1,19 +1,17 @@
 #include "measuring/worker/serve.h"
 
 #include <dlfcn.h>
-#include <fcntl.h>
-#include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
+#include "core/platform/channel.h"
 #include "core/platform/clock.h"
-#include "core/platform/process.h"
 #include "measuring/worker/capture.h"
 #include "measuring/worker/flights.h"
 #include "measuring/worker/host.h"
 #include "measuring/worker/phases.h"
 #include "measuring/worker/streams.h"
 #include "measuring/worker/timing.h"
+#include "native.h"
 
 typedef struct {
     ilap_arena arena;   /* for the worker's whole life */
@@ -28,6 +26,9 @@ typedef struct {
 
 /* The library is never unloaded: runtimes leave threads and exit handlers behind. */
 static bool load_adapter(worker *w, const char *path) {
+    /* A C target's libraries are beside it, and those of our own adapters beside their runtime. */
+    const char *runtime = ilap_worker_host.setting("runtime", 0);
+    ilap_prefer_libraries_beside(runtime && *runtime ? runtime : path);
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (!library) return !ilap_worker_host.fail(dlerror(), NULL);
     const ilap_adapter *(*entry)(void);
@@ -166,12 +167,7 @@ static bool receive(worker *w, ilap_message_type *type, ilap_message_reader *req
 }
 
 bool ilap_serve(void) {
-    struct stat channel;
-    if (fstat(ILAP_CHANNEL_FD, &channel) != 0 || !S_ISSOCK(channel.st_mode)) return false;
-    fcntl(ILAP_CHANNEL_FD, F_SETFD, FD_CLOEXEC);
-
-    /* What a model printed just before it crashed should reach the log. */
-    setvbuf(stdout, NULL, _IOLBF, 0);
+    if (!ilap_open_channel()) return false;
     /* What the host gave out is never freed, since a target's threads may outlive its `close`. */
     static worker w;
     ilap_message_type type;

@@ -1,15 +1,14 @@
 #include "measuring/worker/streams.h"
 
-#include <poll.h>
 #include <string.h>
 
+#include "core/platform/channel.h"
 #include "core/platform/clock.h"
 #include "core/platform/move.h"
-#include "core/platform/process.h"
+#include "core/platform/threads.h"
 #include "measuring/worker/host.h"
+#include "native.h"
 
-/* A sleep ends late by about this much, so the last of a wait is spent awake. */
-#define WAKING_NS 150000U
 enum { LONGEST_CAUSE = 300 };
 
 typedef enum { NO_TASK, TASK_OPEN, TASK_SERVE, TASK_CLOSE } task;
@@ -46,8 +45,7 @@ static void show_life(stream *s) {
     if (s != all.streams.items[0] || now_ns - s->heard_ns < ILAP_HEARTBEAT_NS) return;
     s->heard_ns = now_ns;
     ilap_host_send(ILAP_MSG_ALIVE, NULL, 0);
-    if (poll(&(struct pollfd){.fd = ILAP_CHANNEL_FD, .events = POLLIN}, 1, 0) > 0)
-        all.is_abandoned = true;
+    if (ilap_is_abandoned()) all.is_abandoned = true;
 }
 
 /* Sets the request's start. False if it is no longer needed. */
@@ -56,9 +54,10 @@ static bool wait_until_due(stream *s, ilap_served *request) {
     if (request->start_ns >= request->due_ns) return true;
     bool is_needed = true;
     set_waiting(true);
-    while (is_needed && request->start_ns + WAKING_NS < request->due_ns) {
+    /* A sleep ends late, so the last of a wait is spent awake. */
+    while (is_needed && request->start_ns + ILAP_WAKING_NS < request->due_ns) {
         uint64_t sleep_ns =
-            ILAP_MIN(request->due_ns - request->start_ns - WAKING_NS, ILAP_HEARTBEAT_NS);
+            ILAP_MIN(request->due_ns - request->start_ns - ILAP_WAKING_NS, ILAP_HEARTBEAT_NS);
         nanosleep(&(struct timespec){.tv_nsec = (long)sleep_ns}, NULL);
         if (sleep_ns == ILAP_HEARTBEAT_NS) show_life(s);
         is_needed = !all.is_abandoned && ilap_is_still_needed(all.queue, request);
@@ -171,7 +170,7 @@ static bool add_stream(void) {
     stream *s = ILAP_NEW(&all.arena, stream, 1);
     s->task = TASK_OPEN;
     ILAP_PUSH(&all.arena, &all.streams, s);
-    int failure = pthread_create(&s->thread, NULL, live, s);
+    int failure = ilap_start_thread(&s->thread, live, s);
     if (failure) {
         all.streams.count--;
         return !ilap_worker_host.fail(

@@ -1,11 +1,8 @@
 #include "measuring/worker/timing.h"
 
-#include <errno.h>
-#include <poll.h>
-
+#include "core/platform/channel.h"
 #include "core/platform/clock.h"
 #include "core/platform/move.h"
-#include "core/platform/process.h"
 #include "measuring/worker/cpu_time.h"
 #include "measuring/worker/cuda.h"
 #include "measuring/worker/device_time.h"
@@ -16,15 +13,12 @@
 
 static uint64_t calls_made;
 
-/* Gives the CPU time that the process used meanwhile, which is its other threads'. A signal ends
- * the pause only if the runner has gone, and then this is false. */
+/* Gives the CPU time that the process used meanwhile, which is its other threads'. False if the
+ * runner gave up. */
 static bool idle(const ilap_adapter *adapter, uint64_t pause_ns, uint64_t *cpu_ns) {
     uint64_t before = ilap_process_cpu_ns();
-    struct timespec left = {(time_t)(pause_ns / 1000000000U), (long)(pause_ns % 1000000000U)};
-    bool wanted = true;
     if (adapter->waiting) adapter->waiting(1);
-    while (pause_ns && wanted && nanosleep(&left, &left) != 0 && errno == EINTR)
-        wanted = poll(&(struct pollfd){.fd = ILAP_CHANNEL_FD, .events = POLLIN}, 1, 0) <= 0;
+    bool wanted = !pause_ns || ilap_pause(pause_ns);
     if (adapter->waiting) adapter->waiting(0);
     *cpu_ns = ilap_process_cpu_ns() - before;
     return wanted;

@@ -5,6 +5,7 @@
 
 #include "core/base/text.h"
 #include "core/base/units.h"
+#include "render/text/heading.h"
 #include "render/text/phrases.h"
 #include "render/text/view.h"
 
@@ -19,6 +20,13 @@ static void say_host(ilap_page *page, const ilap_host_record *host) {
     if (isfinite(memory)) ilap_say(page, ILAP_PLAIN, " · %s", ilap_format_size(arena, memory));
     if (host->governor) ilap_say(page, ILAP_PLAIN, " · %s governor", host->governor);
     ILAP_SAY_LINE(page, ILAP_PLAIN, " · %s", host->os);
+    if (host->emulated_on)
+        ILAP_SAY_LINE(page, ILAP_PLAIN, "this inferlap is for %s, and is emulated on %s",
+                      host->arch, host->emulated_on);
+    if (host->thermal_pressure)
+        ILAP_SAY_LINE(page, ILAP_PLAIN, "thermal pressure is %s", host->thermal_pressure);
+    if (host->low_power) ILAP_SAY_LINE(page, ILAP_PLAIN, "the system is saving power");
+    ilap_say_what_system_lacks(page, host);
 }
 
 static const char *first_line(ilap_arena *arena, const char *text) {

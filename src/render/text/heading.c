@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/base/text.h"
+#include "core/platform/system.h"
 #include "render/text/phrases.h"
 #include "render/text/requests.h"
 #include "render/text/sensors.h"
@@ -185,6 +186,18 @@ static void say_each_input(ilap_page *page, const ilap_variant_result *variant) 
     }
 }
 
+void ilap_say_what_system_lacks(ilap_page *page, const ilap_host_record *host) {
+    static const char *const phrases[][2] = {{ILAP_LACKS_PINNING, "pinning to cores"},
+                                             {ILAP_LACKS_THREAD_WAITS, "marks on disturbed calls"},
+                                             {ILAP_LACKS_CPU_LOAD, "a measure of other load"},
+                                             {ILAP_LACKS_EXACT_CPU_TIME, "exact CPU time"}};
+    ilap_strings lacking = {0};
+    for (size_t i = 0; i < ILAP_COUNT(phrases); i++)
+        if (ilap_contains(&host->lacks, phrases[i][0]))
+            ILAP_PUSH(page->text.arena, &lacking, phrases[i][1]);
+    say_list(page, "not on this system", &lacking, NULL);
+}
+
 void ilap_say_heading(ilap_page *page, const ilap_result *result, bool verbose) {
     say_conditions(page, result);
     ilap_say_requests(page, result);
@@ -194,6 +207,7 @@ void ilap_say_heading(ilap_page *page, const ilap_result *result, bool verbose) 
     say_conversions(page, result);
     say_matching(page, result);
     ilap_say_copies(page, result);
+    ilap_say_what_system_lacks(page, &result->host);
     ILAP_EACH (variant, &result->variants)
         if (verbose) say_each_input(page, variant);
 }

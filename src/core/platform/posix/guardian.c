@@ -1,3 +1,5 @@
+/* The guardian is a process, which kills the groups that are still watched when the tool has gone.
+ */
 #include "core/platform/guardian.h"
 
 #include <errno.h>
@@ -9,8 +11,9 @@
 #include <unistd.h>
 
 #include "core/platform/files.h"
+#include "core/platform/posix/kernel.h"
+#include "core/platform/posix/strays.h"
 #include "core/platform/save.h"
-#include "core/platform/strays.h"
 
 static pid_t guardian;
 static int lifeline = -1;

@@ -1,11 +1,11 @@
 #include "core/platform/signals.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <unistd.h>
 
-#include "core/base/arena.h"
-#include "core/platform/suspend.h"
+#include "core/platform/posix/kernel.h"
 
 static const int interruptions[] = {SIGINT, SIGTERM, SIGHUP};
 static const int write_failures[] = {SIGPIPE, SIGXFSZ};
@@ -16,7 +16,8 @@ static void note_interruption(int number) {
     interrupted = 1;
 }
 
-void ilap_signals_install(void) {
+bool ilap_signals_install(ilap_error *error) {
+    (void)error;
     /* Without SA_RESTART, so that a wait ends at once. */
     struct sigaction action = {.sa_handler = note_interruption}, previous;
     for (size_t i = 0; i < ILAP_COUNT(interruptions); i++) {
@@ -30,6 +31,7 @@ void ilap_signals_install(void) {
     signal(SIGCHLD, SIG_DFL);
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
         if (fcntl(fd, F_GETFD) < 0) open("/dev/null", O_RDWR);
+    return true;
 }
 
 void ilap_signals_restore(void) {
@@ -37,3 +39,5 @@ void ilap_signals_restore(void) {
 }
 
 bool ilap_interrupted(void) { return interrupted; }
+
+void ilap_sleep_ms(int ms) { poll(NULL, 0, ms); }

@@ -1,11 +1,9 @@
 #include "core/platform/move.h"
 
 #include <sched.h>
+#include <sys/prctl.h>
 
 #include "core/platform/clock.h"
-
-#ifdef __linux__
-#include <sys/prctl.h>
 
 /* A yield that takes this long let another thread run. */
 #define SHARED_FROM_NS 100000U
@@ -37,8 +35,3 @@ void ilap_move_to_cpu(size_t cpu) {
 }
 
 void ilap_wake_on_time(void) { prctl(PR_SET_TIMERSLACK, 1); }
-#else
-void ilap_wake_on_time(void) {}
-
-void ilap_move_to_cpu(size_t cpu) { (void)cpu; }
-#endif

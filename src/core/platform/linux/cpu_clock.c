@@ -5,6 +5,7 @@
 
 #include "core/platform/clock.h"
 #include "core/platform/files.h"
+#include "core/platform/linux/thread_clock.h"
 #include "core/platform/threads.h"
 
 /* Linux's clock for the CPU time of all a process's threads. */

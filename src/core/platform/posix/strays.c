@@ -1,9 +1,9 @@
-#include "core/platform/strays.h"
+#include "core/platform/posix/strays.h"
 
 #include <poll.h>
 #include <signal.h>
 
-#include "core/platform/system.h"
+#include "core/platform/posix/kernel.h"
 
 const char *ilap_stray_mark(ilap_arena *arena, pid_t tool, pid_t leader) {
     return ilap_format(arena, "ILAP_WORKER=%ld.%ld", (long)tool, (long)leader);

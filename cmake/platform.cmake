@@ -1,0 +1,35 @@
+# Chooses this system's folders of src/core/platform, and defines the target `native`.
+
+if(WIN32)
+  set(PLATFORM_FOLDERS windows)
+elseif(APPLE)
+  set(PLATFORM_FOLDERS posix macos)
+else()
+  set(PLATFORM_FOLDERS posix linux)
+endif()
+list(TRANSFORM PLATFORM_FOLDERS PREPEND ${PROJECT_SOURCE_DIR}/src/core/platform/)
+list(TRANSFORM PLATFORM_FOLDERS APPEND /native OUTPUT_VARIABLE native_folders)
+list(TRANSFORM native_folders APPEND /* OUTPUT_VARIABLE patterns)
+file(GLOB NATIVE_FILES CONFIGURE_DEPENDS ${patterns})
+
+find_package(Threads REQUIRED)
+if(NOT WIN32)
+  add_library(native INTERFACE)
+  target_include_directories(native INTERFACE ${native_folders})
+  return()
+endif()
+
+if(MSVC)
+  message(FATAL_ERROR "On Windows, inferlap is built with MinGW-w64: see docs/install.md.")
+endif()
+enable_language(RC)
+set(PROGRAM_RESOURCES ${PLATFORM_FOLDERS}/program.rc)
+set_source_files_properties(${PROGRAM_RESOURCES} PROPERTIES
+    OBJECT_DEPENDS ${PLATFORM_FOLDERS}/program.manifest)
+add_library(native STATIC ${NATIVE_FILES})
+target_include_directories(native PUBLIC ${native_folders})
+target_compile_definitions(native PUBLIC NTDDI_VERSION=0x0A000007)
+target_compile_options(native PUBLIC "$<$<COMPILE_LANGUAGE:C>:SHELL:-include posix.h>")
+# The compiler's own libraries go inside, so that a worker needs no DLL but Windows' own.
+target_link_options(native PUBLIC -static)
+target_link_libraries(native PUBLIC ntdll winmm ws2_32)
