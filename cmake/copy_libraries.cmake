@@ -4,19 +4,28 @@ set(prefix "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")
 if(system STREQUAL Windows)
   set(CMAKE_GET_RUNTIME_DEPENDENCIES_PLATFORM windows+pe)
   set(CMAKE_GET_RUNTIME_DEPENDENCIES_TOOL objdump)
-  # Windows' own are in none of these folders, or are found in System32.
   get_filename_component(curl_folder "${curl_dll}" DIRECTORY)
   get_filename_component(jansson_folder "${jansson_library}/../../bin" ABSOLUTE)
-  file(GET_RUNTIME_DEPENDENCIES EXECUTABLES "${program}" LIBRARIES "${curl_dll}"
-       DIRECTORIES "${curl_folder}" "${jansson_folder}"
+  # The program's own needs are looked up here, since CMake would take a namesake in System32 first.
+  execute_process(COMMAND "${CMAKE_OBJDUMP}" -p "${program}" OUTPUT_VARIABLE headers
+                  COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCHALL "DLL Name: [^\r\n]+" imports "${headers}")
+  list(TRANSFORM imports REPLACE "DLL Name: " "")
+  list(FILTER imports EXCLUDE REGEX "^(api|ext)-ms-")
+  set(direct "${curl_dll}")
+  foreach(name ${imports})
+    file(GLOB found "${curl_folder}/${name}" "${jansson_folder}/${name}")
+    list(APPEND direct ${found})
+  endforeach()
+  file(GET_RUNTIME_DEPENDENCIES LIBRARIES ${direct} DIRECTORIES "${curl_folder}" "${jansson_folder}"
        RESOLVED_DEPENDENCIES_VAR needed UNRESOLVED_DEPENDENCIES_VAR windows_own
-       CONFLICTING_DEPENDENCIES_PREFIX conflicting
        PRE_EXCLUDE_REGEXES "^(api|ext)-ms-" "^ucrtbase" POST_EXCLUDE_REGEXES "[Ss]ystem32")
   list(FILTER windows_own INCLUDE REGEX "^lib")
   if(windows_own)
     message(FATAL_ERROR "Cannot find ${windows_own}, which inferlap needs.")
   endif()
-  list(APPEND needed "${curl_dll}")
+  list(APPEND needed ${direct})
+  list(REMOVE_DUPLICATES needed)
 else()
   # Every manylinux system has these, and macOS has all under /usr/lib.
   file(GET_RUNTIME_DEPENDENCIES EXECUTABLES "${program}" RESOLVED_DEPENDENCIES_VAR needed

@@ -8,6 +8,7 @@ foreach(source ${unit_tests})
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source} ${PROGRAM_RESOURCES})
   target_link_libraries(${name} PRIVATE inferlap_core deps::cmocka)
+  target_compile_options(${name} PRIVATE -Wno-deprecated-declarations) # cmocka 2 renamed some macros
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 

@@ -60,6 +60,7 @@ CHECKS = {
         #define LRT_REAL_HEADERS
         #include "api.h"
         LRT_FUNCTIONS(FUNCTION)
+        LRT_LISTING_FUNCTIONS(FUNCTION)
         LRT_CONSTANTS(CONSTANT)
         LRT_TYPES(CONSTANT)
         MEMBER(lrt_layout, LiteRtLayout, dimensions)

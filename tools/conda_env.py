@@ -18,7 +18,9 @@ def install_with_rattler(prefix: Path, specs: list[str], platform: str | None) -
     async def solve_and_install() -> None:
         target = rattler.Platform(platform) if platform else rattler.Platform.current()
         system = [
-            rattler.GenericVirtualPackage(rattler.PackageName(name), rattler.Version(version), "0")
+            rattler.GenericVirtualPackage(
+                rattler.PackageName(name), rattler.Version(version), rattler.BuildString("0")
+            )
             for name, version in FOREIGN_SYSTEMS.get(platform or "", {}).items()
         ] or rattler.VirtualPackage.detect()
         records = await rattler.solve(

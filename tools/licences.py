@@ -52,7 +52,7 @@ def from_conda(library: Path) -> Package | None:
 
 def from_homebrew(library: Path) -> Package | None:
     keg = next((p for p in library.parents if p.parent.parent.name == "Cellar"), None)
-    return keg and Package(keg.parent.name, keg.name, licences_among([*keg.iterdir()]))
+    return Package(keg.parent.name, keg.name, licences_among([*keg.iterdir()])) if keg else None
 
 
 def from_msys2(library: Path) -> Package | None:

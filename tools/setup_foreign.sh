@@ -44,6 +44,7 @@ build/venv/bin/python tools/conda_env.py --platform win-64 "$runtimes/python" "p
 wheels venv/Lib/site-packages win_amd64 -r tools/requirements/windows.txt
 build/venv/bin/python tools/conda_env.py --platform win-64 "$runtimes/gcc" m2w64-gcc
 wheels directml win_amd64 --no-deps onnxruntime-directml==1.24.4
+wheels engines/Lib/site-packages win_amd64 --no-deps openvino==2026.5.1 ai-edge-litert==2.4.1
 wheels arm manylinux_2_28_aarch64 --no-deps onnxruntime==1.32.0
 build_llama >"$runtimes/llama.log" 2>&1 || {
     tail -n 40 "$runtimes/llama.log" >&2

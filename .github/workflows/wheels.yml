@@ -43,7 +43,9 @@ jobs:
         shell: bash
         env:
           MSYS2: ${{ steps.msys2.outputs.msys2-location }}
-        run: echo "MINGW=${MSYS2//\\//}/ucrt64" >> "$GITHUB_ENV"
+        run: |
+          echo "MINGW=${MSYS2//\\//}/ucrt64" >> "$GITHUB_ENV"
+          printf '%s\\ucrt64\\bin\n' "$MSYS2" >> "$GITHUB_PATH"
 
       - uses: pypa/cibuildwheel@v4.4.0
         env:

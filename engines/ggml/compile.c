@@ -116,6 +116,12 @@ static bool compile(ilap_arena *arena, const ilap_compile_job *job, const ilap_s
     char *folder = ilap_format(arena, "%s.XXXXXX", target);
     if (!mkdtemp(folder)) return ILAP_FAIL(error, "cannot write %s: %s", folder, strerror(errno));
     const char *partial = ilap_path_join(arena, folder, "adapter" ILAP_PLUGIN_SUFFIX);
+    /* Its parts find their DLLs on the PATH, where another program's may come first. */
+    if (!ilap_layout.has_run_paths)
+        ILAP_PUSH(arena, &command.environment,
+                  ilap_format(arena, "PATH=%s%c%s",
+                              ilap_path_folder(arena, command.arguments.items[0]),
+                              ILAP_LIST_SEPARATOR, getenv("PATH") ? getenv("PATH") : ""));
     /* Its complaints are read below. */
     ILAP_PUSH(arena, &command.environment, "LC_ALL=C");
     ILAP_EACH (flag, flags) ILAP_PUSH(arena, &command.arguments, *flag);

@@ -10,8 +10,7 @@ static const ilap_subcommand others[] = {
      ILAP_IN_REPORT, ilap_command_report},
     {"diff", "OLD.json NEW.json", "two results that were measured apart", ILAP_IN_DIFF,
      ilap_command_diff},
-    {"generate", "man|SHELL",
-     "print the manual page, or completions for bash, zsh, fish or powershell", 0,
+    {"generate", "man|SHELL", "the manual page, or bash, zsh, fish or powershell completions", 0,
      ilap_command_generate},
     {0},
 };

@@ -112,6 +112,7 @@ def test_a_cache_that_the_user_turned_off_gives_no_cached_load(tool, vendor):
         ("trt", ["TensorRT_V2", "CUDA_V2"]),
         ("qnn", ["QNN"]),
         ("CoreMLExecutionProvider", ["CoreML"]),
+        ("directml", ["DML"]),
         ("rocm", ["ROCM"]),
         ("dnnl", ["Dnnl"]),
         ("cann", ["CANN"]),

@@ -189,7 +189,7 @@ static OrtStatus *list_providers(char ***names, int *count) {
         "QNNExecutionProvider",      "CoreMLExecutionProvider",   "FutureExecutionProvider",
         "ROCMExecutionProvider",     "DnnlExecutionProvider",     "CANNExecutionProvider",
         "ACLExecutionProvider",      "MIGraphXExecutionProvider", "NvTensorRTRTXExecutionProvider",
-        "CPUExecutionProvider"};
+        "DmlExecutionProvider",      "CPUExecutionProvider"};
     *names = providers;
     *count = sizeof providers / sizeof providers[0];
     return NULL;

@@ -15,7 +15,17 @@ import gguf_models
 import models
 import pytest
 from doubles.server import serving
-from harness import BUILD, CONDA_ONNXRUNTIMES, QUICK, ROOT, Tool, samples, verdicts, wait_until
+from harness import (
+    BUILD,
+    CONDA_ONNXRUNTIMES,
+    MODELS,
+    QUICK,
+    ROOT,
+    Tool,
+    samples,
+    verdicts,
+    wait_until,
+)
 from wine import (
     FOREIGN,
     PROGRAM,
@@ -142,6 +152,21 @@ def test_every_experiment_runs(windows):
     assert served["throughput"]["points"][0]["succeeded"] >= 5
     tuned = windows("tune", model, "--time=5s", "--launches=1", "--runs=2", "--save-profile=p.yaml")
     assert tuned.result["tune"]["candidates"] and (windows.folder / "p.yaml").exists()
+
+
+def test_openvino_and_litert_agree_with_onnx_runtime(windows):
+    for suffix in ("onnx", "tflite"):
+        shutil.copy(MODELS / f"resnet18.{suffix}", windows.folder / f"réseau.{suffix}")
+    # LiteRT needs a part of Microsoft's runtime that Wine lacks, and Python has.
+    env = {
+        "CONDA_PREFIX": windows_path(FOREIGN / "engines"),
+        "WINEPATH": windows_path(FOREIGN / "python"),
+    }
+    files = (windows_path(windows.folder / f"réseau.{suffix}") for suffix in ("onnx", "tflite"))
+    outcome = windows.quick(*files, "--engine=onnxruntime,openvino,litert", "--dtype=f32", env=env)
+    assert {v["runtime"]["name"] for v in outcome.variants} == {"onnxruntime", "openvino", "litert"}
+    assert set(verdicts(outcome)) == {"match"}
+    assert "this build does not list its accelerators" in windows.raw("devices", env=env).out
 
 
 def test_a_suite_that_notepad_saved(windows):
@@ -314,7 +339,7 @@ def test_a_python_target_in_conda_has_phases_and_its_traceback(windows):
 def test_gguf_with_a_compiler_and_without(windows):
     gguf_models.llama(windows.folder / "modèle.gguf")
     flags = "modèle.gguf", "-p4", "-n2", "-t1", "--runtime", windows_path(FOREIGN / "llama")
-    gcc = {"WINEPATH": windows_path(FOREIGN / "gcc/Library/mingw-w64/bin")}
+    gcc = {"CC": windows_path(FOREIGN / "gcc/Library/mingw-w64/bin/gcc")}
     outcome = windows.quick("modèle.gguf", *flags, env=gcc)
     assert sorted(variant["tokens"] for variant in outcome.variants) == [2, 2, 4, 4]
     assert {v["output"]["verdict"] for v in outcome.variants if "output" in v} == {"match"}

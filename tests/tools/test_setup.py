@@ -5,6 +5,7 @@ import shlex
 import subprocess
 import sys
 
+import pytest
 import rattler
 from harness import ROOT
 
@@ -19,10 +20,10 @@ def test_the_demo_works_with_no_hub(tmp_path):
     assert json.loads(saved.read_text())["variants"][1]["speedup"]["baseline"] == "encoder"
 
 
-def install_with_no_conda(folder, spec):
+def install_with_no_conda(folder, *arguments):
     # py-rattler crashes Python's shutdown now and then. Here that happens every time.
     (folder / "sitecustomize.py").write_text("import atexit, os\natexit.register(os._exit, 139)\n")
-    command = [sys.executable, ROOT / "tools/conda_env.py", folder / "env", spec]
+    command = [sys.executable, ROOT / "tools/conda_env.py", folder / "env", *arguments]
     environment = os.environ | {"PATH": str(folder), "PYTHONPATH": str(folder)}
     return subprocess.run(command, env=environment, capture_output=True, text=True)
 
@@ -32,6 +33,17 @@ def test_conda_packages_install_with_no_conda(tmp_path):
     assert done.returncode == 0, done.stderr
     assert list((tmp_path / "env" / "lib").glob("libz.*"))
     assert (tmp_path / "env" / "installed-specs.txt").read_text() == "libzlib 1.* *_*"
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("platform", "library"),
+    [("win-64", "Library/bin/yaml.dll"), ("osx-arm64", "lib/libyaml.dylib")],
+)
+def test_so_do_those_of_another_system(tmp_path, platform, library):
+    done = install_with_no_conda(tmp_path, "yaml", "--platform", platform)
+    assert done.returncode == 0, done.stderr
+    assert (tmp_path / "env" / library).exists()
 
 
 def test_a_package_that_cannot_be_installed_fails_the_setup(tmp_path):

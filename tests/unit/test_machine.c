@@ -71,7 +71,7 @@ TEST(cores_are_the_fast_physical_ones) {
     "\n\n"
 
 TEST(arm_cores_are_named_by_their_numbers_and_little_ones_left_out) {
-    /* The four little cores have the higher clock, and there is no capacity to go by. */
+    /* The little cores have the higher clock, which does not make them the fast ones. */
     const char *files[][2] = {{"proc/cpuinfo",
                                ARM_CORE(0, 0xd05) ARM_CORE(1, 0xd05) ARM_CORE(2, 0xd05)
                                    ARM_CORE(3, 0xd05) ARM_CORE(4, 0xd0b) ARM_CORE(5, 0xd0b)

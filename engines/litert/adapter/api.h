@@ -95,10 +95,6 @@ typedef struct LiteRtProfilerT *LiteRtProfiler;
 #define LRT_FUNCTIONS(X) \
     X(unsigned, LiteRtCreateEnvironment, (int, const LiteRtEnvOption *, LiteRtEnvironment *)) \
     X(void, LiteRtDestroyEnvironment, (LiteRtEnvironment)) \
-    X(unsigned, LiteRtGetNumAccelerators, (LiteRtEnvironment, size_t *)) \
-    X(unsigned, LiteRtGetAccelerator, (LiteRtEnvironment, size_t, LiteRtAccelerator *)) \
-    X(unsigned, LiteRtGetAcceleratorName, (LiteRtAcceleratorConst, const char **)) \
-    X(unsigned, LiteRtGetAcceleratorHardwareSupport, (LiteRtAcceleratorConst, int *)) \
     X(unsigned, LiteRtCreateModelFromFile, (LiteRtEnvironment, const char *, LiteRtModel *)) \
     X(void, LiteRtDestroyModel, (LiteRtModel)) \
     X(unsigned, LiteRtGetModelSignature, (LiteRtModel, size_t, LiteRtSignature *)) \
@@ -143,6 +139,13 @@ typedef struct LiteRtProfilerT *LiteRtProfiler;
     X(unsigned, LiteRtStartProfiler, (LiteRtProfiler)) \
     X(unsigned, LiteRtGetNumProfilerEvents, (LiteRtProfiler, int *)) \
     X(unsigned, LiteRtGetProfilerEvents, (LiteRtProfiler, int, ProfiledEventData *))
+
+/* The library for Windows does not export these. */
+#define LRT_LISTING_FUNCTIONS(X) \
+    X(unsigned, LiteRtGetNumAccelerators, (LiteRtEnvironment, size_t *)) \
+    X(unsigned, LiteRtGetAccelerator, (LiteRtEnvironment, size_t, LiteRtAccelerator *)) \
+    X(unsigned, LiteRtGetAcceleratorName, (LiteRtAcceleratorConst, const char **)) \
+    X(unsigned, LiteRtGetAcceleratorHardwareSupport, (LiteRtAcceleratorConst, int *))
 
 /* These came with 2.4. Their handles are opaque. */
 #define LRT_DELEGATION_FUNCTIONS(X) \

@@ -222,6 +222,10 @@ bool lrt_describe(const lrt_compiled *compiled, bool is_half, const char *copies
 bool lrt_list_devices(void) {
     const char *failure = "LiteRT cannot list its accelerators", *name;
     size_t count;
+    if (!lrt.LiteRtGetNumAccelerators) {
+        host->device(lrt_device_name(LRT_CPU), "this build does not list its accelerators");
+        return true;
+    }
     if (!lrt_check(lrt.LiteRtGetNumAccelerators(lrt.environment, &count), failure)) return false;
     for (size_t i = 0; i < count; i++) {
         LiteRtAccelerator accelerator;

@@ -89,6 +89,7 @@ bool lrt_load(void) {
     find_optional_symbol(library, #name, (void *)&lrt.name);
     LRT_FUNCTIONS(FIND)
     if (!is_whole) return false;
+    LRT_LISTING_FUNCTIONS(FIND_OPTIONAL)
     LRT_DELEGATION_FUNCTIONS(FIND_OPTIONAL)
     host->runtime("litert", setting("runtime_version"));
     /* It tells no version, so each change is known by a function that came or went with it. */

@@ -6,6 +6,7 @@
 
 typedef struct lrt_library {
     LRT_FUNCTIONS(DECLARE_SYMBOL)
+    LRT_LISTING_FUNCTIONS(DECLARE_SYMBOL)
     LRT_DELEGATION_FUNCTIONS(DECLARE_SYMBOL)
     bool is_before_2_1_6;
     LiteRtEnvironment environment;

@@ -103,7 +103,7 @@ const char *ilap_expand_value(ilap_arena *arena, const char *text, ilap_error *e
 }
 
 const char *ilap_quote_word(ilap_arena *arena, const char *word) {
-    if (*word && !word[strspn(word, NAME_LETTERS "-+=.,/:@%")]) return word;
+    if (*word && !word[strspn(word, NAME_LETTERS "-+=.,:@%" ILAP_SEPARATORS)]) return word;
     ilap_buffer quoted = {.arena = arena};
     ilap_buffer_puts(&quoted, "'");
     for (; *word; word++) {

@@ -14,8 +14,6 @@
 /* Cores of one kind differ a little in speed. One below this share of the fastest is a slow kind.
  */
 #define FAST_CORE_SHARE 0.82
-/* About what one of Arm's in-order cores does in a cycle, beside a big one. */
-#define LITTLE_CORE_SHARE 0.4
 
 static void read_affinity(ilap_arena *arena, const char *root, ilap_machine *machine) {
     ilap_error ignored;
@@ -40,6 +38,7 @@ static void read_cores(ilap_arena *arena, const char *root, const ilap_cpu_kinds
     ILAP_LIST(double) speeds = {0};
     ilap_cpuset seen = {0};
     double fastest = 0;
+    size_t little = 0;
     for (size_t cpu = 0; cpu < ILAP_MAX_CPUS; cpu++) {
         if (!ilap_cpuset_has(&machine->allowed, cpu)) continue;
         const char *folder = ilap_format(arena, "%s/sys/devices/system/cpu/cpu%zu", root, cpu);
@@ -49,18 +48,17 @@ static void read_cores(ilap_arena *arena, const char *root, const ilap_cpu_kinds
         ilap_cpuset_add(&seen, core);
         double speed = ilap_proc_number(ilap_read_in(arena, folder, "cpufreq/cpuinfo_max_freq"));
         double capacity = ilap_proc_number(ilap_read_in(arena, folder, "cpu_capacity"));
-        /* A capacity has the frequency in it already. With none, a little core may match a big
-         * one's. */
-        if (capacity > 0)
-            speed = capacity;
-        else
-            speed = fmax(speed, 1) * (ilap_cpuset_has(&kinds->little, cpu) ? LITTLE_CORE_SHARE : 1);
+        /* A capacity has the frequency in it already. */
+        if (capacity > 0) speed = capacity;
+        little += ilap_cpuset_has(&kinds->little, cpu);
         ILAP_PUSH(arena, &speeds, speed);
         fastest = fmax(fastest, speed);
         const char *governor = ilap_read_in(arena, folder, "cpufreq/scaling_governor");
         if (governor && !machine->governor) machine->governor = ilap_trim(arena, governor);
     }
     ILAP_EACH (speed, &speeds) machine->allowed_cores += *speed >= FAST_CORE_SHARE * fastest;
+    /* Beside Arm's little cores all others are fast, though one may be much the fastest. */
+    if (little && little < speeds.count) machine->allowed_cores = speeds.count - little;
     machine->mixed_cores = machine->allowed_cores < speeds.count;
 }
 

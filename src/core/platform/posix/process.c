@@ -128,7 +128,9 @@ void ilap_process_interrupt(const ilap_process *process) {
 /* Leaves a dead child unreaped, so that its number cannot pass to another process group. */
 static bool has_changed(pid_t pid, int events) {
     siginfo_t info = {0};
-    return waitid(P_PID, (id_t)pid, &info, events | WNOWAIT) == 0 && info.si_pid == pid;
+    /* Some versions of macOS tell of a stop that was not asked for. */
+    return waitid(P_PID, (id_t)pid, &info, events | WNOWAIT) == 0 && info.si_pid == pid &&
+           (info.si_code != CLD_STOPPED || (events & WSTOPPED));
 }
 
 void ilap_process_stop(const ilap_process *process) {

@@ -15,6 +15,21 @@ static void CALLBACK interrupt(void *context, BOOLEAN timed_out) {
     raise(SIGINT);
 }
 
+/* Windows 11 takes a process with no window for background work. It would run that at a low clock
+ * on the slow cores, and ignore its requests for fine timers. */
+static void forbid_throttling(void) {
+    enum { VERSION = 1, EXECUTION_SPEED = 1, TIMER_RESOLUTION = 4 };
+    /* Windows 10 refuses the second. */
+    ULONG states[][3] = {{VERSION, EXECUTION_SPEED, 0},
+                         {VERSION, EXECUTION_SPEED | TIMER_RESOLUTION, 0}};
+    for (size_t i = 0; i < ILAP_COUNT(states); i++)
+        SetProcessInformation(GetCurrentProcess(), ProcessPowerThrottling, states[i],
+                              sizeof states[i]);
+}
+
+/* Unlike Ctrl-C, it reaches every process of the console. The tool then closes its workers. */
+static BOOL WINAPI ignore_ctrl_break(DWORD kind) { return kind == CTRL_BREAK_EVENT; }
+
 static HANDLE take_handle(char **text) {
     /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
     HANDLE handle = (HANDLE)(uintptr_t)strtoull(*text, text, 10);
@@ -26,6 +41,8 @@ bool ilap_open_channel(void) {
     if (!handles || !(requests = take_handle(&handles)) || !(replies = take_handle(&handles)) ||
         !(abandoned = take_handle(&handles)) || GetFileType(requests) != FILE_TYPE_PIPE)
         return false;
+    forbid_throttling();
+    SetConsoleCtrlHandler(ignore_ctrl_break, TRUE);
     RegisterWaitForSingleObject(&(HANDLE){NULL}, abandoned, interrupt, NULL, INFINITE,
                                 WT_EXECUTEONLYONCE);
     /* What a model printed just before it crashed should reach the log. There is no buffering by

@@ -85,17 +85,6 @@ static bool create(ilap_arena *arena, const ilap_command *command, struct ilap_c
     return is_made;
 }
 
-/* Windows 11 takes a process with no window for background work. It would run that at a low clock
- * on the slow cores, and ignore its requests for fine timers. */
-static void forbid_throttling(HANDLE process) {
-    enum { VERSION = 1, EXECUTION_SPEED = 1, TIMER_RESOLUTION = 4 };
-    /* Windows 10 refuses the second. */
-    ULONG states[][3] = {{VERSION, EXECUTION_SPEED, 0},
-                         {VERSION, EXECUTION_SPEED | TIMER_RESOLUTION, 0}};
-    for (size_t i = 0; i < ILAP_COUNT(states); i++)
-        SetProcessInformation(process, ProcessPowerThrottling, states[i], sizeof states[i]);
-}
-
 static bool check_command(ilap_arena *arena, const ilap_command *command, ilap_error *error) {
     const char *program = command->arguments.items[0],
                *name = ilap_lowercase(arena, ilap_path_resolve(arena, program));
@@ -128,7 +117,6 @@ static bool start(ilap_arena *arena, const ilap_command *command, ilap_process *
                          ilap_windows_error(arena));
     child->process = made.hProcess;
     process->pid = made.dwProcessId;
-    forbid_throttling(child->process);
     bool is_placed = !command->cpus ||
                      SetProcessAffinityMask(child->process, command->cpus->bits[0]) ||
                      ILAP_FAIL(error, "cannot pin to those CPUs: %s", ilap_windows_error(arena));

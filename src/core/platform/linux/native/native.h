@@ -1,4 +1,4 @@
-/* Linux's names and habits. ../../README.md says what each means. */
+/* Linux's names and habits. docs/architecture.md says what each means. */
 #pragma once
 
 #include <unistd.h>

@@ -1,4 +1,4 @@
-/* macOS's names and habits. ../../README.md says what each means. */
+/* macOS's names and habits. docs/architecture.md says what each means. */
 #pragma once
 
 #include <xlocale.h>

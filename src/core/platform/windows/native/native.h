@@ -1,4 +1,4 @@
-/* Windows' names and habits. ../../README.md says what each means. */
+/* Windows' names and habits. docs/architecture.md says what each means. */
 #pragma once
 
 #include <fnmatch.h>
