@@ -43,6 +43,11 @@ else()
     get_filename_component(library "${library}" REALPATH)
     file(INSTALL "${library}" DESTINATION "${CMAKE_INSTALL_PREFIX}/${libraries_folder}"
          TYPE FILE RENAME "${name}")
+    # auditwheel reads each library alone, and would add second copies of those that it needs.
+    if(patchelf)
+      execute_process(COMMAND "${patchelf}" --force-rpath --set-rpath "$ORIGIN"
+                              "${prefix}/${libraries_folder}/${name}" COMMAND_ERROR_IS_FATAL ANY)
+    endif()
   endforeach()
 endif()
 

@@ -20,7 +20,7 @@ def windows_path(path):
 @contextlib.contextmanager
 def running_wine():
     """Wine's own processes would otherwise start with each program, and hold its pipes open."""
-    server = ["/usr/lib/wine/wineserver"]
+    server = ["/usr/lib/wine/wineserver64"]
     env = {"WINEPREFIX": str(BUILD / "wine")}
     quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
     subprocess.run([*server, "--kill"], env=env, **quiet)

@@ -1,21 +1,24 @@
 """Copies the licences of the libraries that a tree or a wheel carries, and lists those libraries.
 
-The package manager that installed each library says where its licence is. With none, this fails.
+The package manager that installed each library says where its licence is. One that is missing
+stops a build for other people, and is only noted in a build that someone makes for themselves.
 """
 
 from __future__ import annotations
 
 import json
+import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 from typing import NamedTuple
 
-PREFACE = """inferlap comes with these libraries, each as its package built it. The folder of each
-package's name has its licence, and the package's distributor has its source. All are shared
-libraries, so you may put a build of your own in the place of any, as the LGPL provides for
-libsndfile and some of its codecs.
+PREFACE = """\
+inferlap comes with these libraries, as their packages built them, but for where they look for
+each other. The folder of each package's name has its licence, and the package's distributor has
+its source. All are shared libraries, so you may put a build of your own in the place of any, as
+the LGPL provides for libsndfile and some of its codecs.
 
 """
 
@@ -82,6 +85,8 @@ def from_debian(library: Path) -> Package | None:
         name = package.partition(":")[0]
         [version] = ask("dpkg-query", "--show", "--showformat=${Version}", package)
         notice = Path("/usr/share/doc", name, "copyright")
+        if not notice.is_file():
+            return None
         # A notice only points to the text of a common licence.
         common = Path("/usr/share/common-licenses").iterdir()
         texts = [path for path in common if str(path) in notice.read_text(errors="replace")]
@@ -97,19 +102,25 @@ def from_rpm(library: Path) -> Package | None:
     return None
 
 
-def find_package(library: Path) -> Package:
+def find_package(library: Path) -> Package | None:
     for find in (from_cross_build, from_conda, from_homebrew, from_msys2, from_debian, from_rpm):
         package = find(library.resolve())
         if package and package.licences:
             return package
-    sys.exit(f"error: found no licence for {library}, so it may not be passed on")
+    if os.environ.get("CIBUILDWHEEL"):
+        sys.exit(f"error: found no licence for {library}, so it may not be passed on")
+    return None
 
 
 def main(folder: Path, libraries: list[Path]) -> None:
     lines = []
+    folder.mkdir(parents=True, exist_ok=True)
     for library in sorted(libraries, key=lambda path: path.name):
         package = find_package(library)
-        (folder / package.name).mkdir(parents=True, exist_ok=True)
+        if not package:
+            lines.append(f"{library.name}: its licence was not found, so do not pass this on\n")
+            continue
+        (folder / package.name).mkdir(exist_ok=True)
         for licence in package.licences:
             shutil.copyfile(licence, folder / package.name / licence.name)
         lines.append(f"{library.name}: {package.name} {package.version}\n")

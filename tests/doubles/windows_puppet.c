@@ -4,7 +4,8 @@
  *   hold_mib  memory to hold
  *   fault     crash, abort, overflow, hang or exit, in the third call
  *   journal   a file that gets a line for each event: "NAME EVENT", where `name` gives the first
- *   spin      keeps a thread busy, and journals "spin" each millisecond
+ *   spin      0 or 1: a thread counts milliseconds in that place, in memory that two puppets share.
+ *             As it closes, it journals how far its own and the other's count moved in its calls
  *   child     starts a process that never ends, as far from itself as it can, with this in its
  *             command line
  *   echo      comes back as a note, as do its affinity and the variable PUPPET */
@@ -16,6 +17,8 @@
 static const ilap_host *host;
 static HANDLE journal;
 static int calls;
+static volatile long *counts;
+static long moved[2];
 
 static const char *text(const char *key) {
     const char *pair;
@@ -38,9 +41,18 @@ static double now_us(void) {
     return 1e6 * (double)ticks.QuadPart / (double)per_second.QuadPart;
 }
 
+static int own_place(void) { return *text("spin") == '1'; }
+
 static DWORD WINAPI spin(void *unused) {
-    for (;; Sleep(1)) record("spin");
+    for (int place = own_place();; Sleep(1)) counts[place]++;
     return unused != NULL;
+}
+
+static void start_spinning(void) {
+    HANDLE shared =
+        CreateFileMappingA(INVALID_HANDLE_VALUE, NULL, PAGE_READWRITE, 0, sizeof moved, "puppets");
+    counts = MapViewOfFile(shared, FILE_MAP_WRITE, 0, 0, 0);
+    CreateThread(NULL, 0, spin, NULL, 0, NULL);
 }
 
 static bool start_child(void) {
@@ -62,7 +74,7 @@ static int open_model(const ilap_host *given, const char *path, void **state) {
                               NULL, OPEN_ALWAYS, 0, NULL);
     size_t bytes = (size_t)strtol(text("hold_mib"), NULL, 10) << 20;
     if ((*state = malloc(bytes + 1))) memset(*state, 1, bytes);
-    if (*text("spin")) CreateThread(NULL, 0, spin, NULL, 0, NULL);
+    if (*text("spin")) start_spinning();
     if (*text("child") && !start_child()) return host->fail("cannot start the child", NULL);
     DWORD_PTR own, all;
     char mask[32];
@@ -71,7 +83,6 @@ static int open_model(const ilap_host *given, const char *path, void **state) {
     host->note("affinity", mask);
     host->note("echo", text("echo"));
     host->note("variable", getenv("PUPPET") ? getenv("PUPPET") : "");
-    record("open");
     return 0;
 }
 
@@ -89,16 +100,18 @@ static int run(void *state) {
     if (strcmp(fault, "overflow") == 0) return overflow(state);
     if (strcmp(fault, "exit") == 0) ExitProcess(0);
     if (strcmp(fault, "hang") == 0) Sleep(INFINITE);
-    record("call");
+    for (int place = 0; counts && place < 2; place++) moved[place] -= counts[place];
     double end_us = now_us() + strtod(text("call_us"), NULL);
     while (now_us() < end_us) {}
-    record("return");
+    for (int place = 0; counts && place < 2; place++) moved[place] += counts[place];
     return 0;
 }
 
 static void close_model(void *state) {
     free(state);
-    record("close");
+    char event[64];
+    snprintf(event, sizeof event, "%ld %ld", moved[own_place()], moved[!own_place()]);
+    record(event);
 }
 
 const ilap_adapter *ilap_adapter_entry(void) {

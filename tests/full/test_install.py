@@ -90,6 +90,20 @@ def test_the_workflow_builds_one_wheel_for_each_system():
     assert builds == {f"cp312-{system}" for system in systems}
 
 
+def test_a_library_with_no_licence_stops_only_a_build_for_others(tmp_path):
+    (tmp_path / "libmine.so").touch()
+    command = [
+        sys.executable,
+        ROOT / "tools/licences.py",
+        tmp_path / "doc",
+        tmp_path / "libmine.so",
+    ]
+    output(*command)
+    assert "libmine.so: its licence was not found" in (tmp_path / "doc/README").read_text()
+    done = subprocess.run(command, env=os.environ | {"CIBUILDWHEEL": "1"}, capture_output=True)
+    assert done.returncode and b"found no licence" in done.stderr
+
+
 def test_a_missing_library_names_its_package(tmp_path):
     nowhere = [f"-DCMAKE_FIND_ROOT_PATH={tmp_path}", "-DCMAKE_FIND_ROOT_PATH_MODE_LIBRARY=ONLY"]
     done = subprocess.run(["cmake", ROOT, "-B", tmp_path, *nowhere], capture_output=True, text=True)

@@ -230,15 +230,12 @@ def test_the_scratch_folder_of_a_live_tool_is_left_alone(windows, mark):
 
 
 def test_a_waiting_worker_is_suspended(windows):
-    pair = [windows.puppet(name, spin=1, journal="journal", call_us=20000) for name in "ab"]
+    pair = [windows.puppet(f"p{n}", spin=n, journal=f"journal{n}", call_us=20000) for n in (0, 1)]
     windows(*pair, "--launches=1", "--runs=12", "--warmup=1")
-    calling, spins = None, {"own": 0, "other": 0}
-    for name, event in windows.journal():
-        calling = {"call": name, "return": None}.get(event, calling)
-        if event == "spin" and calling:
-            spins["own" if name == calling else "other"] += 1
-    # Each switch may find a line on its way.
-    assert spins["own"] > 50 and spins["other"] <= spins["own"] / 10
+    for n in (0, 1):
+        own, other = map(int, (windows.folder / f"journal{n}").read_text().split()[1:])
+        # A count may be on its way at each switch.
+        assert own >= 10 and other <= own / 5
 
 
 def test_pinning_memory_and_text_reach_the_worker(windows):

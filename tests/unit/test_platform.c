@@ -170,7 +170,8 @@ TEST(a_pause_is_never_short) {
 static int be_child(int argc, char **argv) {
     if (strcmp(argv[1], "echo") == 0) {
         for (int i = 2; i < argc; i++) printf("%s\n", argv[i]);
-        return fputs(getenv("ECHOED"), stdout) < 0;
+        const char *echoed = getenv("ECHOED");
+        return !echoed || fputs(echoed, stdout) < 0;
     }
     char bytes[4096];
     if (!ilap_open_channel()) return 1;

@@ -2,6 +2,7 @@
  * this before every source file. Paths are UTF-8, as the programs' manifest arranges. */
 #pragma once
 
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): MinGW reads these */
 /* C's own formats and rounding, so that a report has the same bytes as on any other system. */
 #define __USE_MINGW_ANSI_STDIO 1
 #define _POSIX_THREAD_SAFE_FUNCTIONS 1
@@ -24,6 +25,7 @@
 
 /* GCC would check our formats against Microsoft's. */
 #define __printf__ __MINGW_PRINTF_FORMAT
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 /* MinGW's own are slow, and draw warnings. */
 #undef isfinite
