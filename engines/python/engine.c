@@ -86,8 +86,10 @@ static const ilap_file_format script = {.name = "a Python target",
 const char *ilap_list_python_packages(ilap_arena *arena, const ilap_backend *backend) {
     ilap_strings packages = ilap_glob_packages(
         arena, ilap_prefix_of_program(arena, backend->library.path), "*.dist-info");
-    ILAP_EACH (package, &packages) *package = ilap_path_name(*package);
-    return ilap_join(arena, &packages, " ");
+    /* An environment's lib64 is often a link to its lib. */
+    ilap_strings names = {0};
+    ILAP_EACH (package, &packages) ilap_push_unique(arena, &names, ilap_path_name(*package));
+    return ilap_join(arena, &names, " ");
 }
 
 /* A script that ignores ctx.threads should still not be labelled with a count that it lacks. */
