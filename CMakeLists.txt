@@ -76,7 +76,7 @@ set_target_properties(inferlap-worker-library PROPERTIES
 # A new engine's or experiment's folder is found without a change here.
 list_sources(sources src/core/document src/core/stats src/core/tensor src/discovery src/sensors
              src/formats src/plan src/inputs src/requests src/result src/measures src/measuring/runner
-             src/measuring/job src/render/* src/suite src/catalog engines/* experiments/*)
+             src/measuring/job src/render/* src/history src/suite src/catalog engines/* experiments/*)
 add_library(inferlap_core STATIC ${sources})
 target_include_directories(inferlap_core PUBLIC .)
 target_link_libraries(inferlap_core PUBLIC inferlap_base deps::jansson deps::yaml deps::crypto deps::png

@@ -35,6 +35,7 @@ lint: test-builds
 format: test-builds
 	@tools/lint.sh --fix
 	@$(BUILD)/write_schema >schema/result.schema.json
+	@$(BUILD)/inferlap generate markdown >docs/reference.md
 
 # Many tests wait on a pause or a timeout, so more run at once than there are cores.
 PYTEST = $(VENV)/bin/pytest -n $$((2 * $(JOBS))) --dist worksteal
@@ -86,7 +87,7 @@ test-gpu:
 	@$(NVIDIA_SMI) -L || { echo "error: $(KIT) is built, but there is no NVIDIA GPU to test on." >&2; exit 1; }
 	python3 -m unittest discover -v -s tests/gpu $(GPU_TESTS)
 
-FUZZ_TARGETS ?= result onnx suite strings protocol proto npy npz gguf ort requests
+FUZZ_TARGETS ?= result onnx suite strings protocol proto npy npz gguf ort requests history
 FUZZ_SECONDS ?= 300
 fuzz:
 	@tools/setup.sh fuzz

@@ -168,7 +168,12 @@ def requests(_):
     yield b"\3sep=;\n1,5;2\n3;4\n"
 
 
-MAKERS = onnx, ort, proto, npy, npz, strings, protocol, result, suite, requests
+def history(_):
+    yield b"2026-12-08T03:00:00.25+01:30"
+    yield bytes([128, 130, 127, 129, 200, 128, 150, 151, 149, 152, 150, 128, 129, 127])
+
+
+MAKERS = onnx, ort, proto, npy, npz, strings, protocol, result, suite, requests, history
 TARGETS = {"gguf": gguf_header} | {make.__name__: make for make in MAKERS}
 
 

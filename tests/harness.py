@@ -2,12 +2,14 @@
 
 import json
 import os
+import re
 import resource
 import shlex
 import subprocess
 import sys
 import textwrap
 import time
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -43,6 +45,36 @@ ANY_GATE = (0, 1, 4)  # the exit codes of a gate on real times, whose verdict is
 QUICK = ("--launches", "1", "--warmup", "1", "--runs", "5")
 
 
+class Text(str):
+    """What the program printed. `in` takes no notice of where a line was broken, or of padding."""
+
+    def __contains__(self, part):
+        return re.sub(r"\s+", " ", part) in self.flat
+
+    @property
+    def flat(self):
+        return re.sub(r"\s+", " ", self)
+
+
+def width_of(line):
+    plain = re.sub(r"\x1b\[[\d;]*m", "", line)
+    wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in plain)
+    return len(plain) + wide - sum(bool(unicodedata.combining(letter)) for letter in plain)
+
+
+def too_wide(text, columns=80):
+    """The lines that a terminal would have to break, but for those that are one path."""
+    one_path = r"\s*\S*[/\\]\S*( \\)?"
+    lines = text.splitlines()
+    return [line for line in lines if width_of(line) > columns and not re.fullmatch(one_path, line)]
+
+
+def prints_a_report(command):
+    words = [os.fsdecode(word) for word in command]
+    ways_out = ("-", "/dev/stdout")
+    return not any(word == "generate" or word.split("=")[-1] in ways_out for word in words)
+
+
 @dataclass
 class Outcome:
     code: int
@@ -70,6 +102,7 @@ class Tool:
         self.scratch = folder / "scratch"
         self.scratch.mkdir(exist_ok=True)
         ignored = ("INFERLAP_", "CONDA_PREFIX", "NO_COLOR", "LD_LIBRARY_PATH", "ORT_", "GGML_")
+        ignored += ("COLUMNS", "GITHUB_SHA", "CI_COMMIT_SHA", "GIT_COMMIT")
         self.env = {k: v for k, v in os.environ.items() if not k.startswith(ignored)} | {
             "VIRTUAL_ENV": sys.prefix,
             "PATH": f"{sys.prefix}/bin:{os.defpath}",
@@ -90,9 +123,10 @@ class Tool:
     def start(self, *arguments, env=None, **options):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         command = [*self.command(), *arguments]
-        return subprocess.Popen(
-            command, cwd=self.folder, env=self.env | (env or {}), **(pipes | options)
-        )
+        env = self.env | (env or {})
+        process = subprocess.Popen(command, cwd=self.folder, env=env, **(pipes | options))
+        process.columns = int(env.get("COLUMNS", 80))
+        return process
 
     def finish(self, process, code):
         try:
@@ -104,6 +138,9 @@ class Tool:
         self.saved.unlink(missing_ok=True)
         if result:
             SCHEMA.validate(result)
+        out, err = (Text(text) if isinstance(text, str) else text for text in (out, err))
+        if isinstance(out, str) and prints_a_report(process.args):
+            assert too_wide(out, getattr(process, "columns", 80)) == []
         outcome = Outcome(process.returncode, out, err, result)
         # A sanitizer's finding in a worker shows as that worker's exit status.
         assert "status 99" not in (err or ""), err

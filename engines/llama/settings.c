@@ -122,4 +122,4 @@ static const ilap_setting *const llama_settings_list[] = {
     NULL};
 const ilap_setting_group ilap_llama_settings = {
     "llama.cpp (as in llama-bench, with its -m, -r, -o and --no-warmup)", ILAP_SECTION_ENGINES,
-    llama_settings_list};
+    llama_settings_list, "llama"};

@@ -36,4 +36,4 @@ static const ilap_setting *const onnxruntime_settings_list[] = {
                 .traits = ILAP_PER_VARIANT | ILAP_SWEEPS, .engine = &ilap_onnxruntime),
     NULL};
 const ilap_setting_group ilap_onnxruntime_settings = {"ONNX Runtime", ILAP_SECTION_ENGINES,
-                                                      onnxruntime_settings_list};
+                                                      onnxruntime_settings_list, "onnxruntime"};

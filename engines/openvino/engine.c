@@ -22,7 +22,8 @@ static const ilap_setting *const setting_list[] = {
                 .type = ILAP_VALUE_BOOL, .traits = ILAP_PER_VARIANT | ILAP_SWEEPS,
                 .engine = &ilap_openvino),
     NULL};
-static const ilap_setting_group settings = {"OpenVINO", ILAP_SECTION_ENGINES, setting_list};
+static const ilap_setting_group settings = {"OpenVINO", ILAP_SECTION_ENGINES, setting_list,
+                                            "openvino"};
 
 /* A trial load finds which device AUTO stands for, and fills a compile cache. */
 static unsigned traits_with(const ilap_assignments *given) {

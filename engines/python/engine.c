@@ -20,7 +20,7 @@ static const ilap_setting *const setting_list[] = {
                 .traits = ILAP_PER_VARIANT | ILAP_KEYED | ILAP_JOINS, .engine = &ilap_python),
     NULL};
 static const ilap_setting_group settings = {"Python and C targets", ILAP_SECTION_TARGETS,
-                                            setting_list};
+                                            setting_list, "python"};
 
 static const char *locate(ilap_arena *arena, const char *where) {
     if (where) return ilap_locate_interpreter(arena, where);

@@ -78,7 +78,8 @@ static const ilap_setting *const setting_list[] = {
     ILAP_LISTED("body", "KEY=JSON", "a further field for each request, such as temperature=0.7",
                 .traits = ILAP_PER_VARIANT | ILAP_KEYED, OF_PROMPTS),
     NULL};
-const ilap_setting_group ilap_server_settings = {"Servers", ILAP_SECTION_ENGINES, setting_list};
+const ilap_setting_group ilap_server_settings = {"Servers", ILAP_SECTION_ENGINES, setting_list,
+                                                 "servers"};
 
 static bool check_key(ilap_arena *arena, const ilap_variant *variant, ilap_error *error) {
     const ilap_assignment *named = ilap_lookup(&variant->settings, &api_key_env_setting);

@@ -34,7 +34,7 @@ static const ilap_setting *const setting_list[] = {
                 .type = ILAP_VALUE_GRID, TENSTORRENT(ILAP_TAKES_LIST)),
     NULL};
 static const ilap_setting_group settings = {"Tenstorrent (with --device tenstorrent)",
-                                            ILAP_SECTION_ENGINES, setting_list};
+                                            ILAP_SECTION_ENGINES, setting_list, "tenstorrent"};
 
 /* Some versions of ttnn crash where there is no card. */
 static void explain_failure(ilap_arena *arena, const char **message, const char **hint) {

@@ -19,7 +19,7 @@ static const ilap_setting compile_setting =
                  .type = ILAP_VALUE_BOOL, .default_text = "false",
                  .traits = ILAP_PER_VARIANT | ILAP_SWEEPS, .engine = &ilap_torch);
 static const ilap_setting *const setting_list[] = {&compile_setting, NULL};
-static const ilap_setting_group settings = {"PyTorch", ILAP_SECTION_ENGINES, setting_list};
+static const ilap_setting_group settings = {"PyTorch", ILAP_SECTION_ENGINES, setting_list, "torch"};
 
 static unsigned traits_with(const ilap_assignments *given) {
     return ilap_is_on(given, &compile_setting) ? ILAP_COMPILES_ON_LOAD : ILAP_LOADS_IN_PARALLEL;

@@ -147,9 +147,16 @@ static void analyse(ilap_result *result, const ilap_runner *runner, const ilap_j
 const ilap_experiment ilap_dispatch_experiment = {
     .kind = {"dispatch", &ilap_dispatch_view, &ilap_dispatch_fields, ilap_list_lengths,
              .has_only_points = true},
-    .help = "what one graph node costs on a ggml device",
+    .usage = {"[DEVICE...]",
+              "what one graph node costs on a ggml device",
+              {"dispatch", "dispatch CPU CUDA0 --runtime llama.cpp/build"},
+              {{"runtime", "the build of ggml or llama.cpp"},
+               {"ops", "the lengths of the graphs"},
+               {"time", "the most time to take, such as 2min"},
+               {"html", "one page, with plots"},
+               {"verbose", "show every figure"}}},
     .settings = &settings_group,
-    .own_operands = "[DEVICE...]",
+    .has_own_operands = true,
     .adjust = adjust,
     .set_up = set_up,
     .analyse = analyse};

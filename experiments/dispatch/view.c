@@ -5,6 +5,7 @@
 #include "core/base/units.h"
 #include "experiments/dispatch/figures.h"
 #include "render/html/curves.h"
+#include "render/text/conditions.h"
 #include "render/text/phrases.h"
 #include "render/text/summary.h"
 #include "render/text/table.h"
@@ -32,6 +33,7 @@ static void say_points(ilap_page *page, const ilap_variant_result *variant) {
         ilap_add_figure(&t, "nodes", ilap_format(t.arena, "%.0f", point->nodes));
         ilap_add_time(&t, "median", median.value);
         ilap_add_text(&t, "95% interval", ilap_phrase_time_interval(t.arena, median), ILAP_PLAIN);
+        ilap_set_need(&t, ILAP_USEFUL);
         ilap_add_time(&t, "submit", split ? point->submit_ns.median.value : NAN);
         ilap_add_time(&t, "wait", split ? point->wait_ns.median.value : NAN);
         ilap_add_time(&t, "a node", median.value / point->nodes);
@@ -60,11 +62,14 @@ static void add_answer(ilap_table *t, const ilap_result *result,
     bool one_runtime = ilap_phrase_is_shared(t->arena, result, ilap_phrase_runtime, &shared);
     ilap_add_text(t, "runtime", one_runtime ? NULL : ilap_phrase_runtime(t->arena, variant),
                   ILAP_PLAIN);
+    ilap_set_need(t, ILAP_USEFUL);
     ilap_add_text(t, "ran on", ilap_phrase_placement(t->arena, variant), ILAP_PLAIN);
+    if (ilap_phrase_shared_device(t->arena, result)) ilap_set_need(t, ILAP_DETAIL);
     ilap_add_text(t, "each node", phrase_cost(t->arena, ilap_dispatch_of(variant)->per_node_ns),
                   ILAP_BOLD);
     ilap_add_text(t, "each graph", phrase_cost(t->arena, ilap_dispatch_of(variant)->per_graph_ns),
                   ILAP_PLAIN);
+    ilap_set_need(t, ILAP_WANTED);
     ilap_add_text(t, "", ilap_dispatch_of(variant)->fits == ILAP_NO ? "no line fits" : NULL,
                   ILAP_CAUTION);
     ilap_add_like_speedup(
@@ -72,22 +77,23 @@ static void add_answer(ilap_table *t, const ilap_result *result,
         variant);
 }
 
-static void say_tables(ilap_page *page, const ilap_result *result, bool verbose) {
+static void say_tables(ilap_page *page, const ilap_result *result) {
     ilap_table t = {.arena = page->text.arena};
-    (void)verbose;
     ILAP_EACH (variant, &result->variants) {
         ilap_add_text(&t, "", variant->name, ILAP_PLAIN);
-        if (ilap_variant_is_ok(variant)) {
-            say_points(page, variant);
+        if (ilap_variant_is_ok(variant))
             add_answer(&t, result, variant);
-        } else {
+        else
             ilap_add_failure(&t, variant);
-        }
         ilap_end_row(&t);
     }
-    ilap_end_line(page);
-    ilap_say_grid(page, &t.grid);
+    ilap_say_table(page, &t);
     ILAP_EACH (reason, &result->skipped) ILAP_SAY_LINE(page, ILAP_DIM, "left out: %s", *reason);
+    /* Where a line fits, its two costs tell all that the points do. */
+    ILAP_EACH (variant, &result->variants)
+        if (ilap_variant_is_ok(variant) &&
+            (ilap_shows_detail(page) || ilap_dispatch_of(variant)->fits != ILAP_YES))
+            say_points(page, variant);
 }
 
 static void say_summary(ilap_page *page, const ilap_result *result) {

@@ -327,7 +327,14 @@ static void analyse(ilap_result *result, const ilap_runner *runner, const ilap_j
 
 const ilap_experiment ilap_idle_experiment = {
     .kind = {"idle", &ilap_idle_view, &ilap_idle_fields, ilap_list_pauses},
-    .help = "latency after pauses",
+    .usage = {"MODEL...",
+              "whether a call is slower after a pause",
+              {"idle model.onnx", "idle model.gguf --pause 0-2s+250ms"},
+              {{"pause", "the pauses to try, such as 0,100ms,1s"},
+               {"time", "the most time to take, such as 2min"},
+               {"json", "save the whole result"},
+               {"html", "one page, with plots"},
+               {"verbose", "show every figure"}}},
     .settings = &settings_group,
     .adjust = adjust,
     .plan = plan_pauses,

@@ -6,6 +6,7 @@
 #include "experiments/idle/figures.h"
 #include "measures/samples.h"
 #include "render/html/curves.h"
+#include "render/text/drawings.h"
 #include "render/text/phrases.h"
 #include "render/text/summary.h"
 #include "render/text/table.h"
@@ -14,15 +15,6 @@
 #define NOTABLE_PENALTY 1.05
 
 enum { BAR_CELLS = 20 };
-
-static const char *phrase_bar(ilap_arena *arena, double share) {
-    static const char *const eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
-    size_t length = (size_t)round(fmin(fmax(share, 0), 1) * 8 * BAR_CELLS);
-    ilap_buffer bar = {.arena = arena};
-    for (size_t i = 0; i < length / 8; i++) ilap_buffer_puts(&bar, "█");
-    ilap_buffer_puts(&bar, eighths[length % 8]);
-    return ilap_buffer_text(&bar);
-}
 
 /* One scale for all variants, and at least 2, so that noise on a flat curve looks flat. */
 static double largest_penalty(const ilap_result *result) {
@@ -39,6 +31,7 @@ static void add_gpu(ilap_table *t, const ilap_gpu_state *gpu) {
     ilap_add_figure(
         t, "heat",
         isfinite(gpu->temperature_c) ? ilap_format(t->arena, "%.0f °C", gpu->temperature_c) : NULL);
+    ilap_set_need(t, ILAP_USEFUL);
     ilap_add_text(t, "slowed by", gpu->throttled_by, ILAP_CAUTION);
 }
 
@@ -55,20 +48,27 @@ static void add_point(ilap_table *t, const ilap_idle_point *point, double cliff_
                               .right = true,
                               .style = point->bisects ? ILAP_DIM : ILAP_PLAIN});
     ilap_add_figure(t, "trials", ilap_format(arena, "%.0f", point->latency_ns.count));
+    ilap_set_need(t, ILAP_USEFUL);
     ilap_add_time(t, "median", point->latency_ns.median.value);
     ilap_add_time(t, "mean", point->latency_ns.mean);
+    ilap_set_need(t, ILAP_DETAIL);
     ilap_add_time(t, "stddev", point->latency_ns.stddev);
+    ilap_set_need(t, ILAP_DETAIL);
     ilap_add_time(t, "idle CPU", pause_ns > 0 ? point->idle_cpu_ns : NAN);
+    ilap_set_need(t, ILAP_IF_ROOM);
     add_gpu(t, &point->gpu);
     ilap_add_text(t, "next calls", recovery.data, ILAP_PLAIN);
+    ilap_set_need(t, ILAP_IF_ROOM);
     ilap_add_text(t, "penalty",
                   ilap_format(arena, "%s %s", ilap_phrase_ratio(arena, point->penalty.ratio),
                               interval ? interval : ""),
                   ILAP_PLAIN);
     ilap_add_cell(t, "",
-                  (ilap_cell){.text = phrase_bar(arena, point->penalty.ratio.value / scale),
+                  (ilap_cell){.text = ilap_draw_text_bar(arena, point->penalty.ratio.value / scale,
+                                                         BAR_CELLS),
                               .is_drawing = true,
                               .style = pause_ns >= cliff_ns ? ILAP_BAD : ILAP_PLAIN});
+    ilap_set_need(t, ILAP_USEFUL);
     ilap_end_row(t);
 }
 
@@ -76,17 +76,17 @@ static void say_each_call(ilap_page *page, const ilap_variant_result *variant) {
     ilap_arena *arena = page->text.arena;
     ILAP_EACH (point, &ilap_idle_of(variant)->points) {
         double pause_ns = point->pause_ns;
-        ilap_say(page, ILAP_DIM, "calls after %s:", ilap_format_pause(arena, pause_ns));
+        ilap_say_label(page, ILAP_DIM,
+                       ilap_format(arena, "calls after %s", ilap_format_pause(arena, pause_ns)));
         ILAP_EACH_BLOCK (block, variant)
             if (block->pause_ns == pause_ns)
-                ilap_say(page, ILAP_PLAIN, "  %s",
+                ilap_say(page, ILAP_PLAIN, "%s  ",
                          ilap_phrase_duration(arena, ilap_call_after(block, 0)));
         ilap_end_line(page);
     }
 }
 
-static void say_curve(ilap_page *page, const ilap_variant_result *variant, double scale,
-                      bool verbose) {
+static void say_curve(ilap_page *page, const ilap_variant_result *variant, double scale) {
     ilap_arena *arena = page->text.arena;
     const char *placement = ilap_phrase_placement(arena, variant);
     ilap_end_line(page);
@@ -103,7 +103,7 @@ static void say_curve(ilap_page *page, const ilap_variant_result *variant, doubl
     ILAP_EACH (point, &ilap_idle_of(variant)->points)
         add_point(&t, point, ilap_idle_of(variant)->cliff.high_ns, scale);
     ilap_say_grid(page, &t.grid);
-    if (verbose) say_each_call(page, variant);
+    if (page->verbose) say_each_call(page, variant);
 }
 
 static void add_speedup(ilap_table *t, const char *pause, const ilap_speedup *speedup) {
@@ -165,10 +165,9 @@ static void say_no_cliff(ilap_page *page, const ilap_idle *idle) {
         ilap_say(page, ILAP_PLAIN, "; there are too few trials to rule one out");
 }
 
-static void say_tables(ilap_page *page, const ilap_result *result, bool verbose) {
+static void say_tables(ilap_page *page, const ilap_result *result) {
 
-    ILAP_EACH (variant, &result->variants)
-        say_curve(page, variant, largest_penalty(result), verbose);
+    ILAP_EACH (variant, &result->variants) say_curve(page, variant, largest_penalty(result));
     ILAP_EACH (variant, &result->variants)
         if (ilap_baseline_name(variant)) say_comparison(page, variant);
 }

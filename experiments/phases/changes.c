@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 #include "render/html/comparisons.h"
+#include "render/text/grid.h"
 #include "render/text/phrases.h"
 
 /* A mean's change is news if it is surely this many times the median's. */

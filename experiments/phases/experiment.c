@@ -23,6 +23,14 @@ static void analyse(ilap_result *result, const ilap_runner *runner, const ilap_j
 
 const ilap_experiment ilap_phases_experiment = {
     .kind = {"phases", &ilap_phases_view, &ilap_phases_fields},
-    .help = "where the time of one call goes, on the host",
+    .usage = {"MODEL...",
+              "where one call's time goes, on the host",
+              {"phases model.py --wrap exec=_launch", "phases old.py new.py --html why.html"},
+              {{"wrap", "time a method of a Python target as a phase"},
+               {"param", "a value for the target to read"},
+               {"time", "the most time to take, such as 2min"},
+               {"trace", "a timeline, for Perfetto"},
+               {"html", "one page, with plots"},
+               {"verbose", "show every figure"}}},
     .set_up = set_up,
     .analyse = analyse};

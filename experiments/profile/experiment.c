@@ -49,7 +49,15 @@ static void analyse(ilap_result *result, const ilap_runner *runner, const ilap_j
 
 const ilap_experiment ilap_profile_experiment = {
     .kind = {"profile", &ilap_profile_view, &ilap_profile_fields},
-    .help = "time and placement by operator",
+    .usage = {"MODEL...",
+              "time and placement by operator",
+              {"profile model.onnx", "profile model.onnx model_int8.onnx --html why.html"},
+              {{"dim", "the size of a free dimension"},
+               {"time", "the most time to take, such as 2min"},
+               {"trace", "a timeline, for Perfetto"},
+               {"csv", "every node, for a spreadsheet"},
+               {"html", "one page, with plots"},
+               {"verbose", "show every figure"}}},
     .plan = plan,
     .set_up = set_up,
     .analyse = analyse};

@@ -16,7 +16,7 @@
 #define NOTABLE_SHARE 0.005
 
 /* Rows shown without --verbose. */
-enum { MOST_OPERATORS = 12, MOST_NODES = 8 };
+enum { MOST_OPERATORS = 8, MOST_NODES = 5, MOST_CHANGES = 8 };
 
 static const char *phrase_count(ilap_arena *arena, double count) {
     return ilap_format(arena, "%.6g", count);
@@ -72,9 +72,12 @@ static void say_nodes(ilap_page *page, const ilap_profile *profile, const char *
         if ((device && !ilap_equal(node->device, device)) || count++ >= most) continue;
         ilap_add_text(&t, heading, node->name, ILAP_PLAIN);
         ilap_add_text(&t, "operator", node->op, ILAP_PLAIN);
+        ilap_set_need(&t, ILAP_WANTED);
         ilap_add_figure(&t, "count", phrase_count(t.arena, node->count));
+        ilap_set_need(&t, ILAP_IF_ROOM);
         ilap_add_time(&t, "time", node->ns);
-        ilap_add_text(&t, "device", device ? NULL : node->device, ILAP_PLAIN);
+        ilap_add_text(&t, "device", device || !profile->crossings.items ? NULL : node->device,
+                      ILAP_PLAIN);
         /* The first two inputs are the data; the rest are mostly scales and biases. */
         const char *second = inputs ? strstr(inputs, "], ") : NULL,
                    *third = second ? strstr(second + 1, "], ") : NULL;
@@ -84,6 +87,7 @@ static void say_nodes(ilap_page *page, const ilap_profile *profile, const char *
                       outputs ? ilap_format(t.arena, "%s → %s", inputs ? inputs : "", outputs)
                               : NULL,
                       ILAP_DIM);
+        ilap_set_need(&t, ILAP_IF_ROOM);
         ilap_end_row(&t);
     }
     if (count) ilap_end_line(page);
@@ -110,12 +114,12 @@ static void say_crossings(ilap_page *page, const ilap_profile *profile, size_t m
                   total == 1 ? "" : "s");
 }
 
-static void say_profile(ilap_page *page, const ilap_variant_result *variant, bool verbose) {
+static void say_profile(ilap_page *page, const ilap_variant_result *variant) {
     ilap_arena *arena = page->text.arena;
     const ilap_profile *profile = ilap_profile_of(variant);
-    size_t most = verbose ? SIZE_MAX : MOST_NODES;
+    size_t most = page->verbose ? SIZE_MAX : MOST_NODES;
     ilap_say_title(page, ilap_phrase_label(arena, variant));
-    say_operators(page, profile, verbose ? SIZE_MAX : MOST_OPERATORS);
+    say_operators(page, profile, page->verbose ? SIZE_MAX : MOST_OPERATORS);
     ILAP_SAY_LINE(page, ILAP_PLAIN, "With the profiler on, a call takes %s times as long.",
                   ilap_phrase_speedup(arena, profile->overhead));
     say_nodes(page, profile, "slowest nodes", NULL, most);
@@ -147,6 +151,7 @@ static void say_changes(ilap_page *page, const ilap_variant_result *variant, siz
         ilap_add_text(&t, "", change->name, ILAP_PLAIN);
         ilap_add_change(&t, variant, &change->change);
         ilap_add_text(&t, "made of", phrase_members(t.arena, change), ILAP_DIM);
+        ilap_set_need(&t, ILAP_IF_ROOM);
         ilap_end_row(&t);
     }
     ilap_say_title(
@@ -157,13 +162,24 @@ static void say_changes(ilap_page *page, const ilap_variant_result *variant, siz
                   phrase_signed(t.arena, others_ns));
 }
 
-static void say_tables(ilap_page *page, const ilap_result *result, bool verbose) {
-    ILAP_EACH (variant, &result->variants)
-        if (isfinite(ilap_profile_of(variant)->call_ns)) say_profile(page, variant, verbose);
-    ILAP_EACH (variant, &result->variants)
-        if (ilap_operators_of(variant)->operator_changes.items)
-            say_changes(page, variant, verbose ? SIZE_MAX : MOST_NODES);
-    ilap_say_answers(page, result);
+/* Where variants are compared, what changed is the answer. Each one's own operators are then
+ * detail, unless they crossed between devices. */
+static void say_tables(ilap_page *page, const ilap_result *result) {
+    bool has_changes = false;
+    ILAP_EACH (variant, &result->variants) {
+        if (!ilap_operators_of(variant)->operator_changes.items) continue;
+        has_changes = true;
+        say_changes(page, variant, page->verbose ? SIZE_MAX : MOST_CHANGES);
+    }
+    ILAP_EACH (variant, &result->variants) {
+        const ilap_profile *profile = ilap_profile_of(variant);
+        bool is_in_changes = ilap_operators_of(variant)->operator_changes.items ||
+                             (has_changes && ilap_is_a_baseline(result, variant));
+        if (isfinite(profile->call_ns) &&
+            (ilap_shows_detail(page) || !is_in_changes || profile->crossings.items))
+            say_profile(page, variant);
+    }
+    ilap_say_main_table_if_compared(page, result);
 }
 
 static const char *phrase_cause(ilap_arena *arena, const ilap_operator_change *change) {

@@ -21,9 +21,23 @@ static const ilap_view view = {
             "first_call_ns peak_rss_bytes tokens_per_second=tokens_per_second.value "
             "first_token_ns=first_token_ns.median error"},
     .summary = ilap_say_summary,
-    .brief = ilap_say_answers};
+    .brief = ilap_say_main_table};
 
-const ilap_experiment ilap_run_experiment = {.kind = {"run", &view},
-                                             .help =
-                                                 "latency of each, and speedup against the first",
-                                             .set_up = set_up};
+const ilap_experiment ilap_run_experiment = {
+    .kind = {"run", &view},
+    .usage = {"MODEL...",
+              "how long each takes, and which is faster",
+              {"model.onnx model_int8.onnx --limit p99=+20%",
+               "model.onnx --threads 1,2,4 --html threads.html",
+               "model.onnx 'model.onnx --provider cuda'"},
+              {{"threads", "threads for one call; commas sweep"},
+               {"engine", "onnxruntime, openvino and others; commas sweep"},
+               {"requests", "your own texts, images, audio or arrays"},
+               {"dim", "the size of a free dimension"},
+               {"measure", "more measures, such as p99,memory"},
+               {"limit", "a gate, such as median=+5% or p99=50ms"},
+               {"time", "the most time to take, such as 2min"},
+               {"json", "save the whole result"},
+               {"html", "one page, with plots"},
+               {"verbose", "show every figure"}}},
+    .set_up = set_up};

@@ -86,6 +86,13 @@ const char *ilap_name_point(ilap_arena *arena, const ilap_load_point *point) {
                                   : ilap_format(arena, "%.10g/s", point->rate_per_s);
 }
 
+const char *ilap_name_limits(ilap_arena *arena, const ilap_throughput *throughput) {
+    ilap_strings limits = {0};
+    ILAP_EACH (limit, &throughput->limits)
+        ILAP_PUSH(arena, &limits, ilap_format(arena, "%s=%s", limit->measure, limit->limit));
+    return limits.count ? ilap_join(arena, &limits, " and ") : NULL;
+}
+
 void ilap_add_failures(ilap_arena *arena, ilap_failures *failures, const char *cause,
                        double count) {
     ILAP_EACH (known, failures) {

@@ -3,6 +3,9 @@
 
 #include "result/result.h"
 
+/* The detail of a check whose limit a search has found the capacity for. */
+#define ILAP_UP_TO_CAPACITY "up to its capacity"
+
 typedef struct ilap_failure {
     const char *cause;
     double count;
@@ -71,6 +74,9 @@ ilap_load_point *ilap_point_at(ilap_arena *arena, ilap_throughput *throughput, d
 
 /* "120/s", "4 at once" */
 const char *ilap_name_point(ilap_arena *arena, const ilap_load_point *point);
+
+/* "p99=50ms and errors=1%"; NULL where there are none. */
+const char *ilap_name_limits(ilap_arena *arena, const ilap_throughput *throughput);
 
 void ilap_add_failures(ilap_arena *arena, ilap_failures *failures, const char *cause, double count);
 double ilap_count_failures(const ilap_failures *failures);

@@ -132,7 +132,7 @@ static void check_service_limit(ilap_result *result, const ilap_load_pair *pair,
     bool is_bounded = ilap_has_interval(capacity->estimate);
     ilap_gate_check check = begin_limit_check(
         limit, is_bounded ? ILAP_GATE_PASS : ILAP_GATE_UNDECIDED,
-        is_bounded ? "up to its capacity" : "too few requests to be sure of any rate");
+        is_bounded ? ILAP_UP_TO_CAPACITY : "too few requests to be sure of any rate");
     check.name = pair->subject.variant->name;
     if (has_figure) ilap_add_check(result, check);
 }

@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/platform/cpuset.h"
 #include "experiments/throughput/fields.h"
+#include "render/text/grid.h"
 #include "render/text/measures.h"
 #include "render/text/phrases.h"
 
@@ -59,11 +60,6 @@ static const char *tail_of(const ilap_throughput *throughput) {
     return any_has(throughput, "p99") ? "p99" : "p90";
 }
 
-static void end_table(ilap_page *page, const ilap_table *t) {
-    if (t->grid.count) ilap_end_line(page);
-    ilap_say_grid(page, &t->grid);
-}
-
 /* What completes at a rate that is kept up with is what happened to arrive. Among few requests that
  * is far from the rate, and would look like a loss. */
 static void add_rate(ilap_table *t, const char *heading, const ilap_load_point *point,
@@ -76,10 +72,13 @@ static void add_rate(ilap_table *t, const char *heading, const ilap_load_point *
 static void say_latencies(ilap_page *page, const ilap_throughput *throughput) {
     ilap_table t = {.arena = page->text.arena};
     const char *tail = tail_of(throughput);
+    bool is_client_limited = false;
+    ILAP_EACH (point, &throughput->points) is_client_limited |= point->client_limited;
     ILAP_EACH (point, &throughput->points) {
         bool has_failures = point->failures.count;
         add_load(&t, point);
         ilap_add_figure(&t, "count", ilap_format(t.arena, "%.0f", point->succeeded));
+        ilap_set_need(&t, ILAP_USEFUL);
         add_rate(&t, "done/s", point, "requests_per_second");
         ilap_add_cell(&t, "failed",
                       (ilap_cell){has_failures ? phrase(t.arena, point, "errors", false) : NULL,
@@ -96,9 +95,12 @@ static void say_latencies(ilap_page *page, const ilap_throughput *throughput) {
         } else {
             add_value(&t, "median", point, "median");
             add_estimate(&t, "mean", point, "mean");
+            ilap_set_need(&t, ILAP_WANTED);
             add_estimate(&t, tail, point, tail);
             add_wait(&t, point, "queue");
+            ilap_set_need(&t, ILAP_IF_ROOM);
             add_wait(&t, point, "late");
+            ilap_set_need(&t, is_client_limited ? ILAP_WANTED : ILAP_DETAIL);
         }
         ilap_end_row(&t);
     }
@@ -120,7 +122,7 @@ static void say_tokens(ilap_page *page, const ilap_throughput *throughput) {
         add_value(&t, tail + sizeof "token", point, tail);
         ilap_end_row(&t);
     }
-    end_table(page, &t);
+    ilap_say_table(page, &t);
 }
 
 static bool has_column(const ilap_throughput *throughput, const char *measure) {
@@ -137,19 +139,21 @@ static void add_change(ilap_table *t, const char *heading, const ilap_figure *fi
                   change ? ilap_style_of_verdict(change->verdict) : ILAP_PLAIN);
 }
 
-/* Those that were asked for and have no column, or with `verbose` all. */
-static void say_each_measure(ilap_page *page, const ilap_throughput *throughput, bool verbose) {
+/* Those that were asked for and have no column, or with --verbose all. */
+static void say_each_measure(ilap_page *page, const ilap_throughput *throughput) {
     ilap_table t = {.arena = page->text.arena};
     ILAP_EACH (point, &throughput->points)
         ILAP_EACH (figure, &point->measures) {
-            if (!verbose && (!figure->asked || has_column(throughput, figure->name))) continue;
+            if (!page->verbose && (!figure->asked || has_column(throughput, figure->name)))
+                continue;
             add_load(&t, point);
             ilap_add_text(&t, "measure", figure->name, ILAP_PLAIN);
+            ilap_set_need(&t, ILAP_NAMES_ROW);
             add_estimate(&t, "figure", point, figure->name);
             add_change(&t, "change", figure);
             ilap_end_row(&t);
         }
-    end_table(page, &t);
+    ilap_say_table(page, &t);
 }
 
 static void say_changes(ilap_page *page, const ilap_variant_result *variant) {
@@ -202,7 +206,7 @@ static void say_sharing(ilap_page *page, const ilap_result *result,
                  shared ? shared : "");
 }
 
-void ilap_say_points(ilap_page *page, const ilap_result *result, bool verbose) {
+void ilap_say_points(ilap_page *page, const ilap_result *result) {
     ilap_arena *arena = page->text.arena;
     ILAP_EACH (variant, &result->variants) {
         const ilap_throughput *throughput = ilap_throughput_of(variant);
@@ -222,7 +226,7 @@ void ilap_say_points(ilap_page *page, const ilap_result *result, bool verbose) {
         ilap_end_line(page);
         say_latencies(page, throughput);
         say_tokens(page, throughput);
-        say_each_measure(page, throughput, verbose);
+        say_each_measure(page, throughput);
     }
     ILAP_EACH (variant, &result->variants) say_changes(page, variant);
 }

@@ -4,4 +4,4 @@
 #include "render/text/page.h"
 #include "result/result.h"
 
-void ilap_say_points(ilap_page *page, const ilap_result *result, bool verbose);
+void ilap_say_points(ilap_page *page, const ilap_result *result);

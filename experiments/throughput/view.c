@@ -13,11 +13,8 @@
 #include "render/text/summary.h"
 
 static const char *phrase_limits(ilap_arena *arena, const ilap_throughput *throughput) {
-    ilap_strings limits = {0};
-    ILAP_EACH (limit, &throughput->limits)
-        ILAP_PUSH(arena, &limits, ilap_format(arena, "%s=%s", limit->measure, limit->limit));
-    return limits.count ? ilap_join(arena, &limits, " and ")
-                        : ilap_format(arena, "errors=%g%%", 100 * ILAP_USUAL_ERRORS);
+    const char *limits = ilap_name_limits(arena, throughput);
+    return limits ? limits : ilap_format(arena, "errors=%g%%", 100 * ILAP_USUAL_ERRORS);
 }
 
 static const char *phrase_value(ilap_arena *arena, const ilap_figure *figure) {
@@ -59,14 +56,15 @@ static void say_capacity(ilap_page *page, const ilap_throughput *throughput) {
             ilap_say(page, ILAP_PLAIN, ", where requests fail");
         return;
     }
-    if (throughput->limits.count || ilap_fails_often(throughput))
-        ilap_say(page, ILAP_PLAIN, "holds %s up to %s", phrase_limits(arena, throughput),
-                 may_serve_more(throughput) ? "at least " : "");
+    bool has_limits = throughput->limits.count || ilap_fails_often(throughput);
+    if (has_limits)
+        ilap_say(page, ILAP_PLAIN, "holds %s up to ", phrase_limits(arena, throughput));
     else
         ilap_say(page, ILAP_PLAIN,
                  may_serve_more(throughput) ? "serves at least " : "saturates at ");
     ilap_say(page, ILAP_BOLD, "%s requests a second", ilap_phrase_rate(arena, capacity));
     say_items(page, saturation, capacity.value);
+    if (has_limits && may_serve_more(throughput)) ilap_say(page, ILAP_PLAIN, ", and perhaps more");
     if (throughput->limits.count && !ilap_has_interval(capacity))
         ilap_say(page, ILAP_CAUTION, ", as far as so few requests show");
 }
@@ -152,6 +150,13 @@ static void say_summary(ilap_page *page, const ilap_result *result) {
     }
 }
 
+/* The limits of a search are what the capacity is within. */
+static bool is_gate_of_capacity(const ilap_result *result) {
+    ILAP_EACH (check, &result->gate.checks)
+        if (!ilap_equal(check->detail, ILAP_UP_TO_CAPACITY)) return false;
+    return result->gate.verdict == ILAP_GATE_PASS;
+}
+
 #define ESTIMATE(heading, path)                                                                    \
     heading "=" path ".value " heading "_low=" path ".low " heading "_high=" path ".high "
 
@@ -176,6 +181,7 @@ const ilap_view ilap_throughput_view = {
                                         "first_token_ns=measures.first_token.value "
                                         "token_ns=measures.token.value"},
     .summary = say_summary,
+    .summary_tells_gate = is_gate_of_capacity,
     .plots = ilap_plot_under_load,
     .speedup_title = "Speedup of a call alone",
     .without_histogram = true,

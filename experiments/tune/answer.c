@@ -204,7 +204,7 @@ static void say_interrupted(ilap_page *page, const ilap_tune_record *tune) {
     ILAP_SAY_LINE(page, ILAP_BOLD, "%s", phrase_candidate(page->text.arena, tune, tune->leader));
 }
 
-void ilap_say_answer(ilap_page *page, const ilap_result *result) {
+void ilap_say_best(ilap_page *page, const ilap_result *result) {
     const ilap_tune_record *tune = &result->tune;
     const ilap_variant_result *best = tune->best ? ilap_find_variant(result, tune->best) : NULL;
     if (!tune->candidates.count) return;
@@ -230,7 +230,5 @@ void ilap_say_answer(ilap_page *page, const ilap_result *result) {
             page, ILAP_DIM,
             "It has the first value of each list, unless the setting's own default is there.");
     }
-    if (best && !page->markup && result->gate.verdict == ILAP_GATE_UNDECIDED)
-        ILAP_SAY_LINE(page, ILAP_CAUTION, "A limit may or may not hold for it; see below.");
     say_lines(page, tune);
 }

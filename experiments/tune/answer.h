@@ -4,4 +4,4 @@
 #include "result/result.h"
 
 /* What to ship, what it gains, and the lines that set it. */
-void ilap_say_answer(ilap_page *page, const ilap_result *result);
+void ilap_say_best(ilap_page *page, const ilap_result *result);

@@ -16,7 +16,7 @@
 /* On a terminal, without --verbose. */
 enum { MOST_LISTED = 40, MOST_REASONS = 8, MOST_NAMED = 3, MOST_VALUES = 6 };
 
-static void say_space(ilap_page *page, const ilap_tune_record *tune, bool verbose) {
+static void say_space(ilap_page *page, const ilap_tune_record *tune) {
     ilap_table t = {.arena = page->text.arena};
     ilap_effects effects = ilap_list_effects(t.arena, tune);
     ILAP_EACH (own, &effects) {
@@ -28,7 +28,7 @@ static void say_space(ilap_page *page, const ilap_tune_record *tune, bool verbos
         ilap_end_row(&t);
     }
     ilap_say_grid(page, &t.grid);
-    if (tune->candidates.count > MOST_LISTED && !verbose && !page->markup) {
+    if (tune->candidates.count > MOST_LISTED && !page->verbose && !page->markup) {
         ILAP_SAY_LINE(page, ILAP_DIM, "--verbose lists the candidates.");
         return;
     }
@@ -150,7 +150,7 @@ static void say_beyond(ilap_page *page, const ilap_tune_record *tune) {
     }
 }
 
-static void say_search(ilap_page *page, const ilap_tune_record *tune, bool verbose) {
+static void say_search(ilap_page *page, const ilap_tune_record *tune) {
     ilap_arena *arena = page->text.arena;
     size_t counts[ILAP_UNBEATEN + 1] = {0};
     ilap_strings parts = {0};
@@ -163,9 +163,9 @@ static void say_search(ilap_page *page, const ilap_tune_record *tune, bool verbo
     ilap_say_title(page, ilap_format(arena, "The search%s%s: %s", took ? ", in " : "",
                                      took ? took : "", ilap_join(arena, &parts, ", ")));
     say_effects(page, tune);
-    if (verbose || page->markup == ILAP_HTML) say_candidates(page, tune, !verbose);
+    if (page->verbose || page->markup == ILAP_HTML) say_candidates(page, tune, !page->verbose);
     say_beyond(page, tune);
-    say_out(page, tune, verbose || page->markup == ILAP_HTML);
+    say_out(page, tune, page->verbose || page->markup == ILAP_HTML);
 }
 
 /* A winner on another goal, or at another batch, can read as slower in the table. */
@@ -183,17 +183,17 @@ static void explain_speedup(ilap_page *page, const ilap_result *result) {
                       "Its baseline does the same work in a call. The default is the first row.");
 }
 
-static void say_tables(ilap_page *page, const ilap_result *result, bool verbose) {
+static void say_tables(ilap_page *page, const ilap_result *result) {
     const ilap_tune_record *tune = &result->tune;
-    if (result->variants.count && (verbose || page->markup == ILAP_HTML))
-        ilap_say_measures(page, result, verbose);
+    if (result->variants.count && (page->verbose || page->markup == ILAP_HTML))
+        ilap_say_measures(page, result);
     else if (result->variants.count)
-        ilap_say_answers(page, result);
+        ilap_say_main_table(page, result);
     explain_speedup(page, result);
     if (result->dry_run)
-        say_space(page, tune, verbose);
+        say_space(page, tune);
     else if (tune->tried > 1)
-        say_search(page, tune, verbose);
+        say_search(page, tune);
     if (result->skipped.count) ilap_say_title(page, "Not in the space");
     ILAP_EACH (sentence, &result->skipped) ILAP_SAY_LINE(page, ILAP_PLAIN, "%s", *sentence);
 }
@@ -204,7 +204,7 @@ const ilap_view ilap_tune_view = {
     .csv =
         {"tune.candidates",
          "candidate=name status reason launches relative median_ns items_per_second memory_bytes"},
-    .summary = ilap_say_answer,
+    .summary = ilap_say_best,
     .plots = ilap_plot_search,
-    .answers_first = true,
+    .summary_precedes_gate = true,
     .speedup_title = "Medians in the confirming run"};

@@ -127,6 +127,11 @@ def diff(old: Path, new: Path, *, check: bool = True, **settings: object) -> Res
     return _call("diff", [old, new], check, settings)
 
 
+def history(*paths: Path, check: bool = True, **settings: object) -> Result:
+    """The series of saved results over time, and where they changed."""
+    return _call("history", paths, check, settings)
+
+
 def load(path: Path) -> Result:
     """Reads a saved result, llama-bench's, or a suite's folder, however it was saved."""
     return _call("report", [path], False, {})

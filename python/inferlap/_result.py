@@ -111,7 +111,7 @@ class Result(dict[str, Any]):
             raise ValueError(done.stderr.decode().strip())
         return done.stdout.decode()
 
-    def report(self, kind: Literal["html", "markdown", "csv", "trace", "json"]) -> str:
+    def report(self, kind: Literal["html", "markdown", "csv", "bmf", "trace", "json"]) -> str:
         return self._report(f"--{kind}=-")
 
     def save(self, path: str | os.PathLike[str]) -> None:

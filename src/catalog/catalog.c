@@ -1,5 +1,6 @@
 #include "catalog/catalog.h"
 
+#include "history/view.h"
 #include "measures/asked.h"
 #include "measuring/job/devices.h"
 #include "measuring/job/experiment.h"
@@ -52,6 +53,7 @@ void ilap_register_all(void) {
     ilap_add_result_kind(&ilap_devices_kind);
     ilap_add_result_kind(&ilap_suite_kind);
     ilap_add_result_kind(&ilap_diff_kind);
+    ilap_add_result_kind(&ilap_history_kind);
 
     ilap_add_settings(&ilap_variant_settings);
     ilap_add_settings(&ilap_input_settings);

@@ -93,9 +93,9 @@ void ilap_write_zsh(ilap_buffer *out) {
         "name=run\n",
         ilap_replace_char(arena, list_commands(arena, NULL, true), ' ', '|'));
     for (const ilap_subcommand *command = ilap_subcommands; command->name; command++)
-        ilap_buffer_printf(
-            out, "names+=(%s)\n",
-            ilap_quote_word(arena, ilap_format(arena, "%s:%s", command->name, command->help)));
+        ilap_buffer_printf(out, "names+=(%s)\n",
+                           ilap_quote_word(arena, ilap_format(arena, "%s:%s", command->name,
+                                                              command->usage.purpose)));
     ILAP_EACH_SETTING (setting) {
         ilap_strings flags = spellings(arena, setting);
         ILAP_EACH (flag, &flags) add_zsh_flag(out, setting, *flag);
@@ -108,7 +108,7 @@ void ilap_write_fish(ilap_buffer *out) {
     ilap_arena *arena = out->arena;
     for (const ilap_subcommand *command = ilap_subcommands; command->name; command++)
         ilap_buffer_printf(out, "complete -c inferlap -n __fish_use_subcommand -a %s -d %s\n",
-                           command->name, ilap_quote_word(arena, command->help));
+                           command->name, ilap_quote_word(arena, command->usage.purpose));
     ILAP_EACH_SETTING (setting) {
         const char *choices = choices_of(arena, setting);
         bool is_usual = ilap_subcommand_takes(ilap_subcommands, setting);
@@ -146,7 +146,7 @@ void ilap_write_powershell(ilap_buffer *out) {
     ilap_buffer_puts(out, "Register-ArgumentCompleter -Native -CommandName inferlap, inferlap.exe "
                           "-ScriptBlock {\n  param($word, $line, $cursor)\n  $commands = @(\n");
     for (const ilap_subcommand *command = ilap_subcommands; command->name; command++)
-        add_powershell_row(out, command->name, command->help, "", NULL);
+        add_powershell_row(out, command->name, command->usage.purpose, "", NULL);
     ilap_buffer_puts(out, "  )\n  $flags = @(\n");
     add_powershell_row(out, "--help", "show the help", list_commands(arena, NULL, true), NULL);
     ILAP_EACH_SETTING (setting) {

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "core/base/text.h"
+#include "core/base/units.h"
 #include "core/platform/save.h"
 #include "core/platform/signals.h"
 #include "core/platform/terminal.h"
@@ -16,17 +17,25 @@ bool ilap_is_interactive(int fd) {
     return ilap_is_terminal(fd) && !ilap_equal(getenv("TERM"), "dumb");
 }
 
-size_t ilap_terminal_columns(int fd) {
-    size_t columns = ilap_terminal_width(fd);
-    return columns ? columns : 80;
+/* Of the terminal, or for a pipe or a file what COLUMNS says; 0 if neither tells. */
+static size_t find_columns(int fd) {
+    enum { MOST_COLUMNS = 10000 };
+    size_t columns = ilap_is_terminal(fd) ? ilap_terminal_width(fd) : 0;
+    const char *variable = getenv("COLUMNS");
+    int64_t given;
+    if (columns || !variable || !ilap_parse_integer(variable, &given, &(ilap_error){0}))
+        return columns;
+    return (size_t)ILAP_MIN(ILAP_MAX(given, 0), MOST_COLUMNS);
 }
 
 ilap_page ilap_page_for(ilap_arena *arena, int fd, const ilap_assignments *settings) {
     const char *when = ilap_text_of(settings, &ilap_color_setting), *no_color = getenv("NO_COLOR");
     bool suits = ilap_is_interactive(fd) && !(no_color && *no_color);
     return (ilap_page){.text.arena = arena,
-                       .color =
-                           ilap_equal(when, "always") || (suits && !ilap_equal(when, "never"))};
+                       .color = ilap_equal(when, "always") || (suits && !ilap_equal(when, "never")),
+                       .verbose = ilap_is_on(settings, &ilap_verbose_setting),
+                       .columns = find_columns(fd),
+                       .is_log = !ilap_is_terminal(fd)};
 }
 
 bool ilap_print(int fd, const ilap_buffer *text, ilap_error *error) {

@@ -15,9 +15,9 @@ typedef enum ilap_exit_code {
 
 /* Whether `fd` is a terminal that can redraw a line. */
 bool ilap_is_interactive(int fd);
-size_t ilap_terminal_columns(int fd);
 
-/* An empty page for that descriptor, coloured as the settings and the environment say. */
+/* An empty page for that descriptor, as wide and as coloured as the settings and the environment
+ * say. */
 ilap_page ilap_page_for(ilap_arena *arena, int fd, const ilap_assignments *settings);
 
 /* A reader that has closed its pipe is no failure. */

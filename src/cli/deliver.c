@@ -10,6 +10,7 @@
 #include "plan/command_settings.h"
 #include "plan/unused.h"
 #include "render/html/html.h"
+#include "render/text/bmf.h"
 #include "render/text/csv.h"
 #include "render/text/markdown.h"
 #include "render/text/problems.h"
@@ -30,6 +31,7 @@ static const format formats[] = {{&ilap_json_setting, ".json", ilap_report_json}
                                  {&ilap_html_setting, ".html", ilap_report_html},
                                  {&ilap_markdown_setting, ".md", ilap_report_markdown},
                                  {&ilap_csv_setting, ".csv", ilap_report_csv},
+                                 {&ilap_bmf_setting, ".bmf.json", ilap_report_bmf},
                                  {&ilap_trace_setting, ".trace.json", ilap_report_trace},
                                  {&ilap_save_profile_setting, ".yaml", ilap_report_profile}};
 
@@ -172,8 +174,7 @@ bool ilap_deliver(ilap_arena *arena, const ilap_assignments *settings, ilap_resu
         wants_table &= !ilap_equal(path, "-");
         ilap_arena_free(&own);
     }
-    if (wants_table)
-        ilap_report_terminal(&table, result, ilap_is_on(settings, &ilap_verbose_setting));
+    if (wants_table) ilap_report_terminal(&table, result);
     if (!ilap_print(STDOUT_FILENO, &table.text, &error)) {
         ilap_say_error(&problems, error.message, error.hint);
         is_delivered = false;

@@ -2,143 +2,149 @@
 
 #include <string.h>
 
-#include "cli/commands.h"
+#include "cli/wording.h"
+#include "core/base/suggest.h"
 #include "core/base/text.h"
+#include "measures/measure.h"
 
-enum { HELP_COLUMN = 32, WIDTH = 94 };
+/* Where the text beside a command or a flag starts. Lines beyond the widest are hard to read. */
+enum { COMMAND_COLUMN = 14, FLAG_COLUMN = 28, INDENT = 2, WIDEST = 100 };
 
-static const char tagline[] =
-    "How long a model takes on this machine, and whether a change made it faster.";
-
-static const char introduction[] =
-    "A variant is a model: an ONNX or GGUF file, hf:OWNER/REPO[@REVISION]/PATH, "
-    "FILE.py[:FUNCTION]\n"
-    "or an adapter's library. Flags apply to all variants, wherever they stand; a variant's own\n"
-    "flags go inside quotes with it. In a flag marked *, commas and ranges (1-4, 2-16*2, 0-64+16)\n"
-    "make one variant for each value.";
-
-static const char examples[] =
-    "  inferlap model.onnx model_int8.onnx\n"
-    "  inferlap hf:Xenova/all-MiniLM-L6-v2/onnx/model.onnx --dim sequence_length=512\n"
-    "  inferlap model.onnx --threads 1,2,4 --json threads.json\n"
-    "  inferlap 'model.onnx --runtime old-venv' 'model.onnx --runtime new-venv' --time 1min\n"
-    "  inferlap model.onnx 'model.onnx --provider cuda' --inputs sample.npz --min-cosine 0.99\n"
-    "  inferlap -m f16.gguf,q4_0.gguf -p 512 -n 128 -t 4-16*2\n"
-    "  inferlap tune model.onnx --goal items_per_second --limit p99=50ms --save-profile best.yaml\n"
-    "  inferlap idle model.gguf --pause 0-2s+250ms\n"
-    "  inferlap profile model.onnx model_int8.onnx --html why.html\n"
-    "  inferlap main.onnx branch.onnx --fail-slower 5% --markdown comment.md\n"
-    "  inferlap main.onnx branch.onnx --limit p99=+20% --limit memory=+10% --limit output=close\n"
-    "  inferlap model.py --sweep param.batch=1,4 --measure p99,load\n"
-    "  inferlap phases model.py --wrap exec=_launch --device-profile p150\n"
-    "  inferlap dispatch --device CPU,CUDA0 --capture traces\n"
-    "  inferlap suite nightly.yaml --slurm\n"
-    "  inferlap model.onnx --launches 1 --warmup 2 --runs 10";
-
-static const char environment_note[] =
-    "Any flag can come from the environment too, as INFERLAP_THREADS does for --threads.";
-
-static const char exit_codes[] =
-    "  0 measured, and any gate passed    1 the gate failed               2 bad usage or input\n"
-    "  3 a variant failed                 4 the gate could not decide   130 interrupted";
-
-static void say_text(ilap_page *page, const char *text) {
-    ilap_strings lines = ilap_split(page->text.arena, text, '\n');
-    ILAP_EACH (line, &lines)
-        ILAP_SAY_LINE(page, ilap_ends_with(*line, ":") ? ILAP_BOLD : ILAP_PLAIN, "%s", *line);
-}
-
-static void say_flag(ilap_page *page, const char *flag, const char *help) {
-    size_t column = 2 + strlen(flag);
-    ilap_say(page, ILAP_PLAIN, "  %s", flag);
-    ilap_strings words = ilap_split(page->text.arena, help, ' ');
-    ILAP_EACH (word, &words) {
-        if (column + 1 + strlen(*word) > WIDTH ||
-            (word == words.items && column + 2 > HELP_COLUMN)) {
-            ilap_end_line(page);
-            column = 0;
-        }
-        size_t gap = column < HELP_COLUMN ? HELP_COLUMN - column : 1;
-        ilap_say(page, ILAP_PLAIN, "%*s%s", (int)gap, "", *word);
-        column += gap + strlen(*word);
+static void say_entry(ilap_page *page, const char *name, size_t column, const char *text) {
+    column = ILAP_MIN(column, ilap_columns_of(page) / 2);
+    ilap_say(page, ILAP_PLAIN, "%*s", INDENT, "");
+    ilap_say(page, ILAP_BOLD, "%s", name);
+    size_t taken = INDENT + strlen(name);
+    if (taken + 2 > column) {
+        ilap_end_line(page);
+        taken = 0;
+    } else {
+        page->hanging = column - INDENT;
     }
+    ILAP_SAY_LINE(page, ILAP_PLAIN, "%*s%s", (int)(column - taken), "", text);
+}
+
+static void say_paragraph(ilap_page *page, const char *text) {
     ilap_end_line(page);
+    ILAP_SAY_LINE(page, ILAP_PLAIN, "%s", text);
 }
 
-/* "-t, --threads N *" */
-static const char *phrase_flag(ilap_arena *arena, const ilap_setting *setting) {
-    bool is_bool = !setting->placeholder;
-    ilap_buffer flag = {.arena = arena};
-    if (setting->alias) ilap_buffer_printf(&flag, "-%s, ", setting->alias);
-    ilap_buffer_printf(&flag, "--%s%s", is_bool ? "[no-]" : "", ilap_flag_of(arena, setting) + 2);
-    if (!is_bool) ilap_buffer_printf(&flag, " %s", setting->placeholder);
-    if (setting->traits & ILAP_SWEEPS) ilap_buffer_puts(&flag, " *");
-    return ilap_buffer_text(&flag);
+static void say_examples(ilap_page *page, const ilap_usage *usage) {
+    ilap_strings lines = {0};
+    for (size_t i = 0; i < ILAP_MOST_EXAMPLES && usage->examples[i]; i++)
+        ILAP_PUSH(page->text.arena, &lines,
+                  ilap_format(page->text.arena, "inferlap %s", usage->examples[i]));
+    ilap_end_line(page);
+    ilap_say_code(page, "sh", &lines);
 }
 
-/* With its choices and its default. */
-static const char *phrase_help(ilap_arena *arena, const ilap_setting *setting) {
-    ilap_buffer help = {.arena = arena};
-    if (setting->type == ILAP_VALUE_CHOICE) ilap_buffer_printf(&help, "%s: ", setting->choices);
-    ilap_buffer_puts(&help, setting->help);
-    if (setting->default_text && !ilap_equal(setting->default_text, "false"))
-        ilap_buffer_printf(&help, " (default: %s)",
-                           setting->placeholder ? setting->default_text : "on");
-    return ilap_buffer_text(&help);
+/* With no `command`, those of all. */
+static ilap_strings list_topics(ilap_arena *arena, const ilap_subcommand *command) {
+    ilap_strings topics = {0};
+    if (!command) ILAP_PUSH(arena, &topics, "measures");
+    ILAP_EACH_SETTING (setting)
+        if (ilap_group_of(setting)->topic && (!command || ilap_is_own_flag(command, setting)))
+            ilap_push_unique(arena, &topics, ilap_group_of(setting)->topic);
+    return topics;
 }
 
-void ilap_say_help(ilap_page *page) {
+static void say_overview(ilap_page *page, bool is_whole) {
     ilap_arena *arena = page->text.arena;
-    say_text(page, ilap_format(arena, "%s\n\nUsage:", tagline));
+    ilap_strings topics = list_topics(arena, NULL);
+    ILAP_SAY_LINE(page, ILAP_PLAIN, "%s", ilap_tagline);
+    ilap_say_title(page, "Usage: inferlap [COMMAND] MODEL... [FLAGS]");
     for (const ilap_subcommand *command = ilap_subcommands; command->name; command++)
-        say_text(page,
-                 ilap_format(arena, "  inferlap %-27s %s",
-                             ilap_format(arena, command == ilap_subcommands ? "[%s] %s" : "%s %s",
-                                         command->name, command->operands),
-                             command->help));
-    say_text(page, ilap_format(arena, "\n%s\n\nExamples:\n%s", introduction, examples));
+        say_entry(page, command->name, COMMAND_COLUMN,
+                  ilap_format(arena, command == ilap_subcommands ? "%s (the default)" : "%s",
+                              command->usage.purpose));
+    say_examples(page, &ilap_subcommands->usage);
+    say_paragraph(page, "'inferlap COMMAND -h' has its main flags, and --help all of them.");
+    if (!is_whole) return;
+    ILAP_SAY_LINE(page, ILAP_PLAIN,
+                  "'inferlap help TOPIC' has the %s, or the flags of one engine: %s. --version has "
+                  "the version.",
+                  topics.items[0],
+                  ilap_join(arena, &(ilap_strings){topics.items + 1, topics.count - 1, 0}, ", "));
+    say_paragraph(page, ilap_about_variants);
+    say_paragraph(page, ilap_about_environment);
+    ilap_say_title(page, "Exit codes:");
+    for (size_t i = 0; ilap_exit_codes[i][0]; i++)
+        say_entry(page, ilap_exit_codes[i][0], COMMAND_COLUMN / 2, ilap_exit_codes[i][1]);
+}
+
+/* NULL if it is none of the command's, or there is no command. */
+static const ilap_main_flag *find_main_flag(const ilap_subcommand *command,
+                                            const ilap_setting *setting) {
+    for (size_t i = 0; command && i < ILAP_MOST_MAIN_FLAGS; i++)
+        if (ilap_equal(command->usage.main_flags[i].setting, setting->name))
+            return &command->usage.main_flags[i];
+    return NULL;
+}
+
+/* Those of a topic, or with NULL those that are of none and the command's main ones. */
+static void say_flags(ilap_page *page, const ilap_subcommand *command, const char *topic) {
+    ilap_arena *arena = page->text.arena;
+    const ilap_setting_group *said = NULL;
     ILAP_EACH_SETTING (setting) {
-        const char *title = ilap_title_before(setting);
-        if (title) say_text(page, ilap_format(arena, "\n%s:", title));
-        say_flag(page, phrase_flag(arena, setting), phrase_help(arena, setting));
+        const ilap_setting_group *group = ilap_group_of(setting);
+        const ilap_main_flag *own = find_main_flag(command, setting);
+        bool is_wanted = own || ilap_equal(group->topic, topic);
+        if (!is_wanted || (command && !ilap_is_own_flag(command, setting))) continue;
+        if (group != said) ilap_say_title(page, ilap_format(arena, "%s:", group->title));
+        said = group;
+        say_entry(page, ilap_phrase_flag(arena, setting, true), FLAG_COLUMN,
+                  own && own->is_particular ? own->help : ilap_phrase_flag_help(arena, setting));
     }
-    say_flag(page, "-h, --help", "show this help");
-    say_flag(page, "-V, --version", "show the version");
+}
+
+static void say_command(ilap_page *page, const ilap_subcommand *command, bool is_whole) {
+    ilap_arena *arena = page->text.arena;
+    const ilap_usage *usage = &command->usage;
+    ilap_strings topics = list_topics(arena, command);
+    ILAP_SAY_LINE(page, ILAP_BOLD, "Usage: inferlap %s%s%s%s", command->name,
+                  *usage->operands ? " " : "", usage->operands, command->kinds ? " [FLAGS]" : "");
+    ILAP_SAY_LINE(page, ILAP_PLAIN, "%s%s.",
+                  ilap_uppercase(arena, ilap_strndup(arena, usage->purpose, 1)),
+                  usage->purpose + 1);
+    say_examples(page, usage);
     ilap_end_line(page);
-    say_text(page, ilap_format(arena, "%s\n\nExit codes:\n%s", environment_note, exit_codes));
+    for (size_t i = 0; !is_whole && i < ILAP_MOST_MAIN_FLAGS && usage->main_flags[i].setting; i++)
+        say_entry(page,
+                  ilap_phrase_flag(arena, ilap_setting_named(usage->main_flags[i].setting), false),
+                  FLAG_COLUMN, usage->main_flags[i].help);
+    if (!is_whole && command->kinds)
+        say_paragraph(page,
+                      ilap_format(arena, "'inferlap %s --help' has all its flags.", command->name));
+    if (!is_whole) return;
+    if (command->runs_models) say_paragraph(page, ilap_about_variants);
+    say_flags(page, command, NULL);
+    if (topics.count)
+        say_paragraph(page, ilap_format(arena, "'inferlap help ENGINE' has the flags of %s.",
+                                        ilap_join(arena, &topics, ", ")));
 }
 
-static const char *roff(ilap_arena *arena, const char *text) {
-    ilap_buffer out = {.arena = arena};
-    for (const char *at = text; *at; at++) {
-        if (*at == '.' && (at == text || at[-1] == '\n')) ilap_buffer_puts(&out, "\\&");
-        if (strchr("-'\\", *at))
-            ilap_buffer_puts(&out, *at == '-' ? "\\-" : *at == '\'' ? "\\(aq" : "\\e");
-        else
-            ilap_buffer_add(&out, at, 1);
-    }
-    return ilap_buffer_text(&out);
+void ilap_say_help(ilap_page *page, const ilap_subcommand *command, bool is_whole) {
+    page->columns = ILAP_MIN(page->columns, WIDEST);
+    if (command)
+        say_command(page, command, is_whole);
+    else
+        say_overview(page, is_whole);
+    ilap_end_page(page);
 }
 
-void ilap_write_manual(ilap_buffer *out) {
-    ilap_arena *arena = out->arena;
-    ilap_buffer_printf(out,
-                       ".TH INFERLAP 1 \"\" \"inferlap " ILAP_VERSION
-                       "\"\n.nh\n.ad l\n.SH NAME\ninferlap \\- %s\n.SH SYNOPSIS\n",
-                       roff(arena, tagline));
-    for (const ilap_subcommand *command = ilap_subcommands; command->name; command++)
-        ilap_buffer_printf(out, ".TP\n\\fBinferlap %s\\fR %s\n%s\n", command->name,
-                           roff(arena, command->operands), roff(arena, command->help));
-    ilap_buffer_printf(out,
-                       ".SH DESCRIPTION\nWith no command, it is \\fBrun\\fR.\n%s\n.SH OPTIONS\n",
-                       roff(arena, introduction));
-    ILAP_EACH_SETTING (setting) {
-        const char *title = ilap_title_before(setting);
-        if (title) ilap_buffer_printf(out, ".SS %s\n", roff(arena, title));
-        ilap_buffer_printf(out, ".TP\n\\fB%s\\fR\n%s\n", roff(arena, phrase_flag(arena, setting)),
-                           roff(arena, phrase_help(arena, setting)));
+bool ilap_say_topic(ilap_page *page, const char *topic, ilap_error *error) {
+    ilap_strings topics = list_topics(page->text.arena, NULL);
+    page->columns = ILAP_MIN(page->columns, WIDEST);
+    if (!ilap_contains(&topics, topic)) {
+        for (const ilap_subcommand *command = ilap_subcommands; command->name; command++)
+            ILAP_PUSH(page->text.arena, &topics, command->name);
+        ilap_error_set(error, "there is no help on '%s'", topic);
+        return ilap_hint_names(error, topic, &topics, "There is help on");
     }
-    ilap_buffer_printf(
-        out, ".SH ENVIRONMENT\n%s\n.SH EXIT STATUS\n.nf\n%s\n.fi\n.SH EXAMPLES\n.nf\n%s\n.fi\n",
-        roff(arena, environment_note), roff(arena, exit_codes), roff(arena, examples));
+    say_flags(page, NULL, topic);
+    if (!ilap_equal(topic, topics.items[0])) return true;
+    ilap_say_title(page, "Measures, for --measure, --limit and --goal:");
+    for (const ilap_measure *measure = ilap_measures; measure->name; measure++)
+        if (measure->meaning) say_entry(page, measure->name, FLAG_COLUMN, measure->meaning);
+    return true;
 }

@@ -1,8 +1,9 @@
-/* --help, and the manual page, which has the same words. */
+/* -h, --help and `inferlap help TOPIC`. */
 #pragma once
 
-#include "render/text/page.h"
+#include "cli/commands.h"
 
-void ilap_say_help(ilap_page *page);
-/* In roff. */
-void ilap_write_manual(ilap_buffer *out);
+/* With no `command`, the list of them. Unless it `is_whole`, it is one screen. */
+void ilap_say_help(ilap_page *page, const ilap_subcommand *command, bool is_whole);
+/* The measures, or an engine's flags. */
+bool ilap_say_topic(ilap_page *page, const char *topic, ilap_error *error);

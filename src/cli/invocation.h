@@ -17,4 +17,5 @@ ilap_exit_code ilap_command_devices(ilap_invocation *invocation);
 ilap_exit_code ilap_command_suite(ilap_invocation *invocation);
 ilap_exit_code ilap_command_report(ilap_invocation *invocation);
 ilap_exit_code ilap_command_diff(ilap_invocation *invocation);
+ilap_exit_code ilap_command_history(ilap_invocation *invocation);
 ilap_exit_code ilap_command_generate(ilap_invocation *invocation);

@@ -23,15 +23,14 @@ static bool check_flags(const ilap_subcommand *chosen, const ilap_assignments *s
 static const ilap_subcommand *take_command(ilap_arena *arena, ilap_strings *words,
                                            ilap_error *error) {
     const char *first = words->count ? words->items[0] : "";
-    ilap_strings names = {0};
-    for (const ilap_subcommand *known = ilap_subcommands; known->name; known++) {
-        if (strcmp(first, known->name) == 0) {
-            *words = (ilap_strings){words->items + 1, words->count - 1, 0};
-            return known;
-        }
-        ILAP_PUSH(arena, &names, known->name);
+    const ilap_subcommand *named = ilap_find_subcommand(first);
+    if (named) {
+        *words = (ilap_strings){words->items + 1, words->count - 1, 0};
+        return named;
     }
-    if (strcmp(first, "help") == 0) words->items[0] = "--help";
+    ilap_strings names = {0};
+    for (const ilap_subcommand *known = ilap_subcommands; known->name; known++)
+        ILAP_PUSH(arena, &names, known->name);
     if (strpbrk(first, "-./\\: ") || ilap_is_file(first) || !ilap_suggest(first, &names))
         return ilap_subcommands;
     ilap_error_set(error, "there is no command or file named '%s'", first);
@@ -39,20 +38,35 @@ static const ilap_subcommand *take_command(ilap_arena *arena, ilap_strings *word
     return NULL;
 }
 
-static ilap_exit_code show_information(ilap_arena *arena, const ilap_arguments *arguments) {
-    ilap_page page = ilap_page_for(arena, STDOUT_FILENO, &arguments->settings);
+/* `is_said` is false where there is an error instead. */
+static ilap_exit_code print_information(const ilap_page *page, bool is_said, ilap_error *error) {
+    return is_said && ilap_print(STDOUT_FILENO, &page->text, error)
+               ? ILAP_EXIT_OK
+               : ilap_refuse(page->text.arena, &(ilap_assignments){0}, error);
+}
+
+/* `inferlap help`, perhaps with a command or a topic. */
+static ilap_exit_code show_topic(ilap_arena *arena, const char *topic) {
+    ilap_page page = ilap_page_for(arena, STDOUT_FILENO, &(ilap_assignments){0});
     ilap_error error;
+    bool is_topic = topic && *topic != '-' && !ilap_find_subcommand(topic);
+    if (!is_topic) ilap_say_help(&page, ilap_find_subcommand(topic), true);
+    return print_information(&page, !is_topic || ilap_say_topic(&page, topic, &error), &error);
+}
+
+static ilap_exit_code show_information(ilap_arena *arena, const ilap_subcommand *command,
+                                       const ilap_arguments *arguments) {
+    ilap_page page = ilap_page_for(arena, STDOUT_FILENO, &arguments->settings);
     if (arguments->wants_help)
-        ilap_say_help(&page);
+        ilap_say_help(&page, command, arguments->wants_whole_help);
     else
         ilap_buffer_puts(&page.text, "inferlap " ILAP_VERSION "\n");
-    return ilap_print(STDOUT_FILENO, &page.text, &error)
-               ? ILAP_EXIT_OK
-               : ilap_refuse(arena, &arguments->settings, &error);
+    return print_information(&page, true, &(ilap_error){0});
 }
 
 static ilap_exit_code run_command(ilap_arena *arena, int argc, char **argv) {
     ilap_strings words = {0};
+    if (argc > 1 && strcmp(argv[1], "help") == 0) return show_topic(arena, argv[2]);
     for (int i = 1; i < argc; i++) ILAP_PUSH(arena, &words, argv[i]);
     ilap_invocation invocation = {
         .arena = arena,
@@ -64,7 +78,7 @@ static ilap_exit_code run_command(ilap_arena *arena, int argc, char **argv) {
         !check_flags(chosen, &arguments->settings, &error))
         return ilap_refuse(arena, &arguments->settings, &error);
     if (arguments->wants_help || arguments->wants_version)
-        return show_information(arena, arguments);
+        return show_information(arena, argc > 2 ? chosen : NULL, arguments);
 
     invocation.command = chosen->name;
     invocation.scratch = ilap_guardian_start(arena, &error);

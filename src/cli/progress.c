@@ -35,7 +35,7 @@ static void draw(void *context, const ilap_progress *progress) {
 
     ilap_arena arena = {0};
     ilap_page page = ilap_page_for(&arena, STDERR_FILENO, bar->settings);
-    size_t columns = ilap_terminal_columns(STDERR_FILENO), cells = columns / 4;
+    size_t columns = page.columns ? page.columns : ILAP_USUAL_COLUMNS, cells = columns / 4;
     size_t filled = (size_t)(fmin(progress->elapsed_ns / progress->expected_ns, 1) * (double)cells);
     ilap_buffer done = {.arena = &arena}, to_do = done, words = done;
     for (size_t i = 0; i < cells; i++)

@@ -27,6 +27,10 @@ static bool check_flags(const ilap_result *result, const ilap_assignments *setti
                              result->jobs.items ? "each job of a suite has its own gate and "
                                                   "measures; its result is in the jobs folder"
                                                 : "this result holds no calls");
+    if (ilap_lookup(settings, &ilap_bmf_setting) && !result->variants.items &&
+        !result->jobs.items && !result->series.items)
+        return ILAP_FAIL(error, "--bmf: a result of '%s' has no figures to follow",
+                         result->experiment);
     if (ilap_lookup(settings, &ilap_save_profile_setting) && !result->tune.profile.count)
         return ILAP_FAIL(error, "--save-profile: this result holds no settings that tune chose");
     return !ilap_lookup(settings, &ilap_trace_setting) || result->variants.items ||

@@ -104,23 +104,23 @@ static bool check_measures(ilap_arena *arena, const char *key, const char *text,
     return true;
 }
 
-#define COMMANDS .commands = (ILAP_IN_EXPERIMENTS | ILAP_IN_REPORT | ILAP_IN_DIFF)
+enum { COMMANDS = ILAP_IN_EXPERIMENTS | ILAP_IN_REPORT | ILAP_IN_DIFF };
 
 const ilap_setting ilap_measure_setting = ILAP_SETTING(
     "measure", "NAMES",
-    "show these with their intervals and changes, and sample until they hold: median, mean, any "
-    "percentile such as p99, load, first, memory, tokens_per_second, first_token, token, "
-    "cpu_time, device_time, gpu_memory, energy, energy_per_item, energy_per_token, power",
-    .check = check_measures, .traits = ILAP_REPEATS, COMMANDS);
+    "more measures, with their intervals and changes, such as p99,memory; a run samples until they "
+    "hold. 'inferlap help measures' lists them",
+    .check = check_measures, .traits = ILAP_REPEATS, .commands = COMMANDS | ILAP_IN_HISTORY);
 const ilap_setting ilap_limit_setting = ILAP_SETTING(
     "limit", "MEASURE=VALUE",
     "exit 1 if a variant is surely beyond this, and 4 if that cannot be ruled out: p99=50ms, "
     "memory=+10% against its baseline, output=match or output=close",
-    .check = check_limits, .traits = ILAP_KEYED | ILAP_JOINS, COMMANDS);
-const ilap_setting ilap_fail_slower_setting = ILAP_SETTING(
-    "fail_slower", "PERCENT",
-    "the same for the median against the baseline; it also exits 1 if the mean is surely beyond it",
-    ILAP_BETWEEN(ILAP_VALUE_PERCENT, 0, 1e6), COMMANDS);
+    .check = check_limits, .traits = ILAP_KEYED | ILAP_JOINS,
+    .commands = COMMANDS | ILAP_IN_HISTORY);
+const ilap_setting ilap_fail_slower_setting =
+    ILAP_SETTING("fail_slower", "PERCENT",
+                 "as --limit median=+PERCENT; it also exits 1 if the mean is surely beyond that",
+                 ILAP_BETWEEN(ILAP_VALUE_PERCENT, 0, 1e6), .commands = COMMANDS);
 
 static const ilap_setting *const setting_list[] = {&ilap_measure_setting, &ilap_limit_setting,
                                                    &ilap_fail_slower_setting, NULL};

@@ -214,8 +214,8 @@ static void add_measures(const context *c, const ilap_asked *asked) {
 }
 
 static void add_side(ilap_result *diff, ilap_diff_side *side, const ilap_result *result) {
-    *side = (ilap_diff_side){side->path, result->experiment, result->command, result->created,
-                             result->source};
+    *side = (ilap_diff_side){side->path,     result->experiment, result->command, result->created,
+                             result->source, result->commit,     result->label};
     ILAP_EACH (warning, &result->warnings)
         if (!ilap_equal(warning->code, "one_launch"))
             ilap_warn(diff, warning->code, "in %s, %s", side->path, warning->message);

@@ -5,25 +5,10 @@
 #include "result/json.h"
 #include "result/write.h"
 
-typedef struct {
-    ilap_result *diff;
-    const char *name; /* the variant's, or NULL */
-    ilap_slot before, after;
-} pair;
-
-static void note(const pair *p, const char *field, const char *before, const char *after) {
-    /* What another tool does not record is no difference. */
-    bool is_partial = p->diff->old.source || p->diff->new.source;
-    if (ilap_equal(before, after) || (is_partial && (!before || !after))) return;
-    ILAP_PUSH(p->diff->arena, &p->diff->differences, {p->name, field, before, after});
-}
-
-static void note_fields(const pair *p, const char *paths) {
-    ilap_arena *arena = p->diff->arena;
+static void add_fields(ilap_arena *arena, ilap_notes *facts, ilap_slot owner, const char *paths) {
     ilap_strings list = ilap_split(arena, paths, ' ');
     ILAP_EACH (path, &list)
-        note(p, *path, ilap_slot_text(arena, ilap_follow(p->before, *path)),
-             ilap_slot_text(arena, ilap_follow(p->after, *path)));
+        ILAP_PUSH(arena, facts, {*path, ilap_slot_text(arena, ilap_follow(owner, *path))});
 }
 
 /* As a JSON object with one member for each item: its field `value`, under its field `key`. */
@@ -41,50 +26,88 @@ static const char *summarise(ilap_arena *arena, ilap_slot list, const char *key,
     return text;
 }
 
-static void note_list(const pair *p, const char *path, const char *key, const char *value) {
-    note(p, path, summarise(p->diff->arena, ilap_follow(p->before, path), key, value),
-         summarise(p->diff->arena, ilap_follow(p->after, path), key, value));
+ilap_notes ilap_list_host_facts(ilap_arena *arena, const ilap_result *result) {
+    ilap_notes facts = {0};
+    add_fields(arena, &facts, (ilap_slot){&ilap_result_form, (void *)result},
+               "experiment seed host.name host.os host.arch host.cpu host.cores host.affinity "
+               "host.cpu_quota host.governor host.low_power host.thermal_pressure");
+    return facts;
+}
+
+/* `is_mixed` is for a comparison with another tool's result. That records what was asked for, and
+ * has its own words for a build. */
+static ilap_notes list_facts(ilap_arena *arena, const ilap_variant_result *variant, bool by_source,
+                             bool is_mixed) {
+    static const char *const lists[][3] = {{"model.data_files", "path", "sha256"},
+                                           {"inputs", "name", "shape"},
+                                           {"placement", "device", "nodes"}};
+    ilap_slot owner = {&ilap_variant_form, (void *)variant};
+    ilap_notes facts = {0};
+    ilap_strings hardware = {0};
+    add_fields(arena, &facts, owner, by_source ? "model.source" : "model.path");
+    add_fields(arena, &facts, owner,
+               "model.sha256 requests.sha256 runtime.name runtime.sha256 runtime.build_sha256");
+    if (!is_mixed)
+        add_fields(
+            arena, &facts, owner,
+            "runtime.version notes.backends notes.gpu_info notes.model_type notes.model_size");
+    for (size_t i = 0; i < ILAP_COUNT(lists); i++)
+        ILAP_PUSH(arena, &facts,
+                  {lists[i][0],
+                   summarise(arena, ilap_follow(owner, lists[i][0]), lists[i][1], lists[i][2])});
+    ILAP_EACH (part, &variant->placement)
+        if (part->hardware) ILAP_PUSH(arena, &hardware, part->hardware);
+    if (hardware.count)
+        ILAP_PUSH(arena, &facts, {"placement.hardware", ilap_join(arena, &hardware, ", ")});
+    ILAP_EACH (setting, &variant->settings)
+        ILAP_PUSH(arena, &facts,
+                  {ilap_format(arena, "settings.%s", setting->name),
+                   ilap_value_text(arena, is_mixed ? setting->requested : setting->effective)});
+    return facts;
+}
+
+ilap_notes ilap_list_variant_facts(ilap_arena *arena, const ilap_variant_result *variant) {
+    return list_facts(arena, variant, variant->model.source, false);
+}
+
+void ilap_compare_facts(ilap_arena *arena, const char *name, const ilap_notes *before,
+                        const ilap_notes *after, ilap_differences *differences) {
+    ilap_strings fields = {0};
+    ILAP_EACH (fact, before) ilap_push_unique(arena, &fields, fact->name);
+    ILAP_EACH (fact, after) ilap_push_unique(arena, &fields, fact->name);
+    ILAP_EACH (field, &fields) {
+        const char *old = ilap_find_note(before, *field), *new = ilap_find_note(after, *field);
+        if (!ilap_equal(old, new)) ILAP_PUSH(arena, differences, {name, *field, old, new});
+    }
+}
+
+/* What another tool does not record is no difference. */
+static void note(ilap_result *diff, const char *name, ilap_notes before, ilap_notes after) {
+    ilap_differences found = {0};
+    ilap_compare_facts(diff->arena, name, &before, &after, &found);
+    ILAP_EACH (entry, &found)
+        if ((entry->old && entry->new) || (!diff->old.source && !diff->new.source))
+            ILAP_PUSH(diff->arena, &diff->differences, *entry);
 }
 
 void ilap_note_host_differences(ilap_result *diff, const ilap_result *older,
                                 const ilap_result *newer) {
-    pair p = {diff, NULL, {&ilap_result_form, (void *)older}, {&ilap_result_form, (void *)newer}};
-    note_fields(&p, "experiment seed host.name host.os host.arch host.cpu host.cores host.affinity "
-                    "host.cpu_quota host.governor host.low_power host.thermal_pressure");
+    note(diff, NULL, ilap_list_host_facts(diff->arena, older),
+         ilap_list_host_facts(diff->arena, newer));
 }
 
 void ilap_note_variant_differences(ilap_result *diff, const ilap_variant_result *before,
                                    const ilap_variant_result *after) {
     ilap_arena *arena = diff->arena;
-    pair p = {diff,
-              after->name,
-              {&ilap_variant_form, (void *)before},
-              {&ilap_variant_form, (void *)after}};
-    note_fields(&p, before->model.source && after->model.source ? "model.source" : "model.path");
-    note_fields(&p,
-                "model.sha256 requests.sha256 runtime.name runtime.sha256 runtime.build_sha256");
-    /* Another tool records what was asked for, and has its own words for a build. */
-    bool is_mixed = !ilap_equal(diff->old.source, diff->new.source);
-    if (!is_mixed)
-        note_fields(
-            &p, "runtime.version notes.backends notes.gpu_info notes.model_type notes.model_size");
+    bool by_source = before->model.source && after->model.source,
+         is_mixed = !ilap_equal(diff->old.source, diff->new.source);
+    note(diff, after->name, list_facts(arena, before, by_source, is_mixed),
+         list_facts(arena, after, by_source, is_mixed));
     ILAP_EACH (sensor, &after->sensors) {
         const ilap_sensor_record *old = ilap_find_sensor(&before->sensors, sensor->name);
-        if (old && old->covers && sensor->covers)
-            note(&p, ilap_format(arena, "sensors.%s", sensor->name), old->covers, sensor->covers);
-    }
-    note_list(&p, "model.data_files", "path", "sha256");
-    note_list(&p, "inputs", "name", "shape");
-    note_list(&p, "placement", "device", "nodes");
-
-    ilap_strings names = {0};
-    ILAP_EACH (setting, &before->settings) ilap_push_unique(arena, &names, setting->name);
-    ILAP_EACH (setting, &after->settings) ilap_push_unique(arena, &names, setting->name);
-    ILAP_EACH (name, &names) {
-        const ilap_recorded_setting *old = ilap_find_setting(&before->settings, *name),
-                                    *new = ilap_find_setting(&after->settings, *name);
-        note(&p, ilap_format(arena, "settings.%s", *name),
-             ilap_value_text(arena, is_mixed ? old->requested : old->effective),
-             ilap_value_text(arena, is_mixed ? new->requested : new->effective));
+        if (old && old->covers && sensor->covers && !ilap_equal(old->covers, sensor->covers))
+            ILAP_PUSH(arena, &diff->differences,
+                      {after->name, ilap_format(arena, "sensors.%s", sensor->name), old->covers,
+                       sensor->covers});
     }
 }

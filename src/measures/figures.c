@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/base/groups.h"
 #include "core/base/text.h"
 #include "core/base/units.h"
 #include "core/stats/summary.h"
@@ -176,24 +177,18 @@ void ilap_add_measures(ilap_result *result, const ilap_subject *subject, const i
 static void warn_of_absent_sensor(ilap_result *result, const ilap_subjects *subjects,
                                   const ilap_measure *measure) {
     ilap_arena arena = {0};
-    ilap_strings reasons = {0};
+    ilap_groups groups = {0};
     ILAP_EACH (subject, subjects)
-        ILAP_PUSH(&arena, &reasons,
-                  isnan(ilap_take_figure(subject, measure).estimate.value)
-                      ? ilap_explain_absence(&arena, &subject->variant->sensors, measure)
-                      : NULL);
-    ILAP_EACH (reason, &reasons) {
-        ilap_strings names = {0};
-        for (size_t i = 0; *reason && i < reasons.count; i++)
-            if (ilap_equal(reasons.items[i], *reason))
-                ILAP_PUSH(&arena, &names, subjects->items[i].variant->name);
-        if (*reason)
-            ilap_warn(result, "no_sensor", "%s: %s.",
-                      names.count > 1 && names.count == reasons.count
-                          ? "for each variant"
-                          : ilap_join(&arena, &names, ", "),
-                      *reason);
-    }
+        if (isnan(ilap_take_figure(subject, measure).estimate.value))
+            ilap_add_to_group(&arena, &groups,
+                              ilap_explain_absence(&arena, &subject->variant->sensors, measure),
+                              subject->variant->name);
+    ILAP_EACH (group, &groups)
+        ilap_warn(result, "no_sensor", "%s: %s.",
+                  group->names.count > 1 && group->names.count == subjects->count
+                      ? "for each variant"
+                      : ilap_join(&arena, &group->names, ", "),
+                  group->text);
     ilap_arena_free(&arena);
 }
 

@@ -17,8 +17,7 @@ ilap_gate_check ilap_begin_check(const char *name, const char *measure, ilap_gat
     return check;
 }
 
-/* One launch cannot see the spread between launches, so the gate allows for it. */
-static ilap_estimate with_spread(ilap_estimate estimate, double launches) {
+ilap_estimate ilap_with_spread(ilap_estimate estimate, double launches) {
     double spread = launches > 1 ? 1 : 1 + ILAP_LAUNCH_SPREAD;
     return (ilap_estimate){estimate.value, estimate.low / spread, estimate.high * spread};
 }
@@ -77,7 +76,7 @@ ilap_gate_check ilap_check_limit(const ilap_subject *subject, const ilap_limit *
     check.bound = limit->bound;
     check.unit = is_relative ? "ratio" : figure.unit;
     check.baseline = is_relative ? figure.change.baseline : NULL;
-    check.figure = with_spread(is_relative ? figure.change.ratio : figure.estimate, launches);
+    check.figure = ilap_with_spread(is_relative ? figure.change.ratio : figure.estimate, launches);
     if (isnan(check.figure.value)) return check;
     check.one_launch = launches == 1;
     check.verdict = ilap_judge_limit(limit, check.figure);
@@ -169,7 +168,7 @@ void ilap_add_check(ilap_result *result, ilap_gate_check check) {
 static void add_speedup_check(ilap_result *result, const char *name, const char *measure,
                               const ilap_speedup *speedup, const ilap_limit *limit,
                               const char *doubt) {
-    ilap_estimate slowdown = with_spread(ilap_invert(speedup->ratio), speedup->launches);
+    ilap_estimate slowdown = ilap_with_spread(ilap_invert(speedup->ratio), speedup->launches);
     double bound = limit ? limit->bound : 1 + result->gate.limit_percent / 100;
     ilap_gate_check check = ilap_begin_check(name, measure, judge(slowdown, bound));
     if (!ilap_has_interval(slowdown)) slowdown.low = slowdown.high = NAN;
@@ -191,7 +190,7 @@ static const char *doubt_of_variant(ilap_result *result, const ilap_variant_resu
 
 static void add_amount_check(ilap_result *result, const char *name, const char *measure,
                              const ilap_series *series, const ilap_limit *limit) {
-    ilap_estimate figure = with_spread(
+    ilap_estimate figure = ilap_with_spread(
         ilap_series_latency(series, ilap_level_in(result, ILAP_CONFIDENCE)), (double)series->count);
     ilap_gate_check check = ilap_begin_check(name, measure, judge(figure, limit->bound));
     check.limit = limit->text;
@@ -232,7 +231,7 @@ static void check_mean(ilap_result *result, const char *name, const ilap_figures
     const ilap_figure *mean = ilap_find_figure(figures, "mean");
     if (!mean || !mean->change.baseline) return;
     ilap_gate_check check = ilap_begin_check(name, "mean", ILAP_GATE_FAIL);
-    check.slowdown = with_spread(mean->change.ratio, mean->change.launches);
+    check.slowdown = ilap_with_spread(mean->change.ratio, mean->change.launches);
     check.one_launch = mean->change.launches == 1;
     if (check.slowdown.low > 1 + result->gate.limit_percent / 100) ilap_add_check(result, check);
 }

@@ -13,6 +13,8 @@ void ilap_add_gate(ilap_result *result, const ilap_result_kind *kind, const ilap
 ilap_gate_check ilap_begin_check(const char *name, const char *measure, ilap_gate_verdict verdict);
 /* The gate takes the gravest of its checks' verdicts. */
 void ilap_add_check(ilap_result *result, ilap_gate_check check);
+/* One launch cannot see the spread between launches, so a gate widens its interval. */
+ilap_estimate ilap_with_spread(ilap_estimate estimate, double launches);
 /* `figure` is an amount or a change, as the limit is. */
 ilap_gate_verdict ilap_judge_limit(const ilap_limit *limit, ilap_estimate figure);
 

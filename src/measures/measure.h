@@ -40,8 +40,10 @@ typedef struct ilap_measure {
     size_t offset, size; /* of its own field in a variant, if it has one */
     const char *heading; /* if that is not its name */
     ilap_shown_in shown_in;
-    const char *sensor; /* that it comes from, which a machine may lack; or NULL */
-    const char *beside; /* a measure that is shown wherever this one is asked for; or NULL */
+    const char *sensor;  /* that it comes from, which a machine may lack; or NULL */
+    const char *beside;  /* a measure that is shown wherever this one is asked for; or NULL */
+    bool is_followed;    /* over time, by `history` and --bmf, without being asked for */
+    const char *meaning; /* for the help and the manual; NULL where another's covers it */
 } ilap_measure;
 
 /* In the order of their columns. An empty row ends it. */

@@ -43,7 +43,7 @@ static bool find_flag(ilap_arena *arena, const char *typed, const ilap_setting *
     const char *nearest = ilap_suggest(flag + strspn(flag, "-"), &known);
     ilap_error_set(error, "there is no flag %s", typed);
     if (nearest) return ILAP_HINT(error, "Did you mean '--%s'?", nearest);
-    return ILAP_HINT(error, "'inferlap --help' lists the flags.");
+    return ILAP_HINT(error, "'inferlap COMMAND --help' lists a command's flags.");
 }
 
 /* Some switches take a value, as in "-fa 1", and also work with none. */
@@ -139,7 +139,8 @@ bool ilap_parse_arguments(ilap_arena *arena, const ilap_strings *words, ilap_arg
     *arguments = (ilap_arguments){0};
     for (size_t i = 0; i < words->count && strcmp(words->items[i], "--") != 0; i++) {
         const char *word = words->items[i];
-        arguments->wants_help |= strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+        arguments->wants_whole_help |= strcmp(word, "--help") == 0;
+        arguments->wants_help |= arguments->wants_whole_help || strcmp(word, "-h") == 0;
         arguments->wants_version |= strcmp(word, "--version") == 0 || strcmp(word, "-V") == 0;
     }
     if (arguments->wants_help || arguments->wants_version) return true;

@@ -16,7 +16,7 @@ typedef struct ilap_arguments {
     ILAP_LIST(ilap_variant_argument) variants;
     const char *experiment; /* that they are for; NULL for another command */
     size_t most_variants;   /* 0 for the usual limit */
-    bool wants_help, wants_version;
+    bool wants_help, wants_whole_help, wants_version;
 } ilap_arguments;
 
 /* One argument: a model, with any flags of its own. */

@@ -33,9 +33,10 @@ const ilap_setting ilap_precision_setting =
                  "stop when every interval is this narrow on each side (default: 1%, less for a "
                  "close call, more for a large difference)",
                  .commands = ILAP_IN_STEADY, ILAP_BETWEEN(ILAP_VALUE_PERCENT, 0, 100));
-const ilap_setting ilap_margin_setting = ILAP_SETTING(
-    "margin", "PERCENT", "the largest difference that counts as the same", .default_text = "2%",
-    ILAP_BETWEEN(ILAP_VALUE_PERCENT, 0, 100), .commands = ILAP_IN_EXPERIMENTS | ILAP_IN_DIFF);
+const ilap_setting ilap_margin_setting =
+    ILAP_SETTING("margin", "PERCENT", "the largest difference that counts as the same",
+                 .default_text = "2%", ILAP_BETWEEN(ILAP_VALUE_PERCENT, 0, 100),
+                 .commands = ILAP_IN_EXPERIMENTS | ILAP_IN_DIFF | ILAP_IN_HISTORY);
 const ilap_setting ilap_timeout_setting = ILAP_SETTING(
     "timeout", "TIME", "the longest that one load or one call may take; 1min for a server",
     .default_text = "10min", ILAP_BETWEEN(ILAP_VALUE_DURATION, ILAP_MS, LONGEST_NS),
@@ -83,6 +84,16 @@ const ilap_setting ilap_html_setting =
 const ilap_setting ilap_markdown_setting =
     ILAP_SETTING("markdown", "PATH", "for a pull request", REPORT);
 const ilap_setting ilap_csv_setting = ILAP_SETTING("csv", "PATH", "for a spreadsheet", REPORT);
+const ilap_setting ilap_bmf_setting =
+    ILAP_SETTING("bmf", "PATH", "the main figures, in Bencher's metric format",
+                 .traits = ILAP_UNRECORDED | ILAP_IS_PATH | ILAP_NOT_IN_SUITES,
+                 .commands = ILAP_IN_ALL & ~(unsigned)(ILAP_IN_DEVICES | ILAP_IN_DIFF));
+const ilap_setting ilap_label_setting =
+    ILAP_SETTING("label", "TEXT", "a name for this result, such as a version, which history shows",
+                 .traits = ILAP_UNRECORDED);
+const ilap_setting ilap_commit_setting =
+    ILAP_SETTING("commit", "TEXT", "the commit to record (default: that of the Git checkout here)",
+                 .traits = ILAP_UNRECORDED);
 const ilap_setting ilap_trace_setting =
     ILAP_SETTING("trace", "PATH", "calls, phases and operators on one timeline, for Perfetto",
                  .traits = ILAP_UNRECORDED | ILAP_IS_PATH | ILAP_NOT_IN_SUITES,
@@ -95,14 +106,14 @@ const ilap_setting ilap_progress_setting =
     ILAP_SETTING("progress", NULL, "show a progress bar on a terminal", .type = ILAP_VALUE_BOOL,
                  .default_text = "true", .traits = ILAP_UNRECORDED);
 const ilap_setting ilap_verbose_setting =
-    ILAP_SETTING("verbose", NULL, "show what the runtimes print, and every input", .alias = "v",
-                 .type = ILAP_VALUE_BOOL, .default_text = "false", .traits = ILAP_UNRECORDED,
-                 .commands = ILAP_IN_ALL);
+    ILAP_SETTING("verbose", NULL, "show every figure and input, and what the runtimes print",
+                 .alias = "v", .type = ILAP_VALUE_BOOL, .default_text = "false",
+                 .traits = ILAP_UNRECORDED, .commands = ILAP_IN_ALL);
 
 static const ilap_setting *const report_settings_list[] = {
-    &ilap_json_setting,     &ilap_html_setting,    &ilap_markdown_setting,
-    &ilap_csv_setting,      &ilap_trace_setting,   &ilap_color_setting,
-    &ilap_progress_setting, &ilap_verbose_setting, NULL};
+    &ilap_json_setting,  &ilap_html_setting,     &ilap_markdown_setting, &ilap_csv_setting,
+    &ilap_bmf_setting,   &ilap_trace_setting,    &ilap_label_setting,    &ilap_commit_setting,
+    &ilap_color_setting, &ilap_progress_setting, &ilap_verbose_setting,  NULL};
 const ilap_setting_group ilap_report_settings = {
     "Reporting (- prints a report in place of the table)", ILAP_SECTION_REPORTS,
     report_settings_list};

@@ -30,10 +30,10 @@ const ilap_setting *ilap_setting_named(const char *name) {
     return NULL;
 }
 
-const char *ilap_title_before(const ilap_setting *setting) {
-    ILAP_EACH (known, &entries)
-        if (known->group->list[0] == setting) return known->group->title;
-    return NULL;
+const ilap_setting_group *ilap_group_of(const ilap_setting *setting) {
+    const entry *known = entries.items;
+    while (known->setting != setting) known++;
+    return known->group;
 }
 
 const char *ilap_flag_of(ilap_arena *arena, const ilap_setting *setting) {

@@ -48,7 +48,8 @@ enum {
     ILAP_IN_SUITE = 1 << 3,
     ILAP_IN_REPORT = 1 << 4,
     ILAP_IN_DIFF = 1 << 5,
-    ILAP_IN_ALL = (1 << 6) - 1,
+    ILAP_IN_HISTORY = 1 << 6,
+    ILAP_IN_ALL = (1 << 7) - 1,
 };
 
 struct ilap_engine;
@@ -102,6 +103,7 @@ typedef struct ilap_setting_group {
     const char *title;
     ilap_section section;
     const ilap_setting *const *list; /* NULL ends it */
+    const char *topic; /* for an engine's, which `inferlap help TOPIC` lists; otherwise NULL */
 } ilap_setting_group;
 
 /* Holds the lists of all that is registered, until the process ends. */
@@ -118,8 +120,8 @@ const ilap_setting *ilap_setting_at(size_t index);
 
 /* NULL if there is none of this name. */
 const ilap_setting *ilap_setting_named(const char *name);
-/* The title of the group that this setting is the first of; otherwise NULL. */
-const char *ilap_title_before(const ilap_setting *setting);
+/* Of a setting that is registered. */
+const ilap_setting_group *ilap_group_of(const ilap_setting *setting);
 
 /* "--provider-option" */
 const char *ilap_flag_of(ilap_arena *arena, const ilap_setting *setting);

@@ -2,9 +2,11 @@
 
 #include <math.h>
 #include <string.h>
-#include <time.h>
 
+#include "core/base/calendar.h"
 #include "core/base/text.h"
+#include "core/base/units.h"
+#include "core/platform/clock.h"
 
 #define F ILAP_FIELD
 
@@ -76,12 +78,8 @@ static const ilap_form side_form =
     ILAP_RECORD(ilap_diff_side, "side", "One of the two results of a diff.",
                 F(ilap_diff_side, path, &ilap_text, ILAP_REQUIRED),
                 F(ilap_diff_side, experiment, &ilap_text), F(ilap_diff_side, command, &ilap_text),
-                F(ilap_diff_side, created, &ilap_text), F(ilap_diff_side, source, &ilap_text));
-
-static const ilap_form difference_form =
-    ILAP_RECORD(ilap_diff_entry, "difference", NULL, F(ilap_diff_entry, name, &ilap_text),
-                F(ilap_diff_entry, field, &ilap_text, ILAP_REQUIRED),
-                F(ilap_diff_entry, old, &ilap_text), F(ilap_diff_entry, new, &ilap_text));
+                F(ilap_diff_side, created, &ilap_text), F(ilap_diff_side, source, &ilap_text),
+                F(ilap_diff_side, commit, &ilap_text), F(ilap_diff_side, label, &ilap_text));
 
 static const char *const comparison_statuses[] = {"ok",     "added",         "removed",
                                                   "failed", "failed before", NULL};
@@ -125,14 +123,16 @@ const ilap_form ilap_result_form = ILAP_RECORD(
     "docs/results.md explains them.",
     R(format, &format_form, ILAP_REQUIRED), R(inferlap, &ilap_text),
     R(experiment, &ilap_text, ILAP_REQUIRED), R(source, &ilap_text), R(command, &ilap_text),
-    R(created, &ilap_text), R(host, &host_form), R(seed, &ilap_amount),
+    R(created, &ilap_text), R(created_fraction_ns, &ilap_amount), R(commit, &ilap_text),
+    R(uncommitted, &ilap_switch), R(label, &ilap_text), R(host, &host_form), R(seed, &ilap_amount),
     R(settings, &ilap_settings_form), R(sampling, &sampling_form), R(old, &side_form),
     R(new, &side_form), R(warnings, ILAP_LIST_OF(&warning_form)),
     R(variants, ILAP_LIST_OF(&ilap_variant_form)), R(leads, ILAP_LIST_OF(&lead_form)),
     R(tune, &ilap_tune_form), R(runtimes, ILAP_LIST_OF(&runtime_form)),
-    R(differences, ILAP_LIST_OF(&difference_form)),
-    R(comparisons, ILAP_LIST_OF(&ilap_comparison_form), .needs = "old new"), R(gate, &gate_form),
-    R(skipped, &ilap_texts), R(name, &ilap_text), R(dry_run, &ilap_switch),
+    R(differences, ILAP_LIST_OF(&ilap_difference_form)),
+    R(comparisons, ILAP_LIST_OF(&ilap_comparison_form), .needs = "old new"),
+    R(history, &ilap_history_form), R(series, ILAP_LIST_OF(&ilap_history_series_form)),
+    R(gate, &gate_form), R(skipped, &ilap_texts), R(name, &ilap_text), R(dry_run, &ilap_switch),
     R(jobs, ILAP_LIST_OF(&ilap_job_form)), R(job, &mark_form));
 
 ilap_result *ilap_new_result(ilap_arena *arena, const char *experiment) {
@@ -175,13 +175,11 @@ static ilap_host_record describe_host(ilap_arena *arena, const ilap_machine *mac
 ilap_result *ilap_begin_result(ilap_arena *arena, const char *experiment, const char *command,
                                const ilap_machine *machine) {
     ilap_result *result = ilap_new_result(arena, experiment);
-    char created[32] = "";
-    struct tm parts;
-    time_t now = time(NULL);
-    if (gmtime_r(&now, &parts)) strftime(created, sizeof created, "%Y-%m-%dT%H:%M:%SZ", &parts);
+    uint64_t now_ns = ilap_read_clock_ns(CLOCK_REALTIME), second_ns = (uint64_t)ILAP_S;
     result->inferlap = ILAP_VERSION;
     result->command = command;
-    result->created = ilap_strdup(arena, created);
+    result->created = ilap_format_moment(arena, (double)(uint64_t)(now_ns / second_ns));
+    result->created_fraction_ns = (double)(now_ns % second_ns);
     if (machine) result->host = describe_host(arena, machine);
     return result;
 }

@@ -9,6 +9,7 @@
 #include "plan/variant.h"
 #include "result/json.h"
 #include "result/read.h"
+#include "result/skim.h"
 
 #define MOST_BYTES ((size_t)512 << 20)
 /* Always false. */
@@ -84,6 +85,9 @@ static bool check_references(const ilap_result *result, ilap_error *error) {
             return ILAP_FAIL(error, "the result of '%s' is not a job's", job->name);
         if (job->result && !check_references(job->result, error)) return false;
     }
+    ILAP_EACH (series, &result->series)
+        if (!ilap_is_sound_series(series))
+            return ILAP_FAIL(error, "the series of '%s' lacks points", series->name);
     ILAP_EACH (lead, &result->leads)
         if (!ilap_find_variant(result, lead->name) ||
             !ilap_find_variant(result, lead->speedup.baseline))
@@ -104,12 +108,18 @@ static bool check_format(json_t *json, ilap_error *error) {
     return hint_how_to_save(error, "");
 }
 
+static const ilap_importer *find_importer(const json_t *first) {
+    ILAP_EACH (engine, &ilap_engines)
+        if ((*engine)->importer && (*engine)->importer->recognises(first))
+            return (*engine)->importer;
+    return NULL;
+}
+
 /* The message continues a sentence that starts with the file's name. */
 static ilap_result *interpret(ilap_arena *arena, const json_t *values, ilap_error *error) {
     json_t *first = json_array_get(values, 0);
-    ILAP_EACH (engine, &ilap_engines) {
-        const ilap_importer *importer = (*engine)->importer;
-        if (!importer || !importer->recognises(first)) continue;
+    const ilap_importer *importer = find_importer(first);
+    if (importer) {
         ilap_result *imported = importer->convert(arena, values, error);
         if (!imported) ilap_error_context(error, "is from %s, but cannot be used", importer->tool);
         return imported;
@@ -128,6 +138,11 @@ static ilap_result *interpret(ilap_arena *arena, const json_t *values, ilap_erro
 }
 
 ilap_result *ilap_load_result(ilap_arena *arena, const char *path, ilap_error *error) {
+    return ilap_load_part(arena, path, ILAP_WITH_SAMPLES, &(bool){false}, error);
+}
+
+ilap_result *ilap_load_part(ilap_arena *arena, const char *path, ilap_result_part part,
+                            bool *is_foreign, ilap_error *error) {
     ilap_arena scratch = {0};
     ilap_buffer text;
     bool readable =
@@ -136,9 +151,12 @@ ilap_result *ilap_load_result(ilap_arena *arena, const char *path, ilap_error *e
         ilap_check_not_placeholder(path, (ilap_bytes){(const uint8_t *)text.data, text.size},
                                    "a result", error);
     if (!readable && strstr(error->message, "web page")) hint_how_to_save(error, "");
+    if (readable && part == ILAP_FIGURES_ALONE) ilap_empty_samples(&text);
     ilap_error cause;
     json_t *values = readable ? parse_all(ilap_buffer_text(&text), text.size, &cause) : NULL;
     ilap_arena_free(&scratch);
+    const json_t *first = json_array_get(values, 0);
+    *is_foreign = first && !json_object_get(first, "experiment") && !find_importer(first);
     ilap_result *result = values ? interpret(arena, values, &cause) : NULL;
     if (readable && !result) {
         ilap_error_set(error, "%s %s", path, cause.message);

@@ -17,3 +17,9 @@ typedef struct ilap_importer {
 /* Ours, or the JSON or JSONL of a benchmark that an engine can import, in any encoding. NULL on
  * failure, with a message that names the file. */
 ilap_result *ilap_load_result(ilap_arena *arena, const char *path, ilap_error *error);
+
+typedef enum ilap_result_part { ILAP_WITH_SAMPLES, ILAP_FIGURES_ALONE } ilap_result_part;
+/* The same, and many times faster without the samples. `is_foreign` says whether the file is sound
+ * JSON of some other kind. */
+ilap_result *ilap_load_part(ilap_arena *arena, const char *path, ilap_result_part part,
+                            bool *is_foreign, ilap_error *error);

@@ -103,7 +103,7 @@ bool ilap_has_findings(const ilap_result *result) {
         if (variant->launches.count) return true;
     ILAP_EACH (job, &result->jobs)
         if (job->result && ilap_is_finished(job->status)) return true;
-    return result->comparisons.count || result->tune.tried > 0;
+    return result->comparisons.count || result->series.count || result->tune.tried > 0;
 }
 
 static const char *outcome_of_jobs(const ilap_result *suite) {
@@ -127,6 +127,7 @@ const char *ilap_outcome_of(const ilap_result *result) {
             return "failed";
     ILAP_EACH (row, &result->comparisons)
         if (row->status == ILAP_FAILED_NOW) return "failed";
+    if (result->history.failed.count && result->gate.checks.count) return "failed";
     if (result->gate.verdict == ILAP_GATE_UNCHECKED) return "unchecked";
     if (result->gate.verdict == ILAP_GATE_FAIL) return "slower";
     return result->gate.verdict == ILAP_GATE_UNDECIDED ? "undecided" : "ok";

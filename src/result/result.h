@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 
+#include "result/history.h"
 #include "result/tuning.h"
 #include "result/variant.h"
 
@@ -86,12 +87,8 @@ typedef struct ilap_found_runtime {
 } ilap_found_runtime;
 
 typedef struct ilap_diff_side {
-    const char *path, *experiment, *command, *created, *source;
+    const char *path, *experiment, *command, *created, *source, *commit, *label;
 } ilap_diff_side;
-
-typedef struct ilap_diff_entry {
-    const char *name, *field, *old, *new;
-} ilap_diff_entry;
 
 typedef enum ilap_comparison_status {
     ILAP_COMPARED,
@@ -138,6 +135,13 @@ typedef struct ilap_point {
 } ilap_point;
 typedef ILAP_LIST(ilap_point) ilap_points;
 
+/* A figure, and where it was taken if not in the usual calls: "at 100/s". */
+typedef struct ilap_placed_figure {
+    const char *at;
+    ilap_figure figure;
+} ilap_placed_figure;
+typedef ILAP_LIST(ilap_placed_figure) ilap_placed_figures;
+
 struct ilap_asked;
 struct ilap_measure;
 
@@ -158,12 +162,16 @@ typedef struct ilap_result_kind {
     void (*answer)(struct ilap_result *result, const struct ilap_asked *asked);
     void (*compare)(struct ilap_result *diff, const struct ilap_result *older,
                     const struct ilap_result *newer, const struct ilap_asked *asked);
-
+    /* Those of such measures that can be held against another night's. */
+    ilap_placed_figures (*list_own_figures)(ilap_arena *arena, const ilap_variant_result *variant);
 } ilap_result_kind;
 
 typedef struct ilap_result {
     double format;
     const char *inferlap, *experiment, *source, *command, *created;
+    double created_fraction_ns; /* past that second, so that quick runs keep their order */
+    const char *commit, *label;
+    bool uncommitted;
     ilap_host_record host;
     double seed;
     ilap_recorded_settings settings;
@@ -180,8 +188,11 @@ typedef struct ilap_result {
     ILAP_LIST(ilap_found_runtime) runtimes; /* of `devices` */
 
     ilap_diff_side old, new; /* of `diff` */
-    ILAP_LIST(ilap_diff_entry) differences;
+    ilap_differences differences;
     ILAP_LIST(ilap_comparison) comparisons;
+
+    ilap_history_record history; /* of `history` */
+    ILAP_LIST(ilap_history_series) series;
 
     const char *name; /* of a suite, or of the model that was tuned */
     bool dry_run;

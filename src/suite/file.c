@@ -160,7 +160,7 @@ static bool read_variant(const reader *r, const ilap_tree *node, ilap_suite_job 
             return false;
         variant.argument.model = ilap_expand_value(r->arena, model, r->error);
         if (!variant.argument.model) return ILAP_CONTEXT(r->error, "%s", where);
-        if (!*model && !job->experiment->own_operands)
+        if (!*model && !job->experiment->has_own_operands)
             return ILAP_FAIL(r->error, "%s: this variant has no 'model'", where);
         ILAP_PUSH(r->arena, &words, variant.argument.model);
         ILAP_EACH (own, &variant.argument.own) ilap_add_flag_words(r->arena, own, &words);
@@ -276,7 +276,7 @@ static bool read_matrix(const reader *r, const ilap_tree *matrix, const ilap_sui
 /* The matrix's models each make a job, as its last variant. */
 static bool read_models(const reader *r, const ilap_tree *matrix, const ilap_suite_job *job) {
     const ilap_tree *models = matrix ? ilap_tree_child(matrix, "model") : NULL;
-    if (!models && !job->variants.count && !job->experiment->own_operands)
+    if (!models && !job->variants.count && !job->experiment->has_own_operands)
         return ILAP_FAIL(r->error, "%s: the job '%s' has no 'variants'", job->place, job->name);
     if (!models) return read_matrix(r, matrix, job);
     if (!expect(r, models, models->kind == ILAP_TREE_LIST && models->children.count,

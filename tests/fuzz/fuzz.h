@@ -20,7 +20,7 @@
 typedef void fuzz_function(ilap_arena *arena, ilap_bytes data, ilap_error *error);
 
 fuzz_function fuzz_onnx, fuzz_proto, fuzz_npy, fuzz_npz, fuzz_gguf, fuzz_strings, fuzz_protocol,
-    fuzz_result, fuzz_suite, fuzz_ort, fuzz_model, fuzz_requests;
+    fuzz_result, fuzz_suite, fuzz_ort, fuzz_model, fuzz_requests, fuzz_history;
 
 typedef struct fuzz_target {
     const char *name;

@@ -19,6 +19,7 @@ const fuzz_target *fuzz_find(const char *name) {
         {"ort", fuzz_ort},
         {"model", fuzz_model},
         {"requests", fuzz_requests},
+        {"history", fuzz_history},
     };
     if (!ilap_engines.count) ilap_register_all();
     for (size_t i = 0; name && i < ILAP_COUNT(targets); i++)

@@ -4,14 +4,18 @@
 #include <jansson.h>
 #include <string.h>
 
+#include "core/base/calendar.h"
 #include "core/base/text.h"
 #include "core/base/words.h"
+#include "core/stats/steps.h"
+#include "history/history.h"
 #include "measures/diff.h"
 #include "measures/revisit.h"
 #include "plan/layers.h"
 #include "plan/ranges.h"
 #include "plan/variant_settings.h"
 #include "render/html/html.h"
+#include "render/text/bmf.h"
 #include "render/text/csv.h"
 #include "render/text/markdown.h"
 #include "render/text/problems.h"
@@ -114,12 +118,20 @@ static bool can_be_shown(const ilap_result *result) {
 }
 
 static void show(ilap_arena *arena, const ilap_result *result) {
-    ilap_page page = {.text.arena = arena};
+    ilap_page page = {.text.arena = arena},
+              detailed = {.text.arena = arena, .verbose = true, .columns = 1};
     ilap_buffer text = {.arena = arena}, html = text, trace = text;
-    ilap_report_terminal(&page, result, true);
+    ilap_report_terminal(&page, result);
+    ilap_report_terminal(&detailed, result);
     ilap_report_problems(&page, result);
     REQUIRE(!strchr(ilap_buffer_text(&page.text), '\033'));
+    ilap_strings lines = ilap_split(arena, ilap_buffer_text(&page.text), '\n');
+    /* A path is never broken, and neither is a line of code with no space outside its quotes. */
+    ILAP_EACH (line, &lines)
+        REQUIRE(ilap_text_width(*line) <= ILAP_USUAL_COLUMNS || strpbrk(*line, "/\\") ||
+                result->tune.profile.count);
     ilap_report_markdown(&text, result);
+    ilap_report_bmf(&text, result);
     ilap_report_csv(&text, result);
     ilap_report_json(&text, result);
     ilap_report_html(&html, result);
@@ -131,11 +143,58 @@ static void show(ilap_arena *arena, const ilap_result *result) {
     json_decref(parsed);
 }
 
-/* Whatever loads must give every report, a gate, and a diff with itself. */
+static void follow_over_time(ilap_arena *arena, const ilap_asked *limits, ilap_error *error) {
+    const char *path = "r.json";
+    ilap_asked asked = *limits;
+    asked.limits.count--; /* the one on the output */
+    ilap_result *history = ilap_begin_result(arena, "history", "inferlap history", NULL);
+    if (!ilap_make_history(history, &(ilap_strings){&path, 1, 0}, &asked, &(ilap_strings){0},
+                           error))
+        return;
+    ilap_tidy_result(history);
+    show(arena, history);
+}
+
+/* Skipping the samples must refuse nothing that is whole, and change no figure. */
+static void check_skimming(ilap_arena *arena, const ilap_result *whole) {
+    const ilap_result *part =
+        ilap_load_part(arena, "r.json", ILAP_FIGURES_ALONE, &(bool){false}, &(ilap_error){0});
+    if (!whole) return;
+    REQUIRE(part && part->variants.count == whole->variants.count);
+    for (size_t i = 0; i < part->variants.count; i++)
+        REQUIRE(!ilap_variant_is_ok(&whole->variants.items[i]) ||
+                part->variants.items[i].latency_ns.median.value ==
+                    whole->variants.items[i].latency_ns.median.value);
+}
+
+/* A time, and then the logarithms of a series as signed bytes. */
+void fuzz_history(ilap_arena *arena, ilap_bytes data, ilap_error *error) {
+    const char *text = ilap_strndup(arena, (const char *)data.data, data.size);
+    double seconds, again, *values = ILAP_NEW(arena, double, data.size);
+    (void)error;
+    if (ilap_parse_moment(text, &seconds) &&
+        ilap_parse_moment(ilap_format_moment(arena, seconds), &again))
+        REQUIRE(again == floor(seconds));
+    if (!data.size) return;
+    for (size_t i = 0; i < data.size; i++) values[i] = (data.data[i] - 128) / 100.0;
+    ilap_steps found = ilap_find_steps(arena, values, data.size, (ilap_step_rules){0.01, 0.02});
+    size_t last = 0;
+    ILAP_EACH (step, &found.steps) {
+        REQUIRE(step->index >= last + ILAP_SHORTEST_LEVEL &&
+                step->index + ILAP_SHORTEST_LEVEL <= data.size);
+        REQUIRE(step->earliest > 0 && step->earliest <= step->index && step->index <= step->latest);
+        REQUIRE(step->latest < data.size && fabs(step->size.value) > 0.02 &&
+                ilap_has_interval(step->size));
+        last = step->index;
+    }
+}
+
+/* Whatever loads must give every report, a gate, a history, and a diff with itself. */
 void fuzz_result(ilap_arena *arena, ilap_bytes data, ilap_error *error) {
     write_file("r.json", data);
     ilap_result *result = ilap_load_result(arena, "r.json", error);
     REQUIRE(result || strstr(error->message, "r.json"));
+    check_skimming(arena, result);
     if (!result) return;
     ilap_result *diff = ilap_begin_result(arena, "diff", "inferlap diff", NULL);
     diff->old.path = "old";
@@ -151,6 +210,7 @@ void fuzz_result(ilap_arena *arena, ilap_bytes data, ilap_error *error) {
         ilap_tidy_result(diff);
         show(arena, diff);
     }
+    follow_over_time(arena, &asked, error);
     if (data.size % 2 && !result->jobs.items) ilap_revisit(result, &asked);
     if (can_be_shown(result)) show(arena, result);
 }

@@ -2,15 +2,18 @@
  * these, and all are run by job.c. */
 #pragma once
 
+#include "discovery/commit.h"
 #include "measuring/runner/runner.h"
 #include "plan/arguments.h"
+#include "plan/usage.h"
 
 /* Everything that is settled before an experiment's first worker starts. */
 typedef struct ilap_job {
     const struct ilap_experiment *experiment;
     const char *command; /* as a shell would repeat it */
     const char *scratch;
-    ilap_observer observer; /* of the wait for a server, as it is prepared; may be empty */
+    const ilap_commit *commit; /* NULL where the user named one */
+    ilap_observer observer;    /* of the wait for a server, as it is prepared; may be empty */
     uint64_t start_ns;
     double spent_ns; /* by the command before that, which its result counts too */
     ilap_plan plan;
@@ -23,11 +26,11 @@ typedef struct ilap_job {
 
 typedef struct ilap_experiment {
     ilap_result_kind kind; /* its name, the fields that it adds, and its view */
-    const char *help;
+    ilap_usage usage;
 
     /* All the rest may be NULL. */
     const ilap_setting_group *settings;
-    const char *own_operands; /* for the help, if they are not models; there may then be none */
+    bool has_own_operands; /* they are not models, and there may be none */
     /* `adjust` may rewrite the arguments before there is a plan, and `plan` is called once there is
      * one. Both may keep what they settle in the job's `own`. */
     bool (*adjust)(ilap_arena *arena, ilap_arguments *arguments, ilap_job *job, ilap_error *error);

@@ -97,6 +97,7 @@ bool ilap_prepare_job(ilap_arena *arena, ilap_arguments *arguments, ilap_job *jo
     ILAP_EACH (measure, &job->asked.measures)
         if (ilap_values_needed(measure) > 1 && measure->observed != ILAP_LATER_TOKENS)
             job->budget.tail_calls = ILAP_MAX(job->budget.tail_calls, ilap_values_needed(measure));
+    if (!ilap_lookup(&job->plan.settings, &ilap_commit_setting)) job->commit = ilap_find_commit();
     job->start_ns = ilap_awake_ns();
     ILAP_EACH (variant, &job->plan.variants)
         if (!ilap_hash_model(arena, variant->model, error)) return false;
@@ -124,6 +125,12 @@ ilap_result *ilap_begin_job_result(ilap_arena *arena, const ilap_job *job) {
     const ilap_assignments *settings = &job->plan.settings;
     ilap_result *result =
         ilap_begin_result(arena, job->experiment->kind.name, job->command, &job->plan.machine);
+    result->label = ilap_text_of(settings, &ilap_label_setting);
+    result->commit = ilap_text_of(settings, &ilap_commit_setting);
+    if (job->commit && *job->commit->hash) {
+        result->commit = job->commit->hash;
+        result->uncommitted = job->commit->uncommitted;
+    }
     result->seed = ilap_number_of(settings, &ilap_seed_setting, 0);
     result->settings = ilap_describe_settings(arena, settings, &(ilap_strings){0}, false);
 

@@ -16,7 +16,8 @@ void ilap_axis_cover(ilap_axis *axis, double value) {
 }
 
 static void add_even_ticks(ilap_arena *arena, ilap_axis *axis) {
-    double least = (axis->high - axis->low) / (MOST_TICKS - 0.5),
+    double least =
+               fmax((axis->high - axis->low) / (MOST_TICKS - 0.5), axis->kind == ILAP_AXIS_WHOLE),
            decade = pow(10, floor(log10(least)));
     double step = decade * (least <= decade       ? 1
                             : least <= 2 * decade ? 2

@@ -3,7 +3,12 @@
 
 #include "core/stats/series.h"
 
-typedef enum ilap_axis_kind { ILAP_AXIS_TIME, ILAP_AXIS_RATIO, ILAP_AXIS_COUNT } ilap_axis_kind;
+typedef enum ilap_axis_kind {
+    ILAP_AXIS_TIME,
+    ILAP_AXIS_RATIO,
+    ILAP_AXIS_COUNT,
+    ILAP_AXIS_WHOLE /* a count whose ticks are whole numbers */
+} ilap_axis_kind;
 
 /* Start one with its kind and title, and widen it over the data. */
 typedef struct ilap_axis {

@@ -5,9 +5,11 @@
 #include "render/html/samples.h"
 #include "render/html/sizes.h"
 #include "render/html/style.h"
+#include "render/html/sweeps.h"
 #include "render/html/tails.h"
+#include "render/text/conditions.h"
 #include "render/text/escape.h"
-#include "render/text/heading.h"
+#include "render/text/grid.h"
 #include "render/text/phrases.h"
 #include "render/text/problems.h"
 #include "render/text/suite.h"
@@ -30,6 +32,7 @@ static void open_page(ilap_buffer *out, const char *title) {
 static void add_plots(ilap_buffer *out, const ilap_result *result) {
     const ilap_view *view = ilap_view_of(result);
     if (view->plots) view->plots(out, result);
+    if (!view->without_histogram) ilap_plot_sweep(out, result);
     ilap_plot_speedups(out, result, view->speedup_title ? view->speedup_title : "Speedup");
     if (!view->without_histogram) ilap_plot_tails(out, result);
 }
@@ -60,7 +63,7 @@ static const char *phrase_given(ilap_arena *arena, const ilap_variant_result *va
 static void say_what_ran(ilap_page *page, const ilap_result *result) {
     ilap_table t = {.arena = page->text.arena};
     ilap_buffer_puts(&page->text, "<section><h2>What ran</h2>\n");
-    ilap_say_heading(page, result, false);
+    ilap_say_conditions(page, result);
     ILAP_EACH (variant, &result->variants) {
         ilap_add_text(&t, "", variant->name, ILAP_PLAIN);
         ilap_add_text(&t, "model",
@@ -86,9 +89,9 @@ static void say_job(ilap_page *page, const ilap_job_entry *job, bool with_link) 
         ilap_buffer_printf(out, "<details%s><summary>Plots and figures</summary>\n",
                            ilap_equal(job->status, "ok") ? "" : " open");
         add_plots(out, result);
-        ilap_say_tables(page, result, false);
+        ilap_say_tables(page, result);
         ilap_report_problems(page, result);
-        ilap_say_heading(page, result, false);
+        ilap_say_conditions(page, result);
         ilap_buffer_printf(out, "<pre>%s</pre></details>\n",
                            ilap_html(out->arena, result->command));
     }
@@ -115,7 +118,7 @@ static void write_page(ilap_buffer *out, const ilap_result *result, bool with_li
     add_sample_plots(&page.text, result);
     ilap_buffer_printf(&page.text, "<section><h2>The %s</h2>\n",
                        result->jobs.items ? "jobs" : "figures");
-    ilap_say_tables(&page, result, false);
+    ilap_say_tables(&page, result);
     ilap_buffer_puts(&page.text, "</section>\n");
     ILAP_EACH (job, &result->jobs) say_job(&page, job, with_links);
     if (problems.text.size)
@@ -127,7 +130,7 @@ static void write_page(ilap_buffer *out, const ilap_result *result, bool with_li
     if (result->command)
         ilap_buffer_printf(&page.text, "<section><h2>To repeat it</h2><pre>%s</pre></section>\n",
                            ilap_html(arena, result->command));
-    const char *signature[] = {result->created, result->host.name, result->host.os};
+    const char *signature[] = {result->created, result->commit, result->host.name, result->host.os};
     ilap_buffer_printf(&page.text, "<footer>inferlap %s", ilap_html(arena, result->inferlap));
     for (size_t i = 0; i < ILAP_COUNT(signature); i++)
         if (signature[i]) ilap_buffer_printf(&page.text, " · %s", ilap_html(arena, signature[i]));

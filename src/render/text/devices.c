@@ -5,7 +5,8 @@
 
 #include "core/base/text.h"
 #include "core/base/units.h"
-#include "render/text/heading.h"
+#include "render/text/conditions.h"
+#include "render/text/grid.h"
 #include "render/text/phrases.h"
 #include "render/text/view.h"
 
@@ -39,12 +40,14 @@ static void say_runtime(ilap_page *page, const ilap_found_runtime *runtime, bool
     ilap_end_line(page);
     ilap_say(page, ILAP_BOLD, "%s%s%s", runtime->name, version ? " " : "", version ? version : "");
     ILAP_SAY_LINE(page, ILAP_PLAIN, "%s", is_default ? " (used without --runtime)" : "");
-    ILAP_SAY_LINE(page, ILAP_DIM, "  %s", runtime->library);
+    ilap_say(page, ILAP_PLAIN, "  ");
+    ILAP_SAY_LINE(page, ILAP_DIM, "%s", runtime->library);
     if (error) ILAP_SAY_LINE(page, ILAP_BAD, "  %s", first_line(arena, error));
     ILAP_EACH (provider, &runtime->providers) {
         const char *devices = ilap_phrase_list(arena, &provider->devices, "; ");
         error = provider->error;
         ilap_say(page, ILAP_PLAIN, "  %-12s ", provider->name);
+        page->hanging = ILAP_MAX(strlen(provider->name), 12) + 1;
         if (error)
             ilap_say(page, ILAP_BAD, "%s", first_line(arena, error));
         else
@@ -72,12 +75,10 @@ static void say_settings(ilap_page *page, const ilap_recorded_settings *settings
             ilap_end_row(&t);
         }
     }
-    if (t.grid.count) ilap_end_line(page);
-    ilap_say_grid(page, &t.grid);
+    ilap_say_table(page, &t);
 }
 
-static void say_devices(ilap_page *page, const ilap_result *result, bool verbose) {
-    (void)verbose;
+static void say_devices(ilap_page *page, const ilap_result *result) {
     say_host(page, &result->host);
     say_settings(page, &result->settings);
     ILAP_EACH (runtime, &result->runtimes) {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/base/text.h"
+#include "render/text/grid.h"
 #include "render/text/measures.h"
 #include "render/text/phrases.h"
 #include "render/text/summary.h"
@@ -33,34 +34,22 @@ static const char *phrase_setting(ilap_arena *arena, const ilap_diff_entry *entr
                                                           : "(none)";
 }
 
-static void say_differences(ilap_page *page, const ilap_result *result) {
+void ilap_say_differences(ilap_page *page, const ilap_differences *differences) {
     ilap_table t = {.arena = page->text.arena};
-    ILAP_EACH (entry, &result->differences) {
+    ILAP_EACH (entry, differences) {
         ilap_add_text(&t, "what differs", entry->field, ILAP_PLAIN);
         ilap_add_text(&t, "of", entry->name, ILAP_DIM);
+        ilap_set_need(&t, ILAP_NAMES_ROW);
         ilap_add_text(&t, "old", phrase_setting(t.arena, entry, entry->old), ILAP_PLAIN);
         ilap_add_text(&t, "new", phrase_setting(t.arena, entry, entry->new), ILAP_PLAIN);
         ilap_end_row(&t);
     }
-    ilap_end_line(page);
     ilap_say_grid(page, &t.grid);
-    if (t.grid.count || ilap_has_warning(result, "different_work")) return;
-    ILAP_SAY_LINE(page, ILAP_PLAIN,
-                  "Nothing recorded differs in host, runtime, model or settings.");
 }
 
-static void say_tables(ilap_page *page, const ilap_result *result, bool verbose) {
+static void say_tables(ilap_page *page, const ilap_result *result) {
     static const char *const sides[] = {"old", "new"};
     ilap_table t = {.arena = page->text.arena};
-    (void)verbose;
-    for (size_t i = 0; i < ILAP_COUNT(sides); i++) {
-        const ilap_diff_side *side = i ? &result->new : &result->old;
-        ilap_say(page, ILAP_DIM, "%s: ", sides[i]);
-        ilap_say(page, ILAP_PLAIN, "%s", side->path);
-        if (side->created) ilap_say(page, ILAP_DIM, ", made %s", side->created);
-        ilap_end_line(page);
-    }
-    say_differences(page, result);
     ILAP_EACH (row, &result->comparisons) {
         const ilap_speedup *speedup = &row->speedup;
         const char *name = row->name, *old_name = row->old_name;
@@ -70,6 +59,7 @@ static void say_tables(ilap_page *page, const ilap_result *result, bool verbose)
                           : name,
                       ILAP_PLAIN);
         ilap_add_text(&t, "", row->measure, ILAP_DIM);
+        ilap_set_need(&t, ILAP_NAMES_ROW);
         if (speedup->baseline) {
             ilap_add_figure(&t, "old", phrase_value(t.arena, row, row->old));
             ilap_add_figure(&t, "new", phrase_value(t.arena, row, row->new));
@@ -84,8 +74,22 @@ static void say_tables(ilap_page *page, const ilap_result *result, bool verbose)
         }
         ilap_end_row(&t);
     }
+    ilap_say_table(page, &t);
     ilap_end_line(page);
-    ilap_say_grid(page, &t.grid);
+    ilap_say_differences(page, &result->differences);
+    if (!result->differences.count && !ilap_has_warning(result, "different_work"))
+        ILAP_SAY_LINE(page, ILAP_PLAIN,
+                      "Nothing recorded differs in host, runtime, model or settings.");
+    ilap_end_line(page);
+    for (size_t i = 0; i < ILAP_COUNT(sides); i++) {
+        const ilap_diff_side *side = i ? &result->new : &result->old;
+        ilap_say_label(page, ILAP_DIM, sides[i]);
+        ilap_say(page, ILAP_PLAIN, "%s", side->path);
+        if (side->created) ilap_say(page, ILAP_DIM, ", made %s", side->created);
+        if (side->commit) ilap_say(page, ILAP_DIM, " at commit %.7s", side->commit);
+        if (side->label) ilap_say(page, ILAP_DIM, " (%s)", side->label);
+        ilap_end_line(page);
+    }
 }
 
 /* The others say what they are, such as "p99 at 100/s". */
@@ -94,6 +98,7 @@ static bool is_median(const ilap_comparison *row) {
 }
 
 static void say_summary(ilap_page *page, const ilap_result *result) {
+    enum { MOST_SENTENCES = 3 };
     size_t same = 0, unclear = 0, others = 0;
     bool are_medians = true;
     ILAP_EACH (row, &result->comparisons) {
@@ -104,7 +109,7 @@ static void say_summary(ilap_page *page, const ilap_result *result) {
         same += is_same;
         unclear += is_unclear;
         if (is_same || is_unclear) continue;
-        others++;
+        if (others++ >= MOST_SENTENCES && !ilap_shows_detail(page)) continue;
         ilap_say(page, ILAP_PLAIN, "%s, %s: ", row->name, row->measure);
         if (speedup->baseline && !ilap_equal(row->unit, "ns"))
             ilap_say(page, ilap_style_of_verdict(speedup->verdict), "from %s to %s",
@@ -120,6 +125,8 @@ static void say_summary(ilap_page *page, const ilap_result *result) {
             ilap_say(page, ILAP_CAUTION, ", but for different work");
         ILAP_SAY_LINE(page, ILAP_PLAIN, ".");
     }
+    if (others > MOST_SENTENCES && !ilap_shows_detail(page))
+        ILAP_SAY_LINE(page, ILAP_PLAIN, "%zu more changed too.", others - MOST_SENTENCES);
     if (same || unclear)
         ILAP_SAY_LINE(page, ILAP_PLAIN, "%s: %zu the same, %zu unclear.",
                       others        ? "Of the rest"

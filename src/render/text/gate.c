@@ -3,8 +3,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/base/groups.h"
 #include "core/base/text.h"
 #include "measures/precision.h"
+#include "render/text/grid.h"
 #include "render/text/measures.h"
 #include "render/text/phrases.h"
 
@@ -21,35 +23,74 @@ static const char *phrase_limit(ilap_arena *arena, const ilap_gate_check *check)
                     : ilap_format(arena, "%s=%s", check->measure, check->limit);
 }
 
-static void say_limits(ilap_page *page, const ilap_result *result) {
+/* "2.01 ms → 40.0 ms", for a limit on a change; NULL where the result does not have them. */
+static const char *phrase_amounts(ilap_arena *arena, const ilap_result *result,
+                                  const ilap_gate_check *check) {
+    ilap_named_figures all = ilap_list_figures(arena, result);
+    ILAP_EACH (own, &all) {
+        const ilap_figure *figure = ilap_find_figure(own->figures, check->measure);
+        if (figure && ilap_equal(own->name, check->name) && isfinite(figure->change.from) &&
+            ilap_equal(check->unit, "ratio") && figure->change.ratio.value == check->figure.value)
+            return ilap_format(arena, "%s → %s",
+                               ilap_phrase_value(arena, figure->change.from, figure->unit),
+                               ilap_phrase_value(arena, figure->estimate.value, figure->unit));
+    }
+    return NULL;
+}
+
+/* Why a figure does not settle its limit, or is wider than it was measured; NULL if all is plain.
+ */
+static const char *phrase_remark(const ilap_gate_check *check) {
+    if (check->detail) return check->detail;
+    if (isnan(check->figure.value)) return "too few calls to bound it on both sides";
+    if (!ilap_has_interval(check->figure)) return "too few launches for an interval";
+    return check->one_launch ? ONE_LAUNCH : NULL;
+}
+
+void ilap_say_limits(ilap_page *page, const ilap_result *result) {
+    enum { MOST_ROWS = 12 };
     ilap_table t = {.arena = page->text.arena};
-    bool names_baseline = ilap_has_several_baselines(result);
+    ilap_groups remarks = {0};
+    size_t passes_left_out = 0;
+    bool names_baseline = ilap_has_several_baselines(result) || result->series.items,
+         is_brief = result->gate.checks.count > MOST_ROWS && !ilap_shows_detail(page);
     ILAP_EACH (check, &result->gate.checks) {
         if (!check->limit) continue;
+        if (is_brief && check->verdict == ILAP_GATE_PASS) {
+            passes_left_out++;
+            continue;
+        }
         const char *figure = ilap_phrase_figure(t.arena, check->figure, check->unit),
-                   *remark =
-                       !figure                      ? NULL
-                       : check->detail              ? check->detail
-                       : isnan(check->figure.value) ? "too few calls to bound it on both sides"
-                       : !ilap_has_interval(check->figure) ? "too few launches for an interval"
-                       : check->one_launch                 ? ONE_LAUNCH
-                                                           : NULL;
-        ilap_add_text(&t, "limit", phrase_limit(t.arena, check), ILAP_PLAIN);
+                   *limit = phrase_limit(t.arena, check);
+        ilap_add_text(&t, "limit", limit, ILAP_PLAIN);
         ilap_add_text(&t, "", check->name, ILAP_PLAIN);
+        ilap_set_need(&t, ILAP_NAMES_ROW);
         ilap_add_text(&t, "figure",
                       figure          ? figure
                       : check->detail ? check->detail
                                       : "too few calls",
                       ILAP_PLAIN);
         ilap_add_text(&t, "", ilap_gate_verdict_names[check->verdict], styles[check->verdict]);
+        ilap_add_text(&t, "", phrase_amounts(t.arena, result, check), ILAP_PLAIN);
+        ilap_set_need(&t, ILAP_USEFUL);
         ilap_add_text(&t, "against", names_baseline ? check->baseline : NULL, ILAP_DIM);
-        ilap_add_text(&t, "", remark, ILAP_DIM);
+        ilap_set_need(&t, ILAP_IF_ROOM);
         ilap_end_row(&t);
+        if (figure)
+            ilap_add_to_group(t.arena, &remarks, phrase_remark(check),
+                              *check->name ? ilap_format(t.arena, "%s for %s", limit, check->name)
+                                           : limit);
     }
-    if (!t.grid.count) return;
-    ilap_end_line(page);
-    ilap_say_grid(page, &t.grid);
-    ilap_end_line(page);
+    ilap_say_table(page, &t);
+    ILAP_EACH (remark, &remarks) {
+        bool is_of_all = remark->names.count + 1 == t.grid.count;
+        ilap_say_label(page, ILAP_DIM,
+                       is_of_all ? "note" : ilap_phrase_few(t.arena, &remark->names));
+        ILAP_SAY_LINE(page, ILAP_DIM, "%s", remark->text);
+    }
+    if (passes_left_out)
+        ILAP_SAY_LINE(page, ILAP_DIM, "--verbose lists the %zu check%s that passed.",
+                      passes_left_out, ilap_plural(passes_left_out));
 }
 
 static void say_slowdown(ilap_page *page, const ilap_gate_check *check) {
@@ -111,12 +152,13 @@ static void hint_at_time(ilap_page *page, const ilap_result *result) {
     ilap_hint_more_time(page, result, widest, "decide it");
 }
 
-static void say_outcome(ilap_page *page, const ilap_result *result) {
+void ilap_say_gate(ilap_page *page, const ilap_result *result) {
     static const char *const outcomes[] = {[ILAP_GATE_PASS] = "passed",
                                            [ILAP_GATE_FAIL] = "failed",
                                            [ILAP_GATE_UNDECIDED] = "could not decide",
                                            [ILAP_GATE_UNCHECKED] = "cannot be applied"};
     const ilap_gate *gate = &result->gate;
+    if (isnan(gate->limit_percent) && !gate->checks.count) return;
     if (gate->verdict != ILAP_GATE_FAIL && ilap_equal(ilap_outcome_of(result), "failed")) {
         ilap_say(page, ILAP_BAD, "The gate did not pass");
         ILAP_SAY_LINE(page, ILAP_PLAIN, ": a variant failed.");
@@ -133,12 +175,4 @@ static void say_outcome(ilap_page *page, const ilap_result *result) {
         if (!check->limit && check->verdict != ILAP_GATE_PASS && check->verdict == gate->verdict)
             say_slowdown(page, check);
     if (gate->verdict == ILAP_GATE_UNDECIDED) hint_at_time(page, result);
-}
-
-/* A terminal is read from its last line, and a page from its first. */
-void ilap_say_gate(ilap_page *page, const ilap_result *result) {
-    if (isnan(result->gate.limit_percent) && !result->gate.checks.count) return;
-    if (page->markup) say_outcome(page, result);
-    say_limits(page, result);
-    if (!page->markup) say_outcome(page, result);
 }

@@ -8,6 +8,7 @@
 #include "measures/measure.h"
 #include "measures/precision.h"
 #include "measures/stories.h"
+#include "render/text/grid.h"
 #include "render/text/phrases.h"
 
 /* From here on a change reads better as a factor than as a percentage. */
@@ -113,11 +114,11 @@ void ilap_hint_more_time(ilap_page *page, const ilap_result *result, double widt
         return;
     double bounded = fmin(width, WIDEST_FORECAST),
            seconds = ceil(bounded * bounded * result->sampling.elapsed_ns / ILAP_S);
-    if (width <= WIDEST_FORECAST)
-        ILAP_SAY_LINE(page, ILAP_DIM, "hint: about --time %.0fs would %s.", seconds, gain);
-    else
-        ILAP_SAY_LINE(page, ILAP_DIM, "hint: it would take over --time %.0fs to %s.", seconds,
-                      gain);
+    ilap_keep_hint(page,
+                   ilap_format(page->text.arena,
+                               width <= WIDEST_FORECAST ? "about --time %.0fs would %s."
+                                                        : "it would take over --time %.0fs to %s.",
+                               seconds, gain));
 }
 
 static bool is_limited(const ilap_result *result, const ilap_figure *figure) {
@@ -132,6 +133,7 @@ static void add_row(ilap_table *t, const char *name, const ilap_figure *figure,
     bool is_diff = ilap_equal(change->baseline, "old") && !names_baseline;
     ilap_add_text(t, "measure", figure->name, ILAP_PLAIN);
     ilap_add_text(t, "", name, ILAP_PLAIN);
+    ilap_set_need(t, ILAP_NAMES_ROW);
     ilap_add_text(t, "old",
                   is_diff ? ilap_phrase_value(t->arena, change->from, figure->unit) : NULL,
                   ILAP_PLAIN);
@@ -143,6 +145,7 @@ static void add_row(ilap_table *t, const char *name, const ilap_figure *figure,
     ilap_add_text(t, "", change->baseline ? ilap_change_verdict_names[change->verdict] : NULL,
                   ilap_style_of_verdict(change->verdict));
     ilap_add_text(t, "against", names_baseline ? change->baseline : NULL, ILAP_DIM);
+    ilap_set_need(t, ILAP_USEFUL);
     ilap_end_row(t);
 }
 
@@ -178,7 +181,9 @@ void ilap_say_asked_measures(ilap_page *page, const ilap_result *result) {
         ILAP_EACH (own, &all) {
             const ilap_figure *figure = ilap_find_figure(own->figures, *name);
             /* The table of limits would say the same. */
-            if (!figure || (!any_compared && is_limited(result, figure))) continue;
+            if (!figure ||
+                ((!any_compared || !ilap_shows_detail(page)) && is_limited(result, figure)))
+                continue;
             add_row(&t, own->name, figure, names_baseline);
             double width = ilap_width_for_measure(figure, precision);
             if (!figure->asked || is_limited(result, figure) ||
@@ -187,9 +192,7 @@ void ilap_say_asked_measures(ilap_page *page, const ilap_result *result) {
             widest = width;
             widest_name = *name;
         }
-    if (!t.grid.count) return;
-    ilap_end_line(page);
-    ilap_say_grid(page, &t.grid);
+    ilap_say_table(page, &t);
     if (widest_name)
         ilap_hint_more_time(page, result, widest,
                             ilap_format(t.arena, "make %s precise", widest_name));

@@ -1,5 +1,5 @@
-/* Lines and tables, for a terminal, Markdown or HTML. All that goes in is escaped, so a name can
- * never act as markup or as an escape sequence. */
+/* Lines for a terminal, Markdown or HTML. All that goes in is escaped, so a name can never act as
+ * markup or as an escape sequence. */
 #pragma once
 
 #include <stdbool.h>
@@ -15,48 +15,47 @@ typedef enum ilap_style {
     ILAP_CAUTION
 } ilap_style;
 
+enum { ILAP_USUAL_COLUMNS = 80, ILAP_FEWEST_COLUMNS = 30 };
+
 typedef struct ilap_page {
     ilap_buffer text;
-    bool color;
     enum { ILAP_TERMINAL, ILAP_MARKDOWN, ILAP_HTML } markup;
-    bool in_line;
+
+    /* These are for a terminal. */
+    bool color, verbose;
+    size_t columns; /* that lines are broken to fit; 0 for the usual */
+    bool is_log;    /* an error then stays on one line, so that it can be searched for */
+
+    const char *hint; /* that waits for ilap_say_hint() */
+
+    /* Of the line that is being written. */
+    bool in_line, stays_whole;
+    size_t line_start;
+    size_t hanging; /* how much further in than its first part the others start */
 } ilap_page;
+
+size_t ilap_columns_of(const ilap_page *page);
+/* False for a terminal without --verbose, which shows only what matters most. */
+bool ilap_shows_detail(const ilap_page *page);
 
 void ilap_say(ilap_page *page, ilap_style style, const char *format, ...) ILAP_PRINTF(3);
 /* The same, and ends the line. */
 #define ILAP_SAY_LINE(page, ...) (ilap_say(page, __VA_ARGS__), ilap_end_line(page))
+/* Starts a line with "LABEL: ". */
+void ilap_say_label(ilap_page *page, ilap_style style, const char *label);
+/* With no line under way it leaves an empty one, but never first or twice. */
 void ilap_end_line(ilap_page *page);
+/* Takes back an empty last line. */
+void ilap_end_page(ilap_page *page);
 /* Starts a section. */
 void ilap_say_title(ilap_page *page, const char *title);
+
+/* A report has one hint, since several would each name another --time. The first is kept. */
+void ilap_keep_hint(ilap_page *page, const char *hint);
+void ilap_say_hint(ilap_page *page);
 
 /* Lines to be copied as they are. `language` is for Markdown. */
 void ilap_say_code(ilap_page *page, const char *language, const ilap_strings *lines);
 
-typedef struct ilap_cell {
-    const char *text;
-    ilap_style style;
-    bool right;      /* aligned */
-    bool spills;     /* runs on over the columns after it, and widens none */
-    bool is_drawing; /* made of block characters, for a terminal alone */
-} ilap_cell;
-typedef ILAP_LIST(ilap_cell) ilap_row;
-typedef ILAP_LIST(ilap_row) ilap_grid;
-
-/* Builds a grid row by row. The heading comes with each cell, so that a column is written down in
- * one place. Start one as `{.arena = arena}`. */
-typedef struct ilap_table {
-    ilap_arena *arena;
-    ilap_grid grid;
-    ilap_row heading, row;
-} ilap_table;
-
-void ilap_add_cell(ilap_table *table, const char *heading, ilap_cell cell);
-void ilap_add_text(ilap_table *table, const char *heading, const char *text, ilap_style style);
-/* Aligned to the right. */
-void ilap_add_figure(ilap_table *table, const char *heading, const char *text);
-/* Empty for NaN. */
-void ilap_add_time(ilap_table *table, const char *heading, double ns);
-void ilap_end_row(ilap_table *table);
-
-/* The first row is the heading. A column with nothing under its heading is left out. */
-void ilap_say_grid(ilap_page *page, const ilap_grid *grid);
+/* For tables: adds text that is no part of a line. On a terminal it must be printable. */
+void ilap_add_styled(ilap_page *page, ilap_style style, const char *text);

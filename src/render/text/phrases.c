@@ -57,6 +57,16 @@ const char *ilap_phrase_list(ilap_arena *arena, const ilap_strings *texts, const
     return texts->count ? ilap_join(arena, texts, separator) : NULL;
 }
 
+const char *ilap_phrase_few(ilap_arena *arena, const ilap_strings *names) {
+    enum { MOST_NAMED = 3 };
+    if (names->count < 2) return ilap_phrase_list(arena, names, "");
+    ilap_strings first = {names->items, ILAP_MIN(names->count, MOST_NAMED) - 1, 0};
+    return ilap_format(arena, "%s and %s", ilap_join(arena, &first, ", "),
+                       names->count > MOST_NAMED
+                           ? ilap_format(arena, "%zu more", names->count - first.count)
+                           : names->items[first.count]);
+}
+
 /* Three figures, and one more near 1, where a percent decides the verdict. */
 static int ratio_decimals(ilap_estimate ratio) {
     if (fabs(ratio.value - 1) < 0.05 && ratio.high - ratio.low < 0.1) return 3;
@@ -121,6 +131,29 @@ const char *ilap_phrase_failure(ilap_arena *arena, const ilap_variant_result *va
 const char *ilap_phrase_test(ilap_arena *arena, const ilap_variant_result *variant) {
     (void)arena;
     return variant->tokens > 0 ? variant->test : NULL;
+}
+
+const char *ilap_phrase_followed(ilap_arena *arena, const char *job, const char *name,
+                                 const char *test, const char *setup) {
+    ilap_buffer text = {.arena = arena};
+    ilap_buffer_printf(&text, "%s%s%s", job ? job : "", job ? "/" : "", name);
+    if (test && !strstr(name, test)) ilap_buffer_printf(&text, " %s", test);
+    if (setup) ilap_buffer_printf(&text, " (%s)", setup);
+    return ilap_buffer_text(&text);
+}
+
+const char *ilap_phrase_series(ilap_arena *arena, const ilap_result *history,
+                               const ilap_history_series *series, bool with_host) {
+    /* The series are in the order of their hosts. */
+    const ilap_history_series *first = history->series.items,
+                              *last = first + history->series.count - 1;
+    const char *name =
+        ilap_phrase_followed(arena, series->job, series->name, series->test, series->setup);
+    if (series->experiment && !series->job && !ilap_equal(series->experiment, first->experiment))
+        name = ilap_format(arena, "%s in %s", name, series->experiment);
+    return with_host && series->host && !ilap_equal(first->host, last->host)
+               ? ilap_format(arena, "%s on %s", name, series->host)
+               : name;
 }
 
 const char *ilap_phrase_runtime(ilap_arena *arena, const ilap_variant_result *variant) {

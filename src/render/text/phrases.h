@@ -15,6 +15,8 @@ const char *ilap_phrase_share(ilap_arena *arena, double share);
 /* "3.1 ms · 12.5%" */
 const char *ilap_phrase_part(ilap_arena *arena, double ns, double share);
 const char *ilap_phrase_list(ilap_arena *arena, const ilap_strings *texts, const char *separator);
+/* "a", "a and b", "a, b and 5 more" */
+const char *ilap_phrase_few(ilap_arena *arena, const ilap_strings *names);
 /* "1.46" */
 const char *ilap_phrase_ratio(ilap_arena *arena, ilap_estimate ratio);
 /* "[1.44, 1.48]", rounded outwards. */
@@ -33,6 +35,15 @@ const char *ilap_phrase_label(ilap_arena *arena, const ilap_variant_result *vari
 const char *ilap_phrase_failure(ilap_arena *arena, const ilap_variant_result *variant);
 /* "pp512", for a language model. */
 const char *ilap_phrase_test(ilap_arena *arena, const ilap_variant_result *variant);
+
+/* "job/model pp512 (threads=4)", for a variant as it is followed over time. All but its name may be
+ * NULL. */
+const char *ilap_phrase_followed(ilap_arena *arena, const char *job, const char *name,
+                                 const char *test, const char *setup);
+/* The same for a series of a history, with its experiment or perhaps its host if others have
+ * another. */
+const char *ilap_phrase_series(ilap_arena *arena, const ilap_result *history,
+                               const ilap_history_series *series, bool with_host);
 
 /* "onnxruntime 1.24.2" */
 const char *ilap_phrase_runtime(ilap_arena *arena, const ilap_variant_result *variant);

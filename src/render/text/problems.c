@@ -4,9 +4,11 @@
 
 static void say_labelled(ilap_page *page, ilap_style style, const char *label, const char *text) {
     ilap_strings lines = ilap_split(page->text.arena, text, '\n');
-    ilap_say(page, style, "%s:", label);
-    ILAP_EACH (line, &lines)
-        ILAP_SAY_LINE(page, ILAP_PLAIN, "%s%s", line == lines.items ? " " : "  ", *line);
+    ilap_say_label(page, style, label);
+    ILAP_EACH (line, &lines) {
+        page->stays_whole = page->is_log && style != ILAP_CAUTION;
+        ILAP_SAY_LINE(page, ILAP_PLAIN, "%s%s", line == lines.items ? "" : "  ", *line);
+    }
 }
 
 static void say_hint(ilap_page *page, const char *hint) {
@@ -33,12 +35,14 @@ static void say_warnings(ilap_page *page, const ilap_result *result) {
         size_t i = 0;
         while (i < kinds.count && !ilap_equal(kinds.items[i].code, warning->code)) i++;
         if (i == kinds.count) ILAP_PUSH(page->text.arena, &kinds, {warning->code});
-        if (kinds.items[i].count++ < MOST_ALIKE) ilap_say_warning(page, warning->message);
+        if (kinds.items[i].count++ < MOST_ALIKE || page->verbose)
+            ilap_say_warning(page, warning->message);
     }
     ILAP_EACH (kind, &kinds)
-        if (kind->count > MOST_ALIKE)
+        if (kind->count > MOST_ALIKE && !page->verbose)
             ilap_say_warning(page,
-                             ilap_format(page->text.arena, "--json has %zu more of the kind '%s'.",
+                             ilap_format(page->text.arena, "%s has %zu more of the kind '%s'.",
+                                         page->markup ? "--json" : "--verbose",
                                          kind->count - MOST_ALIKE, kind->code));
 }
 
@@ -46,7 +50,8 @@ void ilap_report_problems(ilap_page *page, const ilap_result *result) {
     /* A page says these under each job. */
     ILAP_EACH (job, &result->jobs) {
         if (page->markup || !job->result) continue;
-        ilap_page own = {.text.arena = page->text.arena, .color = page->color};
+        ilap_page own = *page;
+        own.text = (ilap_buffer){.arena = page->text.arena};
         ilap_report_problems(&own, job->result);
         if (!own.text.size || result->dry_run) continue;
         ILAP_SAY_LINE(page, ILAP_DIM, "in %s:", job->name);
@@ -66,7 +71,11 @@ void ilap_report_problems(ilap_page *page, const ilap_result *result) {
                                              : "",
                                    error),
                        NULL);
-        ILAP_EACH (line, &variant->log) ILAP_SAY_LINE(page, ILAP_DIM, "  | %s", *line);
+        ILAP_EACH (line, &variant->log) {
+            page->stays_whole = page->is_log;
+            page->hanging = 2;
+            ILAP_SAY_LINE(page, ILAP_DIM, "  | %s", *line);
+        }
         say_hint(page, variant->hint);
     }
 }

@@ -8,6 +8,7 @@
 #include "core/stats/summary.h"
 #include "measures/requests.h"
 #include "measures/samples.h"
+#include "render/text/grid.h"
 #include "render/text/phrases.h"
 
 enum { MOST_BANDS = 5, MOST_LISTED_SIZES = 12, SLOWEST = 3 };
@@ -70,7 +71,7 @@ static void say_once(ilap_page *page, ilap_strings *said, const char *label, con
     const char *line = ilap_format(page->text.arena, "%s %s", label, text);
     if (ilap_contains(said, line)) return;
     ILAP_PUSH(page->text.arena, said, line);
-    ilap_say(page, ILAP_DIM, "%s: ", label);
+    ilap_say_label(page, ILAP_DIM, label);
     ILAP_SAY_LINE(page, ILAP_PLAIN, "%s", text);
 }
 
@@ -102,11 +103,6 @@ static void add_times(ilap_table *t, const peers *group, const ilap_timed_reques
     ilap_end_row(t);
 }
 
-static void say_spaced(ilap_page *page, const ilap_table *t) {
-    if (t->grid.count) ilap_end_line(page);
-    ilap_say_grid(page, &t->grid);
-}
-
 /* Bands are equally wide on a logarithmic scale, so that a few large requests get one of their own.
  */
 static void say_by_size(ilap_page *page, const peers *group) {
@@ -132,7 +128,7 @@ static void say_by_size(ilap_page *page, const peers *group) {
                         lists_each ? NULL : ilap_format(t.arena, "%zu", end - start));
         add_times(&t, group, timed->items, largest_first + start, end - start);
     }
-    say_spaced(page, &t);
+    ilap_say_table(page, &t);
 }
 
 /* Each variant's own slowest request is among them. */
@@ -153,7 +149,7 @@ static void say_slowest(ilap_page *page, const peers *group) {
             add_times(&t, group, timed->items, slowest_first + i, 1);
         }
     }
-    say_spaced(page, &t);
+    ilap_say_table(page, &t);
 }
 
 void ilap_say_time_by_request(ilap_page *page, const ilap_result *result) {
@@ -162,6 +158,8 @@ void ilap_say_time_by_request(ilap_page *page, const ilap_result *result) {
     ILAP_EACH (variant, &result->variants)
         if (variant->requests.timed.count > 1 && ilap_variant_is_ok(variant))
             ilap_push_unique(arena, &tests, variant->test);
+    /* A sweep over batches or sets would have a table for each. */
+    if (tests.count > 1 && !ilap_shows_detail(page)) return;
     ILAP_EACH (test, &tests) {
         peers group = {0};
         ILAP_EACH (variant, &result->variants)
@@ -171,7 +169,8 @@ void ilap_say_time_by_request(ilap_page *page, const ilap_result *result) {
         if (!group.items) continue;
         say_by_size(page, &group);
         /* In a batch, no one request is slow. */
-        if (group.items[0]->requests.path && group.items[0]->requests.batch == 1)
+        if (group.items[0]->requests.path && group.items[0]->requests.batch == 1 &&
+            ilap_shows_detail(page))
             say_slowest(page, &group);
     }
 }
@@ -219,6 +218,7 @@ void ilap_hint_coverage(ilap_page *page, const ilap_result *result) {
         if (variant->requests.covered > 0)
             share = fmin(share, variant->requests.covered / variant->requests.count);
     if (share < 1 && ilap_stopped_by(result, "time"))
-        ILAP_SAY_LINE(page, ILAP_DIM, "hint: about --time %.0fs would time every request.",
-                      ceil(TIME_TO_SPARE * result->sampling.elapsed_ns / share / ILAP_S));
+        ilap_keep_hint(
+            page, ilap_format(page->text.arena, "about --time %.0fs would time every request.",
+                              ceil(TIME_TO_SPARE * result->sampling.elapsed_ns / share / ILAP_S)));
 }

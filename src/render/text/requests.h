@@ -7,10 +7,10 @@
 /* Whether the user's flags show that they care how many items it gets through. */
 bool ilap_counts_items(const ilap_variant_result *variant);
 
-/* Lines of the heading, on the requests and on the audio. */
+/* Lines among the conditions, on the requests and on the audio. */
 void ilap_say_requests(ilap_page *page, const ilap_result *result);
 
-/* Tables of time by size, and of the slowest requests. */
+/* A table of time by size, and in detail one of the slowest requests. */
 void ilap_say_time_by_request(ilap_page *page, const ilap_result *result);
 
 /* These two continue a sentence: on a lone variant's time, and on its outputs. */

@@ -1,5 +1,6 @@
 #include "render/text/sensors.h"
 
+#include "core/base/groups.h"
 #include "core/base/text.h"
 #include "measures/sensed.h"
 
@@ -13,23 +14,20 @@ typedef const char *describer(ilap_arena *arena, const ilap_variant_result *vari
 static void say_grouped(ilap_page *page, const ilap_result *result, const char *topic,
                         describer *describe) {
     ilap_arena *arena = page->text.arena;
-    ilap_strings texts = {0}, said = {0};
+    ilap_groups groups = {0};
     size_t sound = 0;
     ILAP_EACH (variant, &result->variants) {
-        sound += ilap_variant_is_ok(variant);
-        ILAP_PUSH(arena, &texts,
-                  ilap_variant_is_ok(variant) ? describe(arena, variant, topic) : NULL);
+        if (!ilap_variant_is_ok(variant)) continue;
+        sound++;
+        ilap_add_to_group(arena, &groups, describe(arena, variant, topic), variant->name);
     }
-    ILAP_EACH (text, &texts) {
-        if (!*text || ilap_contains(&said, *text)) continue;
-        ILAP_PUSH(arena, &said, *text);
-        ilap_strings names = {0};
-        for (size_t i = 0; i < texts.count; i++)
-            if (ilap_equal(texts.items[i], *text))
-                ILAP_PUSH(arena, &names, result->variants.items[i].name);
-        ilap_say(page, ILAP_DIM, "%s%s%s: ", topic, names.count < sound ? " of " : "",
-                 names.count < sound ? ilap_join(arena, &names, ", ") : "");
-        ILAP_SAY_LINE(page, ILAP_PLAIN, "%s", *text);
+    ILAP_EACH (group, &groups) {
+        ilap_say_label(
+            page, ILAP_DIM,
+            group->names.count < sound
+                ? ilap_format(arena, "%s of %s", topic, ilap_join(arena, &group->names, ", "))
+                : topic);
+        ILAP_SAY_LINE(page, ILAP_PLAIN, "%s", group->text);
     }
 }
 

@@ -4,7 +4,7 @@
 #include "render/text/page.h"
 #include "result/result.h"
 
-/* For the heading: whether a call's time includes copying its inputs and outputs. */
+/* Among the conditions: whether a call's time includes copying its inputs and outputs. */
 void ilap_say_copies(ilap_page *page, const ilap_result *result);
 
 /* What each sensor that was asked for covers. */

@@ -4,6 +4,8 @@
 
 #include "core/base/text.h"
 #include "core/base/units.h"
+#include "render/text/grid.h"
+#include "render/text/measures.h"
 #include "render/text/problems.h"
 #include "render/text/view.h"
 
@@ -53,12 +55,15 @@ static void add_job(ilap_table *t, const ilap_job_entry *job) {
     double variants = result ? (double)result->variants.count : job->variants;
     ilap_add_text(t, "job", job->name, ILAP_PLAIN);
     ilap_add_text(t, "experiment", job->experiment, ILAP_PLAIN);
+    ilap_set_need(t, ILAP_USEFUL);
     ilap_add_figure(t, "variants",
                     isfinite(variants) ? ilap_format(t->arena, "%.0f", variants) : NULL);
+    ilap_set_need(t, ILAP_USEFUL);
     ilap_add_text(t, "status", reason ? ilap_format(t->arena, "%s (%s)", status, reason) : status,
                   style_of_job(job));
     ilap_add_figure(t, "warnings", warnings ? ilap_format(t->arena, "%zu", warnings) : NULL);
     ilap_add_text(t, "host", result ? result->host.name : NULL, ILAP_DIM);
+    ilap_set_need(t, ILAP_IF_ROOM);
     ilap_add_time(t, "took", result ? result->sampling.elapsed_ns : NAN);
     ilap_add_text(t, "may take",
                   reason ? phrase_allowance(t->arena, job->budget_ns, job->limit_ns) : NULL,
@@ -66,17 +71,17 @@ static void add_job(ilap_table *t, const ilap_job_entry *job) {
     ilap_end_row(t);
 }
 
-/* A terminal is read from its last line, and a page from its first. An HTML page has a section for
- * each job. */
-static void say_tables(ilap_page *page, const ilap_result *result, bool verbose) {
+/* An HTML page has a section for each job instead. */
+static void say_tables(ilap_page *page, const ilap_result *result) {
     ilap_table t = {.arena = page->text.arena};
-    (void)verbose;
     ILAP_EACH (job, &result->jobs) add_job(&t, job);
-    if (page->markup) ilap_say_grid(page, &t.grid);
+    ilap_say_table(page, &t);
     ILAP_EACH (job, &result->jobs) {
         if (page->markup == ILAP_HTML || result->dry_run || (!job->result && !job->error)) continue;
-        ILAP_SAY_LINE(page, ILAP_BOLD, "%s", job->name);
+        ilap_say_title(page, job->name);
         ilap_say_job(page, job);
+        if (job->result) ilap_say_asked_measures(page, job->result);
+        ilap_say_hint(page);
         if (page->markup && job->result) {
             const ilap_view *own = ilap_view_of(job->result);
             if (own->brief) own->brief(page, job->result);
@@ -84,7 +89,6 @@ static void say_tables(ilap_page *page, const ilap_result *result, bool verbose)
         }
         ilap_end_line(page);
     }
-    if (!page->markup) ilap_say_grid(page, &t.grid);
 }
 
 static void say_estimate(ilap_page *page, const ilap_result *result) {

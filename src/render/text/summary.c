@@ -3,12 +3,17 @@
 #include <math.h>
 
 #include "core/base/text.h"
+#include "core/base/units.h"
+#include "measures/measure.h"
 #include "render/text/measures.h"
 #include "render/text/phrases.h"
 #include "render/text/requests.h"
+#include "render/text/sweep.h"
 
 /* A ratio of medians this far outside the speedup's interval is explained. */
 #define DISAGREEMENT 1.02
+/* The ends of an interval that spans this ratio say nothing. */
+#define VERY_WIDE 100
 
 ilap_style ilap_style_of_output(const ilap_output_check *output) {
     if (output->verdict == ILAP_DIFFERS) return ILAP_BAD;
@@ -87,6 +92,10 @@ static void say_comparison(ilap_page *page, const ilap_result *result, const cha
         ilap_say(page, style, "unclear");
         if (!ilap_has_interval(ratio))
             ilap_say(page, ILAP_PLAIN, ": there are too few calls for an interval");
+        else if (ratio.high > VERY_WIDE * ratio.low)
+            ilap_say(page, ILAP_PLAIN,
+                     ": it read %s, but the launches are too few or too far apart",
+                     ilap_phrase_change(arena, ratio.value));
         else if (speedup->launches == 1)
             ilap_say(page, ILAP_PLAIN, ": it was %s in the only launch",
                      ilap_phrase_change(arena, ratio.value));
@@ -99,23 +108,23 @@ static void say_comparison(ilap_page *page, const ilap_result *result, const cha
 static void end_sentence(ilap_page *page) { ILAP_SAY_LINE(page, ILAP_PLAIN, "."); }
 
 static void say_lead(ilap_page *page, const ilap_result *result, const ilap_lead *lead) {
+    ilap_arena *arena = page->text.arena;
     const ilap_speedup *speedup = &lead->speedup;
-    const char *interval = ilap_phrase_ratio_interval(page->text.arena, speedup->ratio);
-    bool clear = speedup->verdict == ILAP_FASTER;
-    ilap_say(page, ILAP_BOLD,
-             clear ? "Fastest against runner-up: " : "No clear fastest; of the top two, ");
-    say_comparison(page, result, lead->name, speedup);
-    if (clear && interval) ilap_say(page, ILAP_PLAIN, " %s", interval);
     const ilap_variant_result *fastest = ilap_find_variant(result, lead->name);
+    if (speedup->verdict == ILAP_FASTER) {
+        ilap_say(page, ILAP_GOOD, "%s is the fastest", ilap_phrase_label(arena, fastest));
+        ilap_say(page, ILAP_PLAIN, " in the median, at %s: %sx faster than the next, %s",
+                 ilap_format_duration(arena, fastest->latency_ns.median.value),
+                 ilap_phrase_ratio(arena, speedup->ratio), label(arena, result, speedup->baseline));
+    } else {
+        ilap_say(page, ILAP_BOLD, "No clear fastest");
+        ilap_say(page, ILAP_PLAIN, " in the median; of the top two, ");
+        say_comparison(page, result, lead->name, speedup);
+    }
     if (fastest->output.verdict == ILAP_DIFFERS)
-        ilap_say(page, ILAP_BAD, "; its output differs from that of %s", fastest->output.against);
+        ilap_say(page, ILAP_BAD, "; the output of %s differs from that of %s", fastest->name,
+                 fastest->output.against);
     end_sentence(page);
-}
-
-/* Across the points of a sweep over several models, the fastest would be of unlike things. */
-static void say_leads(ilap_page *page, const ilap_result *result) {
-    if (ilap_has_several_baselines(result)) return;
-    ILAP_EACH (lead, &result->leads) say_lead(page, result, lead);
 }
 
 static void say_latency(ilap_page *page, const ilap_result *result,
@@ -152,27 +161,105 @@ static void say_disagreement(ilap_page *page, const ilap_result *result,
             : "the machine's speed varied; the speedup compares calls made together");
 }
 
-/* A page opens with its verdict, which a sweep's many sentences would bury. */
-static bool say_briefly(ilap_page *page, const ilap_result *result) {
-    enum { MOST_SENTENCES = 4 };
-    size_t counts[ILAP_SLOWER + 1] = {0}, total = 0, differing = 0;
+/* Of the variants that were measured, the one with the most of a figure, or with `sign` -1 the
+ * least. NULL if none has it. */
+static const ilap_variant_result *find_extreme(const ilap_result *result,
+                                               const ilap_measure *measure, double sign) {
+    const ilap_variant_result *found = NULL;
+    double most = -INFINITY;
+    ILAP_EACH (variant, &result->variants) {
+        double value = sign * ilap_figure_of(variant, measure).value;
+        if (ilap_variant_is_ok(variant) && value > most) found = variant, most = value;
+    }
+    return found;
+}
+
+/* For variants that do unlike work, of which the fastest would be merely the smallest. */
+static void say_range(ilap_page *page, const ilap_result *result, const char *name,
+                      const char *opening) {
+    ilap_arena *arena = page->text.arena;
+    ilap_measure measure;
+    if (!ilap_find_measure(arena, name, &measure, &(ilap_error){0})) return;
+    const ilap_variant_result *ends[] = {find_extreme(result, &measure, -1),
+                                         find_extreme(result, &measure, 1)};
+    if (!ends[0] || !ends[1] || ends[0] == ends[1]) return;
+    ilap_say(page, ILAP_PLAIN, "%s", opening);
+    for (size_t i = 0; i < ILAP_COUNT(ends); i++) {
+        ilap_say(page, ILAP_PLAIN, i ? " to " : " from ");
+        ilap_say(page, ILAP_BOLD, "%s",
+                 ilap_phrase_value(arena, ilap_figure_of(ends[i], &measure).value,
+                                   ilap_unit_names[measure.unit]));
+        ilap_say(page, ILAP_PLAIN, " (%s)", ilap_phrase_label(arena, ends[i]));
+    }
+    end_sentence(page);
+}
+
+static bool does_unlike_work(ilap_arena *arena, const ilap_result *result) {
+    const char *shared;
+    ILAP_EACH (variant, &result->variants)
+        if (!ilap_equal(variant->test, result->variants.items->test)) return true;
+    return ilap_find_sweep(arena, result).model &&
+           !ilap_phrase_is_shared(arena, result, ilap_phrase_inputs, &shared);
+}
+
+static void say_ranges(ilap_page *page, const ilap_result *result) {
+    bool has_tokens = false, counts_items = false;
+    ILAP_EACH (variant, &result->variants) {
+        has_tokens |= isfinite(variant->tokens_per_second.value);
+        counts_items |= ilap_counts_items(variant);
+    }
+    if (has_tokens) say_range(page, result, "tokens_per_second", "Tokens a second range");
+    if (!has_tokens) say_range(page, result, "median", "In the median, a call takes");
+    if (!has_tokens && counts_items)
+        say_range(page, result, "items_per_second", "Items a second range");
+}
+
+/* "Against its baseline's median, ...: 3 faster and 1 unclear" */
+static void say_verdicts(ilap_page *page, const ilap_result *result) {
+    static const ilap_verdict order[] = {ILAP_FASTER, ILAP_SLOWER, ILAP_SAME, ILAP_UNCLEAR};
+    ilap_arena *arena = page->text.arena;
+    ilap_strings baselines = {0}, differing = {0}, unchecked = {0};
+    size_t counts[ILAP_SLOWER + 1] = {0}, said = 0;
     ILAP_EACH (variant, &result->variants) {
         ilap_speedup speedup = ilap_like_speedup(variant);
+        ilap_style output =
+            variant->output.against ? ilap_style_of_output(&variant->output) : ILAP_PLAIN;
         counts[speedup.verdict] += speedup.baseline != NULL;
-        total += speedup.baseline != NULL;
-        differing += variant->output.verdict == ILAP_DIFFERS;
+        if (speedup.baseline) ilap_push_unique(arena, &baselines, speedup.baseline);
+        if (output == ILAP_BAD) ILAP_PUSH(arena, &differing, variant->name);
+        if (output == ILAP_CAUTION) ILAP_PUSH(arena, &unchecked, variant->name);
     }
-    if (!page->markup || total <= MOST_SENTENCES) return false;
-    say_leads(page, result);
-    ilap_say(page, ILAP_PLAIN,
-             "Against the baseline's median, %zu faster, %zu slower, %zu the same and %zu unclear",
-             counts[ILAP_FASTER], counts[ILAP_SLOWER], counts[ILAP_SAME], counts[ILAP_UNCLEAR]);
-    if (differing) ilap_say(page, ILAP_BAD, "; the outputs of %zu differ", differing);
-    end_sentence(page);
+    if (baselines.count)
+        ilap_say(page, ILAP_PLAIN, "Against %s, in the median:",
+                 baselines.count > 1 ? "each one's baseline"
+                                     : label(arena, result, baselines.items[0]));
+    for (size_t i = 0; i < ILAP_COUNT(order); i++) {
+        if (!counts[order[i]]) continue;
+        ilap_say(page, ILAP_PLAIN, said++ ? ", " : " ");
+        ilap_say(page, ilap_style_of_verdict(order[i]), "%zu %s%s", counts[order[i]],
+                 order[i] == ILAP_SAME ? "the " : "", ilap_verdict_names[order[i]]);
+    }
+    if (said) end_sentence(page);
+    if (differing.count)
+        ILAP_SAY_LINE(page, ILAP_BAD, "The output differs in %s.",
+                      ilap_phrase_few(arena, &differing));
+    if (unchecked.count)
+        ILAP_SAY_LINE(page, ILAP_CAUTION, "The output could not be fully checked in %s.",
+                      ilap_phrase_few(arena, &unchecked));
+}
+
+/* A sentence for each of many variants would only repeat the table. */
+static void say_briefly(ilap_page *page, const ilap_result *result) {
+    enum { MOST_STORIES = 2 };
+    size_t stories = 0;
+    if (does_unlike_work(page->text.arena, result))
+        say_ranges(page, result);
+    else if (result->leads.count)
+        say_lead(page, result, result->leads.items);
+    say_verdicts(page, result);
     ILAP_EACH (variant, &result->variants)
-        if (ilap_baseline_name(variant))
-            ilap_say_other_stories(page, variant->name, &variant->measures);
-    return true;
+        if (stories < MOST_STORIES || ilap_shows_detail(page))
+            stories += ilap_say_other_stories(page, variant->name, &variant->measures);
 }
 
 static void say_doubts(ilap_page *page, const ilap_result *result) {
@@ -183,19 +270,15 @@ static void say_doubts(ilap_page *page, const ilap_result *result) {
 }
 
 static void say_each(ilap_page *page, const ilap_result *result) {
-    bool unclear = false;
     ILAP_EACH (variant, &result->variants) {
         ilap_speedup speedup = ilap_like_speedup(variant);
         if (speedup.baseline) {
-            /* The verdict stays last on a terminal, and first on a page. */
-            if (!page->markup) say_disagreement(page, result, variant);
             ilap_say(page, ILAP_PLAIN, "In the median, ");
             say_comparison(page, result, variant->name, &speedup);
             ilap_say_output(page, variant);
             end_sentence(page);
             ilap_say_other_stories(page, NULL, &variant->measures);
-            if (page->markup) say_disagreement(page, result, variant);
-            unclear |= speedup.verdict == ILAP_UNCLEAR;
+            say_disagreement(page, result, variant);
         } else if (ilap_variant_is_ok(variant) && !ilap_is_a_baseline(result, variant)) {
             say_latency(page, result, variant);
             ilap_say_other_stories(page, NULL, &variant->measures);
@@ -206,14 +289,23 @@ static void say_each(ilap_page *page, const ilap_result *result) {
             end_sentence(page);
         }
     }
-    say_leads(page, result);
-    ilap_hint_coverage(page, result);
-    if (unclear && ilap_stopped_by(result, "time") && result->sampling.launches > 1)
-        ILAP_SAY_LINE(page, ILAP_DIM, "hint: --time %.0fs would about halve the interval.",
-                      ceil(4 * result->sampling.elapsed_ns / 1e9));
+    if (result->leads.count && !ilap_has_several_baselines(result) &&
+        !does_unlike_work(page->text.arena, result))
+        say_lead(page, result, result->leads.items);
 }
 
 void ilap_say_summary(ilap_page *page, const ilap_result *result) {
-    if (!say_briefly(page, result)) say_each(page, result);
+    enum { MOST_SENTENCES = 2 };
+    size_t sentences = 0;
+    bool is_unclear = false;
+    ILAP_EACH (variant, &result->variants) {
+        ilap_speedup speedup = ilap_like_speedup(variant);
+        sentences += ilap_variant_is_ok(variant) &&
+                     (speedup.baseline || !ilap_is_a_baseline(result, variant));
+        is_unclear |= speedup.baseline && speedup.verdict == ILAP_UNCLEAR;
+    }
+    (sentences > MOST_SENTENCES ? say_briefly : say_each)(page, result);
     say_doubts(page, result);
+    ilap_hint_coverage(page, result);
+    if (is_unclear) ilap_hint_more_time(page, result, 2, "halve the interval");
 }

@@ -3,7 +3,7 @@
 #include "render/text/page.h"
 #include "result/result.h"
 
-/* The closing sentences: each speedup in words, and the fastest against the runner-up. */
+/* The answer: each speedup in words, or for many variants the fastest and a count of verdicts. */
 void ilap_say_summary(ilap_page *page, const ilap_result *result);
 
 /* Goes on with a sentence: ", and its output is close (...)". */

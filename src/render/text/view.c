@@ -1,8 +1,8 @@
 #include "render/text/view.h"
 
 #include "render/text/captures.h"
+#include "render/text/conditions.h"
 #include "render/text/gate.h"
-#include "render/text/heading.h"
 #include "render/text/measures.h"
 #include "render/text/phrases.h"
 #include "render/text/sensors.h"
@@ -21,37 +21,56 @@ const char *ilap_phrase_title(ilap_arena *arena, const ilap_result *result) {
                        count == 2 ? variants[1].name : ilap_format(arena, "%zu more", count - 1));
 }
 
-void ilap_say_verdict(ilap_page *page, const ilap_result *result) {
-    const ilap_view *view = ilap_view_of(result);
-    if (view->answers_first) view->summary(page, result);
-    if (view->answers_first) ilap_end_line(page);
-    ilap_say_gate(page, result);
+/* A table has the cause, and stderr all that is known. */
+static void say_failures(ilap_page *page, const ilap_result *result) {
+    ilap_arena *arena = page->text.arena;
+    ilap_strings names = {0};
     ILAP_EACH (variant, &result->variants) {
         if (ilap_variant_is_ok(variant)) continue;
+        ILAP_PUSH(arena, &names, variant->name);
+        if (!page->markup) continue;
         ilap_say(page, ILAP_PLAIN, "%s: ", variant->name);
-        ILAP_SAY_LINE(page, ILAP_BAD, "%s", ilap_phrase_failure(page->text.arena, variant));
+        ILAP_SAY_LINE(page, ILAP_BAD, "%s", ilap_phrase_failure(arena, variant));
     }
-    if (view->summary && !view->answers_first) view->summary(page, result);
+    if (names.count && !page->markup)
+        ILAP_SAY_LINE(page, ILAP_BAD, "%s could not be measured.", ilap_phrase_few(arena, &names));
 }
 
-void ilap_say_tables(ilap_page *page, const ilap_result *result, bool verbose) {
-    ilap_view_of(result)->tables(page, result, verbose);
+static bool is_gate_told(const ilap_page *page, const ilap_result *result) {
+    const ilap_view *view = ilap_view_of(result);
+    return !page->verbose && view->summary_tells_gate && view->summary_tells_gate(result);
+}
+
+static void say_answer(ilap_page *page, const ilap_result *result) {
+    const ilap_view *view = ilap_view_of(result);
+    if (!view->summary_precedes_gate && !is_gate_told(page, result)) ilap_say_gate(page, result);
+    if (view->summary) view->summary(page, result);
+    say_failures(page, result);
+    if (!view->summary_precedes_gate) return;
+    ilap_end_line(page);
+    ilap_say_gate(page, result);
+}
+
+void ilap_say_verdict(ilap_page *page, const ilap_result *result) {
+    say_answer(page, result);
+    if (!is_gate_told(page, result)) ilap_say_limits(page, result);
+    if (page->markup) ilap_say_hint(page);
+}
+
+void ilap_say_tables(ilap_page *page, const ilap_result *result) {
+    ilap_view_of(result)->tables(page, result);
     ilap_say_asked_measures(page, result);
     ilap_say_sensors(page, result);
+    if (page->markup) ilap_say_hint(page);
 }
 
-void ilap_report_terminal(ilap_page *page, const ilap_result *result, bool verbose) {
-    const ilap_view *view = ilap_view_of(result);
-    ilap_page ending = {.text.arena = page->text.arena, .color = page->color};
-    if (view->answers_first) {
-        view->summary(page, result);
-        ilap_end_line(page);
-    }
-    if (result->variants.items) ilap_say_heading(page, result, verbose);
-    ilap_say_tables(page, result, verbose);
-    if (view->summary && !view->answers_first) view->summary(&ending, result);
-    ilap_say_gate(&ending, result);
-    if (ending.text.size)
-        ilap_buffer_printf(&page->text, "\n%s", ending.text.data + (*ending.text.data == '\n'));
+void ilap_report_terminal(ilap_page *page, const ilap_result *result) {
+    ilap_say_verdict(page, result);
+    ilap_end_line(page);
+    ilap_say_tables(page, result);
+    ilap_end_line(page);
+    if (result->variants.items) ilap_say_conditions(page, result);
+    ilap_say_hint(page);
     ilap_say_captures(page, result);
+    ilap_end_page(page);
 }

@@ -25,7 +25,7 @@ struct ilap_tracer;
 
 typedef struct ilap_view {
     const char *title;
-    void (*tables)(ilap_page *page, const ilap_result *result, bool verbose);
+    void (*tables)(ilap_page *page, const ilap_result *result);
     ilap_csv_layout csv;
 
     /* All the rest may be left out. */
@@ -35,7 +35,8 @@ typedef struct ilap_view {
     /* Its own plots, which come before the usual ones. A suite's page has them too, with no
      * samples. */
     void (*plots)(ilap_buffer *out, const ilap_result *result);
-    bool answers_first; /* on a terminal too */
+    bool summary_precedes_gate;
+    bool (*summary_tells_gate)(const ilap_result *result); /* all of it, which is then left out */
     const char *speedup_title, *histogram_title;
     bool without_histogram, without_calls_over_time;
     /* Adds to a variant's calls in --trace. */
@@ -47,7 +48,9 @@ const ilap_view *ilap_view_of(const ilap_result *result);
 /* "Latency: model and model_int8" */
 const char *ilap_phrase_title(ilap_arena *arena, const ilap_result *result);
 /* The gate, the summary and the failures: what someone who reads no further must know. */
+
 void ilap_say_verdict(ilap_page *page, const ilap_result *result);
 /* The view's tables, and that of the measures which were asked for. */
-void ilap_say_tables(ilap_page *page, const ilap_result *result, bool verbose);
-void ilap_report_terminal(ilap_page *page, const ilap_result *result, bool verbose);
+void ilap_say_tables(ilap_page *page, const ilap_result *result);
+/* The answer, the tables, and then what ran. */
+void ilap_report_terminal(ilap_page *page, const ilap_result *result);

@@ -1,19 +1,33 @@
-#include "render/text/heading.h"
+#include "render/text/conditions.h"
 
 #include <math.h>
 
+#include "core/base/groups.h"
 #include "core/base/text.h"
 #include "core/platform/system.h"
 #include "render/text/phrases.h"
 #include "render/text/requests.h"
 #include "render/text/sensors.h"
 
-static void say_conditions(ilap_page *page, const ilap_result *result) {
+const char *ilap_phrase_shared_device(ilap_arena *arena, const ilap_result *result) {
+    const char *shared;
+    ILAP_EACH (variant, &result->variants)
+        if (ilap_variant_is_ok(variant) ? variant->placement.count != 1 || variant->fallback.asked
+                                        : variant->placement.count)
+            return NULL;
+    ilap_phrase_is_shared(arena, result, ilap_phrase_placement, &shared);
+    return shared;
+}
+
+static void say_machine(ilap_page *page, const ilap_result *result) {
     ilap_arena *arena = page->text.arena;
     ilap_strings parts = {0};
-    const char *shared;
-    if (ilap_phrase_is_shared(arena, result, ilap_phrase_runtime, &shared) && shared)
-        ILAP_PUSH(arena, &parts, shared);
+    const char *shared, *device = ilap_phrase_shared_device(arena, result);
+    ilap_phrase_is_shared(arena, result, ilap_phrase_runtime, &shared);
+    if (shared || device)
+        ILAP_PUSH(arena, &parts,
+                  device ? ilap_format(arena, "%s on %s", shared ? shared : "all ran", device)
+                         : shared);
     if ((shared = ilap_phrase_cpu(arena, &result->host))) ILAP_PUSH(arena, &parts, shared);
     if (ilap_phrase_is_shared(arena, result, ilap_phrase_threads, &shared) && shared)
         ILAP_PUSH(arena, &parts, shared);
@@ -35,38 +49,36 @@ static void say_conditions(ilap_page *page, const ilap_result *result) {
                   ilap_format(arena, "%.0f %slaunch%s in %s", launches,
                               result->sampling.exclusive == ILAP_YES ? "exclusive " : "",
                               launches == 1 ? "" : "es", ilap_phrase_duration(arena, elapsed_ns)));
-    ILAP_SAY_LINE(page, ILAP_PLAIN, "%s", ilap_join(arena, &parts, " · "));
+    if (result->label) ILAP_PUSH(arena, &parts, result->label);
+    ILAP_SAY_LINE(page, ILAP_DIM, "%s", ilap_join(arena, &parts, " · "));
 }
 
 static void say_inputs(ilap_page *page, const ilap_result *result) {
+    enum { MOST_LINES = 2 };
     ilap_arena *arena = page->text.arena;
-    const char *shared;
-    bool is_shared = ilap_phrase_is_shared(arena, result, ilap_phrase_inputs, &shared);
-    ilap_strings seen = {0};
-    ILAP_EACH (variant, &result->variants) {
-        const char *inputs = ilap_phrase_inputs(arena, variant);
-        if (!inputs || ilap_contains(&seen, inputs)) continue;
-        ILAP_PUSH(arena, &seen, inputs);
-        ilap_strings names = {0};
-        ILAP_EACH (other, &result->variants)
-            if (ilap_equal(ilap_phrase_inputs(arena, other), inputs))
-                ILAP_PUSH(arena, &names, other->name);
-        const char *test = variant->test;
-        ilap_say(page, ILAP_DIM, "%sinputs%s%s: ", variant->requests.sha256 ? "typical " : "",
-                 is_shared ? ""
-                 : test    ? " at "
-                           : " of ",
-                 is_shared ? ""
-                 : test    ? test
-                           : ilap_join(arena, &names, ", "));
-        ILAP_SAY_LINE(page, ILAP_PLAIN, "%s", inputs);
+    ilap_groups groups = {0};
+    ILAP_EACH (variant, &result->variants)
+        ilap_add_to_group(arena, &groups, ilap_phrase_inputs(arena, variant), variant->name);
+    ILAP_EACH (group, &groups) {
+        const ilap_variant_result *first = ilap_find_variant(result, group->names.items[0]);
+        const char *whose =
+            groups.count == 1 ? ""
+            : first->test     ? ilap_format(arena, " at %s", first->test)
+                              : ilap_format(arena, " of %s", ilap_phrase_few(arena, &group->names));
+        ilap_say_label(
+            page, ILAP_DIM,
+            ilap_format(arena, "%sinputs%s", first->requests.sha256 ? "typical " : "", whose));
+        ilap_say(page, ILAP_PLAIN, "%s", group->text);
+        bool is_cut = groups.count > MOST_LINES && !ilap_shows_detail(page);
+        ILAP_SAY_LINE(page, ILAP_DIM, "%s", is_cut ? "; --verbose has the others'" : "");
+        if (is_cut) return;
     }
 }
 
 static void say_list(ilap_page *page, const char *label, const ilap_strings *items,
                      const char *flag) {
     if (!items->count) return;
-    ilap_say(page, ILAP_DIM, "%s: ", label);
+    ilap_say_label(page, ILAP_DIM, label);
     ilap_say(page, ILAP_PLAIN, "%s", ilap_join(page->text.arena, items, ", "));
     if (flag) ilap_say(page, ILAP_DIM, " (change with %s)", flag);
     ilap_end_line(page);
@@ -164,7 +176,7 @@ static void say_matching(ilap_page *page, const ilap_result *result) {
         const char *line = ilap_join(arena, &all, "; ");
         if (!all.count || ilap_contains(&seen, line)) continue;
         ILAP_PUSH(arena, &seen, line);
-        ilap_say(page, ILAP_DIM, "in %s: ", variant->name);
+        ilap_say_label(page, ILAP_DIM, ilap_format(arena, "in %s", variant->name));
         ILAP_SAY_LINE(page, ILAP_PLAIN, "%s", line);
     }
 }
@@ -198,8 +210,8 @@ void ilap_say_what_system_lacks(ilap_page *page, const ilap_host_record *host) {
     say_list(page, "not on this system", &lacking, NULL);
 }
 
-void ilap_say_heading(ilap_page *page, const ilap_result *result, bool verbose) {
-    say_conditions(page, result);
+void ilap_say_conditions(ilap_page *page, const ilap_result *result) {
+    say_machine(page, result);
     ilap_say_requests(page, result);
     say_inputs(page, result);
     say_chosen_dims(page, result);
@@ -209,5 +221,5 @@ void ilap_say_heading(ilap_page *page, const ilap_result *result, bool verbose) 
     ilap_say_copies(page, result);
     ilap_say_what_system_lacks(page, &result->host);
     ILAP_EACH (variant, &result->variants)
-        if (verbose) say_each_input(page, variant);
+        if (page->verbose) say_each_input(page, variant);
 }

@@ -1,0 +1,183 @@
+#include "history/gate.h"
+
+#include <stdint.h>
+
+#include "core/base/text.h"
+#include "core/stats/summary.h"
+#include "history/arrange.h"
+#include "history/series.h"
+#include "measures/gate.h"
+#include "render/text/measures.h"
+#include "render/text/phrases.h"
+
+typedef struct {
+    ilap_result *history;
+    const ilap_records *records;
+    ilap_step_rules rules;
+    bool *is_yardstick; /* for each series */
+} context;
+
+static double width_of(ilap_estimate estimate) { return log(estimate.high / estimate.low) / 2; }
+
+/* A night that was far noisier within itself than the others is less sure than they were. */
+static double widen_for_own_noise(ilap_arena *arena, const ilap_track *track, bool of_ratio,
+                                  double half) {
+    ilap_numbers widths = {0};
+    double own = NAN;
+    ILAP_EACH (reading, &track->readings) {
+        own = width_of(of_ratio ? reading->ratio : reading->figure);
+        if (own > 0 && isfinite(own)) ILAP_PUSH(arena, &widths, own);
+    }
+    if (!widths.count || !(own > half)) return half;
+    return fmax(half, fmin(own, half * own / ilap_median(widths.items, widths.count)));
+}
+
+static ilap_estimate newest_over_level(const context *c, const ilap_track *track, bool of_ratio) {
+    ilap_arena arena = {0};
+    size_t earlier = track->readings.count - 1;
+    const double *logs = ilap_logs_of(&arena, track, of_ratio);
+    ilap_estimate size =
+        ilap_against_last_level(logs, earlier, c->rules, logs[earlier], ILAP_CONFIDENCE);
+    double half = widen_for_own_noise(&arena, track, of_ratio, size.high - size.value);
+    ilap_arena_free(&arena);
+    return ilap_estimate_exp((ilap_estimate){size.value, size.value - half, size.value + half});
+}
+
+/* A ratio says the same as it did only while nothing that is recorded of its baseline has changed.
+ */
+static bool has_steady_baseline(const ilap_history_series *series, const ilap_track *track) {
+    const ilap_reading *last = ilap_last_reading(track);
+    if (!series->baseline || track->readings.count < 2) return false;
+    /* Until a level has lasted, the one before it is what the newest is held against. */
+    for (size_t back = 1; back <= ILAP_MIN(track->readings.count - 1, ILAP_SHORTEST_LEVEL); back++)
+        if ((last - back)->baseline_facts != last->baseline_facts) return false;
+    return true;
+}
+
+static bool did_other_work(const ilap_reading *last) {
+    static const char *const fields[] = {"inputs", "requests.sha256"};
+    for (size_t i = 0; i < ILAP_COUNT(fields); i++)
+        if (ilap_find_note(last->facts, fields[i]) != ilap_find_note(last[-1].facts, fields[i]))
+            return true;
+    return false;
+}
+
+static const char *name_of(const context *c, const ilap_history_series *series) {
+    const char *name = ilap_phrase_series(c->history->arena, c->history, series, true);
+    return series->at ? ilap_format(c->history->arena, "%s %s", name, series->at) : name;
+}
+
+static ilap_gate_check begin_check(const char *name, const ilap_limit *limit, const char *detail) {
+    ilap_gate_check check = ilap_begin_check(name, limit->measure.name, ILAP_GATE_UNDECIDED);
+    check.limit = limit->text;
+    check.bound = limit->bound;
+    check.detail = detail;
+    return check;
+}
+
+/* False where the limit does not hold this series. */
+static bool check_change(const context *c, size_t index, const ilap_limit *limit,
+                         ilap_gate_check *check) {
+    const ilap_history_series *series = &c->history->series.items[index];
+    const ilap_track *track = &c->records->tracks.items[index];
+    if (track->readings.count == 1) {
+        ilap_warn(c->history, "not_gated",
+                  "%s has no earlier %s, so the gate has nothing to compare it with.", check->name,
+                  series->measure);
+        return false;
+    }
+    bool of_ratio = has_steady_baseline(series, track);
+    check->unit = "ratio";
+    check->baseline = of_ratio ? series->baseline : NULL;
+    check->figure = newest_over_level(c, track, of_ratio);
+    check->verdict = ilap_judge_limit(limit, check->figure);
+    if (c->is_yardstick[index] && check->verdict == ILAP_GATE_FAIL)
+        ilap_warn(c->history, "baseline_moved",
+                  "the %s of %s is %s from its level, and nothing that is recorded of it has "
+                  "changed. The gate "
+                  "takes that for the machine, and holds the others to their ratio over it.",
+                  series->measure, check->name,
+                  ilap_phrase_figure(c->history->arena, check->figure, "ratio"));
+    if (!ilap_has_interval(check->figure))
+        check->detail = "one earlier result cannot show the noise between nights";
+    else if (check->verdict == ILAP_GATE_PASS && did_other_work(ilap_last_reading(track)))
+        check->detail = "the newest result had other inputs";
+    return !c->is_yardstick[index];
+}
+
+static void check_series(const context *c, size_t index, const ilap_limit *limit) {
+    const ilap_history_series *series = &c->history->series.items[index];
+    const ilap_reading *last = ilap_last_reading(&c->records->tracks.items[index]);
+    ilap_gate_check check = begin_check(name_of(c, series), limit, NULL);
+    if (limit->kind == ILAP_ABSOLUTE) {
+        check.unit = series->unit;
+        check.one_launch = last->one_launch;
+        check.figure = ilap_with_spread(last->figure, last->one_launch ? 1 : INFINITY);
+        check.verdict = ilap_judge_limit(limit, check.figure);
+    } else if (!check_change(c, index, limit, &check)) {
+        return;
+    }
+    if (check.verdict == ILAP_GATE_PASS && last->doubt && limit->measure.unit != ILAP_BYTES)
+        check.detail = "its time may mislead";
+    if (check.detail) check.verdict = ILAP_GATE_UNDECIDED;
+    ilap_add_check(c->history, check);
+}
+
+/* Whether its variant is in the newest results without it, and had it in the result before. The
+ * series of one variant are next to each other. */
+static bool has_just_ended(const context *c, size_t index) {
+    const ilap_tracks *tracks = &c->records->tracks;
+    const ilap_track *own = &tracks->items[index], *other = own;
+    bool is_measured = false;
+    while (other > tracks->items && ilap_is_same_subject(&other[-1].series, &own->series)) other--;
+    for (; other < tracks->items + tracks->count &&
+           ilap_is_same_subject(&other->series, &own->series);
+         other++) {
+        const ilap_reading *last = ilap_last_reading(other);
+        if (other->readings.count > 1 && last[-1].run->order > ilap_last_reading(own)->run->order)
+            return false;
+        is_measured |= last->run->is_newest;
+    }
+    return is_measured;
+}
+
+static void check_limit(const context *c, const ilap_limit *limit) {
+    ilap_result *history = c->history;
+    size_t before = history->gate.checks.count;
+    bool any_has = false;
+    ILAP_EACH (series, &history->series) {
+        size_t index = ILAP_INDEX(series, &history->series);
+        if (!ilap_equal(series->measure, limit->measure.name)) continue;
+        any_has = true;
+        if (series->current)
+            check_series(c, index, limit);
+        else if (has_just_ended(c, index))
+            ilap_add_check(history,
+                           begin_check(name_of(c, series), limit, "the newest result lacks it"));
+    }
+    if (history->gate.checks.count > before) return;
+    ilap_gate_check check = begin_check(
+        "", limit, any_has ? "no earlier result is like the newest" : "no result has it");
+    if (!any_has) check.verdict = ILAP_GATE_UNCHECKED;
+    ilap_add_check(history, check);
+}
+
+void ilap_add_history_gate(ilap_result *history, const ilap_records *records) {
+    const ilap_limits *limits = &records->asked->limits;
+    if (!limits->count) return;
+    context c = {history, records, ilap_rules_for(history, records),
+                 ILAP_NEW(history->arena, bool, history->series.count)};
+    ILAP_EACH (series, &history->series) {
+        const ilap_track *track = &records->tracks.items[ILAP_INDEX(series, &history->series)];
+        size_t baseline = series->current && has_steady_baseline(series, track)
+                              ? ilap_find_baseline_series(history, series)
+                              : SIZE_MAX;
+        if (baseline != SIZE_MAX) c.is_yardstick[baseline] = true;
+    }
+    history->gate = (ilap_gate){NAN, ILAP_GATE_PASS};
+    ILAP_EACH (limit, limits) check_limit(&c, limit);
+    if (records->damaged &&
+        records->damaged_s >= records->runs.items[records->runs.count - 1]->saved_s)
+        ILAP_EACH (limit, limits)
+            ilap_add_check(history, begin_check(records->damaged, limit, "damaged, and newest"));
+}

@@ -1,0 +1,157 @@
+#include "history/series.h"
+
+#include <stdint.h>
+
+#include "core/base/text.h"
+#include "core/stats/summary.h"
+#include "measures/differences.h"
+#include "measures/samples.h"
+
+/* The chance of a false change: in one series, and in all of a history's together. */
+#define FALSE_IN_EACH 0.01
+#define FALSE_IN_ALL 0.05
+/* A point stands out that is this many standard deviations from its level, and this many margins.
+ */
+#define FAR_OUT 5
+#define FAR_MARGINS 2.5
+
+ilap_step_rules ilap_rules_for(const ilap_result *history, const ilap_records *records) {
+    double tested = 1;
+    ILAP_EACH (track, &records->tracks) tested += track->readings.count / 2 >= ILAP_SHORTEST_LEVEL;
+    return (ilap_step_rules){fmin(FALSE_IN_EACH, FALSE_IN_ALL / tested),
+                             log1p(ilap_margin_of(history))};
+}
+
+double *ilap_logs_of(ilap_arena *arena, const ilap_track *track, bool of_ratio) {
+    double *logs = ILAP_NEW(arena, double, track->readings.count);
+    ILAP_EACH (reading, &track->readings)
+        logs[ILAP_INDEX(reading, &track->readings)] =
+            log(of_ratio ? reading->ratio.value : reading->figure.value);
+    return logs;
+}
+
+static const char *baseline_of_all(const ilap_track *track) {
+    ILAP_EACH (reading, &track->readings)
+        if (reading->baseline != track->readings.items->baseline) return NULL;
+    return track->readings.items->baseline;
+}
+
+/* The level of a paired series is a ratio, so there this is the median of the figures at that
+ * level. */
+static double figure_at_level(const ilap_history_series *series, const ilap_steps *found,
+                              size_t index) {
+    const double *levels = found->levels;
+    if (!series->baseline) return exp(levels[index]);
+    ilap_arena arena = {0};
+    ilap_numbers figures = {0};
+    while (index && levels[index - 1] == levels[index]) index--;
+    for (size_t i = index; i < series->points.count && levels[i] == levels[index]; i++)
+        ILAP_PUSH(&arena, &figures, series->points.items[i].figure.value);
+    double median = ilap_median_of(&figures);
+    ilap_arena_free(&arena);
+    return median;
+}
+
+/* A runner that has a new name every night did not get it with this change. */
+static bool renames_host_often(const ilap_track *track) {
+    size_t renamed = 0;
+    for (const ilap_reading *own = track->readings.items + 1; own <= ilap_last_reading(track);
+         own++)
+        renamed += ilap_find_note(own->run->facts, "host.name") !=
+                   ilap_find_note(own[-1].run->facts, "host.name");
+    return 2 * renamed > track->readings.count;
+}
+
+static ilap_differences list_differences(ilap_arena *arena, const ilap_history_series *series,
+                                         const ilap_track *track, const ilap_step *step) {
+    const ilap_reading *before = &track->readings.items[step->earliest - 1],
+                       *after = &track->readings.items[step->latest];
+    ilap_differences all = {0}, of_host = {0};
+    ilap_compare_facts(arena, series->name, before->facts, after->facts, &all);
+    if (series->baseline)
+        ilap_compare_facts(arena, series->baseline, before->baseline_facts, after->baseline_facts,
+                           &all);
+    ilap_compare_facts(arena, NULL, before->run->facts, after->run->facts, &of_host);
+    ILAP_EACH (entry, &of_host)
+        if (!ilap_equal(entry->field, "host.name") || !renames_host_often(track))
+            ILAP_PUSH(arena, &all, *entry);
+    return all;
+}
+
+static void add_changes(ilap_arena *arena, ilap_history_series *series, const ilap_track *track,
+                        const ilap_steps *found) {
+    ilap_measure measure = {0};
+    ilap_find_measure(arena, series->measure, &measure, &(ilap_error){0});
+    ILAP_EACH (step, &found->steps) {
+        size_t first = step->is_gradual ? step->earliest : step->index,
+               last = step->is_gradual ? step->latest : step->index;
+        bool is_better = (step->size.value > 0) == (measure.direction == ILAP_MORE_IS_BETTER);
+        ILAP_PUSH(arena, &series->changes,
+                  {(double)step->index, (double)step->earliest, (double)step->latest,
+                   ilap_estimate_exp(step->size), is_better ? ILAP_FASTER : ILAP_SLOWER,
+                   figure_at_level(series, found, first - 1), figure_at_level(series, found, last),
+                   step->is_gradual, list_differences(arena, series, track, step)});
+    }
+}
+
+static void add_one(ilap_result *history, const ilap_track *track, ilap_step_rules rules) {
+    ilap_arena *arena = history->arena, scratch = {0};
+    ilap_history_series series = track->series;
+    series.baseline = baseline_of_all(track);
+    series.current = ilap_last_reading(track)->run->is_newest;
+    const double *logs = ilap_logs_of(&scratch, track, series.baseline);
+    ilap_steps found = ilap_find_steps(&scratch, logs, track->readings.count, rules);
+    series.noise = found.noise;
+    for (size_t i = 0; i < track->readings.count; i++) {
+        const ilap_reading *own = &track->readings.items[i];
+        ILAP_PUSH(arena, &series.points,
+                  {own->run->created, own->run->commit, own->run->label, own->run->path,
+                   own->figure, series.baseline ? own->ratio : ILAP_NO_ESTIMATE,
+                   exp(found.levels[i]),
+                   fabs(logs[i] - found.levels[i]) >
+                       fmax(FAR_OUT * found.noise, FAR_MARGINS * rules.least_size)});
+    }
+    add_changes(arena, &series, track, &found);
+    ILAP_PUSH(arena, &history->series, series);
+    ilap_arena_free(&scratch);
+}
+
+size_t ilap_find_baseline_series(const ilap_result *history, const ilap_history_series *series) {
+    const ilap_history_point *last = &series->points.items[series->points.count - 1];
+    ILAP_EACH (other, &history->series)
+        if (other->name == series->baseline && other->measure == series->measure &&
+            other->at == series->at && other->job == series->job &&
+            other->points.items[other->points.count - 1].created == last->created)
+            return ILAP_INDEX(other, &history->series);
+    return SIZE_MAX;
+}
+
+/* A ratio also moves when its baseline does. That is the baseline's change alone if the baseline's
+ * own series has it then, and this one's figure stayed nearer to where it was. */
+static bool is_of_baseline(const ilap_history_series *series, const ilap_history_change *change,
+                           const ilap_history_series *baseline) {
+    ILAP_EACH (theirs, &baseline->changes)
+        for (size_t i = (size_t)change->earliest; i <= (size_t)change->latest; i++)
+            if (series->points.items[i].created ==
+                    baseline->points.items[(size_t)theirs->index].created &&
+                fabs(log(change->to / change->from)) < fabs(log(change->change.value)) / 4)
+                return true;
+    return false;
+}
+
+void ilap_add_series(ilap_result *history, const ilap_records *records) {
+    ilap_step_rules rules = ilap_rules_for(history, records);
+    ILAP_START_LIST(history->arena, &history->series);
+    ILAP_EACH (track, &records->tracks) add_one(history, track, rules);
+    ILAP_EACH (series, &history->series) {
+        size_t baseline = series->baseline && series->changes.count
+                              ? ilap_find_baseline_series(history, series)
+                              : SIZE_MAX,
+               kept = 0;
+        if (baseline == SIZE_MAX) continue;
+        ILAP_EACH (change, &series->changes)
+            if (!is_of_baseline(series, change, &history->series.items[baseline]))
+                series->changes.items[kept++] = *change;
+        series->changes.count = kept;
+    }
+}

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "result/result.h"
+
+extern const ilap_result_kind ilap_history_kind;

@@ -1,0 +1,38 @@
+#include "render/text/drawings.h"
+
+#include <math.h>
+
+#include "core/base/buffer.h"
+#include "core/stats/summary.h"
+
+#define LEAST_SPAN 1.2
+
+const char *ilap_draw_text_bar(ilap_arena *arena, double share, size_t cells) {
+    static const char *const eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
+    size_t length = (size_t)round(fmin(fmax(share, 0), 1) * 8 * (double)cells);
+    ilap_buffer bar = {.arena = arena};
+    for (size_t i = 0; i < length / 8; i++) ilap_buffer_puts(&bar, "█");
+    ilap_buffer_puts(&bar, eighths[length % 8]);
+    return ilap_buffer_text(&bar);
+}
+
+const char *ilap_draw_sparkline(ilap_arena *arena, const ilap_numbers *values, size_t most_cells) {
+    static const char *const heights[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+    size_t cells = ILAP_MIN(values->count, most_cells);
+    double *logs = ILAP_NEW(arena, double, cells), low = INFINITY, high = -INFINITY,
+           top = ILAP_COUNT(heights) - 1;
+    for (size_t i = 0; i < cells; i++) {
+        size_t first = values->count * i / cells, end = values->count * (i + 1) / cells;
+        logs[i] = log(ilap_median(values->items + first, end - first));
+        low = fmin(low, logs[i]);
+        high = fmax(high, logs[i]);
+    }
+    double span = fmax(high - low, log(LEAST_SPAN));
+    ilap_buffer line = {.arena = arena};
+    for (size_t i = 0; i < cells; i++) {
+        double height = 0.5 + (logs[i] - (low + high) / 2) / span;
+        /* fmax() also turns NaN into 0. */
+        ilap_buffer_puts(&line, heights[(size_t)fmin(fmax(round(height * top - 1e-6), 0), top)]);
+    }
+    return ilap_buffer_text(&line);
+}

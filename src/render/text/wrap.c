@@ -1,0 +1,115 @@
+#include "render/text/wrap.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "core/base/text.h"
+
+/* Places to end a line, the best first. The dot is one that parts a list. */
+enum { AFTER_DOT, AT_SPACE, WITHIN_FIGURE, AFTER_MARK, ANYWHERE, KINDS_OF_BREAK };
+
+/* The bytes of the letter or the colour's code that the text starts with. */
+static size_t take_letter(const char *text, size_t *columns) {
+    char letter[5] = {*text};
+    size_t size = 1;
+    if (*text == '\033') {
+        size = strcspn(text, "m");
+        return size + (text[size] != '\0');
+    }
+    for (; size < 4 && (text[size] & 0xC0) == 0x80; size++) letter[size] = text[size];
+    *columns += ilap_text_width(letter);
+    return size;
+}
+
+/* Whether this space lies within "5.1 ms", "[1.3, 1.6]" or "--time 30s", or before a dot that parts
+ * a list. */
+static bool is_within_figure(const char *word, const char *space) {
+    static const char *const units[] = {"ns", "µs", "ms", "s", "min", "KiB", "MiB", "GiB", "Hz"};
+    size_t length = strcspn(space + 1, " ,.;:)\033");
+    if (*word == '[' ? space[-1] == ',' : ilap_starts_with(word, "--") && isdigit(space[1] & 0x7F))
+        return true;
+    for (size_t i = 0; space > word && isdigit(space[-1] & 0x7F) && i < ILAP_COUNT(units); i++)
+        if (length == strlen(units[i]) && ilap_starts_with(space + 1, units[i])) return true;
+    return ilap_starts_with(space + 1, "· ");
+}
+
+static const char *find_end_of_line(const char *text, size_t room, bool keeps_paths) {
+    const char *breaks[KINDS_OF_BREAK] = {0}, *start = text + strspn(text, " "), *word = start;
+    size_t columns = (size_t)(start - text);
+    for (const char *at = start; *at;) {
+        if (*at == ' ') breaks[is_within_figure(word, at) ? WITHIN_FIGURE : AT_SPACE] = at;
+        if (*at == ' ' && ilap_starts_with(word, "· ") && 2 * columns > room)
+            breaks[AFTER_DOT] = at;
+        if (*at == ' ') word = at + 1;
+        if (at > start && strchr("/\\_-,=:", at[-1]) && 2 * columns > room) breaks[AFTER_MARK] = at;
+        if (at > start) breaks[ANYWHERE] = at;
+        at += take_letter(at, &columns);
+        if (columns <= room || !breaks[ANYWHERE]) continue;
+        bool is_one_word = !breaks[AT_SPACE] && !breaks[WITHIN_FIGURE];
+        if (is_one_word && keeps_paths && strcspn(start, "/\\ ") < strcspn(start, " "))
+            return start + strcspn(start, " ");
+        size_t kind = 0;
+        while (!breaks[kind]) kind++;
+        return breaks[kind];
+    }
+    return text + strlen(text);
+}
+
+ilap_strings ilap_wrap(ilap_arena *arena, const char *text, size_t first_columns, size_t columns,
+                       bool keeps_paths) {
+    ilap_strings lines = {0};
+    do {
+        const char *end =
+            find_end_of_line(text, lines.count ? columns : first_columns, keeps_paths);
+        size_t size = (size_t)(end - text);
+        while (size && text[size - 1] == ' ') size--;
+        ILAP_PUSH(arena, &lines, ilap_strndup(arena, text, size));
+        text = end + strspn(end, " ");
+    } while (*text);
+    return lines;
+}
+
+/* The last space outside quotes that leaves room for a backslash, or else the first; NULL if there
+ * is none. `depth` counts the brackets that are open there. */
+static const char *find_end_of_code(const char *text, size_t room, size_t *depth) {
+    const char *best = NULL, *start = text + strspn(text, " ");
+    size_t columns = (size_t)(start - text), open = *depth;
+    char quote = 0;
+    for (const char *at = start; *at && !(best && columns + 2 > room);
+         at += take_letter(at, &columns)) {
+        if (*at == '\\' && quote != '\'' && at[1])
+            at += take_letter(at, &columns);
+        else if (quote || *at == '"' || *at == '\'')
+            quote = (char)(!quote ? *at : *at == quote ? 0 : quote);
+        else if (*at == '#')
+            break;
+        else if (strchr("([{)]}", *at))
+            open = strchr("([{", *at) ? open + 1 : open - (open > 0);
+        else if (*at == ' ' && at[1] != '#' && (!open || at[-1] == ',' || at[-1] == ':'))
+            best = at, *depth = open;
+    }
+    return best;
+}
+
+ilap_strings ilap_wrap_code(ilap_arena *arena, const char *line, size_t columns) {
+    enum { INDENT = 4 };
+    const char *mark = *line == '#' ? "#" : ilap_starts_with(line, "//") ? "//" : NULL;
+    ilap_strings lines = {0};
+    if (mark) {
+        lines = ilap_wrap(arena, line, columns, columns - strlen(mark) - 1, true);
+        for (size_t i = 1; i < lines.count; i++)
+            lines.items[i] = ilap_format(arena, "%s %s", mark, lines.items[i]);
+        return lines;
+    }
+    for (size_t depth = 0, indent = 0; line; indent = INDENT) {
+        const char *end = indent + ilap_text_width(line) > columns
+                              ? find_end_of_code(line, columns - indent, &depth)
+                              : NULL;
+        ILAP_PUSH(arena, &lines,
+                  ilap_format(arena, "%*s%.*s%s", (int)indent, "",
+                              (int)(end ? (size_t)(end - line) : strlen(line)), line,
+                              end && !depth ? " \\" : ""));
+        line = end ? end + 1 : NULL;
+    }
+    return lines;
+}
