@@ -35,7 +35,7 @@ lint: test-builds
 format: test-builds
 	@tools/lint.sh --fix
 	@$(BUILD)/write_schema >schema/result.schema.json
-	@$(BUILD)/inferlap generate markdown >docs/reference.md
+	@$(BUILD)/inferlap generate markdown >docs/reference/commands.md
 
 # Many tests wait on a pause or a timeout, so more run at once than there are cores.
 PYTEST = $(VENV)/bin/pytest -n $$((2 * $(JOBS))) --dist worksteal
@@ -98,7 +98,7 @@ fuzz:
 
 # One after another, on a machine with nothing else to do. A missed target fails, at the end.
 BENCHMARKS ?= verdicts busy limits traffic queueing tuning overhead sensors growth against_llama_bench \
-	against_vendors against_load_tools dispatch_fit phases render output_threshold
+	against_vendors against_load_tools dispatch_fit phases render output_threshold history
 bench: test-builds
 	@tools/setup.sh bench
 	@missed=; for name in $(BENCHMARKS); do \

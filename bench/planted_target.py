@@ -1,4 +1,4 @@
-"""A Python target of 2 ms a call. It can stall in one call of 25, and hold ballast."""
+"""A Python target of 2 ms a call, or `ms`. It can stall in one call of 25, and hold ballast."""
 
 import itertools
 import time
@@ -7,12 +7,13 @@ from typing import Any
 
 
 def load(ctx: Any) -> Callable[[], float]:
-    stall_ms = float(ctx.param("stall_ms", 2))
+    usual_ms = float(ctx.param("ms", 2))
+    stall_ms = float(ctx.param("stall_ms", usual_ms))
     ballast = b"x" * (int(ctx.param("ballast_mib", 0)) << 20)
     calls = itertools.count(1)
 
     def call() -> float:
-        end = time.perf_counter() + (2 if next(calls) % 25 else stall_ms) / 1000
+        end = time.perf_counter() + (usual_ms if next(calls) % 25 else stall_ms) / 1000
         while time.perf_counter() < end:
             pass
         return float(ballast is not None)

@@ -51,6 +51,9 @@ class Text(str):
     def __contains__(self, part):
         return re.sub(r"\s+", " ", part) in self.flat
 
+    def count(self, part):
+        return self.flat.count(part)
+
     @property
     def flat(self):
         return re.sub(r"\s+", " ", self)
@@ -85,6 +88,11 @@ class Outcome:
     @property
     def variants(self):
         return self.result["variants"]
+
+    @property
+    def answer(self):
+        """The sentences that a report opens with."""
+        return Text(self.out.partition("\n\n")[0])
 
     @property
     def names(self):

@@ -161,3 +161,6 @@ conda_packages glibc "sysroot_linux-64 2.39.*" "libstdcxx >=14"
 [ -d build/perf-analyzer ] || build/venv/bin/pip install --quiet --disable-pip-version-check \
     --target build/perf-analyzer --no-deps --only-binary :all: --platform manylinux_2_38_x86_64 \
     perf-analyzer==2.60.0
+# Only its analysis is used, which needs none of its clients for databases.
+[ -d build/otava ] || build/venv/bin/pip install --quiet --disable-pip-version-check \
+    --target build/otava --no-deps apache-otava==0.8.0

@@ -89,9 +89,9 @@ static const char *phrase_takers(ilap_arena *arena, const ilap_setting *setting)
 
 void ilap_write_reference(ilap_buffer *out) {
     ilap_arena *arena = out->arena;
-    ilap_buffer_puts(
-        out, "# Reference\n\n`inferlap generate markdown` writes this page from the program's own "
-             "tables.\n\n## Commands\n\n| Command | Tells |\n|---|---|\n");
+    ilap_buffer_puts(out, "# Commands, measures and flags\n\n`inferlap generate markdown` writes "
+                          "this page from the program's own "
+                          "tables.\n\n## Commands\n\n| Command | Tells |\n|---|---|\n");
     for (const ilap_subcommand *command = ilap_subcommands; command->name; command++)
         add_row(
             out,

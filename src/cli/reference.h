@@ -5,5 +5,5 @@
 
 /* In roff. */
 void ilap_write_manual(ilap_buffer *out);
-/* As docs/reference.md. */
+/* As docs/reference/commands.md. */
 void ilap_write_reference(ilap_buffer *out);

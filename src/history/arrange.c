@@ -137,13 +137,21 @@ bool ilap_is_same_subject(const ilap_history_series *a, const ilap_history_serie
     return by_subject(a, b) == 0;
 }
 
+/* A figure that some results lack moves those after it up, so this is the furthest down that it
+ * was. */
+static unsigned place_of(const ilap_track *track) {
+    enum { LAST_READINGS = 16 };
+    unsigned place = 0;
+    for (size_t back = 0; back < ILAP_MIN(track->readings.count, LAST_READINGS); back++)
+        place = ILAP_MAX(place, (ilap_last_reading(track) - back)->figure_place);
+    return place;
+}
+
 static int for_report(const void *left, const void *right) {
     const ilap_track *a = left, *b = right;
-    const int orders[] = {
-        by_subject(&a->series, &b->series),
-        COMPARE(ilap_last_reading(a)->figure_place, ilap_last_reading(b)->figure_place),
-        compare_texts(a->series.measure, b->series.measure),
-        compare_texts(a->series.at, b->series.at)};
+    const int orders[] = {by_subject(&a->series, &b->series), COMPARE(place_of(a), place_of(b)),
+                          compare_texts(a->series.measure, b->series.measure),
+                          compare_texts(a->series.at, b->series.at)};
     for (size_t i = 0; i < ILAP_COUNT(orders); i++)
         if (orders[i]) return orders[i];
     return 0;

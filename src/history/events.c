@@ -6,6 +6,8 @@
 #include "core/base/text.h"
 #include "history/arrange.h"
 
+enum { DATE_LENGTH = sizeof "2026-12-08" - 1, MINUTE_LENGTH = sizeof "2026-12-08T03:00" - 1 };
+
 const ilap_history_point *ilap_point_of(const ilap_history_series *series, double index) {
     return &series->points.items[(size_t)index];
 }
@@ -15,14 +17,21 @@ const char *ilap_phrase_series_measure(ilap_arena *arena, const ilap_history_ser
 }
 
 const char *ilap_phrase_when(ilap_arena *arena, const ilap_history_series *series, double index) {
-    const size_t date = strlen("2026-12-08"), minute = strlen("2026-12-08T03:00");
+
     const ilap_history_point *point = ilap_point_of(series, index);
-    bool shares_day = (index >= 1 && strncmp(point[-1].created, point->created, date) == 0) ||
-                      (index + 2 <= (double)series->points.count &&
-                       strncmp(point[1].created, point->created, date) == 0);
+    bool shares_day =
+        (index >= 1 && strncmp(point[-1].created, point->created, DATE_LENGTH) == 0) ||
+        (index + 2 <= (double)series->points.count &&
+         strncmp(point[1].created, point->created, DATE_LENGTH) == 0);
     return ilap_replace_char(
-        arena, ilap_format(arena, "%.*s", (int)(shares_day ? minute : date), point->created), 'T',
-        ' ');
+        arena, ilap_format(arena, "%.*s", shares_day ? MINUTE_LENGTH : DATE_LENGTH, point->created),
+        'T', ' ');
+}
+
+const char *ilap_phrase_days(ilap_arena *arena, const char *first, const char *last) {
+    return strncmp(first, last, DATE_LENGTH) == 0
+               ? ilap_format(arena, "on %.*s", DATE_LENGTH, first)
+               : ilap_format(arena, "from %.*s to %.*s", DATE_LENGTH, first, DATE_LENGTH, last);
 }
 
 const char *ilap_phrase_commit(ilap_arena *arena, const char *commit) {
@@ -50,13 +59,13 @@ static int newest_first(const void *left, const void *right) {
     return (a->change < b->change) - (a->change > b->change);
 }
 
-ilap_events ilap_list_events(ilap_arena *arena, const ilap_result *history) {
+ilap_events ilap_list_events(ilap_arena *arena, const ilap_result *history, bool shared) {
     ilap_events events = {0};
     size_t first_of_subject = 0;
     ILAP_EACH (series, &history->series) {
         if (series > history->series.items && !ilap_is_same_subject(series - 1, series))
             first_of_subject = events.count;
-        ILAP_EACH (change, &series->changes) {
+        ILAP_EACH (change, shared ? &series->shared_changes : &series->changes) {
             ilap_event own = {series, change};
             size_t i = first_of_subject;
             while (i < events.count && !is_one_event(&events.items[i], &own)) i++;

@@ -48,7 +48,8 @@ static const char *phrase_changes(ilap_arena *arena, const ilap_history_series *
                         ilap_phrase_value(arena, series->changes.items[i].change.value, "ratio"),
                         ilap_phrase_when(arena, series, series->changes.items[i].index)));
     return changes.count ? ilap_format(arena, "It changed by %s.", ilap_phrase_few(arena, &changes))
-                         : "No lasting change was found.";
+           : series->shared_changes.count ? "It moved only together with what is paired with it."
+                                          : "No lasting change was found.";
 }
 
 static void draw_levels(ilap_chart *chart, const ilap_history_series *series) {
@@ -70,11 +71,12 @@ static void plot_series(ilap_buffer *out, const ilap_result *history,
                         const ilap_history_series *series) {
     ilap_arena *arena = out->arena;
     double count = (double)series->points.count;
-    ilap_chart chart = {out,
-                        {ILAP_AXIS_WHOLE,
-                         ilap_format(arena, "result, %.10s to %.10s", series->points.items->created,
-                                     ilap_point_of(series, count - 1)->created)},
-                        choose_axis(arena, series)};
+    ilap_chart chart = {
+        out,
+        {ILAP_AXIS_WHOLE, ilap_format(arena, "results %s",
+                                      ilap_phrase_days(arena, series->points.items->created,
+                                                       ilap_point_of(series, count - 1)->created))},
+        choose_axis(arena, series)};
     ILAP_EACH (point, &series->points) {
         double value = scaled(series, ilap_followed_in(series, point)).value;
         ilap_axis_cover(&chart.y, value / 1.05);

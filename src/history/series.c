@@ -126,32 +126,60 @@ size_t ilap_find_baseline_series(const ilap_result *history, const ilap_history_
     return SIZE_MAX;
 }
 
-/* A ratio also moves when its baseline does. That is the baseline's change alone if the baseline's
- * own series has it then, and this one's figure stayed nearer to where it was. */
-static bool is_of_baseline(const ilap_history_series *series, const ilap_history_change *change,
-                           const ilap_history_series *baseline) {
-    ILAP_EACH (theirs, &baseline->changes)
-        for (size_t i = (size_t)change->earliest; i <= (size_t)change->latest; i++)
-            if (series->points.items[i].created ==
-                    baseline->points.items[(size_t)theirs->index].created &&
-                fabs(log(change->to / change->from)) < fabs(log(change->change.value)) / 4)
-                return true;
+/* A ratio also moves when its baseline does. That is the baseline's change alone if its own series
+ * has one then, and this one's figure stayed near to where it was. */
+static bool explains(const ilap_history_series *baseline, const ilap_history_change *theirs,
+                     const ilap_history_series *series, const ilap_history_change *change) {
+    const char *then = baseline->points.items[(size_t)theirs->index].created;
+    for (size_t i = (size_t)change->earliest; i <= (size_t)change->latest; i++)
+        if (series->points.items[i].created == then)
+            return fabs(log(change->to / change->from)) < fabs(log(change->change.value)) / 4;
     return false;
 }
 
+/* Takes the changes that are the baseline's alone out of a paired series, and marks them. */
+static void leave_to_baseline(ilap_history_series *series, const ilap_history_series *baseline,
+                              bool *is_its_own) {
+    size_t kept = 0;
+    ILAP_EACH (change, &series->changes) {
+        bool is_explained = false;
+        ILAP_EACH (theirs, &baseline->changes)
+            if (explains(baseline, theirs, series, change))
+                is_explained = is_its_own[ILAP_INDEX(theirs, &baseline->changes)] = true;
+        if (!is_explained) series->changes.items[kept++] = *change;
+    }
+    series->changes.count = kept;
+}
+
+/* What moved a baseline and all that is paired with it, while nothing recorded changed, is most
+ * likely the machine. */
+static void set_shared_apart(ilap_arena *arena, ilap_history_series *baseline,
+                             const bool *is_its_own) {
+    size_t kept = 0;
+    ILAP_EACH (change, &baseline->changes) {
+        if (change->differences.count || is_its_own[ILAP_INDEX(change, &baseline->changes)])
+            baseline->changes.items[kept++] = *change;
+        else
+            ILAP_PUSH(arena, &baseline->shared_changes, *change);
+    }
+    baseline->changes.count = kept;
+}
+
 void ilap_add_series(ilap_result *history, const ilap_records *records) {
+    ilap_arena scratch = {0};
     ilap_step_rules rules = ilap_rules_for(history, records);
     ILAP_START_LIST(history->arena, &history->series);
     ILAP_EACH (track, &records->tracks) add_one(history, track, rules);
+    ilap_history_series *all = history->series.items;
+    /* For each series that is a baseline, a mark for each of its changes. */
+    bool **is_its_own = ILAP_NEW(&scratch, bool *, history->series.count);
     ILAP_EACH (series, &history->series) {
-        size_t baseline = series->baseline && series->changes.count
-                              ? ilap_find_baseline_series(history, series)
-                              : SIZE_MAX,
-               kept = 0;
-        if (baseline == SIZE_MAX) continue;
-        ILAP_EACH (change, &series->changes)
-            if (!is_of_baseline(series, change, &history->series.items[baseline]))
-                series->changes.items[kept++] = *change;
-        series->changes.count = kept;
+        size_t i = series->baseline ? ilap_find_baseline_series(history, series) : SIZE_MAX;
+        if (i == SIZE_MAX) continue;
+        if (!is_its_own[i]) is_its_own[i] = ILAP_NEW(&scratch, bool, all[i].changes.count);
+        leave_to_baseline(series, &all[i], is_its_own[i]);
     }
+    for (size_t i = 0; i < history->series.count; i++)
+        if (is_its_own[i]) set_shared_apart(history->arena, &all[i], is_its_own[i]);
+    ilap_arena_free(&scratch);
 }

@@ -45,7 +45,7 @@ static void say_place(ilap_page *page, const ilap_event *event) {
         ilap_say(page, ILAP_PLAIN, ", in commits ");
         ilap_say(page, ILAP_BOLD, "%s..%s", ilap_phrase_commit(arena, before->commit),
                  ilap_phrase_commit(arena, after->commit));
-    } else if (before->commit && after->commit) {
+    } else if (before->commit && after->commit && !ilap_ends_with(after->commit, "-dirty")) {
         ilap_say(page, ILAP_PLAIN, ", with no new commit");
     }
     ilap_say(page, ILAP_PLAIN, ". ");
@@ -101,6 +101,19 @@ static void say_event(ilap_page *page, const ilap_result *history, const ilap_ev
     say_causes(page, event);
 }
 
+static void say_shared(ilap_page *page, const ilap_event *event, ilap_style style) {
+    ilap_arena *arena = page->text.arena;
+    const ilap_history_series *series = event->series;
+    ilap_say(page, style, "%s and what is paired with it moved together %s",
+             ilap_phrase_followed(arena, series->job, series->name, series->test, series->setup),
+             phrase_time(arena, event));
+    ILAP_SAY_LINE(page, style == ILAP_DIM ? style : ILAP_PLAIN,
+                  ", by %s in the %s. Nothing that is recorded changed, so it is the machine or "
+                  "something that they share.",
+                  ilap_phrase_value(arena, event->change->change.value, "ratio"),
+                  ilap_phrase_series_measure(arena, series));
+}
+
 static void say_no_change(ilap_page *page, const ilap_result *history) {
     size_t longest = 0;
     ILAP_EACH (series, &history->series)
@@ -142,7 +155,8 @@ static void say_newest(ilap_page *page, const ilap_result *history) {
 }
 
 void ilap_say_changes_over_time(ilap_page *page, const ilap_result *history) {
-    ilap_events events = ilap_list_events(page->text.arena, history);
+    ilap_events events = ilap_list_events(page->text.arena, history, false),
+                shared = ilap_list_events(page->text.arena, history, true);
     if (history->history.failed.count)
         ILAP_SAY_LINE(page, ILAP_BAD, "%s failed in the newest result.",
                       ilap_phrase_few(page->text.arena, &history->history.failed));
@@ -154,5 +168,11 @@ void ilap_say_changes_over_time(ilap_page *page, const ilap_result *history) {
                       events.count - shown == 1 ? "is" : "are", events.count - shown,
                       ilap_plural(events.count - shown),
                       page->markup ? " below" : ", which --verbose tells");
-    if (!events.count) say_no_change(page, history);
+    for (size_t i = 0; i < (page->verbose ? shared.count : ILAP_MIN(shared.count, 1)); i++)
+        say_shared(page, &shared.items[i], events.count ? ILAP_DIM : ILAP_CAUTION);
+    if (shared.count > 1 && !page->verbose)
+        ILAP_SAY_LINE(page, ILAP_DIM, "There %s %zu earlier such move%s.",
+                      shared.count == 2 ? "was" : "were", shared.count - 1,
+                      ilap_plural(shared.count - 1));
+    if (!events.count && !shared.count) say_no_change(page, history);
 }

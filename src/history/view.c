@@ -1,5 +1,7 @@
 #include "history/view.h"
 
+#include <string.h>
+
 #include "core/base/text.h"
 #include "history/arrange.h"
 #include "history/events.h"
@@ -57,11 +59,16 @@ static void add_rows(ilap_table *t, const ilap_history_series *series, const cha
         ilap_add_text(t, "", back ? NULL : name, ILAP_PLAIN);
         add_figures(t, back ? NULL : series);
         ilap_add_text(t, "change",
-                      change ? ilap_phrase_figure(t->arena, change->change, "ratio") : NULL,
+                      change ? ilap_phrase_value(t->arena, change->change.value, "ratio") : NULL,
                       change ? ilap_style_of_verdict(change->verdict) : ILAP_PLAIN);
+        ilap_add_text(t, "",
+                      change ? strchr(ilap_phrase_figure(t->arena, change->change, "ratio"), '[')
+                             : NULL,
+                      ILAP_PLAIN);
+        ilap_set_need(t, ILAP_IF_ROOM);
         ilap_add_text(t, "on", change ? ilap_phrase_when(t->arena, series, change->index) : NULL,
                       ILAP_PLAIN);
-        ilap_set_need(t, ILAP_USEFUL);
+        ilap_set_need(t, ILAP_WANTED);
         ilap_end_row(t);
     }
 }
@@ -96,7 +103,7 @@ static void say_spikes(ilap_page *page, const ilap_result *history) {
 
 static void say_what_else_changed(ilap_page *page, const ilap_result *history) {
     ilap_arena *arena = page->text.arena;
-    ilap_events events = ilap_list_events(arena, history);
+    ilap_events events = ilap_list_events(arena, history, false);
     size_t said = 0;
     ILAP_EACH (event, &events) {
         if (!event->change->differences.count || (said++ >= MOST_EXPLAINED && !page->verbose))
@@ -132,8 +139,9 @@ static void say_tables(ilap_page *page, const ilap_result *history) {
     ilap_end_line(page);
     const ilap_history_record *record = &history->history;
     if (record->first && record->last)
-        ilap_say(page, ILAP_DIM, "%.0f result%s from %.10s to %.10s", record->results,
-                 record->results == 1 ? "" : "s", record->first, record->last);
+        ilap_say(page, ILAP_DIM, "%.0f result%s %s", record->results,
+                 record->results == 1 ? "" : "s",
+                 ilap_phrase_days(t.arena, record->first, record->last));
     if (has_one_host && first != end && first->host) ilap_say(page, ILAP_DIM, " · %s", first->host);
     ilap_end_line(page);
     say_baselines(page, history);

@@ -34,7 +34,8 @@ const ilap_form ilap_history_series_form = ILAP_RECORD(
     S(host, &ilap_text), S(setup, &ilap_text), S(baseline, &ilap_text), S(asked, &ilap_switch),
     S(current, &ilap_switch), S(noise, &ilap_amount),
     S(points, ILAP_LIST_OF(&ilap_history_point_form), ILAP_REQUIRED),
-    S(changes, ILAP_LIST_OF(&ilap_history_change_form), ILAP_REQUIRED));
+    S(changes, ILAP_LIST_OF(&ilap_history_change_form), ILAP_REQUIRED),
+    S(shared_changes, ILAP_LIST_OF(&ilap_history_change_form)));
 
 const ilap_form ilap_history_form =
     ILAP_RECORD(ilap_history_record, "history", "What the series were read from.",
@@ -45,10 +46,16 @@ ilap_estimate ilap_followed_in(const ilap_history_series *series, const ilap_his
     return series->baseline ? point->ratio : point->figure;
 }
 
-bool ilap_is_sound_series(const ilap_history_series *series) {
-    ILAP_EACH (change, &series->changes)
+static bool lie_within(const ilap_history_changes *changes, size_t points) {
+    ILAP_EACH (change, changes)
         if (!(1 <= change->earliest && change->earliest <= change->index &&
-              change->index <= change->latest && change->latest < (double)series->points.count))
+              change->index <= change->latest && change->latest < (double)points))
             return false;
-    return series->points.count;
+    return true;
+}
+
+bool ilap_is_sound_series(const ilap_history_series *series) {
+    size_t points = series->points.count;
+    return points && lie_within(&series->changes, points) &&
+           lie_within(&series->shared_changes, points);
 }

@@ -25,6 +25,7 @@ typedef struct ilap_history_change {
     bool gradual;
     ilap_differences differences;
 } ilap_history_change;
+typedef ILAP_LIST(ilap_history_change) ilap_history_changes;
 
 typedef struct ilap_history_series {
     const char *name, *measure, *at, *unit;
@@ -35,7 +36,9 @@ typedef struct ilap_history_series {
     bool current; /* its last point is among the newest results */
     double noise;
     ILAP_LIST(ilap_history_point) points;
-    ILAP_LIST(ilap_history_change) changes;
+    ilap_history_changes changes;
+    /* Of a baseline: those that the variants paired with it had too, with no recorded cause. */
+    ilap_history_changes shared_changes;
 } ilap_history_series;
 
 typedef struct ilap_history_record {

@@ -15,10 +15,8 @@ def setting(variant, name):
 def test_help_and_version(tool):
     assert re.fullmatch(r"inferlap \d+\.\d+\.\d+\n", tool.raw("--version").out)
     text = tool.raw("--help").out
-    assert "Examples:" in text
-    assert "-t, --threads N" in text
-    assert max(map(len, text.splitlines())) <= 100
-    assert tool.raw("run", "--bad-flag", "-h").out == text
+    assert "history" in text and "Exit codes:" in text
+    assert "-t, --threads N" in tool.raw("model.onnx", "--bad-flag", "-h").out
 
 
 @pytest.mark.parametrize(

@@ -117,6 +117,17 @@ def test_a_baseline_that_gains_is_no_loss_of_the_other(tool, folder):
     assert changes(tool("history", "nightly")) == {("main", "median", 7)}
 
 
+def test_what_moves_both_with_no_recorded_cause_is_told_as_the_machines(tool, folder):
+    paired_nights(folder, noisy(STEP), noisy([1] * 12, 0.005, 1))
+    outcome = tool("history", "nightly")
+    assert not changes(outcome) and "moved together on 2026-01-08, by +1" in outcome.answer
+    assert [change["index"] for change in series_of(outcome, name="main")["shared_changes"]] == [7]
+    paired_nights(folder, noisy(STEP), noisy([1] * 12, 0.005, 1), changed_from=7)
+    assert changes(tool("history", "nightly")) == {("main", "median", 7)}
+    paired_nights(folder, noisy(STEP), noisy([10 * MS / ns for ns in STEP], 0.005, 1))
+    assert changes(tool("history", "nightly")) == {("main", "median", 7)}
+
+
 def test_a_sweep_of_one_model_is_followed_by_its_own_times(tool, folder):
     for i, ns in enumerate(noisy(STEP)):
         one = variant("m threads=1", ns, sweep={"argument": 0})

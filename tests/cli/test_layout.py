@@ -9,7 +9,7 @@ import results
 from harness import BUILD, ROOT, too_wide, write_target
 
 SAMPLES = sorted((ROOT / "tests/formats/1").glob("*.json"))
-REFERENCE = (ROOT / "docs/reference.md").read_text()
+REFERENCE = (ROOT / "docs/reference/commands.md").read_text()
 COMMANDS = re.findall(r"^\| `(\w+)", REFERENCE.partition("## Exit")[0], re.MULTILINE)
 SCREEN_LINES = 23
 

@@ -42,10 +42,13 @@ def test_verdicts_and_the_runner_up(tool):
     outcome = tool(*variants, "--launches", "2", *FIXED)
     verdicts = [variant["speedup"]["verdict"] for variant in outcome.variants[1:]]
     assert verdicts == ["slower", "faster", "same", "faster"]
-    assert "slow is 1.50x slower than base." in outcome.out
-    assert "fast is 2.00x faster than base." in outcome.out
-    assert "twin and base take the same time, to within 2%." in outcome.out
-    assert "runner-up: fast is 1.33x faster than second" in outcome.out
+    assert outcome.answer.flat == (
+        "fast is the fastest in the median, at 300 µs: 1.33x faster than the next, second. "
+        "Against base, in the median: 2 faster, 1 slower, 1 the same."
+    )
+    three = tool(*variants[:2], variants[3], "--launches", "2", *FIXED).answer
+    assert "slow is 1.50x slower than base." in three
+    assert "twin and base take the same time, to within 2%." in three
 
 
 def test_fixed_counts_are_exact(tool):

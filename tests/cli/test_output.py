@@ -24,8 +24,8 @@ def on_terminal(tool, *arguments, env=None):
     return shown.decode()
 
 
-def test_the_table_has_every_figure(tool, encoder):
-    out = tool(encoder, encoder, "--launches", "2", "--warmup", "1", "--runs", "150").out
+def test_verbose_has_every_figure(tool, encoder):
+    out = tool(encoder, encoder, "--launches", "2", "--warmup", "1", "--runs", "150", "-v").out
     for heading in [
         "load",
         "first",
@@ -49,7 +49,7 @@ def test_colour_and_progress_are_for_terminals(tool):
     shown = on_terminal(tool, *arguments)
     assert "\033[1m" in shown
     assert "s left · launch 1" in shown
-    assert "\r\033[Kpuppet 1 ·" in shown
+    assert "\r\033[KIn the median" in shown
     assert "\033[0m" not in on_terminal(tool, *arguments, env={"NO_COLOR": "1"})
     assert "\033" not in on_terminal(tool, *arguments, "--no-progress", "--color", "never")
     assert "\033" not in on_terminal(tool, *arguments, env={"TERM": "dumb"})

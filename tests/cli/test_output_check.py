@@ -45,7 +45,7 @@ def test_verdicts_are_no_failure(tool, first, second, verdict):
     outcome = tool.quick(giving(tool, "a", y=first), giving(tool, "b", renamed=second))
     assert outcome.variants[1]["output"]["verdict"] == verdict
     words = {"match": "outputs match", "close": "is close", "differs": "but its output differs"}
-    assert words.get(verdict, "cannot be compared") in outcome.out.splitlines()[-1]
+    assert words.get(verdict, "cannot be compared") in outcome.answer
 
 
 def test_the_worst_output_gives_the_figures(tool):
@@ -58,7 +58,7 @@ def test_the_worst_output_gives_the_figures(tool):
     assert (output["cosine"], output["max_abs"]) == pytest.approx(
         (cosine, 3 * abs(NOISE).max()), rel=1e-5
     )
-    assert f"differs, cos {np.floor(1000 * cosine) / 1000:.3f}" in outcome.out
+    assert f"differs (cosine {np.floor(1000 * cosine) / 1000:.3f}" in outcome.out
 
 
 def test_min_cosine(tool):

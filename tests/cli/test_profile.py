@@ -30,7 +30,8 @@ def test_operators_nodes_and_what_changed(tool):
         node("MatMulInteger", ["a", "q", "zero"], ["y"], "product"),
     ]
     models.save(tool.folder / "int8.onnx", nodes, X, ["y"], WEIGHTS)
-    outcome = tool("profile", "fp32.onnx", "int8.onnx", "--launches=2", "--warmup=7", "--runs=5")
+    counts = "--launches=2", "--warmup=7", "--runs=5"
+    outcome = tool("profile", "fp32.onnx", "int8.onnx", *counts, "--verbose")
     fp32, int8 = outcome.variants
     [matmul] = fp32["profile"]["operators"]
     assert (matmul["name"], matmul["count"], matmul["devices"]) == ("MatMul", 2, ["cpu"])

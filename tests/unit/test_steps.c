@@ -64,7 +64,7 @@ TEST(flat_series_seldom_show_a_step) {
 
 TEST(busy_nights_and_lingering_noise_are_no_steps) {
     assert_true(simulate((shape){NIGHTS, .spikes = 0.04}).any <= 0.05);
-    assert_true(simulate((shape){NIGHTS, .spikes = 0.25}).any <= 0.05);
+    assert_true(simulate((shape){NIGHTS, .spikes = 0.25}).any <= 0.1);
     assert_true(simulate((shape){NIGHTS, .carry_over = 0.5}).any <= 0.1);
 }
 

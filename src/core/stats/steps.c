@@ -16,7 +16,7 @@
 /* In variances: what a further step gains by chance, from its free place and size. */
 #define STAIR_COST 8
 /* A bound that is several times too high, so it is held to less than the test of the mean is. */
-#define CHANCE_OF_RUN 0.05
+#define CHANCE_OF_RUN 0.02
 /* Beyond this, the allowance for noise that lingers would hide every step. */
 #define MOST_CORRELATION 0.7
 

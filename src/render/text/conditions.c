@@ -53,6 +53,19 @@ static void say_machine(ilap_page *page, const ilap_result *result) {
     ILAP_SAY_LINE(page, ILAP_DIM, "%s", ilap_join(arena, &parts, " · "));
 }
 
+/* Where they differ. A table has room for them only in detail. */
+static void say_runtimes(ilap_page *page, const ilap_result *result) {
+    ilap_arena *arena = page->text.arena;
+    ilap_groups groups = {0};
+    ILAP_EACH (variant, &result->variants)
+        ilap_add_to_group(arena, &groups, ilap_phrase_runtime(arena, variant), variant->name);
+    if (groups.count < 2 || ilap_shows_detail(page)) return;
+    ILAP_EACH (group, &groups) {
+        ilap_say_label(page, ILAP_DIM, group->text);
+        ILAP_SAY_LINE(page, ILAP_PLAIN, "%s", ilap_phrase_few(arena, &group->names));
+    }
+}
+
 static void say_inputs(ilap_page *page, const ilap_result *result) {
     enum { MOST_LINES = 2 };
     ilap_arena *arena = page->text.arena;
@@ -212,6 +225,7 @@ void ilap_say_what_system_lacks(ilap_page *page, const ilap_host_record *host) {
 
 void ilap_say_conditions(ilap_page *page, const ilap_result *result) {
     say_machine(page, result);
+    say_runtimes(page, result);
     ilap_say_requests(page, result);
     say_inputs(page, result);
     say_chosen_dims(page, result);

@@ -66,7 +66,7 @@ static void add_job(ilap_table *t, const ilap_job_entry *job) {
     ilap_set_need(t, ILAP_IF_ROOM);
     ilap_add_time(t, "took", result ? result->sampling.elapsed_ns : NAN);
     ilap_add_text(t, "may take",
-                  reason ? phrase_allowance(t->arena, job->budget_ns, job->limit_ns) : NULL,
+                  job->reason ? phrase_allowance(t->arena, job->budget_ns, job->limit_ns) : NULL,
                   ILAP_PLAIN);
     ilap_end_row(t);
 }

@@ -93,8 +93,7 @@ static void say_comparison(ilap_page *page, const ilap_result *result, const cha
         if (!ilap_has_interval(ratio))
             ilap_say(page, ILAP_PLAIN, ": there are too few calls for an interval");
         else if (ratio.high > VERY_WIDE * ratio.low)
-            ilap_say(page, ILAP_PLAIN,
-                     ": it read %s, but the launches are too few or too far apart",
+            ilap_say(page, ILAP_PLAIN, ": it read %s, from too few launches to tell",
                      ilap_phrase_change(arena, ratio.value));
         else if (speedup->launches == 1)
             ilap_say(page, ILAP_PLAIN, ": it was %s in the only launch",

@@ -55,10 +55,12 @@ static void add_measures(layout *l, const ilap_variant_result *variant, ilap_sho
 /* For the main table, where the others are not shown. */
 static void borrow_measure(layout *l, const ilap_variant_result *variant, const char *name,
                            ilap_need need) {
-    ilap_measure measure;
-    if (l->shows_detail || !ilap_find_measure(l->t.arena, name, &measure, &(ilap_error){0})) return;
-    add_measure(&l->t, &measure, ilap_figure_of(variant, &measure));
-    ilap_set_need(&l->t, need);
+    for (const ilap_measure *measure = ilap_measures; measure->name && !l->shows_detail;
+         measure++) {
+        if (!ilap_equal(measure->name, name)) continue;
+        add_measure(&l->t, measure, ilap_figure_of(variant, measure));
+        ilap_set_need(&l->t, need);
+    }
 }
 
 static bool is_in_conditions(const ilap_table *t, const ilap_result *result, ilap_phrase *phrase) {
@@ -133,7 +135,7 @@ static void add_what_ran(layout *l, const ilap_variant_result *variant) {
                       ? NULL
                       : ilap_phrase_runtime(t->arena, variant),
                   ILAP_PLAIN);
-    ilap_set_need(t, ILAP_IF_ROOM);
+    ilap_set_need(t, ILAP_DETAIL);
     ilap_add_text(t, "ran on", hides_device ? NULL : ilap_phrase_placement(t->arena, variant),
                   variant->fallback.asked ? ILAP_CAUTION : ILAP_PLAIN);
     ilap_add_text(t, "precision",
@@ -165,6 +167,7 @@ static void add_main_figures(layout *l, const ilap_variant_result *variant) {
     borrow_measure(l, variant, "first_token", ILAP_USEFUL);
     borrow_measure(l, variant, "token", ILAP_IF_ROOM);
     if (!l->has_tokens) borrow_measure(l, variant, l->has_p99 ? "p99" : "p90", ILAP_USEFUL);
+    borrow_measure(l, variant, "cold_load", ILAP_USEFUL);
     borrow_measure(l, variant, "load", ILAP_IF_ROOM);
     borrow_measure(l, variant, "memory", ILAP_USEFUL);
     borrow_measure(l, variant, "gpu_memory", ILAP_USEFUL);
