@@ -101,13 +101,13 @@ static void say_event(ilap_page *page, const ilap_result *history, const ilap_ev
     say_causes(page, event);
 }
 
-static void say_shared(ilap_page *page, const ilap_event *event, ilap_style style) {
+static void say_shared(ilap_page *page, const ilap_event *event) {
     ilap_arena *arena = page->text.arena;
     const ilap_history_series *series = event->series;
-    ilap_say(page, style, "%s and what is paired with it moved together %s",
+    ilap_say(page, ILAP_CAUTION, "%s and what is paired with it moved together %s",
              ilap_phrase_followed(arena, series->job, series->name, series->test, series->setup),
              phrase_time(arena, event));
-    ILAP_SAY_LINE(page, style == ILAP_DIM ? style : ILAP_PLAIN,
+    ILAP_SAY_LINE(page, ILAP_PLAIN,
                   ", by %s in the %s. Nothing that is recorded changed, so it is the machine or "
                   "something that they share.",
                   ilap_phrase_value(arena, event->change->change.value, "ratio"),
@@ -168,11 +168,12 @@ void ilap_say_changes_over_time(ilap_page *page, const ilap_result *history) {
                       events.count - shown == 1 ? "is" : "are", events.count - shown,
                       ilap_plural(events.count - shown),
                       page->markup ? " below" : ", which --verbose tells");
-    for (size_t i = 0; i < (page->verbose ? shared.count : ILAP_MIN(shared.count, 1)); i++)
-        say_shared(page, &shared.items[i], events.count ? ILAP_DIM : ILAP_CAUTION);
-    if (shared.count > 1 && !page->verbose)
-        ILAP_SAY_LINE(page, ILAP_DIM, "There %s %zu earlier such move%s.",
-                      shared.count == 2 ? "was" : "were", shared.count - 1,
-                      ilap_plural(shared.count - 1));
+    /* Beside a change of its own, what the machine did is detail. */
+    shown = page->verbose ? shared.count : ILAP_MIN(shared.count, !events.count);
+    for (size_t i = 0; i < shown; i++) say_shared(page, &shared.items[i]);
+    if (shown < shared.count)
+        ILAP_SAY_LINE(page, ILAP_DIM, "--verbose tells of %zu %smove%s that may be the machine's.",
+                      shared.count - shown, shown ? "more " : "",
+                      ilap_plural(shared.count - shown));
     if (!events.count && !shared.count) say_no_change(page, history);
 }

@@ -91,7 +91,7 @@ def test_a_million_samples_make_a_small_page(plain_tool):
     assert len(page.out) < 2_000_000 and "Over time" in page.out
 
 
-@pytest.mark.parametrize("experiment", [*EXPERIMENTS, "diff"])
+@pytest.mark.parametrize("experiment", [*EXPERIMENTS, "diff", "history"])
 def test_format_1_opens_whole(tool, experiment):
     path = SAMPLES / f"{experiment}.json"
     assert tool("report", path, *to_files("r", FORMATS[:3])).result == json.loads(path.read_text())
@@ -176,7 +176,7 @@ def places(value):
             yield from places(child)
 
 
-@pytest.mark.parametrize("experiment", [*EXPERIMENTS, "diff", "requests"])
+@pytest.mark.parametrize("experiment", [*EXPERIMENTS, "diff", "requests", "history"])
 def test_a_damaged_result_is_refused_or_shown_and_never_crashes(tool, experiment):
     original, dice = json.loads((SAMPLES / f"{experiment}.json").read_text()), random.Random(1)
     for _ in range(12):

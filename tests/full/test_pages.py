@@ -2,6 +2,7 @@
 
 import shutil
 
+import nights
 import pytest
 import results
 from harness import BUILD, ROOT
@@ -51,6 +52,7 @@ PLOTS = {
     "profile": {"Time by operator", "What changed, by operator"},
     "dispatch": {"The fit"},
     "diff": {"Speedup"},
+    "history": {"model: median", "reference: median"},
 }
 
 
@@ -71,3 +73,18 @@ def test_hostile_and_long_names(plain_tool, browser):
     code, *command = results.commands(plain_tool, results.HOSTILE + "x" * 150)["phases"]
     plain_tool.raw(*command, "--html", "page.html", code=code)
     inspect(browser, plain_tool.folder / "page.html", "hostile", PLOTS["phases"])
+
+
+def test_the_curves_of_a_sweep(plain_tool, browser, encoder):
+    sweeps = "--dim=sequence_length=8,32,128,256", "--threads=1,2", "--items=1"
+    plain_tool.quick(encoder, *sweeps, "--html", "page.html")
+    plots = {"median by sequence_length", "items_per_second by sequence_length"}
+    inspect(browser, plain_tool.folder / "page.html", "sweep", plots)
+
+
+def test_a_long_history(plain_tool, browser):
+    nights.save_series(
+        plain_tool.folder / "nightly", nights.noisy([1e7] * 200 + [12e6] * 100, 0.03)
+    )
+    plain_tool.raw("history", "nightly", "--html", "page.html")
+    inspect(browser, plain_tool.folder / "page.html", "nights", {"model: median"})

@@ -166,6 +166,8 @@ void ilap_say_gate(ilap_page *page, const ilap_result *result) {
     }
     ilap_say(page, styles[gate->verdict], "The gate %s", outcomes[gate->verdict]);
     ilap_say(page, ILAP_PLAIN, ": %s", phrase_findings(page->text.arena, gate));
+    if (result->series.items && gate->verdict != ILAP_GATE_UNCHECKED)
+        ilap_say(page, ILAP_PLAIN, " in the newest result");
     if (gate->verdict == ILAP_GATE_PASS && ilap_has_warning(result, "different_work"))
         ilap_say(page, ILAP_CAUTION, ", though not all did the same work");
     if (gate->verdict == ILAP_GATE_PASS && ilap_stopped_by(result, "interrupt"))

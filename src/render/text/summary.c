@@ -1,6 +1,7 @@
 #include "render/text/summary.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/base/text.h"
 #include "core/base/units.h"
@@ -15,6 +16,9 @@
 /* The ends of an interval that spans this ratio say nothing. */
 #define VERY_WIDE 100
 
+/* With more, the answer is brief. */
+enum { MOST_SENTENCES = 2 };
+
 ilap_style ilap_style_of_output(const ilap_output_check *output) {
     if (output->verdict == ILAP_DIFFERS) return ILAP_BAD;
     return output->verdict == ILAP_INCOMPARABLE || output->verdict == ILAP_UNCHECKED ? ILAP_CAUTION
@@ -22,7 +26,14 @@ ilap_style ilap_style_of_output(const ilap_output_check *output) {
 }
 
 static const char *label(ilap_arena *arena, const ilap_result *result, const char *name) {
-    return ilap_phrase_label(arena, ilap_find_variant(result, name));
+    const char *whole = ilap_phrase_label(arena, ilap_find_variant(result, name)),
+               *model = ilap_find_sweep(arena, result).model;
+    size_t length = model ? strlen(model) : 0;
+    /* The table's title has the model. */
+    return model && result->variants.count > MOST_SENTENCES + 1 && ilap_starts_with(whole, model) &&
+                   whole[length] == ' '
+               ? whole + length + 1
+               : whole;
 }
 
 void ilap_say_output(ilap_page *page, const ilap_variant_result *variant) {
@@ -111,7 +122,7 @@ static void say_lead(ilap_page *page, const ilap_result *result, const ilap_lead
     const ilap_speedup *speedup = &lead->speedup;
     const ilap_variant_result *fastest = ilap_find_variant(result, lead->name);
     if (speedup->verdict == ILAP_FASTER) {
-        ilap_say(page, ILAP_GOOD, "%s is the fastest", ilap_phrase_label(arena, fastest));
+        ilap_say(page, ILAP_GOOD, "%s is the fastest", label(arena, result, lead->name));
         ilap_say(page, ILAP_PLAIN, " in the median, at %s: %sx faster than the next, %s",
                  ilap_format_duration(arena, fastest->latency_ns.median.value),
                  ilap_phrase_ratio(arena, speedup->ratio), label(arena, result, speedup->baseline));
@@ -188,7 +199,7 @@ static void say_range(ilap_page *page, const ilap_result *result, const char *na
         ilap_say(page, ILAP_BOLD, "%s",
                  ilap_phrase_value(arena, ilap_figure_of(ends[i], &measure).value,
                                    ilap_unit_names[measure.unit]));
-        ilap_say(page, ILAP_PLAIN, " (%s)", ilap_phrase_label(arena, ends[i]));
+        ilap_say(page, ILAP_PLAIN, " (%s)", label(arena, result, ends[i]->name));
     }
     end_sentence(page);
 }
@@ -294,7 +305,7 @@ static void say_each(ilap_page *page, const ilap_result *result) {
 }
 
 void ilap_say_summary(ilap_page *page, const ilap_result *result) {
-    enum { MOST_SENTENCES = 2 };
+
     size_t sentences = 0;
     bool is_unclear = false;
     ILAP_EACH (variant, &result->variants) {

@@ -6,6 +6,7 @@
 #include "render/text/measures.h"
 #include "render/text/phrases.h"
 #include "render/text/sensors.h"
+#include "render/text/sweep.h"
 
 const ilap_view *ilap_view_of(const ilap_result *result) {
     return result->kind ? result->kind->view : NULL;
@@ -16,6 +17,8 @@ const char *ilap_phrase_title(ilap_arena *arena, const ilap_result *result) {
     const char *title = ilap_view_of(result)->title;
     size_t count = result->variants.count;
     if (result->name) return ilap_format(arena, "%s: %s", title, result->name);
+    const char *model = ilap_find_sweep(arena, result).model;
+    if (model) return ilap_format(arena, "%s: %s, in a sweep of %zu", title, model, count);
     if (count < 2) return count ? ilap_format(arena, "%s: %s", title, variants[0].name) : title;
     return ilap_format(arena, "%s: %s and %s", title, variants[0].name,
                        count == 2 ? variants[1].name : ilap_format(arena, "%zu more", count - 1));
