@@ -48,10 +48,14 @@ static ilap_estimate newest_over_level(const context *c, const ilap_track *track
 static bool has_steady_baseline(const ilap_history_series *series, const ilap_track *track) {
     const ilap_reading *last = ilap_last_reading(track);
     if (!series->baseline || track->readings.count < 2) return false;
+    ilap_arena arena = {0};
+    ilap_differences found = {0};
     /* Until a level has lasted, the one before it is what the newest is held against. */
     for (size_t back = 1; back <= ILAP_MIN(track->readings.count - 1, ILAP_SHORTEST_LEVEL); back++)
-        if ((last - back)->baseline_facts != last->baseline_facts) return false;
-    return true;
+        ilap_compare_in_substance(&arena, NULL, (last - back)->baseline_facts, last->baseline_facts,
+                                  &found);
+    ilap_arena_free(&arena);
+    return !found.count;
 }
 
 static bool did_other_work(const ilap_reading *last) {

@@ -62,15 +62,35 @@ static bool renames_host_often(const ilap_track *track) {
     return 2 * renamed > track->readings.count;
 }
 
+void ilap_compare_in_substance(ilap_arena *arena, const char *name, const ilap_notes *before,
+                               const ilap_notes *after, ilap_differences *differences) {
+    /* Each field that says where something is, and the one that says what it holds. */
+    static const char *const places[][2] = {{"model.path", "model.sha256"},
+                                            {"model.source", "model.sha256"},
+                                            {"settings.runtime", "runtime.sha256"},
+                                            {"settings.requests", "requests.sha256"}};
+    ilap_differences all = {0};
+    ilap_compare_facts(arena, name, before, after, &all);
+    ILAP_EACH (entry, &all) {
+        bool only_moved = false;
+        for (size_t i = 0; i < ILAP_COUNT(places); i++) {
+            const char *content = ilap_find_note(before, places[i][1]);
+            only_moved |= ilap_equal(entry->field, places[i][0]) && content &&
+                          ilap_equal(content, ilap_find_note(after, places[i][1]));
+        }
+        if (!only_moved) ILAP_PUSH(arena, differences, *entry);
+    }
+}
+
 static ilap_differences list_differences(ilap_arena *arena, const ilap_history_series *series,
                                          const ilap_track *track, const ilap_step *step) {
     const ilap_reading *before = &track->readings.items[step->earliest - 1],
                        *after = &track->readings.items[step->latest];
     ilap_differences all = {0}, of_host = {0};
-    ilap_compare_facts(arena, series->name, before->facts, after->facts, &all);
+    ilap_compare_in_substance(arena, series->name, before->facts, after->facts, &all);
     if (series->baseline)
-        ilap_compare_facts(arena, series->baseline, before->baseline_facts, after->baseline_facts,
-                           &all);
+        ilap_compare_in_substance(arena, series->baseline, before->baseline_facts,
+                                  after->baseline_facts, &all);
     ilap_compare_facts(arena, NULL, before->run->facts, after->run->facts, &of_host);
     ILAP_EACH (entry, &of_host)
         if (!ilap_equal(entry->field, "host.name") || !renames_host_often(track))

@@ -24,20 +24,22 @@ static void set_change(ilap_figure *figure, const ilap_speedup *speedup) {
         ilap_equal(figure->unit, "ns") ? ilap_invert(speedup->ratio) : speedup->ratio;
 }
 
-/* A result with no `measures` has the older fields, and a speedup for its median. */
+/* In the table's order. A result with no `measures` has the older fields, and a speedup for its
+ * median. */
 static ilap_placed_figures list_usual(ilap_arena *arena, const ilap_variant_result *variant) {
     ilap_placed_figures all = {0};
     for (const ilap_measure *row = ilap_measures; row->name; row++) {
-        if (!row->size || !row->statistic->compare ||
-            ilap_find_figure(&variant->measures, row->name))
-            continue;
+        const ilap_figure *saved = ilap_find_figure(&variant->measures, row->name);
+        if (saved) ILAP_PUSH(arena, &all, {NULL, *saved});
+        if (saved || !row->size || !row->statistic->compare) continue;
         ilap_figure figure =
             blank_figure(row->name, ilap_unit_names[row->unit], ilap_figure_of(variant, row));
         if (row->shown_in == ILAP_EVERY_VIEW || row->statistic == &ilap_token_rate_statistic)
             set_change(&figure, &variant->speedup);
         ILAP_PUSH(arena, &all, {NULL, figure});
     }
-    ILAP_EACH (figure, &variant->measures) ILAP_PUSH(arena, &all, {NULL, *figure});
+    ILAP_EACH (figure, &variant->measures)
+        if (!find_row(figure->name)) ILAP_PUSH(arena, &all, {NULL, *figure});
     return all;
 }
 

@@ -55,9 +55,24 @@ json_t *ilap_json_unpack(const char *packed) {
     return packed ? json_loads(packed, JSON_DECODE_ANY, NULL) : NULL;
 }
 
+/* A copy in which 2.0 is 2, as we write it. */
+static json_t *with_plain_numbers(const json_t *value) {
+    json_t *copy = json_is_real(value) ? ilap_json_number(json_real_value(value))
+                                       : json_copy((json_t *)value),
+           *member;
+    const char *key;
+    json_object_foreach ((json_t *)value, key, member)
+        json_object_set_new(copy, key, with_plain_numbers(member));
+    ILAP_EACH_JSON (item, value) json_array_set_new(copy, item_index, with_plain_numbers(item));
+    return copy;
+}
+
 const char *ilap_json_as_text(ilap_arena *arena, const json_t *value) {
-    return json_is_string(value) ? ilap_strdup(arena, json_string_value(value))
-                                 : dump(arena, value, JSON_SORT_KEYS | JSON_REAL_PRECISION(15));
+    if (json_is_string(value)) return ilap_strdup(arena, json_string_value(value));
+    json_t *plain = with_plain_numbers(value);
+    const char *text = dump(arena, plain, JSON_SORT_KEYS | JSON_REAL_PRECISION(15));
+    json_decref(plain);
+    return text;
 }
 
 static int append(const char *bytes, size_t size, void *out) {

@@ -21,7 +21,7 @@ const char *ilap_json_text_at(const json_t *object, const char *key);
 /* Writes it on one line, and frees it. NULL gives NULL. */
 const char *ilap_json_pack(ilap_arena *arena, json_t *value);
 json_t *ilap_json_unpack(const char *packed);
-/* Text as it is, and any other value as JSON; NULL for NULL. */
+/* Text as it is, and any other value as JSON, the same however it was saved; NULL for NULL. */
 const char *ilap_json_as_text(ilap_arena *arena, const json_t *value);
 
 #define ILAP_EACH_JSON(item, array)                                                                \

@@ -178,6 +178,17 @@ def test_what_is_no_lasting_step_is_not_called_one(tool, folder):
     assert "gradually got slower" in out and "That is result" not in out
 
 
+def test_how_a_result_was_saved_or_where_its_model_lay_is_no_change(tool, folder):
+    for i, ns in enumerate(noisy([10 * MS] * 9 + [14 * MS])):
+        settings = {name: {"effective": 2, "source": "flag"} for name in ("threads", "batch")}
+        model = {"path": f"/builds/{i}/m.onnx", "sha256": "a" * 64}
+        main = variant("main", ns, settings=settings, model=model)
+        path = save(folder, i, main, variant("new", ns, against=main))
+    again = json.loads(path.read_text(), parse_int=float)
+    path.write_text(json.dumps(again, sort_keys=True))
+    assert checks(tool("history", "nightly", "--limit=median=+5%")) == {("new", "median"): "pass"}
+
+
 def test_too_few_results_rule_nothing_out(tool, folder):
     save_series(folder, [10 * MS, 10 * MS, 20 * MS, 20 * MS])
     assert tool("history", "nightly").out.startswith("Too few results to find a change")

@@ -74,6 +74,13 @@ def test_a_sweep_over_sizes_names_no_fastest(tool, encoder):
     assert out.startswith("In the median, a call takes from") and "fastest" not in out
 
 
+def test_two_models_in_a_sweep_have_one_table(tool, encoder):
+    twin = f"{encoder} --name a_longer_name"
+    outcome = tool.quick(encoder, twin, "--threads=1,2", "--dim=sequence_length=8,16")
+    assert "Against encoder at the same settings" in outcome.answer
+    assert len(outcome.out.split("\n\n")) == 3
+
+
 def test_many_variants_do_not_hide_one_whose_output_differs(tool):
     many = [results.variant(f"v{i}", 1e6) for i in range(6)]
     many[3]["output"] = {"verdict": "differs", "against": "v0"}

@@ -8,7 +8,7 @@ enum {
     /* Text and headings are made no narrower than these while there is another way. The first holds
      * any figure with its interval. */
     NARROW_TEXT = 24,
-    NARROW_HEADING = 12,
+    NARROW_HEADING = 9,
     /* Text up to this wide stays on one line at the cost of a column that is merely useful. */
     UNBROKEN_TEXT = 36
 };

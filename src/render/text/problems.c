@@ -1,5 +1,7 @@
 #include "render/text/problems.h"
 
+#include <stdint.h>
+
 #include "core/base/text.h"
 
 static void say_labelled(ilap_page *page, ilap_style style, const char *label, const char *text) {
@@ -24,26 +26,32 @@ void ilap_say_warning(ilap_page *page, const char *message) {
     say_labelled(page, ILAP_CAUTION, "warning", message);
 }
 
-/* A sweep can earn the same warning for every variant. */
+/* A sweep can earn the same warning for every variant, but each skipped file is news. */
+static size_t most_alike(const ilap_page *page, const char *code) {
+    enum { MOST_ALIKE = 4, MOST_FILES = 20 };
+    return page->verbose ? SIZE_MAX : ilap_equal(code, "skipped_file") ? MOST_FILES : MOST_ALIKE;
+}
 static void say_warnings(ilap_page *page, const ilap_result *result) {
-    enum { MOST_ALIKE = 4 };
+
     ILAP_LIST(struct {
         const char *code;
         size_t count;
+        size_t most;
     }) kinds = {0};
     ILAP_EACH (warning, &result->warnings) {
         size_t i = 0;
         while (i < kinds.count && !ilap_equal(kinds.items[i].code, warning->code)) i++;
-        if (i == kinds.count) ILAP_PUSH(page->text.arena, &kinds, {warning->code});
-        if (kinds.items[i].count++ < MOST_ALIKE || page->verbose)
-            ilap_say_warning(page, warning->message);
+        if (i == kinds.count)
+            ILAP_PUSH(page->text.arena, &kinds,
+                      {warning->code, 0, most_alike(page, warning->code)});
+        if (kinds.items[i].count++ < kinds.items[i].most) ilap_say_warning(page, warning->message);
     }
     ILAP_EACH (kind, &kinds)
-        if (kind->count > MOST_ALIKE && !page->verbose)
+        if (kind->count > kind->most)
             ilap_say_warning(page,
                              ilap_format(page->text.arena, "%s has %zu more of the kind '%s'.",
                                          page->markup ? "--json" : "--verbose",
-                                         kind->count - MOST_ALIKE, kind->code));
+                                         kind->count - kind->most, kind->code));
 }
 
 void ilap_report_problems(ilap_page *page, const ilap_result *result) {

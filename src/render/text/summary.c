@@ -25,15 +25,17 @@ ilap_style ilap_style_of_output(const ilap_output_check *output) {
                                                                                      : ILAP_PLAIN;
 }
 
+/* In a sweep of one model, which the table's title has. */
+static const char *without_model(const ilap_sweep *sweep, const char *name) {
+    size_t length = sweep->model ? strlen(sweep->model) : 0;
+    return length && ilap_starts_with(name, sweep->model) && name[length] == ' ' ? name + length + 1
+                                                                                 : name;
+}
+
 static const char *label(ilap_arena *arena, const ilap_result *result, const char *name) {
-    const char *whole = ilap_phrase_label(arena, ilap_find_variant(result, name)),
-               *model = ilap_find_sweep(arena, result).model;
-    size_t length = model ? strlen(model) : 0;
-    /* The table's title has the model. */
-    return model && result->variants.count > MOST_SENTENCES + 1 && ilap_starts_with(whole, model) &&
-                   whole[length] == ' '
-               ? whole + length + 1
-               : whole;
+    const char *whole = ilap_phrase_label(arena, ilap_find_variant(result, name));
+    ilap_sweep sweep = ilap_find_sweep(arena, result);
+    return result->variants.count > MOST_SENTENCES + 1 ? without_model(&sweep, whole) : whole;
 }
 
 void ilap_say_output(ilap_page *page, const ilap_variant_result *variant) {
@@ -224,38 +226,67 @@ static void say_ranges(ilap_page *page, const ilap_result *result) {
         say_range(page, result, "items_per_second", "Items a second range");
 }
 
-/* "Against its baseline's median, ...: 3 faster and 1 unclear" */
+/* What sets its baseline apart from a variant of a sweep: "threads=1", or another model's name. */
+static const char *phrase_other_side(ilap_arena *arena, const ilap_result *result,
+                                     const ilap_variant_result *variant) {
+    const ilap_variant_result *baseline = ilap_find_baseline(result, variant);
+    ilap_sweep sweep = ilap_find_sweep(arena, result);
+    ilap_strings alike = {0};
+    ILAP_EACH (setting, &sweep.settings)
+        if (ilap_equal(ilap_pairs_find(&variant->sweep.point, *setting),
+                       ilap_pairs_find(&baseline->sweep.point, *setting)))
+            ILAP_PUSH(arena, &alike, *setting);
+    return without_model(&sweep, ilap_name_without(arena, baseline, &alike));
+}
+
+/* "Against a, in the median: 3 faster, 1 unclear." */
 static void say_verdicts(ilap_page *page, const ilap_result *result) {
     static const ilap_verdict order[] = {ILAP_FASTER, ILAP_SLOWER, ILAP_SAME, ILAP_UNCLEAR};
     ilap_arena *arena = page->text.arena;
-    ilap_strings baselines = {0}, differing = {0}, unchecked = {0};
+    ilap_strings baselines = {0}, sides = {0};
     size_t counts[ILAP_SLOWER + 1] = {0}, said = 0;
     ILAP_EACH (variant, &result->variants) {
         ilap_speedup speedup = ilap_like_speedup(variant);
-        ilap_style output =
-            variant->output.against ? ilap_style_of_output(&variant->output) : ILAP_PLAIN;
-        counts[speedup.verdict] += speedup.baseline != NULL;
-        if (speedup.baseline) ilap_push_unique(arena, &baselines, speedup.baseline);
-        if (output == ILAP_BAD) ILAP_PUSH(arena, &differing, variant->name);
-        if (output == ILAP_CAUTION) ILAP_PUSH(arena, &unchecked, variant->name);
+        if (!speedup.baseline) continue;
+        counts[speedup.verdict]++;
+        ilap_push_unique(arena, &baselines, speedup.baseline);
+        if (sides.count < 2)
+            ilap_push_unique(arena, &sides, phrase_other_side(arena, result, variant));
     }
-    if (baselines.count)
-        ilap_say(page, ILAP_PLAIN, "Against %s, in the median:",
-                 baselines.count > 1 ? "each one's baseline"
-                                     : label(arena, result, baselines.items[0]));
+    if (!baselines.count) return;
+    ilap_say(page, ILAP_PLAIN, "Against %s, in the median:",
+             baselines.count == 1 ? label(arena, result, baselines.items[0])
+             : sides.count == 1   ? ilap_format(arena, "%s at the same settings", sides.items[0])
+                                  : "each one's baseline");
     for (size_t i = 0; i < ILAP_COUNT(order); i++) {
         if (!counts[order[i]]) continue;
         ilap_say(page, ILAP_PLAIN, said++ ? ", " : " ");
         ilap_say(page, ilap_style_of_verdict(order[i]), "%zu %s%s", counts[order[i]],
                  order[i] == ILAP_SAME ? "the " : "", ilap_verdict_names[order[i]]);
     }
-    if (said) end_sentence(page);
+    end_sentence(page);
+}
+
+static void say_outputs(ilap_page *page, const ilap_result *result) {
+    ilap_arena *arena = page->text.arena;
+    ilap_strings differing = {0}, unchecked = {0};
+    size_t close = 0;
+    ILAP_EACH (variant, &result->variants) {
+        const ilap_output_check *output = &variant->output;
+        if (!output->against) continue;
+        close += output->verdict == ILAP_CLOSE;
+        if (output->verdict == ILAP_DIFFERS)
+            ILAP_PUSH(arena, &differing, label(arena, result, variant->name));
+        else if (ilap_style_of_output(output) == ILAP_CAUTION || output->unchecked.count)
+            ILAP_PUSH(arena, &unchecked, label(arena, result, variant->name));
+    }
     if (differing.count)
         ILAP_SAY_LINE(page, ILAP_BAD, "The output differs in %s.",
                       ilap_phrase_few(arena, &differing));
     if (unchecked.count)
         ILAP_SAY_LINE(page, ILAP_CAUTION, "The output could not be fully checked in %s.",
                       ilap_phrase_few(arena, &unchecked));
+    if (close) ILAP_SAY_LINE(page, ILAP_PLAIN, "The output is close, but no match, in %zu.", close);
 }
 
 /* A sentence for each of many variants would only repeat the table. */
@@ -267,6 +298,7 @@ static void say_briefly(ilap_page *page, const ilap_result *result) {
     else if (result->leads.count)
         say_lead(page, result, result->leads.items);
     say_verdicts(page, result);
+    say_outputs(page, result);
     ILAP_EACH (variant, &result->variants)
         if (stories < MOST_STORIES || ilap_shows_detail(page))
             stories += ilap_say_other_stories(page, variant->name, &variant->measures);

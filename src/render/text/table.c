@@ -24,7 +24,7 @@ typedef struct {
     ilap_table t;
     const ilap_result *result;
     ilap_sweep sweep;
-    bool shows_detail, counts_items, has_tokens, has_p99, has_speedups;
+    bool shows_detail, counts_items, has_tokens, has_p99, has_speedups, has_output_to_heed;
 } layout;
 
 static void add_measure(ilap_table *t, const ilap_measure *measure, ilap_estimate figure) {
@@ -185,6 +185,7 @@ static void add_comparison(layout *l, const ilap_variant_result *variant) {
                             ? ilap_name_without(t->arena, baseline, &l->sweep.settings)
                             : NULL;
     add_output(t, variant, l->shows_detail);
+    if (!l->has_output_to_heed) ilap_set_need(t, ILAP_WANTED);
 }
 
 static void add_details(layout *l, const ilap_variant_result *variant) {
@@ -206,6 +207,8 @@ static layout plan_table(const ilap_page *page, const ilap_result *result) {
         l.counts_items |= ilap_counts_items(variant);
         l.has_tokens |= isfinite(variant->tokens_per_second.value);
         l.has_p99 &= isfinite(variant->latency_ns.p99);
+        l.has_output_to_heed |=
+            variant->output.against && ilap_style_of_output(&variant->output) != ILAP_PLAIN;
         l.has_speedups |= ilap_baseline_name(variant) != NULL;
     }
     return l;
