@@ -20,7 +20,7 @@ if(NOT WIN32)
 endif()
 
 if(MSVC)
-  message(FATAL_ERROR "On Windows, inferlap is built with MinGW-w64: see docs/install.md.")
+  message(FATAL_ERROR "On Windows, inferlap is built with MinGW-w64: see docs/reference/install.md.")
 endif()
 enable_language(RC)
 set(PROGRAM_RESOURCES ${PLATFORM_FOLDERS}/program.rc)

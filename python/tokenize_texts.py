@@ -1,4 +1,4 @@
-"""Turns a file of texts into a file of token ids. docs/adapters.md describes both."""
+"""Turns a file of texts into a file of token ids. docs/reference/targets.md describes both."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-/* A C target: one matrix-vector product, in two phases. docs/adapters.md explains it.
+/* A C target: one matrix-vector product, in two phases. docs/reference/targets.md explains it.
  *
  *     cc -O2 -shared -fPIC -I"$PREFIX/include" matvec.c -o matvec.so
  *     inferlap phases ./matvec.so --shape x=2048

@@ -1,4 +1,4 @@
-/* What `dispatch` adds to a variant's result. docs/dispatch.md explains it. */
+/* What `dispatch` adds to a variant's result. docs/reference/breakdowns.md explains it. */
 #pragma once
 
 #include "result/result.h"

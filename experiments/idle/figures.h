@@ -1,4 +1,4 @@
-/* What `idle` adds to a variant's result. docs/idle.md explains it. */
+/* What `idle` adds to a variant's result. docs/reference/breakdowns.md explains it. */
 #pragma once
 
 #include "result/result.h"

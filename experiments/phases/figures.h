@@ -1,4 +1,4 @@
-/* What `phases` adds to a variant's result. docs/phases.md explains it. */
+/* What `phases` adds to a variant's result. docs/reference/breakdowns.md explains it. */
 #pragma once
 
 #include "result/result.h"

@@ -1,5 +1,5 @@
-/* What `profile` adds to a variant's result. docs/profile.md explains it. Times are of one profiled
- * call. */
+/* What `profile` adds to a variant's result. docs/reference/breakdowns.md explains it. Times are of
+ * one profiled call. */
 #pragma once
 
 #include "result/variant.h"

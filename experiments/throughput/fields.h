@@ -1,4 +1,4 @@
-/* What `throughput` adds to a variant's result. docs/throughput.md explains it. */
+/* What `throughput` adds to a variant's result. docs/reference/load.md explains it. */
 #pragma once
 
 #include "result/result.h"

@@ -1,7 +1,8 @@
 /* The interface between inferlap's worker and the code that it times.
  *
  * An adapter is a shared library that exports ilap_adapter_entry(). Each worker process loads one
- * adapter and opens one model, and makes every call from its main thread (docs/adapters.md):
+ * adapter and opens one model, and makes every call from its main thread
+ * (docs/reference/targets.md):
  *
  *     start, open, bind, { reset, synchronize, [ run, synchronize ] }..., close
  *
@@ -214,7 +215,7 @@ typedef struct ilap_adapter {
     int (*profile)(void *state, const char *path);
 
     /* For a language model with a tokenizer of its own. It is called after `start`, in a worker
-     * that opens no model. docs/adapters.md describes the two files. */
+     * that opens no model. docs/reference/targets.md describes the two files. */
     int (*tokenize)(const char *model_path, const char *texts_path, const char *ids_path);
 
     /* For --streams: makes a further state, which may share the model with the first. It is called

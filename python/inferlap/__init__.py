@@ -3,7 +3,7 @@
     result = inferlap.run("model.onnx", "model_int8.onnx", threads=4)
     result.variant("model_int8")["speedup"]["value"]
 
-Keywords are the flags' names. docs/api.md has the rest.
+Keywords are the flags' names. docs/reference/reports.md has the rest.
 """
 
 from ._api import (

@@ -84,7 +84,10 @@ class Variant(TypedDict, total=False):
 
 
 class Result(dict[str, Any]):
-    """Every field of docs/results.md. `str()` gives the table, and a notebook shows the page."""
+    """Every field of docs/reference/results.md.
+
+    `str()` gives the table, and a notebook shows the page.
+    """
 
     exit_code = 0
 

@@ -1,4 +1,4 @@
-/* The token ids of a set's texts, which are made once and kept in a file. docs/adapters.md
+/* The token ids of a set's texts, which are made once and kept in a file. docs/reference/targets.md
  * describes the files that a tokenizer reads and writes. */
 #pragma once
 

@@ -120,7 +120,7 @@ static const ilap_form format_form = {ILAP_FORM_NUMBER, sizeof(double), .least =
 const ilap_form ilap_result_form = ILAP_RECORD(
     ilap_result, NULL,
     "Times are nanoseconds. A field that does not apply is absent, and later versions add fields. "
-    "docs/results.md explains them.",
+    "docs/reference/results.md explains them.",
     R(format, &format_form, ILAP_REQUIRED), R(inferlap, &ilap_text),
     R(experiment, &ilap_text, ILAP_REQUIRED), R(source, &ilap_text), R(command, &ilap_text),
     R(created, &ilap_text), R(created_fraction_ns, &ilap_amount), R(commit, &ilap_text),

@@ -1,4 +1,4 @@
-/* What `history` finds. docs/results.md explains each field. */
+/* What `history` finds. docs/reference/results.md explains each field. */
 #pragma once
 
 #include "result/figures.h"

@@ -1,4 +1,4 @@
-/* What was observed in one launch of a variant. docs/results.md explains each field. */
+/* What was observed in one launch of a variant. docs/reference/results.md explains each field. */
 #pragma once
 
 #include "core/stats/series.h"

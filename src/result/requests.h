@@ -1,5 +1,5 @@
-/* What a variant was given to work on, where that is more than one call's inputs. docs/results.md
- * explains each field. */
+/* What a variant was given to work on, where that is more than one call's inputs.
+ * docs/reference/results.md explains each field. */
 #pragma once
 
 #include "result/form.h"

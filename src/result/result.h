@@ -1,5 +1,5 @@
 /* The result of a command. It holds every sample, and all reports are made from it alone.
- * docs/results.md explains each field. */
+ * docs/reference/results.md explains each field. */
 #pragma once
 
 #include <stdbool.h>

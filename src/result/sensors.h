@@ -1,4 +1,4 @@
-/* What sensors add to a result. docs/results.md explains each field. */
+/* What sensors add to a result. docs/reference/results.md explains each field. */
 #pragma once
 
 #include "result/form.h"

@@ -1,4 +1,4 @@
-/* What `tune` adds to a result. docs/tune.md explains each field. */
+/* What `tune` adds to a result. docs/reference/results.md explains each field. */
 #pragma once
 
 #include "result/variant.h"

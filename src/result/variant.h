@@ -1,4 +1,4 @@
-/* One variant's part of a result. docs/results.md explains each field. */
+/* One variant's part of a result. docs/reference/results.md explains each field. */
 #pragma once
 
 #include "core/tensor/compare.h"

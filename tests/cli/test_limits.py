@@ -1,4 +1,4 @@
-"""Past each limit in docs/limits.md, the refusal comes before the memory is taken."""
+"""Past each limit in docs/reference/limits.md, the refusal comes before the memory is taken."""
 
 import io
 import json

@@ -1,4 +1,4 @@
-/* The two files of an adapter's `tokenize`, which docs/adapters.md describes. */
+/* The two files of an adapter's `tokenize`, which docs/reference/targets.md describes. */
 #pragma once
 
 #include "kit.h"

@@ -1,7 +1,7 @@
 /* The mean and the quantiles of all calls, with intervals that see the launches.
  *
  * Every call counts in the figure, however slow. But the calls of one launch share its luck, so the
- * interval comes from how much the launches disagree. docs/method.md has the formulas. */
+ * interval comes from how much the launches disagree. docs/reference/method.md has the formulas. */
 #pragma once
 
 #include "core/stats/series.h"

@@ -1,5 +1,5 @@
 /* Lasting steps in a series of results, each of which was measured apart. The values are
- * logarithms, so a step is a ratio. docs/history.md has the method. */
+ * logarithms, so a step is a ratio. docs/reference/method.md has the method. */
 #pragma once
 
 #include "core/base/arena.h"

@@ -6,7 +6,7 @@
 
 #include "core/tensor/layout.h"
 
-/* docs/outputs.md has the measurements behind these. */
+/* docs/reference/outputs.md has the measurements behind these. */
 #define CLOSE_COSINE 0.9
 #define CLOSE_RELATIVE_ERROR 0.8
 #define CLOSE_SCALE 1.2

@@ -1,5 +1,5 @@
-/* The energy of a contender's calls, from counters that move only now and then. docs/sensors.md has
- * the method. */
+/* The energy of a contender's calls, from counters that move only now and then.
+ * docs/reference/sensors.md has the method. */
 #pragma once
 
 #include "measuring/runner/runner.h"
