@@ -21,7 +21,7 @@ STORE = FOLDER / "history"
 
 
 def when(night: int) -> str:
-    return (datetime(2000, 1, 1, tzinfo=UTC) + timedelta(night)).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return (datetime(1990, 1, 1, tzinfo=UTC) + timedelta(night)).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def emptied(folder: Path) -> Path:
@@ -32,6 +32,7 @@ def emptied(folder: Path) -> Path:
 
 def ours(values: Sequence[float]) -> list[int]:
     """Each series is a history of its own, as it is for Otava."""
+    emptied(STORE)
     for night, value in enumerate(values):
         variant = {"name": "m", "status": "ok", "latency_ns": {"median": value, "count": 1}}
         result = {"format": 1, "experiment": "run", "created": when(night), "variants": [variant]}
@@ -55,7 +56,6 @@ def draw(dice: random.Random, step: float, busy: float) -> tuple[list[float], in
 
 def seeded() -> bool:
     sys.path.append(str(ROOT / "build/otava"))
-    emptied(STORE)
     tools: list[Callable[[Sequence[float]], list[int]]] = [ours, otava]
     shares = {}
     print("| Step | Busy nights | Tool | Any change | One within a night | That and no other |")

@@ -170,6 +170,30 @@ static void warn_of_failures(ilap_result *result, const ilap_variant_result *var
                   all.count > MOST_NAMED_CAUSES ? "; and more, in --json" : "");
 }
 
+/* A server that leaks or heats up has no one figure. Clients that wait for each reply build no
+ * queue, so only their times show it plainly. */
+static void warn_of_trend(ilap_result *result, const ilap_variant_result *variant) {
+    enum { ENDS = 2, TIMES_SLOWER = 2 };
+    ILAP_EACH (point, &ilap_throughput_of(variant)->points) {
+        ilap_numbers medians_ns = {0};
+        ILAP_EACH (window, &point->windows)
+            if (point->concurrency > 0 && window->samples_ns.count >= FEWEST_REQUESTS)
+                ILAP_PUSH(result->arena, &medians_ns,
+                          ilap_median(window->samples_ns.items, window->samples_ns.count));
+        if (medians_ns.count < 2 * (size_t)ENDS) continue;
+        const double *first = medians_ns.items, *last = first + medians_ns.count - ENDS;
+        if (fmin(last[0], last[1]) <= fmax(first[0], first[1]) || last[1] < TIMES_SLOWER * first[0])
+            continue;
+        ilap_warn(result, "slows_down",
+                  "%s got slower during the run: with %s, its median went from %s to %s. Its "
+                  "figures are of the whole run, and may not last.",
+                  variant->name, ilap_name_point(result->arena, point),
+                  ilap_format_duration(result->arena, first[0]),
+                  ilap_format_duration(result->arena, last[1]));
+        return;
+    }
+}
+
 /* A search has few requests at the rates that it only passed through. */
 static bool is_search(const ilap_throughput *throughput) {
     return throughput->limits.count && ilap_saturating_point(throughput);
@@ -250,6 +274,7 @@ void ilap_answer_under_load(ilap_result *result, const ilap_asked *asked) {
         warn_of_client(result, variant);
         if (!ilap_variant_is_ok(variant)) continue;
         warn_of_few(result, variant);
+        warn_of_trend(result, variant);
         warn_of_missing(result, variant, asked);
         ilap_check_under_load(result, &pair, &pair.own->capacity_per_s, asked);
     }

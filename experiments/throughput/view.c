@@ -148,6 +148,7 @@ static void say_summary(ilap_page *page, const ilap_result *result) {
         ILAP_SAY_LINE(page, ILAP_PLAIN, ".");
         say_change(page, variant);
     }
+    ilap_say_doubts(page, result);
 }
 
 /* The limits of a search are what the capacity is within. */

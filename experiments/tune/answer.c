@@ -151,6 +151,7 @@ static void say_winner(ilap_page *page, const ilap_result *result,
     say_gain(page, tune);
     ILAP_SAY_LINE(page, ILAP_PLAIN, ".");
     say_costs(page, result, best);
+    ilap_say_doubts(page, result);
     if (usual->status == ILAP_BEYOND_LIMITS && usual->reason)
         ILAP_SAY_LINE(page, ILAP_PLAIN, "The default is beyond a limit: %s.", usual->reason);
     else if (tune->gain.change.verdict != ILAP_FASTER)

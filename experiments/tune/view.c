@@ -64,11 +64,15 @@ static void say_effects(ilap_page *page, const ilap_tune_record *tune) {
     ilap_table t = {.arena = page->text.arena};
     ilap_effects effects = ilap_list_effects(t.arena, tune);
     const size_t *order = ILAP_RANK(t.arena, &effects, worst_loss);
+    const ilap_candidate *winner = ilap_find_candidate(tune, tune->best);
     for (size_t i = 0; i < effects.count; i++) {
         const ilap_setting_effects *own = &effects.items[order[i]];
         const char *best, *others = phrase_values(t.arena, tune, own, &best);
         ilap_add_text(&t, "setting", own->setting, ILAP_PLAIN);
-        ilap_add_text(&t, "best", best, ILAP_PLAIN);
+        bool is_elsewhere = best && winner && !ilap_find_note(&winner->settings, own->setting);
+        ilap_add_text(&t, "best",
+                      is_elsewhere ? ilap_format(t.arena, "%s, on another engine", best) : best,
+                      ILAP_PLAIN);
         ilap_add_text(&t, "the best with each other value, roughly", others, ILAP_PLAIN);
         ilap_end_row(&t);
     }

@@ -67,7 +67,7 @@ static const ilap_subcommand others[] = {
      ilap_command_devices},
     {"generate",
      {"man|markdown|SHELL",
-      "the manual page, or completions for a shell",
+      "the manual page, the reference, or a shell's completions",
       {"generate man", "generate bash"}},
      0,
      ilap_command_generate},
@@ -96,6 +96,10 @@ bool ilap_subcommand_takes(const ilap_subcommand *command, const ilap_setting *s
 bool ilap_is_own_flag(const ilap_subcommand *command, const ilap_setting *setting) {
     if (command->kinds == ILAP_IN_SUITE && !(setting->commands & ILAP_IN_SUITE))
         return setting == &ilap_label_setting || setting == &ilap_commit_setting;
+    /* Such a flag may name no experiment, and go by its engine. */
+    ILAP_EACH (experiment, &ilap_experiments)
+        if ((*experiment)->has_own_operands && (*experiment)->settings == ilap_group_of(setting))
+            return ilap_equal((*experiment)->kind.name, command->name);
     return ilap_subcommand_takes(command, setting) &&
            (command->runs_models || ilap_group_of(setting)->section != ILAP_SECTION_INPUTS);
 }

@@ -35,7 +35,10 @@ const char *ilap_phrase_flag(ilap_arena *arena, const ilap_setting *setting, boo
 
 const char *ilap_phrase_flag_help(ilap_arena *arena, const ilap_setting *setting) {
     ilap_buffer help = {.arena = arena};
-    if (setting->type == ILAP_VALUE_CHOICE) ilap_buffer_printf(&help, "%s: ", setting->choices);
+    if (setting->type == ILAP_VALUE_CHOICE) {
+        ilap_strings choices = ilap_split(arena, setting->choices, '|');
+        ilap_buffer_printf(&help, "%s: ", ilap_join(arena, &choices, ", "));
+    }
     ilap_buffer_puts(&help, setting->help);
     if (setting->default_text && !ilap_equal(setting->default_text, "false"))
         ilap_buffer_printf(&help, " (default: %s)",

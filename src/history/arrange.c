@@ -5,8 +5,6 @@
 
 #include "core/base/text.h"
 
-/* The jobs of one night end within this time of each other. */
-#define ONE_GO_S (12 * 3600)
 /* A value takes turns with others if it has this many separate stretches of results, and such
  * values are this share of all results. A change that is taken back makes two stretches. */
 enum { LEAST_STRETCHES = 3 };
@@ -36,9 +34,8 @@ static bool can_take_turns(const char *field) {
     return false;
 }
 
-static const char *value_in(const ilap_reading *reading, const char *field) {
-    return ilap_find_note(ilap_starts_with(field, "host.") ? reading->run->facts : reading->facts,
-                          field);
+const char *ilap_fact_in(const ilap_run *run, const ilap_notes *facts, const char *field) {
+    return ilap_find_note(ilap_starts_with(field, "host.") ? run->facts : facts, field);
 }
 
 typedef struct {
@@ -56,7 +53,8 @@ static entry *sort_if_in_turns(ilap_arena *arena, const ilap_track *track, const
     size_t count = track->readings.count, switches = 0, recurring = 0, covered = 0;
     entry *entries = ILAP_NEW(arena, entry, count);
     for (size_t i = 0; i < count; i++) {
-        entries[i] = (entry){value_in(&track->readings.items[i], field), i};
+        const ilap_reading *own = &track->readings.items[i];
+        entries[i] = (entry){ilap_fact_in(own->run, own->facts, field), i};
         switches += i && entries[i].value != entries[i - 1].value;
     }
     if (switches < 2 * LEAST_STRETCHES - 1) return NULL;
@@ -111,6 +109,8 @@ static void add_parts(ilap_arena *arena, const ilap_track *track, ilap_tracks *p
     for (size_t first = 0, end; entries && first < track->readings.count; first = end) {
         ilap_track part = {track->series};
         name_part(arena, &part.series, field, entries[first].value);
+        ILAP_EACH (fact, &track->parted_by) ILAP_PUSH(arena, &part.parted_by, *fact);
+        ILAP_PUSH(arena, &part.parted_by, {field, entries[first].value});
         for (end = first; end < track->readings.count && entries[end].value == entries[first].value;
              end++)
             ILAP_PUSH(arena, &part.readings, track->readings.items[entries[end].index]);
@@ -157,19 +157,37 @@ static int for_report(const void *left, const void *right) {
     return 0;
 }
 
-/* A night may be many results: a suite's jobs, or several commands. It reaches back from the newest
- * until a series comes again, the commit is another, or too much time has passed. */
-static void mark_newest(const ilap_records *records) {
-    const ilap_run *newest = records->runs.items[records->runs.count - 1];
-    size_t first = 0;
-    ILAP_EACH (track, &records->tracks)
-        if (track->readings.count > 1)
-            first = ILAP_MAX(first, ilap_last_reading(track)[-1].run->order + 1);
-    for (size_t i = records->runs.count; i-- > first;) {
-        ilap_run *run = records->runs.items[i];
-        if (run->commit != newest->commit || newest->time_s - run->time_s > ONE_GO_S) break;
-        run->is_newest = true;
+/* Whether a later result has taken the place of the track's last: one of the same variant that
+ * lacks this measure, or one of a later commit on another machine. */
+static bool is_superseded(const ilap_tracks *recent, const ilap_track *track) {
+    const ilap_history_series *own = &track->series;
+    const ilap_run *run = ilap_last_reading(track)->run;
+    ILAP_EACH (other, recent) {
+        const ilap_history_series *theirs = &other->series;
+        const ilap_run *later = ilap_last_reading(other)->run;
+        if (later->order <= run->order || theirs->name != own->name || theirs->job != own->job ||
+            theirs->at != own->at || theirs->test != own->test ||
+            theirs->experiment != own->experiment)
+            continue;
+        if (later->machine != run->machine ? later->commit != run->commit
+                                           : ilap_is_same_subject(own, theirs))
+            return true;
     }
+    return false;
+}
+
+/* A night may be many results: a suite's jobs, several commands, several machines. */
+static void mark_current(ilap_records *records) {
+    ilap_arena arena = {0};
+    ilap_tracks recent = {0};
+    ILAP_EACH (run, &records->runs)
+        (*run)->is_recent = ilap_newest_run(records)->time_s - (*run)->time_s <= ILAP_NIGHT_S;
+    ILAP_EACH (track, &records->tracks)
+        if (ilap_last_reading(track)->run->is_recent) ILAP_PUSH(&arena, &recent, *track);
+    ILAP_EACH (track, &records->tracks)
+        track->series.current =
+            ilap_last_reading(track)->run->is_recent && !is_superseded(&recent, track);
+    ilap_arena_free(&arena);
 }
 
 void ilap_arrange_records(ilap_records *records) {
@@ -182,5 +200,5 @@ void ilap_arrange_records(ilap_records *records) {
     }
     if (parts.count) qsort(parts.items, parts.count, sizeof *parts.items, for_report);
     records->tracks = parts;
-    mark_newest(records);
+    mark_current(records);
 }

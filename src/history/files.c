@@ -94,6 +94,18 @@ static bool take_result(const reader *r, const ilap_result *result, const char *
     return true;
 }
 
+/* A result starts with its date, so one that is cut short still has it. NaN if it does not. */
+static double time_in_damaged(ilap_arena *arena, const char *path) {
+    const char *text = ilap_is_file(path) ? ilap_read_text(arena, path) : NULL,
+               *key = text ? strstr(text, "\"created\"") : NULL;
+    char created[40];
+    double time_s;
+    return key && sscanf(key, "\"created\" : \"%39[^\"]", created) == 1 &&
+                   ilap_parse_moment(created, &time_s)
+               ? time_s
+               : NAN;
+}
+
 static bool read_file(const reader *r, const char *path) {
     ilap_records *records = r->records;
     ilap_arena arena = {0};
@@ -125,10 +137,9 @@ static bool read_file(const reader *r, const char *path) {
     bool is_lost = r->history->skipped.count > skipped &&
                    (result ? is_measured : !is_foreign && is_json(path));
     if (is_measured || is_lost) ILAP_PUSH(records->arena, &records->files, path);
-    if (is_lost && saved_s >= records->damaged_s) {
-        records->damaged = path;
-        records->damaged_s = saved_s;
-    }
+    if (is_lost)
+        ILAP_PUSH(records->arena, &records->damaged,
+                  {path, time_in_damaged(&arena, path), saved_s});
     ilap_arena_free(&arena);
     return sound;
 }

@@ -46,22 +46,30 @@ static ilap_estimate newest_over_level(const context *c, const ilap_track *track
 /* A ratio says the same as it did only while nothing that is recorded of its baseline has changed.
  */
 static bool has_steady_baseline(const ilap_history_series *series, const ilap_track *track) {
-    const ilap_reading *last = ilap_last_reading(track);
-    if (!series->baseline || track->readings.count < 2) return false;
-    ilap_arena arena = {0};
-    ilap_differences found = {0};
-    /* Until a level has lasted, the one before it is what the newest is held against. */
-    for (size_t back = 1; back <= ILAP_MIN(track->readings.count - 1, ILAP_SHORTEST_LEVEL); back++)
-        ilap_compare_in_substance(&arena, NULL, (last - back)->baseline_facts, last->baseline_facts,
-                                  &found);
-    ilap_arena_free(&arena);
-    return !found.count;
+    return series->baseline && track->readings.count > 1 &&
+           !ilap_has_new_baseline(track, track->readings.count - 1);
 }
 
-static bool did_other_work(const ilap_reading *last) {
+/* Until a level has lasted, the one before it is what the newest is held against. */
+static bool did_other_work(const ilap_track *track) {
     static const char *const fields[] = {"inputs", "requests.sha256"};
-    for (size_t i = 0; i < ILAP_COUNT(fields); i++)
-        if (ilap_find_note(last->facts, fields[i]) != ilap_find_note(last[-1].facts, fields[i]))
+    const ilap_reading *last = ilap_last_reading(track);
+    for (size_t back = 1; back <= ILAP_MIN(track->readings.count - 1, ILAP_SHORTEST_LEVEL); back++)
+        for (size_t i = 0; i < ILAP_COUNT(fields); i++)
+            if (ilap_find_note(last->facts, fields[i]) !=
+                ilap_find_note((last - back)->facts, fields[i]))
+                return true;
+    return false;
+}
+
+/* Whether the variant had this measure before, on another machine or with another set-up. */
+static bool has_a_past(const ilap_records *records, const ilap_track *track) {
+    ILAP_EACH (other, &records->tracks)
+        if (other != track && other->series.name == track->series.name &&
+            other->series.job == track->series.job &&
+            other->series.measure == track->series.measure &&
+            other->series.at == track->series.at &&
+            other->readings.items->run->order < track->readings.items->run->order)
             return true;
     return false;
 }
@@ -84,6 +92,10 @@ static bool check_change(const context *c, size_t index, const ilap_limit *limit
                          ilap_gate_check *check) {
     const ilap_history_series *series = &c->history->series.items[index];
     const ilap_track *track = &c->records->tracks.items[index];
+    if (track->readings.count == 1 && has_a_past(c->records, track)) {
+        check->detail = "first on this machine";
+        return true;
+    }
     if (track->readings.count == 1) {
         ilap_warn(c->history, "not_gated",
                   "%s has no earlier %s, so the gate has nothing to compare it with.", check->name,
@@ -104,8 +116,8 @@ static bool check_change(const context *c, size_t index, const ilap_limit *limit
                   ilap_phrase_figure(c->history->arena, check->figure, "ratio"));
     if (!ilap_has_interval(check->figure))
         check->detail = "one earlier result cannot show the noise between nights";
-    else if (check->verdict == ILAP_GATE_PASS && did_other_work(ilap_last_reading(track)))
-        check->detail = "the newest result had other inputs";
+    else if (check->verdict == ILAP_GATE_PASS && did_other_work(track))
+        check->detail = "a recent result had other inputs";
     return !c->is_yardstick[index];
 }
 
@@ -140,9 +152,38 @@ static bool has_just_ended(const context *c, size_t index) {
         const ilap_reading *last = ilap_last_reading(other);
         if (other->readings.count > 1 && last[-1].run->order > ilap_last_reading(own)->run->order)
             return false;
-        is_measured |= last->run->is_newest;
+        is_measured |=
+            other->series.current && last->run->order > ilap_last_reading(own)->run->order &&
+            (other->series.at == own->series.at || !ilap_last_reading(own)->run->is_recent);
     }
     return is_measured;
+}
+
+/* A job that wrote nothing tonight cannot be told from one that was retired, so it is only named.
+ */
+static void warn_if_missing(const context *c, size_t index) {
+    const double week_s = 7 * 24 * 3600;
+    const ilap_history_series *series = &c->history->series.items[index];
+    const ilap_run *run = ilap_last_reading(&c->records->tracks.items[index])->run;
+    ILAP_EACH (other, &c->history->series)
+        if (other->current && other->name == series->name && other->job == series->job &&
+            other->setup == series->setup &&
+            ilap_last_reading(&c->records->tracks.items[ILAP_INDEX(other, &c->history->series)])
+                    ->run->commit != run->commit)
+            return;
+    if (ilap_newest_run(c->records)->time_s - run->time_s < week_s)
+        ilap_warn(c->history, "not_gated",
+                  "%s is not among the newest results, so it is not gated. Its last is %s.",
+                  ilap_phrase_series(c->history->arena, c->history, series, true), run->path);
+}
+
+/* With no date, it goes by when the file was written. A checkout writes all at one time. */
+static bool may_be_recent(const ilap_records *records, const ilap_damaged_file *file) {
+    if (isfinite(file->time_s))
+        return ilap_newest_run(records)->time_s - file->time_s <= ILAP_NIGHT_S;
+    ILAP_EACH (run, &records->runs)
+        if (!(*run)->is_recent && (*run)->saved_s >= file->saved_s) return false;
+    return ilap_newest_run(records)->saved_s - file->saved_s <= ILAP_NIGHT_S;
 }
 
 static void check_limit(const context *c, const ilap_limit *limit) {
@@ -158,6 +199,8 @@ static void check_limit(const context *c, const ilap_limit *limit) {
         else if (has_just_ended(c, index))
             ilap_add_check(history,
                            begin_check(name_of(c, series), limit, "the newest result lacks it"));
+        else
+            warn_if_missing(c, index);
     }
     if (history->gate.checks.count > before) return;
     ilap_gate_check check = begin_check(
@@ -180,8 +223,9 @@ void ilap_add_history_gate(ilap_result *history, const ilap_records *records) {
     }
     history->gate = (ilap_gate){NAN, ILAP_GATE_PASS};
     ILAP_EACH (limit, limits) check_limit(&c, limit);
-    if (records->damaged &&
-        records->damaged_s >= records->runs.items[records->runs.count - 1]->saved_s)
-        ILAP_EACH (limit, limits)
-            ilap_add_check(history, begin_check(records->damaged, limit, "damaged, and newest"));
+    ILAP_EACH (file, &records->damaged)
+        if (may_be_recent(records, file))
+            ilap_add_check(history, begin_check(file->path, limits->items, "recent, and damaged"));
+    if (ilap_has_warning(history, "future_result"))
+        ilap_add_check(history, begin_check("", limits->items, "a date is in the future"));
 }

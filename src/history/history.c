@@ -1,5 +1,6 @@
 #include "history/history.h"
 
+#include "core/base/calendar.h"
 #include "core/base/text.h"
 #include "history/arrange.h"
 #include "history/files.h"
@@ -25,11 +26,20 @@ static bool explain_nothing(const ilap_result *history, const ilap_strings *path
                      "Save one with --json, such as: inferlap model.onnx --json nightly/1.json");
 }
 
+/* On the same machine and with the same set-up, or else at a later commit. */
 static bool is_measured_later(const ilap_records *records, const ilap_failed_variant *failure) {
-    ILAP_EACH (track, &records->tracks)
-        if (track->series.name == failure->name && track->series.job == failure->job &&
-            ilap_last_reading(track)->run->order > failure->run->order)
+    const ilap_run *run = failure->run;
+    ILAP_EACH (track, &records->tracks) {
+        const ilap_run *later = ilap_last_reading(track)->run;
+        bool is_same = track->series.name == failure->name && later->job == run->job &&
+                       later->experiment == run->experiment && later->order > run->order;
+        if (is_same && later->commit != run->commit && later->commit && run->commit &&
+            !track->parted_by.count)
             return true;
+        ILAP_EACH (fact, &track->parted_by)
+            is_same = is_same && ilap_fact_in(run, failure->facts, fact->name) == fact->text;
+        if (is_same && later->machine == run->machine) return true;
+    }
     return false;
 }
 
@@ -39,9 +49,10 @@ static void note_failures(ilap_result *history, const ilap_records *records) {
     ILAP_EACH (failure, &records->failures) {
         if (!paths.count || paths.items[paths.count - 1] != failure->run->path)
             ILAP_PUSH(arena, &paths, failure->run->path);
-        if (failure->run->is_newest && !is_measured_later(records, failure))
-            ilap_push_unique(arena, &history->history.failed,
-                             ilap_phrase_followed(arena, failure->job, failure->name, NULL, NULL));
+        if (failure->run->is_recent && !is_measured_later(records, failure))
+            ilap_push_unique(
+                arena, &history->history.failed,
+                ilap_phrase_followed(arena, failure->run->job, failure->name, NULL, NULL));
     }
     if (paths.count)
         ilap_warn(history, "failed_variants", "a variant failed in %s, and has no point there.",
@@ -53,7 +64,7 @@ static void warn_of_series(ilap_result *history, const ilap_records *records) {
     ILAP_EACH (track, &records->tracks) {
         const ilap_reading *last = ilap_last_reading(track);
         any_recurs |= track->readings.count > 1;
-        if (last->run->is_newest && last->asked_device)
+        if (track->series.current && last->asked_device)
             ilap_warn(history, "fallback",
                       "in %s, %s did not get the device that it asked for, %s.", last->run->path,
                       track->series.name, last->asked_device);
@@ -72,6 +83,24 @@ static void warn_of_series(ilap_result *history, const ilap_records *records) {
     }
 }
 
+/* Such a result would be the newest for good, and no later night would ever be gated. */
+static void warn_of_future(ilap_result *history, const ilap_records *records) {
+    const double day_s = 24 * 3600, long_gap_s = 30 * day_s;
+    double now_s;
+    if (!history->created || !ilap_parse_moment(history->created, &now_s)) return;
+    for (size_t i = 1; i < records->runs.count; i++) {
+        const ilap_run *run = records->runs.items[i];
+        if (run->time_s < now_s + day_s ||
+            run->time_s - records->runs.items[i - 1]->time_s < long_gap_s)
+            continue;
+        ilap_warn(history, "future_result",
+                  "%s is dated %s, far in the future, and so counts as newer than the others. Mend "
+                  "its date, or remove it.",
+                  run->path, run->created);
+        return;
+    }
+}
+
 bool ilap_make_history(ilap_result *history, const ilap_strings *paths, const ilap_asked *asked,
                        ilap_strings *files, ilap_error *error) {
     ilap_records records = {history->arena, asked};
@@ -85,6 +114,7 @@ bool ilap_make_history(ilap_result *history, const ilap_strings *paths, const il
                               records.runs.items[records.runs.count - 1]->created};
     ilap_add_series(history, &records);
     note_failures(history, &records);
+    warn_of_future(history, &records);
     warn_of_series(history, &records);
     ilap_add_history_gate(history, &records);
     *files = records.files;

@@ -181,7 +181,10 @@ bool ilap_record_result(ilap_records *records, const ilap_result *result, const 
                       time_s,
                       saved_s,
                       share_facts(records, scratch, ilap_list_host_facts(scratch, result)),
-                      records->runs.count};
+                      records->runs.count,
+                      .job = share_text(records, scratch, result->job.name),
+                      .experiment = share_text(records, scratch, result->experiment),
+                      .machine = share_text(records, scratch, name_machine(scratch, result))};
     ILAP_PUSH(records->arena, &records->runs, run);
     const ilap_notes **facts = ILAP_NEW(scratch, const ilap_notes *, result->variants.count);
     for (size_t i = 0; i < result->variants.count; i++)
@@ -192,8 +195,8 @@ bool ilap_record_result(ilap_records *records, const ilap_result *result, const 
             record_variant(records, run, result, variant, facts);
         else
             ILAP_PUSH(records->arena, &records->failures,
-                      {run, share_text(records, scratch, result->job.name),
-                       share_text(records, scratch, variant->name)});
+                      {run, share_text(records, scratch, variant->name),
+                       facts[ILAP_INDEX(variant, &result->variants)]});
     }
     return check_limits(records, error);
 }

@@ -1,6 +1,8 @@
 #include "history/series.h"
 
 #include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "core/base/text.h"
 #include "core/stats/summary.h"
@@ -62,8 +64,9 @@ static bool renames_host_often(const ilap_track *track) {
     return 2 * renamed > track->readings.count;
 }
 
-void ilap_compare_in_substance(ilap_arena *arena, const char *name, const ilap_notes *before,
-                               const ilap_notes *after, ilap_differences *differences) {
+/* A file that only lies elsewhere is no difference. */
+static void compare_in_substance(ilap_arena *arena, const char *name, const ilap_notes *before,
+                                 const ilap_notes *after, ilap_differences *differences) {
     /* Each field that says where something is, and the one that says what it holds. */
     static const char *const places[][2] = {{"model.path", "model.sha256"},
                                             {"model.source", "model.sha256"},
@@ -82,15 +85,26 @@ void ilap_compare_in_substance(ilap_arena *arena, const char *name, const ilap_n
     }
 }
 
+bool ilap_has_new_baseline(const ilap_track *track, size_t index) {
+    const ilap_reading *own = &track->readings.items[index];
+    ilap_arena arena = {0};
+    ilap_differences found = {0};
+    for (size_t back = 1; back <= ILAP_MIN(index, ILAP_SHORTEST_LEVEL); back++)
+        compare_in_substance(&arena, NULL, (own - back)->baseline_facts, own->baseline_facts,
+                             &found);
+    ilap_arena_free(&arena);
+    return found.count;
+}
+
 static ilap_differences list_differences(ilap_arena *arena, const ilap_history_series *series,
                                          const ilap_track *track, const ilap_step *step) {
     const ilap_reading *before = &track->readings.items[step->earliest - 1],
                        *after = &track->readings.items[step->latest];
     ilap_differences all = {0}, of_host = {0};
-    ilap_compare_in_substance(arena, series->name, before->facts, after->facts, &all);
+    compare_in_substance(arena, series->name, before->facts, after->facts, &all);
     if (series->baseline)
-        ilap_compare_in_substance(arena, series->baseline, before->baseline_facts,
-                                  after->baseline_facts, &all);
+        compare_in_substance(arena, series->baseline, before->baseline_facts, after->baseline_facts,
+                             &all);
     ilap_compare_facts(arena, NULL, before->run->facts, after->run->facts, &of_host);
     ILAP_EACH (entry, &of_host)
         if (!ilap_equal(entry->field, "host.name") || !renames_host_often(track))
@@ -110,7 +124,8 @@ static void add_changes(ilap_arena *arena, ilap_history_series *series, const il
                   {(double)step->index, (double)step->earliest, (double)step->latest,
                    ilap_estimate_exp(step->size), is_better ? ILAP_FASTER : ILAP_SLOWER,
                    figure_at_level(series, found, first - 1), figure_at_level(series, found, last),
-                   step->is_gradual, list_differences(arena, series, track, step)});
+                   step->is_gradual, list_differences(arena, series, track, step),
+                   series->baseline != NULL});
     }
 }
 
@@ -118,7 +133,7 @@ static void add_one(ilap_result *history, const ilap_track *track, ilap_step_rul
     ilap_arena *arena = history->arena, scratch = {0};
     ilap_history_series series = track->series;
     series.baseline = baseline_of_all(track);
-    series.current = ilap_last_reading(track)->run->is_newest;
+
     const double *logs = ilap_logs_of(&scratch, track, series.baseline);
     ilap_steps found = ilap_find_steps(&scratch, logs, track->readings.count, rules);
     series.noise = found.noise;
@@ -129,46 +144,88 @@ static void add_one(ilap_result *history, const ilap_track *track, ilap_step_rul
                    own->figure, series.baseline ? own->ratio : ILAP_NO_ESTIMATE,
                    exp(found.levels[i]),
                    fabs(logs[i] - found.levels[i]) >
-                       fmax(FAR_OUT * found.noise, FAR_MARGINS * rules.least_size)});
+                           fmax(FAR_OUT * found.noise, FAR_MARGINS * rules.least_size) &&
+                       !(series.baseline && ilap_has_new_baseline(track, i))});
     }
     add_changes(arena, &series, track, &found);
     ILAP_PUSH(arena, &history->series, series);
     ilap_arena_free(&scratch);
 }
 
+/* A run's date is one text in memory, so it stands for the run. */
+static bool has_run(const ilap_history_series *series, size_t first, size_t last,
+                    const char *created) {
+    for (size_t i = last + 1; i-- > first && strcmp(series->points.items[i].created, created) >= 0;)
+        if (series->points.items[i].created == created) return true;
+    return false;
+}
+
 size_t ilap_find_baseline_series(const ilap_result *history, const ilap_history_series *series) {
-    const ilap_history_point *last = &series->points.items[series->points.count - 1];
+    const char *created = series->points.items[series->points.count - 1].created;
     ILAP_EACH (other, &history->series)
         if (other->name == series->baseline && other->measure == series->measure &&
             other->at == series->at && other->job == series->job &&
-            other->points.items[other->points.count - 1].created == last->created)
+            has_run(other, 0, other->points.count - 1, created))
             return ILAP_INDEX(other, &history->series);
     return SIZE_MAX;
 }
 
-/* A ratio also moves when its baseline does. That is the baseline's change alone if its own series
- * has one then, and this one's figure stayed near to where it was. */
-static bool explains(const ilap_history_series *baseline, const ilap_history_change *theirs,
-                     const ilap_history_series *series, const ilap_history_change *change) {
-    const char *then = baseline->points.items[(size_t)theirs->index].created;
-    for (size_t i = (size_t)change->earliest; i <= (size_t)change->latest; i++)
-        if (series->points.items[i].created == then)
-            return fabs(log(change->to / change->from)) < fabs(log(change->change.value)) / 4;
-    return false;
+static bool are_together(const ilap_history_series *a, const ilap_history_change *own,
+                         const ilap_history_series *b, const ilap_history_change *theirs) {
+    /* A baseline may be in several results a night, so its change began after the point before. */
+    return strcmp(b->points.items[(size_t)theirs->earliest - 1].created,
+                  a->points.items[(size_t)own->latest].created) < 0 &&
+           strcmp(a->points.items[(size_t)own->earliest - 1].created,
+                  b->points.items[(size_t)theirs->latest].created) < 0;
 }
 
-/* Takes the changes that are the baseline's alone out of a paired series, and marks them. */
-static void leave_to_baseline(ilap_history_series *series, const ilap_history_series *baseline,
-                              bool *is_its_own) {
-    size_t kept = 0;
+static int by_index(const void *left, const void *right) {
+    const ilap_history_change *a = left, *b = right;
+    return (a->index > b->index) - (a->index < b->index);
+}
+
+/* The changes of a paired series' own figures. */
+static ilap_history_changes find_unpaired(ilap_arena *arena, ilap_history_series series,
+                                          const ilap_track *track, ilap_step_rules rules) {
+    ilap_arena scratch = {0};
+    ilap_steps found = ilap_find_steps(&scratch, ilap_logs_of(&scratch, track, false),
+                                       track->readings.count, rules);
+    series.baseline = NULL;
+    series.changes = (ilap_history_changes){0};
+    add_changes(arena, &series, track, &found);
+    ilap_arena_free(&scratch);
+    return series.changes;
+}
+
+/* A ratio also moves when its baseline does, and stays when both do. So where the baseline itself
+ * changed, the variant's own figure tells. That is where something recorded of the baseline
+ * changed, or where the ratio moved and the variant's figure hardly did; `is_its_own` then gets a
+ * mark. */
+static void allow_for_baseline(ilap_arena *arena, ilap_history_series *series,
+                               const ilap_track *track, ilap_step_rules rules,
+                               const ilap_history_series *baseline, bool *is_its_own) {
+    ilap_history_changes kept = {0}, unpaired = baseline->changes.count
+                                                    ? find_unpaired(arena, *series, track, rules)
+                                                    : kept;
     ILAP_EACH (change, &series->changes) {
-        bool is_explained = false;
+        bool is_replaced = false,
+             stayed = fabs(log(change->to / change->from)) < fabs(log(change->change.value)) / 4;
         ILAP_EACH (theirs, &baseline->changes)
-            if (explains(baseline, theirs, series, change))
-                is_explained = is_its_own[ILAP_INDEX(theirs, &baseline->changes)] = true;
-        if (!is_explained) series->changes.items[kept++] = *change;
+            if (are_together(series, change, baseline, theirs) &&
+                (stayed || theirs->differences.count))
+                is_replaced = is_its_own[ILAP_INDEX(theirs, &baseline->changes)] = true;
+        if (!is_replaced) ILAP_PUSH(arena, &kept, *change);
     }
-    series->changes.count = kept;
+    ILAP_EACH (change, &unpaired) {
+        bool is_wanted = false;
+        ILAP_EACH (theirs, &baseline->changes)
+            is_wanted |=
+                are_together(series, change, baseline, theirs) &&
+                (is_its_own[ILAP_INDEX(theirs, &baseline->changes)] || theirs->differences.count);
+        if (is_wanted) ILAP_PUSH(arena, &kept, *change);
+    }
+    if (kept.count) qsort(kept.items, kept.count, sizeof *kept.items, by_index);
+    series->changes = kept;
 }
 
 /* What moved a baseline and all that is paired with it, while nothing recorded changed, is most
@@ -197,7 +254,9 @@ void ilap_add_series(ilap_result *history, const ilap_records *records) {
         size_t i = series->baseline ? ilap_find_baseline_series(history, series) : SIZE_MAX;
         if (i == SIZE_MAX) continue;
         if (!is_its_own[i]) is_its_own[i] = ILAP_NEW(&scratch, bool, all[i].changes.count);
-        leave_to_baseline(series, &all[i], is_its_own[i]);
+        allow_for_baseline(history->arena, series,
+                           &records->tracks.items[ILAP_INDEX(series, &history->series)], rules,
+                           &all[i], is_its_own[i]);
     }
     for (size_t i = 0; i < history->series.count; i++)
         if (is_its_own[i]) set_shared_apart(history->arena, &all[i], is_its_own[i]);

@@ -13,6 +13,6 @@ ilap_step_rules ilap_rules_for(const ilap_result *history, const ilap_records *r
 double *ilap_logs_of(ilap_arena *arena, const ilap_track *track, bool of_ratio);
 /* The track of the same measure of a paired series' baseline, as an index; or SIZE_MAX. */
 size_t ilap_find_baseline_series(const ilap_result *history, const ilap_history_series *series);
-/* As ilap_compare_facts(), but that a file which only lies elsewhere is no difference. */
-void ilap_compare_in_substance(ilap_arena *arena, const char *name, const ilap_notes *before,
-                               const ilap_notes *after, ilap_differences *differences);
+/* Whether something recorded of a paired track's baseline changed in the results just before this
+ * one, too lately for a new level to have formed. */
+bool ilap_has_new_baseline(const ilap_track *track, size_t index);

@@ -79,18 +79,19 @@ static void say_event(ilap_page *page, const ilap_result *history, const ilap_ev
     ilap_arena *arena = page->text.arena;
     const ilap_history_series *series = event->series;
     const ilap_history_change *change = event->change;
-    bool is_speed = ilap_equal(series->unit, "ns") || ilap_equal(series->unit, "per_second");
+    bool is_paired = change->paired && series->baseline,
+         is_speed = ilap_equal(series->unit, "ns") || ilap_equal(series->unit, "per_second");
     ilap_say(page, ILAP_PLAIN, "%s ", ilap_phrase_series(arena, history, series, true));
-    ilap_say(page, ilap_style_of_verdict(change->verdict), "%sgot %s %s",
+    ilap_say(page, ilap_style_of_verdict(change->verdict), "%sgot %s%s%s %s",
              change->gradual ? "gradually " : "",
              (is_speed ? ilap_verdict_names : ilap_change_verdict_names)[change->verdict],
+             is_paired ? " against " : "", is_paired ? series->baseline : "",
              phrase_time(arena, event));
     ilap_say(page, ILAP_PLAIN, ": its %s changed by %s", ilap_phrase_series_measure(arena, series),
              ilap_phrase_figure(arena, change->change, "ratio"));
-    if (series->baseline)
-        ilap_say(page, ILAP_PLAIN, " against %s", series->baseline);
-    else
-        ilap_say(page, ILAP_PLAIN, ", from %s to %s",
+    if (!is_paired || (change->to > change->from) != (change->change.value > 1))
+        ilap_say(page, ILAP_PLAIN,
+                 is_paired ? ", though its own went from %s to %s" : ", from %s to %s",
                  ilap_phrase_value(arena, change->from, series->unit),
                  ilap_phrase_value(arena, change->to, series->unit));
     if (event->others.count)
@@ -107,11 +108,12 @@ static void say_shared(ilap_page *page, const ilap_event *event) {
     ilap_say(page, ILAP_CAUTION, "%s and what is paired with it moved together %s",
              ilap_phrase_followed(arena, series->job, series->name, series->test, series->setup),
              phrase_time(arena, event));
-    ILAP_SAY_LINE(page, ILAP_PLAIN,
-                  ", by %s in the %s. Nothing that is recorded changed, so it is the machine or "
-                  "something that they share.",
-                  ilap_phrase_value(arena, event->change->change.value, "ratio"),
-                  ilap_phrase_series_measure(arena, series));
+    ILAP_SAY_LINE(
+        page, ILAP_PLAIN,
+        ", by %s in the %s. Nothing recorded of that baseline changed, so it is the machine or "
+        "something that they share.",
+        ilap_phrase_value(arena, event->change->change.value, "ratio"),
+        ilap_phrase_series_measure(arena, series));
 }
 
 static void say_no_change(ilap_page *page, const ilap_result *history) {
@@ -125,8 +127,7 @@ static void say_no_change(ilap_page *page, const ilap_result *history) {
         return;
     }
     ilap_say(page, ILAP_BOLD, "No lasting change was found");
-    ILAP_SAY_LINE(page, ILAP_PLAIN,
-                  " in %.0f results. A change that is not well above the noise would not show.",
+    ILAP_SAY_LINE(page, ILAP_PLAIN, " in %.0f results, beyond their noise.",
                   history->history.results);
 }
 
@@ -146,6 +147,7 @@ static void say_newest(ilap_page *page, const ilap_result *history) {
         ilap_say(page, ILAP_CAUTION, "The newest %s of %s stands out",
                  ilap_phrase_series_measure(arena, series),
                  ilap_phrase_series(arena, history, series, true));
+        if (series->baseline) ilap_say(page, ILAP_CAUTION, " against %s", series->baseline);
         ILAP_SAY_LINE(page, ILAP_PLAIN,
                       ", at %s from its level. It is a change once it lasts for %d results.",
                       ilap_phrase_value(arena, ratio, "ratio"), ILAP_SHORTEST_LEVEL);

@@ -31,7 +31,11 @@ static void add_figures(ilap_table *t, const ilap_history_series *series) {
         series ? ilap_point_of(series, (double)series->points.count - 1) : NULL;
     for (size_t i = 0; series && i < series->points.count; i++)
         ILAP_PUSH(t->arena, &values, ilap_followed_in(series, &series->points.items[i]).value);
-    ilap_add_text(t, "measure", series ? ilap_phrase_series_measure(t->arena, series) : NULL,
+    ilap_add_text(t, "measure",
+                  series
+                      ? ilap_format(t->arena, "%s%s", ilap_phrase_series_measure(t->arena, series),
+                                    series->baseline ? "*" : "")
+                      : NULL,
                   ILAP_PLAIN);
     ilap_set_need(t, ILAP_NAMES_ROW);
     ilap_add_text(t, "over time", ilap_draw_sparkline(t->arena, &values, SPARKLINE_CELLS),
@@ -78,12 +82,10 @@ static void say_baselines(ilap_page *page, const ilap_result *history) {
     ILAP_EACH (series, &history->series)
         if (series->baseline) ilap_push_unique(page->text.arena, &baselines, series->baseline);
     if (!baselines.count) return;
-    ilap_say_label(page, ILAP_DIM, "paired");
+    ilap_say_label(page, ILAP_DIM, "*");
     ILAP_SAY_LINE(page, ILAP_PLAIN,
-                  "times that were measured beside %s are followed as a ratio to %s, which cancels "
-                  "the night's speed",
-                  ilap_phrase_few(page->text.arena, &baselines),
-                  baselines.count > 1 ? "those" : "it");
+                  "drawn and followed as a ratio to %s, which cancels the night's speed",
+                  ilap_phrase_few(page->text.arena, &baselines));
 }
 
 static void say_spikes(ilap_page *page, const ilap_result *history) {

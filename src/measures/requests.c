@@ -162,7 +162,9 @@ void ilap_warn_of_kept_answers(ilap_result *result, const ilap_variant_result *v
         }
     }
     double first_ns = ilap_median_of(&firsts_ns), later_ns = ilap_median_of(&laters_ns);
-    if (firsts_ns.count >= FEWEST_REPEATED && first_ns > SLOWER * later_ns + MARGIN_NS)
+    ilap_find_variant(result, variant->name)->requests.repeats_are_faster =
+        firsts_ns.count >= FEWEST_REPEATED && first_ns > SLOWER * later_ns + MARGIN_NS;
+    if (variant->requests.repeats_are_faster)
         ilap_warn(
             result, "cached_input",
             "%s takes %s for a request that is new to its process, and %s when that comes again. "

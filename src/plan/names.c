@@ -8,8 +8,12 @@
 
 static const char *stem_of(ilap_arena *arena, const ilap_model *model) {
     if (model->stem) return model->stem;
-    if (model->format && model->format->folder_file)
-        return ilap_path_name(ilap_path_resolve(arena, ilap_path_folder(arena, model->file.path)));
+    if (model->format && model->format->folder_file) {
+        const char *folder = ilap_path_folder(arena, model->file.path),
+                   *own = ilap_path_name(folder);
+        /* A link keeps its own name, and "." has none. */
+        return own[strspn(own, ".")] ? own : ilap_path_name(ilap_path_resolve(arena, folder));
+    }
     const char *name = ilap_path_name(model->name);
     size_t length =
         model->format && model->format->stem_length ? model->format->stem_length(name) : 0;

@@ -25,7 +25,7 @@ const ilap_form ilap_history_change_form = ILAP_RECORD(
     C(verdict, ILAP_ONE_OF(ilap_change_verdict_names), ILAP_REQUIRED),
     C(earliest, &ilap_amount, ILAP_REQUIRED), C(latest, &ilap_amount, ILAP_REQUIRED),
     C(from, &ilap_real, ILAP_REQUIRED), C(to, &ilap_real, ILAP_REQUIRED), C(gradual, &ilap_switch),
-    C(differences, ILAP_LIST_OF(&ilap_difference_form), ILAP_EVEN_EMPTY));
+    C(paired, &ilap_switch), C(differences, ILAP_LIST_OF(&ilap_difference_form), ILAP_EVEN_EMPTY));
 
 const ilap_form ilap_history_series_form = ILAP_RECORD(
     ilap_history_series, "series", "One measure of one variant on one machine, the oldest first.",

@@ -24,6 +24,7 @@ typedef struct ilap_history_change {
     double from, to;      /* the figure at each level */
     bool gradual;
     ilap_differences differences;
+    bool paired; /* it is of the ratio to the baseline */
 } ilap_history_change;
 typedef ILAP_LIST(ilap_history_change) ilap_history_changes;
 

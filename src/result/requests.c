@@ -22,6 +22,7 @@ const ilap_form ilap_requests_form = ILAP_RECORD(
     F(ilap_requests_record, most_size, &ilap_amount),
     F(ilap_requests_record, mean_size, &ilap_positive),
     F(ilap_requests_record, padding, &ilap_positive), F(ilap_requests_record, notes, &ilap_texts),
+    F(ilap_requests_record, repeats_are_faster, &ilap_switch),
     F(ilap_requests_record, timed, ILAP_LIST_OF(&timed_form), ILAP_IS_SAMPLES));
 
 const ilap_form ilap_audio_form = ILAP_RECORD(

@@ -18,7 +18,9 @@ typedef struct ilap_requests_record {
     const char *unit;
     double least_size, most_size, mean_size, padding;
     ilap_strings notes;
+
     ilap_timed_requests timed;
+    bool repeats_are_faster;
 } ilap_requests_record;
 
 typedef struct ilap_audio_record {

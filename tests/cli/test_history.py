@@ -123,7 +123,7 @@ def test_what_moves_both_with_no_recorded_cause_is_told_as_the_machines(tool, fo
     assert not changes(outcome) and "moved together on 2026-01-08, by +1" in outcome.answer
     assert [change["index"] for change in series_of(outcome, name="main")["shared_changes"]] == [7]
     paired_nights(folder, noisy(STEP), noisy([1] * 12, 0.005, 1), changed_from=7)
-    assert changes(tool("history", "nightly")) == {("main", "median", 7)}
+    assert changes(tool("history", "nightly")) == {("main", "median", 7), ("new", "median", 7)}
     paired_nights(folder, noisy(STEP), noisy([10 * MS / ns for ns in STEP], 0.005, 1))
     assert changes(tool("history", "nightly")) == {("main", "median", 7)}
 
@@ -173,7 +173,7 @@ def test_what_is_no_lasting_step_is_not_called_one(tool, folder):
     assert not changes(outcome) and paths[5].name in outcome.out
     assert outcome.out.startswith("The newest median of model stands out")
     shutil.rmtree(folder)
-    save_series(folder, noisy([10 * MS * 1.01**i for i in range(40)], 0.005))
+    save_series(folder, noisy([10 * MS * 1.02 ** max(i - 20, 0) for i in range(40)]))
     out = tool("history", "nightly").out
     assert "gradually got slower" in out and "That is result" not in out
 
@@ -221,7 +221,9 @@ def test_a_gate_with_little_behind_it_does_not_pass(tool, folder):
     assert "cannot show the noise" in tool("history", "nightly", "--limit=median=+5%", code=4).out
     save_series(folder, noisy([10 * MS] * 9))
     save(folder, 9, variant("model", 5 * MS), host={"cpu": "Other CPU"})
-    assert "not_gated" in tool("history", "nightly", "--limit=median=+5%", code=4).warnings
+    save(folder, 9, variant("other", MS), minutes=1)
+    outcome = tool("history", "nightly", "--limit=median=+5%", code=4)
+    assert "first on this machine" in outcome.out and "not_gated" in outcome.warnings
     assert "does not follow output" in tool.refuses("history", "nightly", "--limit=output=match")
 
 
@@ -259,19 +261,69 @@ def test_a_newest_result_that_cannot_be_trusted_does_not_pass(tool, folder, spoi
     tool("history", "nightly")
 
 
-def test_a_newest_file_that_is_cut_short_does_not_pass_on_the_one_before(tool, folder):
-    *_, last = save_series(folder, noisy([10 * MS] * 9))
-    last.write_text(last.read_text()[:200])
-    assert "damaged, and newest" in tool("history", "nightly", "--limit=median=+9%", code=4).out
-    os.utime(last, (0, 0))
+def test_a_recent_file_that_is_damaged_does_not_pass_on_the_one_before(tool, folder):
+    first, *others, last = save_series(folder, noisy([10 * MS] * 9))
+    save(folder, 8, variant("later job", MS), minutes=5)
+    first.write_text(first.read_text()[:200])
     tool("history", "nightly", "--limit=median=+9%")
+    last.write_text(last.read_text()[:200])
+    assert "recent, and damaged" in tool("history", "nightly", "--limit=median=+9%", code=4).out
+    last.write_text("")
+    for path in others:
+        os.utime(path, (0, 0))
+    assert "recent, and damaged" in tool("history", "nightly", "--limit=median=+9%", code=4).out
+
+
+def test_every_command_of_a_night_is_gated(tool, folder):
+    """Both have the reference, and each has its own commit."""
+    for i, ns in enumerate(noisy([10 * MS] * 9)):
+        for minutes, name in enumerate("ab"):
+            main = variant("main", ns)
+            own = variant(name, ns * (3 if (i, name) == (8, "a") else 1), against=main)
+            save(folder, i, main, own, minutes=minutes, commit=f"{i}{name}")
+    outcome = tool("history", "nightly", "--limit=median=+10%", code=1)
+    assert checks(outcome) == {("a", "median"): "fail", ("b", "median"): "pass"}
+
+
+@pytest.mark.parametrize(("other", "code"), [({}, 0), ({"cpu": "Other CPU"}, 3)])
+def test_only_a_later_result_of_its_own_machine_clears_a_failure(tool, folder, other, code):
+    save_series(folder, noisy([10 * MS] * 9), minutes=5)
+    failed = {"name": "model", "status": "failed", "error": "it crashed"}
+    save(folder, 8, failed, host=nights.HOST | other)
+    tool("history", "nightly", "--limit=median=+10%", code=code)
+
+
+def test_a_date_in_the_future_does_not_turn_the_gate_off(tool, folder):
+    save_series(folder, noisy([10 * MS] * 9 + [20 * MS]))
+    save(folder, 20, variant("model", 10 * MS), created="2950-01-01")
+    assert "future_result" in tool("history", "nightly", "--limit=median=+10%", code=4).warnings
+
+
+@pytest.mark.parametrize("earlier", [4, 12])
+def test_a_slowdown_fails_until_it_is_a_change_at_its_own_date(tool, folder, earlier):
+    for slow in (1, 2, 3):
+        save_series(folder, noisy([10 * MS] * earlier + [15 * MS] * slow))
+        outcome = tool("history", "nightly", "--limit=median=+10%", code=1)
+        assert changes(outcome) == ({("model", "median", earlier)} if slow == 3 else set())
+        assert ("stands out" in outcome.answer) == (slow < 3)
+
+
+@pytest.mark.parametrize("ratio", [1, 0.6])
+def test_where_the_baseline_changed_a_variants_own_figure_tells(tool, folder, ratio):
+    main = noisy([10 * MS] * 7 + [20 * MS] * 5, 0.005)
+    paired_nights(folder, main, noisy([1] * 7 + [ratio] * 5, 0.005, 1), changed_from=7)
+    [change] = series_of(tool("history", "nightly"), name="new")["changes"]
+    assert change["change"]["value"] == pytest.approx(2 * ratio, rel=0.02)
+    assert (change["index"], change["verdict"], change.get("paired")) == (7, "worse", None)
 
 
 def test_a_variant_that_is_no_longer_measured_is_not_gated(tool, folder):
     for i, ns in enumerate(noisy([10 * MS] * 12)):
         gone = [variant("old", 10 * MS, memory=(100 + 100 * (i == 8)) * MIB)] * (i < 9)
         save(folder, i, variant("model", ns), *gone)
-    assert checks(tool("history", "nightly", "--limit=memory=+5%")) == {("model", "memory"): "pass"}
+    outcome = tool("history", "nightly", "--limit=memory=+5%")
+    assert checks(outcome) == {("model", "memory"): "pass"}
+    assert "old is not among the newest" in outcome.warnings["not_gated"]
 
 
 def test_other_files_are_named_and_skipped(tool, folder):

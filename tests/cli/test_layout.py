@@ -87,6 +87,17 @@ def test_many_variants_do_not_hide_one_whose_output_differs(tool):
     assert "differs in v3" in tool.raw("report", results.save(tool.folder / "r.json", *many)).out
 
 
+def test_many_variants_do_not_hide_the_stalls_of_the_fastest(exact):
+    source = """
+        def load(ctx):
+            calls, us = itertools.count(), int(ctx.param("us"))
+            return lambda: take(50 * us if us < 500 and next(calls) % 5 == 0 else us)
+    """
+    sweep = "--sweep=param.us=500,400,300,200,100"
+    answer = exact(write_target(exact, source), sweep, "--launches=4", "--runs=100").answer
+    assert answer.startswith("us=100 is the fastest") and "us=100: its" in answer
+
+
 def test_the_bar_of_a_phase_is_as_long_as_its_share(exact):
     """One is seldom slow, and one repeats around it: neither's share is its median's span."""
     source = """

@@ -161,7 +161,9 @@ def test_an_answer_that_is_kept_is_noticed(exact):
         return lambda: (take(10), answer(ctx.inputs["us"].item()))[0]
     """
     arguments = write_target(exact, source), "--requests", timed_set(exact, range(900, 920))
-    assert "when that comes again" in exact(*arguments, *fixed(1, 60)).warnings["cached_input"]
+    outcome = exact(*arguments, *fixed(1, 60))
+    assert "when that comes again" in outcome.warnings["cached_input"]
+    assert "holds only if yours repeat" in outcome.answer
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,13 @@
 """Servers under load: that the requests come as they were asked for."""
 
 import itertools
+import json
 import threading
 import time
 
 import pytest
 from doubles.server import TOKENS
-from harness import first_point
+from harness import ROOT, first_point
 
 
 def test_a_window_that_no_request_arrives_in_blames_no_client(tool, server):
@@ -56,3 +57,21 @@ def test_requests_are_sent_whether_or_not_the_server_keeps_up(tool, server):
     assert not crowd.is_set()
     tool("throughput", server.model, *flags)
     assert crowd.is_set()
+
+
+def test_a_reply_with_no_outputs_is_no_success(tool, server):
+    server.faults["/infer"] = lambda h: h.answer({"outputs": []})
+    assert '"outputs" is empty' in tool.quick(server.model, code=3).err
+
+
+def test_a_server_that_slows_down_is_told(tool):
+    saved = json.loads((ROOT / "tests/formats/1/throughput.json").read_text())
+    point = saved["variants"][0]["throughput"]["points"][-1]
+    window = point["windows"][0]
+    point["windows"] = [
+        window | {"round": i, "samples_ns": [1e6 * (1 + i)] * len(window["samples_ns"])}
+        for i in range(6)
+    ]
+    tool.write("r.json", json.dumps(saved))
+    outcome = tool("report", "r.json", "--measure=mean")
+    assert "from 1.00 ms to 6.00 ms" in outcome.warnings["slows_down"]

@@ -19,7 +19,8 @@ static void draw(ilap_random *random, shape s, double *values) {
     for (size_t i = 0; i < s.nights; i++) {
         noise =
             s.carry_over * noise + sqrt(1 - s.carry_over * s.carry_over) * random_normal(random);
-        values[i] = NOISE * noise + (i >= s.at && i < s.until ? s.size : 0) + s.slope * (double)i +
+        values[i] = NOISE * noise + (i >= s.at && i < s.until ? s.size : 0) +
+                    s.slope * (double)(i - ILAP_MIN(i, s.at)) +
                     (ilap_random_unit(random) < s.spikes ? 0.2 + ilap_random_unit(random) : 0);
     }
 }
@@ -85,7 +86,8 @@ TEST(a_slowdown_that_was_mended_is_two_steps) {
 
 TEST(a_creep_is_gradual) {
     shares found = simulate((shape){NIGHTS, .slope = 0.002});
-    assert_true(found.any >= 0.95 && found.gradual >= 0.6);
+    assert_true(found.any >= 0.95 && found.gradual >= 0.9);
+    assert_true(simulate((shape){60, .at = 30, .slope = 0.03}).gradual >= 0.9);
 }
 
 TEST(a_new_night_lies_within_its_interval) {

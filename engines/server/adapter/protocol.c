@@ -61,7 +61,14 @@ json_t *parse_json(reply *r, size_t size, const char *key) {
 }
 
 json_t *glance_at_json(reply *r, size_t size, const char *key) {
-    if (size <= LONGEST_PARSED_AT_ONCE) return parse_json(r, size, key);
+    if (size <= LONGEST_PARSED_AT_ONCE) {
+        json_t *parsed = parse_json(r, size, key);
+        if (!parsed || json_array_size(json_object_get(parsed, key))) return parsed;
+        /* A server may shed load so. */
+        json_decref(parsed);
+        refuse_reply(r, NULL, "the reply's \"%s\" is empty", key);
+        return NULL;
+    }
     const char *first = r->body.data, *last = first + size - 1;
     while (first < last && isspace((unsigned char)*first)) first++;
     while (first < last && isspace((unsigned char)*last)) last--;

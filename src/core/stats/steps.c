@@ -67,12 +67,14 @@ static void cut_spikes(series *s, const double *values, double noise) {
     enum { RAREST = 8, FEW = 8 };
     /* Few values tell their noise only roughly. */
     double far = SPIKE * noise * (1 + FEW / (double)s->count);
-    size_t spikes = 0;
+    size_t spikes = 0; /* two in a row count once */
+    bool was_spike = false;
     for (size_t i = 0; i < s->count; i++) {
         double usual = nearest_side(values, s->count, i), off = fabs(values[i] - usual);
         bool is_spike = off > far && !lasts(values, s->count, i, usual, fmin(off / 2, far));
         s->values[i] = is_spike ? usual : values[i];
-        spikes += is_spike;
+        spikes += is_spike && !was_spike;
+        was_spike = is_spike;
     }
     if (spikes > ILAP_MAX(s->count / RAREST, 1))
         memcpy(s->values, values, s->count * sizeof *values);
@@ -231,14 +233,17 @@ static double gain_of_line(const series *s, size_t from, size_t to) {
 static size_t count_stairs(const series *s, const size_t *edge, double noise) {
     const size_t *last_edge = s->edges.items + s->edges.count - 1;
     bool rises = size_at(s, edge[-1], *edge, edge[1]) > 0;
-    double gain = 0;
-    size_t stairs = 0;
-    for (const size_t *own = edge;
-         own < last_edge && (size_at(s, own[-1], *own, own[1]) > 0) == rises; own++) {
-        size_t further = (size_t)(own - edge);
-        gain += gain_at(s, edge[-1], *own, own[1]);
-        if (gain_of_line(s, edge[-1], own[1]) > gain - (double)further * STAIR_COST * noise * noise)
-            stairs = further + 1;
+    size_t stairs = gain_of_line(s, edge[-1], edge[1]) > gain_at(s, edge[-1], *edge, edge[1]);
+    for (const size_t *last = edge + 1;
+         last < last_edge && (size_at(s, last[-1], *last, last[1]) > 0) == rises; last++) {
+        /* A slope may start from a long level, and end in one, so only a stair's length of each
+         * counts. */
+        size_t from = *edge - ILAP_MIN(*edge - edge[-1], edge[1] - *edge),
+               to = *last + ILAP_MIN(last[1] - *last, *last - last[-1]);
+        double gain = -(double)(last - edge) * STAIR_COST * noise * noise;
+        for (const size_t *own = edge; own <= last; own++)
+            gain += gain_at(s, from, *own, ILAP_MIN(own[1], to));
+        if (gain_of_line(s, from, to) > gain) stairs = (size_t)(last - edge) + 1;
     }
     return stairs;
 }

@@ -121,8 +121,13 @@ static void say_row(ilap_page *page, const ilap_row *row, const columns *band, b
     bool has_news = is_first_band;
     for (size_t i = 0; i < placed.count; i++) {
         const column *own = &placed.items[i];
-        lines[i] =
-            ilap_wrap(&arena, text_at(&arena, row, own->index), own->width, own->width, false);
+        /* The rest of a name must not read as a row of its own. */
+        size_t indent = !i && own->width >= NARROW_TEXT ? GAP : 0;
+        lines[i] = ilap_wrap(&arena, text_at(&arena, row, own->index), own->width,
+                             own->width - indent, false);
+        for (size_t line = 1; line < lines[i].count; line++)
+            lines[i].items[line] =
+                ilap_format(&arena, "%*s%s", (int)indent, "", lines[i].items[line]);
         height = ILAP_MAX(height, lines[i].count);
         has_news |= own->need != ILAP_NAMES_ROW && *lines[i].items[0];
     }

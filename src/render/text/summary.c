@@ -134,8 +134,7 @@ static void say_lead(ilap_page *page, const ilap_result *result, const ilap_lead
         say_comparison(page, result, lead->name, speedup);
     }
     if (fastest->output.verdict == ILAP_DIFFERS)
-        ilap_say(page, ILAP_BAD, "; the output of %s differs from that of %s", fastest->name,
-                 fastest->output.against);
+        ilap_say(page, ILAP_BAD, "; the output of %s differs", label(arena, result, lead->name));
     end_sentence(page);
 }
 
@@ -269,7 +268,7 @@ static void say_verdicts(ilap_page *page, const ilap_result *result) {
 
 static void say_outputs(ilap_page *page, const ilap_result *result) {
     ilap_arena *arena = page->text.arena;
-    ilap_strings differing = {0}, unchecked = {0};
+    ilap_strings differing = {0}, unlike = {0}, unchecked = {0};
     size_t close = 0;
     ILAP_EACH (variant, &result->variants) {
         const ilap_output_check *output = &variant->output;
@@ -277,12 +276,19 @@ static void say_outputs(ilap_page *page, const ilap_result *result) {
         close += output->verdict == ILAP_CLOSE;
         if (output->verdict == ILAP_DIFFERS)
             ILAP_PUSH(arena, &differing, label(arena, result, variant->name));
-        else if (ilap_style_of_output(output) == ILAP_CAUTION || output->unchecked.count)
+        else if (output->verdict == ILAP_INCOMPARABLE)
+            ILAP_PUSH(arena, &unlike, label(arena, result, variant->name));
+        else if (output->verdict == ILAP_UNCHECKED || output->unchecked.count ||
+                 output->requests < variant->requests.count)
             ILAP_PUSH(arena, &unchecked, label(arena, result, variant->name));
     }
     if (differing.count)
         ILAP_SAY_LINE(page, ILAP_BAD, "The output differs in %s.",
                       ilap_phrase_few(arena, &differing));
+    if (unlike.count)
+        ILAP_SAY_LINE(page, ILAP_CAUTION,
+                      "The output has another shape or type in %s, so the work may differ.",
+                      ilap_phrase_few(arena, &unlike));
     if (unchecked.count)
         ILAP_SAY_LINE(page, ILAP_CAUTION, "The output could not be fully checked in %s.",
                       ilap_phrase_few(arena, &unchecked));
@@ -292,23 +298,41 @@ static void say_outputs(ilap_page *page, const ilap_result *result) {
 /* A sentence for each of many variants would only repeat the table. */
 static void say_briefly(ilap_page *page, const ilap_result *result) {
     enum { MOST_STORIES = 2 };
-    size_t stories = 0;
+    size_t stories = 0, untold = 0;
     if (does_unlike_work(page->text.arena, result))
         say_ranges(page, result);
     else if (result->leads.count)
         say_lead(page, result, result->leads.items);
     say_verdicts(page, result);
     say_outputs(page, result);
-    ILAP_EACH (variant, &result->variants)
+    const ilap_variant_result *lead =
+        result->leads.count ? ilap_find_variant(result, result->leads.items->name) : NULL;
+    if (lead)
+        ilap_say_other_stories(page, label(page->text.arena, result, lead->name), &lead->measures);
+    ILAP_EACH (variant, &result->variants) {
+        if (variant == lead) continue;
         if (stories < MOST_STORIES || ilap_shows_detail(page))
-            stories += ilap_say_other_stories(page, variant->name, &variant->measures);
+            stories += ilap_say_other_stories(page, label(page->text.arena, result, variant->name),
+                                              &variant->measures);
+        else
+            untold += ilap_say_other_stories(&(ilap_page){.text.arena = page->text.arena}, "",
+                                             &variant->measures);
+    }
+    if (untold) ILAP_SAY_LINE(page, ILAP_PLAIN, "--verbose tells the like of %zu more.", untold);
 }
 
-static void say_doubts(ilap_page *page, const ilap_result *result) {
-    ILAP_EACH (variant, &result->variants)
-        if (variant->doubt && ilap_variant_is_ok(variant))
+void ilap_say_doubts(ilap_page *page, const ilap_result *result) {
+    ILAP_EACH (variant, &result->variants) {
+        if (!ilap_variant_is_ok(variant)) continue;
+        if (variant->doubt)
             ILAP_SAY_LINE(page, ILAP_CAUTION, "But %s %s, so its time may mislead.", variant->name,
                           variant->doubt);
+        else if (variant->requests.repeats_are_faster)
+            ILAP_SAY_LINE(page, ILAP_CAUTION,
+                          "But %s is far faster on a request that it has met before, so its time "
+                          "holds only if yours repeat.",
+                          variant->name);
+    }
 }
 
 static void say_each(ilap_page *page, const ilap_result *result) {
@@ -347,7 +371,7 @@ void ilap_say_summary(ilap_page *page, const ilap_result *result) {
         is_unclear |= speedup.baseline && speedup.verdict == ILAP_UNCLEAR;
     }
     (sentences > MOST_SENTENCES ? say_briefly : say_each)(page, result);
-    say_doubts(page, result);
+    ilap_say_doubts(page, result);
     ilap_hint_coverage(page, result);
     if (is_unclear) ilap_hint_more_time(page, result, 2, "halve the interval");
 }

@@ -6,6 +6,9 @@
 /* The answer: each speedup in words, or for many variants the fastest and a count of verdicts. */
 void ilap_say_summary(ilap_page *page, const ilap_result *result);
 
+/* A sentence on each variant whose time may mislead. */
+void ilap_say_doubts(ilap_page *page, const ilap_result *result);
+
 /* Goes on with a sentence: ", and its output is close (...)". */
 void ilap_say_output(ilap_page *page, const ilap_variant_result *variant);
 

@@ -79,8 +79,11 @@ void ilap_name_row(ilap_table *t, const ilap_sweep *sweep, const ilap_variant_re
                   sweep->model ? NULL : ilap_name_without(t->arena, variant, &sweep->settings),
                   ILAP_PLAIN);
     ILAP_EACH (path, &sweep->settings) {
-        ilap_add_text(t, ilap_phrase_swept(*path), ilap_pairs_find(&variant->sweep.point, *path),
-                      ILAP_PLAIN);
+        size_t alike = 0;
+        ILAP_EACH (other, &sweep->settings)
+            alike += ilap_equal(ilap_phrase_swept(*other), ilap_phrase_swept(*path));
+        ilap_add_text(t, alike > 1 ? *path : ilap_phrase_swept(*path),
+                      ilap_pairs_find(&variant->sweep.point, *path), ILAP_PLAIN);
         ilap_set_need(t, ILAP_NAMES_ROW);
     }
 }

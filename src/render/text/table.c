@@ -24,7 +24,8 @@ typedef struct {
     ilap_table t;
     const ilap_result *result;
     ilap_sweep sweep;
-    bool shows_detail, counts_items, has_tokens, has_p99, has_speedups, has_output_to_heed;
+    bool shows_detail, counts_items, has_tokens, has_p99, has_speedups, has_output_to_heed,
+        names_tell_threads;
 } layout;
 
 static void add_measure(ilap_table *t, const ilap_measure *measure, ilap_estimate figure) {
@@ -145,7 +146,7 @@ static void add_what_ran(layout *l, const ilap_variant_result *variant) {
                   ILAP_PLAIN);
     ilap_set_need(t, ILAP_WANTED);
     add_count(t, "threads", hides_threads ? 0 : ilap_effective(&variant->settings, "threads"));
-    ilap_set_need(t, ILAP_WANTED);
+    ilap_set_need(t, l->names_tell_threads ? ILAP_IF_ROOM : ILAP_WANTED);
 }
 
 /* A language model is judged by its rate, which then has the interval. */
@@ -209,6 +210,7 @@ static layout plan_table(const ilap_page *page, const ilap_result *result) {
         l.has_p99 &= isfinite(variant->latency_ns.p99);
         l.has_output_to_heed |=
             variant->output.against && ilap_style_of_output(&variant->output) != ILAP_PLAIN;
+        l.names_tell_threads |= strstr(variant->name, "threads=") != NULL;
         l.has_speedups |= ilap_baseline_name(variant) != NULL;
     }
     return l;

@@ -62,11 +62,20 @@ ilap_strings ilap_wrap(ilap_arena *arena, const char *text, size_t first_columns
         const char *end =
             find_end_of_line(text, lines.count ? columns : first_columns, keeps_paths);
         size_t size = (size_t)(end - text);
+        if (*end && size > strlen(" ·") && ilap_starts_with(end - strlen(" ·"), " · "))
+            size -= strlen("·");
         while (size && text[size - 1] == ' ') size--;
         ILAP_PUSH(arena, &lines, ilap_strndup(arena, text, size));
         text = end + strspn(end, " ");
     } while (*text);
     return lines;
+}
+
+/* Whether this space is between a flag and its value. */
+static bool follows_flag(const char *start, const char *space) {
+    const char *word = space;
+    while (word > start && word[-1] != ' ') word--;
+    return ilap_starts_with(word, "--") && space[1] != '-';
 }
 
 /* The last space outside quotes that leaves room for a backslash, or else the first; NULL if there
@@ -85,7 +94,8 @@ static const char *find_end_of_code(const char *text, size_t room, size_t *depth
             break;
         else if (strchr("([{)]}", *at))
             open = strchr("([{", *at) ? open + 1 : open - (open > 0);
-        else if (*at == ' ' && at[1] != '#' && (!open || at[-1] == ',' || at[-1] == ':'))
+        else if (*at == ' ' && at[1] != '#' && !follows_flag(start, at) &&
+                 (!open || at[-1] == ',' || at[-1] == ':'))
             best = at, *depth = open;
     }
     return best;
