@@ -148,7 +148,8 @@ class Tool:
             SCHEMA.validate(result)
         out, err = (Text(text) if isinstance(text, str) else text for text in (out, err))
         if isinstance(out, str) and prints_a_report(process.args):
-            assert too_wide(out, getattr(process, "columns", 80)) == []
+            wide = too_wide(out, getattr(process, "columns", 80))
+            assert not wide, f"wider than the terminal: {wide}"
         outcome = Outcome(process.returncode, out, err, result)
         # A sanitizer's finding in a worker shows as that worker's exit status.
         assert "status 99" not in (err or ""), err

@@ -4,7 +4,9 @@
 
 #include "core/base/text.h"
 #include "core/platform/cpuset.h"
+#include "experiments/throughput/evidence.h"
 #include "experiments/throughput/fields.h"
+#include "experiments/throughput/pair.h"
 #include "render/text/grid.h"
 #include "render/text/measures.h"
 #include "render/text/phrases.h"
@@ -69,9 +71,30 @@ static void add_rate(ilap_table *t, const char *heading, const ilap_load_point *
     ilap_add_figure(t, heading, is_steady ? phrase(t->arena, point, measure, false) : NULL);
 }
 
+/* What a limit on a percentile is judged by. A point has it even with too few requests for the
+ * percentile itself. */
+static void add_shares_over(ilap_table *t, const ilap_throughput *throughput,
+                            const ilap_limits *limits, const ilap_load_point *point) {
+    ILAP_EACH (limit, limits) {
+        if (limit->measure.observed != ILAP_CALLS || !(limit->measure.probability > 0.5)) continue;
+        double over = 0;
+        ILAP_EACH (window, &point->windows) {
+            ilap_numbers times_ns = ilap_times_in(t->arena, throughput, window, ILAP_CALLS);
+            ILAP_EACH (time_ns, &times_ns) over += *time_ns > limit->bound;
+        }
+        double share = over / point->succeeded;
+        ilap_add_cell(
+            t, ilap_format(t->arena, "over %s", limit->text),
+            (ilap_cell){over ? ilap_phrase_share(t->arena, share) : "0",
+                        share > 1 - limit->measure.probability ? ILAP_CAUTION : ILAP_PLAIN,
+                        .right = true});
+    }
+}
+
 static void say_latencies(ilap_page *page, const ilap_throughput *throughput) {
     ilap_table t = {.arena = page->text.arena};
     const char *tail = tail_of(throughput);
+    ilap_limits limits = ilap_saved_limits(t.arena, throughput);
     bool is_client_limited = false;
     ILAP_EACH (point, &throughput->points) is_client_limited |= point->client_limited;
     ILAP_EACH (point, &throughput->points) {
@@ -97,6 +120,7 @@ static void say_latencies(ilap_page *page, const ilap_throughput *throughput) {
             add_estimate(&t, "mean", point, "mean");
             ilap_set_need(&t, ILAP_WANTED);
             add_estimate(&t, tail, point, tail);
+            add_shares_over(&t, throughput, &limits, point);
             add_wait(&t, point, "queue");
             ilap_set_need(&t, ILAP_IF_ROOM);
             add_wait(&t, point, "late");

@@ -136,27 +136,74 @@ static void check_series(const context *c, size_t index, const ilap_limit *limit
     if (check.verdict == ILAP_GATE_PASS && last->doubt && limit->measure.unit != ILAP_BYTES)
         check.detail = "its time may mislead";
     if (check.detail) check.verdict = ILAP_GATE_UNDECIDED;
+    if (check.verdict == ILAP_GATE_UNDECIDED && !check.detail && limit->kind != ILAP_ABSOLUTE)
+        check.detail = c->records->tracks.items[index].readings.count / 2 < ILAP_SHORTEST_LEVEL
+                           ? "so few results tell the noise between nights only roughly"
+                           : "the noise between nights is too large to tell";
     ilap_add_check(c->history, check);
 }
 
-/* Whether its variant is in the newest results without it, and had it in the result before. The
- * series of one variant are next to each other. */
-static bool has_just_ended(const context *c, size_t index) {
+/* The series of one variant are next to each other. */
+static const ilap_track *first_of_variant(const ilap_tracks *tracks, const ilap_track *track) {
+    while (track > tracks->items && ilap_is_same_subject(&track[-1].series, &track->series))
+        track--;
+    return track;
+}
+
+static const ilap_track *next_of_variant(const ilap_tracks *tracks, const ilap_track *track) {
+    return track + 1 < tracks->items + tracks->count &&
+                   ilap_is_same_subject(&track[1].series, &track->series)
+               ? track + 1
+               : NULL;
+}
+
+/* Whether its variant is in the newest results without it. A load or a length that is measured no
+ * more may have been given up on purpose, so that counts only the first time. */
+static bool is_lacking(const context *c, size_t index) {
     const ilap_tracks *tracks = &c->records->tracks;
-    const ilap_track *own = &tracks->items[index], *other = own;
-    bool is_measured = false;
-    while (other > tracks->items && ilap_is_same_subject(&other[-1].series, &own->series)) other--;
-    for (; other < tracks->items + tracks->count &&
-           ilap_is_same_subject(&other->series, &own->series);
-         other++) {
+    const ilap_track *own = &tracks->items[index];
+    const ilap_run *run = ilap_last_reading(own)->run;
+    bool is_measured = false, is_first_time = true;
+    for (const ilap_track *other = first_of_variant(tracks, own); other;
+         other = next_of_variant(tracks, other)) {
         const ilap_reading *last = ilap_last_reading(other);
-        if (other->readings.count > 1 && last[-1].run->order > ilap_last_reading(own)->run->order)
-            return false;
-        is_measured |=
-            other->series.current && last->run->order > ilap_last_reading(own)->run->order &&
-            (other->series.at == own->series.at || !ilap_last_reading(own)->run->is_recent);
+        bool is_later = other->series.current && last->run->order > run->order;
+        if (is_later && other->series.at == own->series.at) return true;
+        is_measured |= is_later && !run->is_recent;
+        is_first_time &= other->readings.count == 1 || last[-1].run->order <= run->order;
     }
-    return is_measured;
+    return is_measured && is_first_time;
+}
+
+/* A percentile of the calls, which every variant has once it makes enough of them. */
+static bool needs_many_calls(const ilap_limit *limit) {
+    return limit->measure.observed == ILAP_CALLS && ilap_values_needed(&limit->measure) > 1;
+}
+
+/* Whether this is the median of a variant that has never made the calls for the limit's percentile.
+ */
+static bool has_always_lacked(const context *c, size_t index, const ilap_limit *limit) {
+    const ilap_tracks *tracks = &c->records->tracks;
+    const ilap_track *own = &tracks->items[index];
+    if (!needs_many_calls(limit) || !own->series.current || own->series.at ||
+        !ilap_equal(own->series.measure, "median"))
+        return false;
+    for (const ilap_track *other = first_of_variant(tracks, own); other;
+         other = next_of_variant(tracks, other))
+        if (ilap_equal(other->series.measure, limit->measure.name)) return false;
+    return true;
+}
+
+static void check_lacking(const context *c, size_t index, const ilap_limit *limit) {
+    if (c->is_yardstick[index] && limit->kind != ILAP_ABSOLUTE) return;
+    const char *name = name_of(c, &c->history->series.items[index]);
+    ilap_add_check(c->history, begin_check(name, limit, "the newest result lacks it"));
+    if (needs_many_calls(limit))
+        ilap_warn(c->history, "too_few_calls",
+                  "%s needs %zu calls, and the newest result of %s has no %s. Measure with "
+                  "--measure %s, and a --time that allows for them.",
+                  limit->measure.name, ilap_values_needed(&limit->measure), name,
+                  limit->measure.name, limit->measure.name);
 }
 
 /* A job that wrote nothing tonight cannot be told from one that was retired, so it is only named.
@@ -196,17 +243,27 @@ static void check_limit(const context *c, const ilap_limit *limit) {
         any_has = true;
         if (series->current)
             check_series(c, index, limit);
-        else if (has_just_ended(c, index))
-            ilap_add_check(history,
-                           begin_check(name_of(c, series), limit, "the newest result lacks it"));
+        else if (is_lacking(c, index))
+            check_lacking(c, index, limit);
         else
             warn_if_missing(c, index);
     }
+    for (size_t i = 0; any_has && i < history->series.count; i++)
+        if (has_always_lacked(c, i, limit)) check_lacking(c, i, limit);
     if (history->gate.checks.count > before) return;
     ilap_gate_check check = begin_check(
         "", limit, any_has ? "no earlier result is like the newest" : "no result has it");
     if (!any_has) check.verdict = ILAP_GATE_UNCHECKED;
     ilap_add_check(history, check);
+}
+
+/* All of its times go with the machine, also on a night when there is no ratio to one of them. */
+static void mark_yardstick(const context *c, size_t index) {
+    const ilap_tracks *tracks = &c->records->tracks;
+    for (const ilap_track *track = first_of_variant(tracks, &tracks->items[index]); track;
+         track = next_of_variant(tracks, track))
+        c->is_yardstick[ILAP_INDEX(track, tracks)] |=
+            ILAP_INDEX(track, tracks) == index || ilap_equal(track->series.unit, "ns");
 }
 
 void ilap_add_history_gate(ilap_result *history, const ilap_records *records) {
@@ -219,7 +276,7 @@ void ilap_add_history_gate(ilap_result *history, const ilap_records *records) {
         size_t baseline = series->current && has_steady_baseline(series, track)
                               ? ilap_find_baseline_series(history, series)
                               : SIZE_MAX;
-        if (baseline != SIZE_MAX) c.is_yardstick[baseline] = true;
+        if (baseline != SIZE_MAX) mark_yardstick(&c, baseline);
     }
     history->gate = (ilap_gate){NAN, ILAP_GATE_PASS};
     ILAP_EACH (limit, limits) check_limit(&c, limit);

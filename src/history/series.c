@@ -64,6 +64,14 @@ static bool renames_host_often(const ilap_track *track) {
     return 2 * renamed > track->readings.count;
 }
 
+/* Another graph has another count of nodes. A placement reads {"cpu": 310, "npu": 12}. */
+static bool is_on_one_same_device(const ilap_diff_entry *entry) {
+    if (!ilap_equal(entry->field, "placement") || !entry->old || !entry->new) return false;
+    const char *count = strrchr(entry->old, ':');
+    return count && strncmp(entry->old, entry->new, (size_t)(count - entry->old)) == 0 &&
+           !strchr(entry->old, ',') && !strchr(entry->new, ',');
+}
+
 /* A file that only lies elsewhere is no difference. */
 static void compare_in_substance(ilap_arena *arena, const char *name, const ilap_notes *before,
                                  const ilap_notes *after, ilap_differences *differences) {
@@ -81,7 +89,7 @@ static void compare_in_substance(ilap_arena *arena, const char *name, const ilap
             only_moved |= ilap_equal(entry->field, places[i][0]) && content &&
                           ilap_equal(content, ilap_find_note(after, places[i][1]));
         }
-        if (!only_moved) ILAP_PUSH(arena, differences, *entry);
+        if (!only_moved && !is_on_one_same_device(entry)) ILAP_PUSH(arena, differences, *entry);
     }
 }
 

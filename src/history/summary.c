@@ -144,13 +144,14 @@ static void say_newest(ilap_page *page, const ilap_result *history) {
             continue;
         said = series;
         if (count++ >= MOST_STANDING_OUT) continue;
+        const char *size = ilap_phrase_value(arena, ratio, "ratio");
         ilap_say(page, ILAP_CAUTION, "The newest %s of %s stands out",
                  ilap_phrase_series_measure(arena, series),
                  ilap_phrase_series(arena, history, series, true));
         if (series->baseline) ilap_say(page, ILAP_CAUTION, " against %s", series->baseline);
         ILAP_SAY_LINE(page, ILAP_PLAIN,
-                      ", at %s from its level. It is a change once it lasts for %d results.",
-                      ilap_phrase_value(arena, ratio, "ratio"), ILAP_SHORTEST_LEVEL);
+                      ", at %s %sits level. It is a change once it lasts for %d results.", size,
+                      strchr(size, '%') ? "from " : "", ILAP_SHORTEST_LEVEL);
     }
     if (count > MOST_STANDING_OUT)
         ILAP_SAY_LINE(page, ILAP_PLAIN, "So does that of %zu more.", count - MOST_STANDING_OUT);

@@ -16,6 +16,10 @@
 
 enum { SPARKLINE_CELLS = 16, MOST_CHANGES = 3, MOST_EXPLAINED = 20 };
 
+static bool is_first_of_variant(const ilap_result *history, const ilap_history_series *series) {
+    return series == history->series.items || !ilap_is_same_subject(series - 1, series);
+}
+
 /* A variant's first series, its tail and its memory, and any other that has something to tell. */
 static bool matters(const ilap_history_series *series, bool is_first) {
     return is_first || series->asked || series->changes.count ||
@@ -40,13 +44,15 @@ static void add_figures(ilap_table *t, const ilap_history_series *series) {
     ilap_set_need(t, ILAP_NAMES_ROW);
     ilap_add_text(t, "over time", ilap_draw_sparkline(t->arena, &values, SPARKLINE_CELLS),
                   ILAP_PLAIN);
-    ilap_add_cell(
-        t, "newest",
-        (ilap_cell){last ? ilap_phrase_value(t->arena, last->figure.value, series->unit) : NULL,
-                    !last || !series->current ? ILAP_DIM
-                    : last->stands_out        ? ILAP_CAUTION
-                                              : ILAP_PLAIN,
-                    .right = true});
+    ilap_add_cell(t, "newest",
+                  (ilap_cell){last ? ilap_format(t->arena, series->current ? "%s" : "(%s)",
+                                                 ilap_phrase_value(t->arena, last->figure.value,
+                                                                   series->unit))
+                                   : NULL,
+                              !last || !series->current ? ILAP_DIM
+                              : last->stands_out        ? ILAP_CAUTION
+                                                        : ILAP_PLAIN,
+                              .right = true});
     ilap_add_figure(t, "noise", series ? ilap_phrase_share(t->arena, series->noise) : NULL);
     ilap_set_need(t, ILAP_USEFUL);
     ilap_add_figure(t, "results",
@@ -88,13 +94,25 @@ static void say_baselines(ilap_page *page, const ilap_result *history) {
                   ilap_phrase_few(page->text.arena, &baselines));
 }
 
+static void say_if_any_ended(ilap_page *page, const ilap_result *history) {
+    bool any_ended = false;
+    ILAP_EACH (series, &history->series)
+        any_ended |= !series->current && (ilap_shows_detail(page) ||
+                                          matters(series, is_first_of_variant(history, series)));
+    if (!any_ended) return;
+    ilap_say_label(page, ILAP_DIM, "in brackets");
+    ILAP_SAY_LINE(page, ILAP_PLAIN, "its last figure, since the newest results have none");
+}
+
 static void say_spikes(ilap_page *page, const ilap_result *history) {
     ilap_arena *arena = page->text.arena;
     ilap_strings paths = {0};
     ILAP_EACH (series, &history->series) {
-        if (series > history->series.items && ilap_is_same_subject(series - 1, series)) continue;
-        for (size_t i = 0; i + 1 < series->points.count && paths.count < ILAP_MOST_RESULTS / 100;
-             i++)
+        if (!is_first_of_variant(history, series)) continue;
+        /* Those at the end may yet last. */
+        size_t end = series->points.count;
+        while (end && series->points.items[end - 1].stands_out) end--;
+        for (size_t i = 0; i < end && paths.count < ILAP_MOST_RESULTS / 100; i++)
             if (series->points.items[i].stands_out && series->points.items[i].path)
                 ilap_push_unique(arena, &paths, series->points.items[i].path);
     }
@@ -124,7 +142,7 @@ static void say_tables(ilap_page *page, const ilap_result *history) {
                               *end = first ? first + history->series.count : NULL;
     bool has_one_host = first == end || ilap_equal(first->host, end[-1].host);
     ILAP_EACH (series, &history->series) {
-        bool is_first = series == first || !ilap_is_same_subject(series - 1, series);
+        bool is_first = is_first_of_variant(history, series);
         if (ilap_shows_detail(page) || matters(series, is_first))
             add_rows(&t, series,
                      is_first ? ilap_phrase_series(t.arena, history, series, false) : NULL,
@@ -147,6 +165,7 @@ static void say_tables(ilap_page *page, const ilap_result *history) {
     if (has_one_host && first != end && first->host) ilap_say(page, ILAP_DIM, " · %s", first->host);
     ilap_end_line(page);
     say_baselines(page, history);
+    say_if_any_ended(page, history);
     say_spikes(page, history);
 }
 

@@ -59,7 +59,9 @@ void ilap_warn_of_stories(ilap_result *result, const char *name, const ilap_figu
     ilap_strings names = {0};
     bool any_asked = false;
     ILAP_EACH (figure, figures) {
-        if (!ilap_tells_another_story(figures, figure)) continue;
+        bool saves_memory =
+            ilap_equal(figure->name, "memory") && figure->change.verdict == ILAP_FASTER;
+        if (saves_memory || !ilap_tells_another_story(figures, figure)) continue;
         ILAP_PUSH(&arena, &names, figure->name);
         any_asked |= figure->asked;
     }

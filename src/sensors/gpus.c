@@ -3,6 +3,8 @@
 #include <dlfcn.h>
 #include <limits.h>
 #include <math.h>
+#include <stdio.h>
+#include <unistd.h>
 
 #include "native.h"
 
@@ -16,6 +18,19 @@ static struct {
     ILAP_NVML_FUNCTIONS(DECLARE_FUNCTION)
 } nvml;
 
+/* The CUDA toolkit's stub of the library prints a banner, which would spoil a result on stdout. */
+static unsigned start_with_output_on_stderr(void) {
+    fflush(stdout);
+    int out = dup(STDOUT_FILENO);
+    if (out < 0) return nvml.nvmlInit_v2();
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    unsigned status = nvml.nvmlInit_v2();
+    fflush(stdout);
+    dup2(out, STDOUT_FILENO);
+    close(out);
+    return status;
+}
+
 /* NULL, or why it cannot be used. */
 static const char *load(ilap_arena *arena) {
     void *library = dlopen(ILAP_NVML_LIBRARY, RTLD_NOW);
@@ -25,7 +40,7 @@ static const char *load(ilap_arena *arena) {
         return "NVIDIA's driver is too old: its NVML lacks " #name;
     FIND(nvmlErrorString, ())
     ILAP_NVML_FUNCTIONS(FIND)
-    unsigned status = nvml.nvmlInit_v2();
+    unsigned status = start_with_output_on_stderr();
     return status
                ? ilap_format(arena, "NVIDIA's NVML cannot start: %s", nvml.nvmlErrorString(status))
                : NULL;

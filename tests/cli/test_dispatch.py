@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 import shutil
 
@@ -164,7 +165,7 @@ def test_each_metal_capture_is_kept(ggml):
     outcome = ggml.quick("dispatch", "CPU", *SHORT, "--capture", "out", *double(ggml, "metal"))
     kept = sorted(path.name for path in (ggml.folder / "out" / "CPU").glob("*.gputrace"))
     assert kept == [f"compute-{i}.gputrace" for i in (1, 2, 3)]
-    assert outcome.out.count(" open ") == 3
+    assert len(re.findall(r" open (?:\\ )?\S+\.gputrace", outcome.out.flat)) == 3
 
 
 def test_run_captures_too(llama, encoder):

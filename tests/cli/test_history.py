@@ -317,6 +317,55 @@ def test_where_the_baseline_changed_a_variants_own_figure_tells(tool, folder, ra
     assert (change["index"], change["verdict"], change.get("paired")) == (7, "worse", None)
 
 
+def with_tail(name, median_ns, has_tail, against=None):
+    made = variant(name, median_ns, against=against)
+    if has_tail:
+        made["measures"]["p99"] = nights.figure(2 * median_ns)
+        if against:
+            made["measures"]["p99"]["change"] = made["measures"]["median"]["change"]
+    return made
+
+
+@pytest.mark.parametrize("nights_with_tail", [0, 4, 8])
+def test_a_variant_that_got_too_slow_to_have_its_tail_never_passes(tool, folder, nights_with_tail):
+    for night, ns in enumerate(noisy([10 * MS] * 9)):
+        slow = with_tail("slow", ns, night < nights_with_tail)
+        save(folder, night, with_tail("quick", ns, True), slow)
+    outcome = tool("history", "nightly", "--limit=p99=+20%", code=4)
+    assert checks(outcome) == {("quick", "p99"): "pass", ("slow", "p99"): "undecided"}
+    assert "--measure p99" in outcome.warnings["too_few_calls"]
+    assert ("its last figure" in outcome.out) == bool(nights_with_tail)
+
+
+def test_a_baseline_is_a_yardstick_in_a_time_that_the_other_lacks(tool, folder):
+    for night, ns in enumerate(noisy([10 * MS] * 8 + [20 * MS])):
+        main = with_tail("main", ns, True)
+        save(folder, night, main, with_tail("new", ns, night < 8, against=main))
+    outcome = tool("history", "nightly", "--limit=p99=+20%", code=4)
+    assert checks(outcome) == {("new", "p99"): "undecided"}
+
+
+def test_a_handful_of_results_has_the_noise_that_its_gate_goes_by(tool, folder):
+    save_series(folder, [14 * MS, 10 * MS, 10.02 * MS, 10.01 * MS])
+    outcome = tool("history", "nightly", "--limit=median=+10%", code=4)
+    assert series_of(outcome)["noise"] > 0.1 and "so few results" in outcome.out
+
+
+def test_the_newest_results_are_not_said_to_have_passed(tool, folder):
+    save_series(folder, noisy([10 * MS] * 8 + [22 * MS] * 2))
+    outcome = tool("history", "nightly")
+    assert "x its level" in outcome.out and "not for long" not in outcome.out
+
+
+@pytest.mark.parametrize(("device", "fields"), [("cuda:0", set()), ("cuda:1", {"placement"})])
+def test_more_nodes_on_the_same_device_are_no_other_placement(tool, folder, device, fields):
+    for night, ns in enumerate(noisy(STEP)):
+        part = {"device": device, "nodes": 12} if night >= 7 else {"device": "cuda:0", "nodes": 9}
+        save(folder, night, variant("model", ns, placement=[part]))
+    [change] = series_of(tool("history", "nightly"))["changes"]
+    assert {entry["field"] for entry in change.get("differences", [])} == fields
+
+
 def test_a_variant_that_is_no_longer_measured_is_not_gated(tool, folder):
     for i, ns in enumerate(noisy([10 * MS] * 12)):
         gone = [variant("old", 10 * MS, memory=(100 + 100 * (i == 8)) * MIB)] * (i < 9)

@@ -81,10 +81,21 @@ def test_two_models_in_a_sweep_have_one_table(tool, encoder):
     assert len(outcome.out.split("\n\n")) == 3
 
 
-def test_many_variants_do_not_hide_one_whose_output_differs(tool):
+@pytest.mark.parametrize(
+    ("fields", "said"),
+    [
+        ({}, "The outputs match."),
+        ({"output": {"verdict": "differs", "against": "v0"}}, "The output differs in v3."),
+        ({"drift": {"verdict": "close", "against": "v3"}}, "drifts after the first call in v3."),
+    ],
+)
+def test_many_variants_do_not_hide_one_whose_output_is_off(tool, fields, said):
     many = [results.variant(f"v{i}", 1e6) for i in range(6)]
-    many[3]["output"] = {"verdict": "differs", "against": "v0"}
-    assert "differs in v3" in tool.raw("report", results.save(tool.folder / "r.json", *many)).out
+    for own in many[1:]:
+        own["output"] = {"verdict": "match", "against": "v0"}
+    many[3] |= fields
+    answer = tool.raw("report", results.save(tool.folder / "r.json", *many)).answer
+    assert said in answer and ("match" in answer) == (not fields)
 
 
 def test_many_variants_do_not_hide_the_stalls_of_the_fastest(exact):
@@ -135,6 +146,7 @@ def test_a_broken_line_of_code_still_runs(tool):
     long_name = "a_name_" * 9
     saved["tune"]["code"] = [f"found = dict({{{pairs}}})", f"{long_name} = 'a b' + 'c d' + 'e f'"]
     saved["tune"]["code"] += ["# a remark " * 12]
+    saved["tune"]["code"] += [f"odd = [{long_name[:30]} for {long_name[:30]} in range(9) if 1 < 2]"]
     tool.write("r.json", json.dumps(saved))
     shown = tool.raw("report", "r.json").out.split("\n\n")[1].splitlines()
     whole, broken = {}, {}

@@ -77,6 +77,8 @@ def test_memory_is_named_and_can_be_held_to_a_limit(plain_tool):
     light = tool.puppet(memory_mib=20)
     outcome = tool(light, heavy, *FEW)
     assert "its memory is 14" in outcome.out and "memory" in outcome.warnings["tail_differs"]
+    outcome = tool(heavy, light, *FEW)
+    assert "against 14" in outcome.out and "tail_differs" not in outcome.warnings
     assert checks(tool(light, heavy, "--limit=memory=+20%", *FEW, code=1)) == [
         ("heavy", "memory", "fail")
     ]

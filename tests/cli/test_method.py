@@ -47,7 +47,7 @@ def test_verdicts_and_the_runner_up(tool):
         "Against base, in the median: 2 faster, 1 slower, 1 the same."
     )
     three = tool(*variants[:2], variants[3], "--launches", "2", *FIXED).answer
-    assert "slow is 1.50x slower than base." in three
+    assert three.startswith("No clear fastest") and "slow is 1.50x slower than base." in three
     assert "twin and base take the same time, to within 2%." in three
 
 

@@ -105,6 +105,11 @@ def test_the_capacity_holds_every_limit_and_may_be_gated(tool):
     # With one stream, the share that waits at most one call is (1 - u) e^u.
     assert outcome.variants[0]["throughput"]["capacity_per_s"]["value"] == approx(78.3, rel=0.06)
     assert "requests_per_second=120 is broken" in outcome.out
+    assert "over 10ms" in outcome.out
+    for point in outcome.variants[0]["throughput"]["points"]:
+        times = [ns for window in point["windows"] for ns in window["samples_ns"]]
+        if not point.get("overloaded") and max(times) > 10e6:
+            assert f" {sum(ns > 10e6 for ns in times) / len(times):.1%}" in outcome.out
 
 
 def test_no_rate_holds_a_limit_below_one_call(tool):

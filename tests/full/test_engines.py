@@ -409,7 +409,7 @@ def test_half_precision_on_the_gpu(plain):
 
 
 def test_a_graph_that_the_gpu_takes_in_part(plain):
-    outcome = plain.quick("split.tflite", "--device", "cpu,gpu", *software_gpu())
+    outcome = plain.quick("split.tflite", "--device", "cpu,gpu", "--verbose", *software_gpu())
     assert "cpu (XNNPACK for 1 of 2)" in outcome.out and verdicts(outcome) == ["match"]
     assert "split: gpu (llvmpipe) 1, cpu 1" in outcome.out
     # An older LiteRT cannot count the nodes, so there all must be on the GPU.

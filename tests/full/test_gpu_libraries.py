@@ -28,6 +28,7 @@ def test_nvml_with_no_driver_behind_it_says_so_and_the_run_goes_on(tool):
     env = {"LD_LIBRARY_PATH": str(tool.folder)}
     outcome = tool.quick(tool.puppet(), "--measure", "gpu_memory", env=env)
     assert "NVML cannot start" in outcome.warnings["no_sensor"]
+    assert "libnvidia-ml" in outcome.err and "libnvidia-ml" not in outcome.out
 
 
 def test_the_gpu_tests_build_and_then_fail_without_a_gpu(tmp_path):

@@ -82,7 +82,7 @@ def test_minilm_as_pt2_and_pte_on_sentences(run, hub_file):
 
 
 def test_smollm2_as_a_genai_folder_and_as_gguf(run):
-    outcome = run.quick(GENAI, GGUF, "-p", "16", "-n", "4", "-d", "3")
+    outcome = run.quick(GENAI, GGUF, "-p", "16", "-n", "4", "-d", "3", "--verbose")
     assert [variant["test"] for variant in outcome.variants] == ["pp16 @ d3", "tg4 @ d3"] * 2
     for genai, gguf in zip(outcome.variants[:2], outcome.variants[2:], strict=True):
         assert gguf["speedup"]["baseline"] == genai["name"] and genai["tokens"] == gguf["tokens"]

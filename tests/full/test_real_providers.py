@@ -117,7 +117,8 @@ def test_each_request_reaches_a_replay_and_its_outputs_are_compared(plain_tool, 
         *(*webgpu, "--requests", requests),
     )
     assert verdicts(outcome) == ["match"] * 4
-    assert outcome.out.count("the outputs match on all 3 requests") == 4
+    assert [variant["output"]["requests"] for variant in outcome.variants[1:]] == [3] * 4
+    assert "The outputs match on all requests." in outcome.answer
     assert copies(outcome) == [None, "both", "none", "both", "none"]
 
 

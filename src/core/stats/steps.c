@@ -62,9 +62,10 @@ static bool lasts(const double *values, size_t count, size_t i, double usual, do
 }
 
 /* One busy night must neither make a step nor hide one, so it gets its neighbours' value. Where
- * many nights are so, that is the series' noise, and they stay. */
+ * many nights are so, that is the series' noise, and they stay. So they do among a handful, of
+ * which the others may agree by chance. */
 static void cut_spikes(series *s, const double *values, double noise) {
-    enum { RAREST = 8, FEW = 8 };
+    enum { RAREST = 8, FEW = 8, FEWEST = 5 };
     /* Few values tell their noise only roughly. */
     double far = SPIKE * noise * (1 + FEW / (double)s->count);
     size_t spikes = 0; /* two in a row count once */
@@ -76,7 +77,7 @@ static void cut_spikes(series *s, const double *values, double noise) {
         spikes += is_spike && !was_spike;
         was_spike = is_spike;
     }
-    if (spikes > ILAP_MAX(s->count / RAREST, 1))
+    if (spikes > ILAP_MAX(s->count / RAREST, 1) || s->count < FEWEST)
         memcpy(s->values, values, s->count * sizeof *values);
 }
 
@@ -292,10 +293,8 @@ ilap_steps ilap_find_steps(ilap_arena *arena, const double *values, size_t count
     noise_level noise = drop_weak_steps(&s, rules);
 
     ilap_steps found = {.levels = ILAP_NEW(arena, double, count), noise.each, noise.freedom};
-    for (const size_t *edge = s.edges.items; edge + 1 < s.edges.items + s.edges.count; edge++) {
-
+    for (const size_t *edge = s.edges.items; edge + 1 < s.edges.items + s.edges.count; edge++)
         for (size_t i = edge[0]; i < edge[1]; i++) found.levels[i] = mean_of(&s, edge[0], edge[1]);
-    }
     list_steps(arena, &s, noise, &found);
     ilap_arena_free(&scratch);
     return found;

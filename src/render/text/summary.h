@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/text/page.h"
+#include "render/text/sentences.h"
 #include "result/result.h"
 
 /* The answer: each speedup in words, or for many variants the fastest and a count of verdicts. */
@@ -8,8 +9,3 @@ void ilap_say_summary(ilap_page *page, const ilap_result *result);
 
 /* A sentence on each variant whose time may mislead. */
 void ilap_say_doubts(ilap_page *page, const ilap_result *result);
-
-/* Goes on with a sentence: ", and its output is close (...)". */
-void ilap_say_output(ilap_page *page, const ilap_variant_result *variant);
-
-ilap_style ilap_style_of_output(const ilap_output_check *output);

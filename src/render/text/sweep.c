@@ -87,3 +87,9 @@ void ilap_name_row(ilap_table *t, const ilap_sweep *sweep, const ilap_variant_re
         ilap_set_need(t, ILAP_NAMES_ROW);
     }
 }
+
+const char *ilap_without_model(const ilap_sweep *sweep, const char *name) {
+    size_t length = sweep->model ? strlen(sweep->model) : 0;
+    return length && ilap_starts_with(name, sweep->model) && name[length] == ' ' ? name + length + 1
+                                                                                 : name;
+}

@@ -18,5 +18,8 @@ const char *ilap_phrase_swept(const char *setting);
 const char *ilap_name_without(ilap_arena *arena, const ilap_variant_result *variant,
                               const ilap_strings *settings);
 
+/* A name less its model, in a sweep of one, which the table's title has. */
+const char *ilap_without_model(const ilap_sweep *sweep, const char *name);
+
 /* Starts a variant's row: with its name, or with its model and a cell for each swept setting. */
 void ilap_name_row(ilap_table *t, const ilap_sweep *sweep, const ilap_variant_result *variant);

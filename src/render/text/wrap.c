@@ -41,7 +41,9 @@ static const char *find_end_of_line(const char *text, size_t room, bool keeps_pa
         if (*at == ' ' && ilap_starts_with(word, "· ") && 2 * columns > room)
             breaks[AFTER_DOT] = at;
         if (*at == ' ') word = at + 1;
-        if (at > start && strchr("/\\_-,=:", at[-1]) && 2 * columns > room) breaks[AFTER_MARK] = at;
+        bool is_marked =
+            at > start && (strchr("/\\_-,=:", at[-1]) || (at[-1] == '.' && isalpha(*at & 0x7F)));
+        if (is_marked && 2 * columns > room) breaks[AFTER_MARK] = at;
         if (at > start) breaks[ANYWHERE] = at;
         at += take_letter(at, &columns);
         if (columns <= room || !breaks[ANYWHERE]) continue;
@@ -78,6 +80,13 @@ static bool follows_flag(const char *start, const char *space) {
     return ilap_starts_with(word, "--") && space[1] != '-';
 }
 
+/* Whether this space, which is within brackets, lies between items or before a comprehension's
+ * clause. */
+static bool parts_items(const char *space) {
+    return space[-1] == ',' || space[-1] == ':' || ilap_starts_with(space, " for ") ||
+           ilap_starts_with(space, " if ");
+}
+
 /* The last space outside quotes that leaves room for a backslash, or else the first; NULL if there
  * is none. `depth` counts the brackets that are open there. */
 static const char *find_end_of_code(const char *text, size_t room, size_t *depth) {
@@ -95,7 +104,7 @@ static const char *find_end_of_code(const char *text, size_t room, size_t *depth
         else if (strchr("([{)]}", *at))
             open = strchr("([{", *at) ? open + 1 : open - (open > 0);
         else if (*at == ' ' && at[1] != '#' && !follows_flag(start, at) &&
-                 (!open || at[-1] == ',' || at[-1] == ':'))
+                 (!open || parts_items(at)))
             best = at, *depth = open;
     }
     return best;
