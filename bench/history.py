@@ -6,6 +6,7 @@ import json
 import os
 import random
 import shutil
+import statistics
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
@@ -13,7 +14,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from program import PROGRAM, ROOT, measure, watch
+from program import PROGRAM, ROOT, Usage, measure, watch
 from subjects import FOLDER, compiled, minilm_variant
 
 NIGHTS, NOISE, SERIES = 100, 0.03, 1000
@@ -102,21 +103,25 @@ def many() -> bool:
     result: Any = measure(
         minilm_variant(), minilm_variant(file="model_quantized"), "--time=18s", "--precision=0.01%"
     )
-    usages = []
-    for count in (1000, 10_000):
-        emptied(STORE)
+    usages: dict[int, list[Usage]] = {1000: [], 10_000: []}
+    for count in usages:
+        folder = emptied(STORE / str(count))
         for night in range(count):
             result["created"] = when(night)
             result["variants"][1]["model"]["sha256"] = f"{night:064x}"
-            (STORE / f"{night}.json").write_text(json.dumps(result, indent=1))
-        os.sync()
-        size = sum(path.stat().st_size for path in STORE.iterdir())
-        used = watch("history", STORE, "--html", FOLDER / "h.html", "--json", FOLDER / "h.json")
-        print(f"{count} results, {size / 1e6:.0f} MB: {used.wall_s:.1f} s", end=", ")
-        print(f"{used.peak_bytes / 1e6:.0f} MB of memory", flush=True)
-        usages.append(used)
+            (folder / f"{night}.json").write_text(json.dumps(result, indent=1))
+    os.sync()
+    outputs = "--html", FOLDER / "h.html", "--json", FOLDER / "h.json"
+    # The two take turns of about the same length, so that both meet the same machine.
+    for count in ([1000] * 10 + [10_000]) * 3:
+        usages[count].append(watch("history", STORE / str(count), *outputs))
+    seconds = {count: statistics.mean(one.wall_s for one in used) for count, used in usages.items()}
+    for count, used in usages.items():
+        size = sum(path.stat().st_size for path in (STORE / str(count)).iterdir())
+        print(f"{count} results, {size / 1e6:.0f} MB: {seconds[count]:.1f} s", end=", ")
+        print(f"{max(one.peak_bytes for one in used) / 1e6:.0f} MB of memory")
     shutil.rmtree(STORE)
-    return usages[1].wall_s <= 12 * usages[0].wall_s
+    return seconds[10_000] <= 12 * seconds[1000]
 
 
 def main() -> int:

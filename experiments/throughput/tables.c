@@ -85,7 +85,7 @@ static void add_shares_over(ilap_table *t, const ilap_throughput *throughput,
         double share = over / point->succeeded;
         ilap_add_cell(
             t, ilap_format(t->arena, "over %s", limit->text),
-            (ilap_cell){over ? ilap_phrase_share(t->arena, share) : "0",
+            (ilap_cell){over ? ilap_phrase_share(t->arena, share) : "none",
                         share > 1 - limit->measure.probability ? ILAP_CAUTION : ILAP_PLAIN,
                         .right = true});
     }
@@ -101,7 +101,7 @@ static void say_latencies(ilap_page *page, const ilap_throughput *throughput) {
         bool has_failures = point->failures.count;
         add_load(&t, point);
         ilap_add_figure(&t, "count", ilap_format(t.arena, "%.0f", point->succeeded));
-        ilap_set_need(&t, ILAP_USEFUL);
+        ilap_set_need(&t, limits.count ? ILAP_WANTED : ILAP_USEFUL);
         add_rate(&t, "done/s", point, "requests_per_second");
         ilap_add_cell(&t, "failed",
                       (ilap_cell){has_failures ? phrase(t.arena, point, "errors", false) : NULL,

@@ -32,12 +32,22 @@ static double widen_for_own_noise(ilap_arena *arena, const ilap_track *track, bo
     return fmax(half, fmin(own, half * own / ilap_median(widths.items, widths.count)));
 }
 
+/* How many results the newest is held against: all the others, unless it is the one that makes a
+ * change lasting. The results of that change would then pass for noise. */
+static size_t count_earlier(ilap_arena *arena, const double *logs, size_t count,
+                            ilap_step_rules rules) {
+    ilap_steps found = ilap_find_steps(arena, logs, count, rules);
+    ILAP_EACH (step, &found.steps)
+        if (!step->is_gradual && step->index + ILAP_SHORTEST_LEVEL == count) return step->index;
+    return count - 1;
+}
+
 static ilap_estimate newest_over_level(const context *c, const ilap_track *track, bool of_ratio) {
     ilap_arena arena = {0};
-    size_t earlier = track->readings.count - 1;
+    size_t count = track->readings.count;
     const double *logs = ilap_logs_of(&arena, track, of_ratio);
-    ilap_estimate size =
-        ilap_against_last_level(logs, earlier, c->rules, logs[earlier], ILAP_CONFIDENCE);
+    ilap_estimate size = ilap_against_last_level(logs, count_earlier(&arena, logs, count, c->rules),
+                                                 c->rules, logs[count - 1], ILAP_CONFIDENCE);
     double half = widen_for_own_noise(&arena, track, of_ratio, size.high - size.value);
     ilap_arena_free(&arena);
     return ilap_estimate_exp((ilap_estimate){size.value, size.value - half, size.value + half});

@@ -28,13 +28,38 @@ static bool matters(const ilap_history_series *series, bool is_first) {
            ilap_equal(series->unit, "factor");
 }
 
-/* With no `series`, the row has only a further change. */
-static void add_figures(ilap_table *t, const ilap_history_series *series) {
+/* With a gap for each result that only the variant's `longest` series has, so that their sparklines
+ * line up. */
+static ilap_numbers list_values(ilap_arena *arena, const ilap_history_series *series,
+                                const ilap_history_series *longest) {
     ilap_numbers values = {0};
+    const ilap_history_point *other = longest->points.items, *end = other + longest->points.count;
+    ILAP_EACH (point, &series->points) {
+        for (; other < end && strcmp(other->created, point->created) < 0; other++)
+            ILAP_PUSH(arena, &values, NAN);
+        other += other < end && ilap_equal(other->created, point->created);
+        ILAP_PUSH(arena, &values, ilap_followed_in(series, point).value);
+    }
+    for (; other < end; other++) ILAP_PUSH(arena, &values, NAN);
+    return values;
+}
+
+static const ilap_history_series *find_longest(const ilap_history_series *first,
+                                               const ilap_history_series *end) {
+    const ilap_history_series *longest = first;
+    for (const ilap_history_series *own = first; own < end && ilap_is_same_subject(first, own);
+         own++)
+        if (own->points.count > longest->points.count) longest = own;
+    return longest;
+}
+
+/* With no `series`, the row has only a further change. */
+static void add_figures(ilap_table *t, const ilap_history_series *series,
+                        const ilap_history_series *longest) {
+    ilap_numbers values = series ? list_values(t->arena, series, longest) : (ilap_numbers){0};
     const ilap_history_point *last =
         series ? ilap_point_of(series, (double)series->points.count - 1) : NULL;
-    for (size_t i = 0; series && i < series->points.count; i++)
-        ILAP_PUSH(t->arena, &values, ilap_followed_in(series, &series->points.items[i]).value);
+
     ilap_add_text(t, "measure",
                   series
                       ? ilap_format(t->arena, "%s%s", ilap_phrase_series_measure(t->arena, series),
@@ -61,13 +86,13 @@ static void add_figures(ilap_table *t, const ilap_history_series *series) {
 }
 
 /* The newest change is in the series' own row, and earlier ones follow. */
-static void add_rows(ilap_table *t, const ilap_history_series *series, const char *name,
-                     size_t most) {
+static void add_rows(ilap_table *t, const ilap_history_series *series,
+                     const ilap_history_series *longest, const char *name, size_t most) {
     size_t count = series->changes.count;
     for (size_t back = 0; back < ILAP_MAX(ILAP_MIN(count, most), 1); back++) {
         const ilap_history_change *change = count ? &series->changes.items[count - 1 - back] : NULL;
         ilap_add_text(t, "", back ? NULL : name, ILAP_PLAIN);
-        add_figures(t, back ? NULL : series);
+        add_figures(t, back ? NULL : series, longest);
         ilap_add_text(t, "change",
                       change ? ilap_phrase_value(t->arena, change->change.value, "ratio") : NULL,
                       change ? ilap_style_of_verdict(change->verdict) : ILAP_PLAIN);
@@ -139,12 +164,13 @@ static void say_what_else_changed(ilap_page *page, const ilap_result *history) {
 static void say_tables(ilap_page *page, const ilap_result *history) {
     ilap_table t = {.arena = page->text.arena};
     const ilap_history_series *first = history->series.items,
-                              *end = first ? first + history->series.count : NULL;
+                              *end = first ? first + history->series.count : NULL, *longest = first;
     bool has_one_host = first == end || ilap_equal(first->host, end[-1].host);
     ILAP_EACH (series, &history->series) {
         bool is_first = is_first_of_variant(history, series);
+        if (is_first) longest = find_longest(series, end);
         if (ilap_shows_detail(page) || matters(series, is_first))
-            add_rows(&t, series,
+            add_rows(&t, series, longest,
                      is_first ? ilap_phrase_series(t.arena, history, series, false) : NULL,
                      ilap_shows_detail(page) ? series->changes.count : MOST_CHANGES);
         if (series + 1 < end && ilap_equal(series[1].host, series->host)) continue;

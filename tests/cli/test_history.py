@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -335,6 +336,10 @@ def test_a_variant_that_got_too_slow_to_have_its_tail_never_passes(tool, folder,
     assert checks(outcome) == {("quick", "p99"): "pass", ("slow", "p99"): "undecided"}
     assert "--measure p99" in outcome.warnings["too_few_calls"]
     assert ("its last figure" in outcome.out) == bool(nights_with_tail)
+    if nights_with_tail:
+        assert re.search(
+            f"p99 +[▁-█]{{{nights_with_tail}}}·{{{9 - nights_with_tail}}} ", outcome.out
+        )
 
 
 def test_a_baseline_is_a_yardstick_in_a_time_that_the_other_lacks(tool, folder):
@@ -343,6 +348,12 @@ def test_a_baseline_is_a_yardstick_in_a_time_that_the_other_lacks(tool, folder):
         save(folder, night, main, with_tail("new", ns, night < 8, against=main))
     outcome = tool("history", "nightly", "--limit=p99=+20%", code=4)
     assert checks(outcome) == {("new", "p99"): "undecided"}
+
+
+def test_a_gate_fails_on_the_night_that_a_change_is_found(tool, folder):
+    save_series(folder, [ratio * MS for ratio in (9.77, 9.67, 10.55, 9.65, 17.8, 18.4, 17.5)])
+    outcome = tool("history", "nightly", "--limit=median=+20%", code=1)
+    assert [change["index"] for change in series_of(outcome)["changes"]] == [4]
 
 
 def test_a_handful_of_results_has_the_noise_that_its_gate_goes_by(tool, folder):

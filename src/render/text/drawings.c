@@ -23,7 +23,10 @@ const char *ilap_draw_sparkline(ilap_arena *arena, const ilap_numbers *values, s
            top = ILAP_COUNT(heights) - 1;
     for (size_t i = 0; i < cells; i++) {
         size_t first = values->count * i / cells, end = values->count * (i + 1) / cells;
-        logs[i] = log(ilap_median(values->items + first, end - first));
+        ilap_numbers known = {0};
+        for (const double *value = values->items + first; value < values->items + end; value++)
+            if (!isnan(*value)) ILAP_PUSH(arena, &known, *value);
+        logs[i] = known.count ? log(ilap_median(known.items, known.count)) : NAN;
         low = fmin(low, logs[i]);
         high = fmax(high, logs[i]);
     }
@@ -32,7 +35,8 @@ const char *ilap_draw_sparkline(ilap_arena *arena, const ilap_numbers *values, s
     for (size_t i = 0; i < cells; i++) {
         double height = 0.5 + (logs[i] - (low + high) / 2) / span;
         /* fmax() also turns NaN into 0. */
-        ilap_buffer_puts(&line, heights[(size_t)fmin(fmax(round(height * top - 1e-6), 0), top)]);
+        size_t step = (size_t)fmin(fmax(round(height * top - 1e-6), 0), top);
+        ilap_buffer_puts(&line, isnan(logs[i]) ? "·" : heights[step]);
     }
     return ilap_buffer_text(&line);
 }
