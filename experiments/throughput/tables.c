@@ -85,7 +85,7 @@ static void add_shares_over(ilap_table *t, const ilap_throughput *throughput,
         double share = over / point->succeeded;
         ilap_add_cell(
             t, ilap_format(t->arena, "over %s", limit->text),
-            (ilap_cell){over ? ilap_phrase_share(t->arena, share) : "none",
+            (ilap_cell){over > 0 ? ilap_phrase_share(t->arena, share) : "none",
                         share > 1 - limit->measure.probability ? ILAP_CAUTION : ILAP_PLAIN,
                         .right = true});
     }

@@ -36,8 +36,9 @@ static void ask_git(ilap_arena *arena, ilap_commit *commit) {
     ilap_strings lines = ilap_split(arena, output, '\n');
     ILAP_EACH (line, &lines) {
         if (ilap_starts_with(*line, heading)) take_hash(*line + strlen(heading), commit);
-        commit->uncommitted |=
-            *commit->hash && **line && strchr("12u", **line) && (*line)[1] == ' ';
+        bool is_changed_file = ilap_starts_with(*line, "1 ") || ilap_starts_with(*line, "2 ") ||
+                               ilap_starts_with(*line, "u ");
+        commit->uncommitted |= *commit->hash && is_changed_file;
     }
 }
 

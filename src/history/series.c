@@ -163,8 +163,10 @@ static void add_one(ilap_result *history, const ilap_track *track, ilap_step_rul
 /* A run's date is one text in memory, so it stands for the run. */
 static bool has_run(const ilap_history_series *series, size_t first, size_t last,
                     const char *created) {
-    for (size_t i = last + 1; i-- > first && strcmp(series->points.items[i].created, created) >= 0;)
+    for (size_t i = last + 1; i-- > first;) {
         if (series->points.items[i].created == created) return true;
+        if (strcmp(series->points.items[i].created, created) < 0) break;
+    }
     return false;
 }
 

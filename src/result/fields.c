@@ -175,10 +175,11 @@ static ilap_host_record describe_host(ilap_arena *arena, const ilap_machine *mac
 ilap_result *ilap_begin_result(ilap_arena *arena, const char *experiment, const char *command,
                                const ilap_machine *machine) {
     ilap_result *result = ilap_new_result(arena, experiment);
-    uint64_t now_ns = ilap_read_clock_ns(CLOCK_REALTIME), second_ns = (uint64_t)ILAP_S;
+    uint64_t now_ns = ilap_read_clock_ns(CLOCK_REALTIME), second_ns = (uint64_t)ILAP_S,
+             now_s = now_ns / second_ns;
     result->inferlap = ILAP_VERSION;
     result->command = command;
-    result->created = ilap_format_moment(arena, (double)(uint64_t)(now_ns / second_ns));
+    result->created = ilap_format_moment(arena, (double)now_s);
     result->created_fraction_ns = (double)(now_ns % second_ns);
     if (machine) result->host = describe_host(arena, machine);
     return result;

@@ -18,9 +18,8 @@ const char *ilap_draw_text_bar(ilap_arena *arena, double share, size_t cells) {
 
 const char *ilap_draw_sparkline(ilap_arena *arena, const ilap_numbers *values, size_t most_cells) {
     static const char *const heights[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
-    size_t cells = ILAP_MIN(values->count, most_cells);
-    double *logs = ILAP_NEW(arena, double, cells), low = INFINITY, high = -INFINITY,
-           top = ILAP_COUNT(heights) - 1;
+    size_t cells = ILAP_MIN(values->count, most_cells), tallest = ILAP_COUNT(heights) - 1;
+    double *logs = ILAP_NEW(arena, double, cells), low = INFINITY, high = -INFINITY;
     for (size_t i = 0; i < cells; i++) {
         size_t first = values->count * i / cells, end = values->count * (i + 1) / cells;
         ilap_numbers known = {0};
@@ -30,7 +29,7 @@ const char *ilap_draw_sparkline(ilap_arena *arena, const ilap_numbers *values, s
         low = fmin(low, logs[i]);
         high = fmax(high, logs[i]);
     }
-    double span = fmax(high - low, log(LEAST_SPAN));
+    double span = fmax(high - low, log(LEAST_SPAN)), top = (double)tallest;
     ilap_buffer line = {.arena = arena};
     for (size_t i = 0; i < cells; i++) {
         double height = 0.5 + (logs[i] - (low + high) / 2) / span;
