@@ -67,7 +67,7 @@ def width_of(line):
 
 def too_wide(text, columns=80):
     """The lines that a terminal would have to break, but for those that are one path."""
-    one_path = r"\s*\S*[/\\]\S*( \\)?"
+    one_path = r"""\s*(\S*[/\\]\S*|"([^"\\]|\\.)*/([^"\\]|\\.)*"[,);]*)( \\)?"""
     lines = text.splitlines()
     return [line for line in lines if width_of(line) > columns and not re.fullmatch(one_path, line)]
 
@@ -75,6 +75,8 @@ def too_wide(text, columns=80):
 def prints_a_report(command):
     words = [os.fsdecode(word) for word in command]
     ways_out = ("-", "/dev/stdout")
+    if ("-o", "json") in zip(words, words[1:]):  # llama-bench's way to say --json -
+        return False
     return not any(word == "generate" or word.split("=")[-1] in ways_out for word in words)
 
 

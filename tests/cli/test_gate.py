@@ -100,7 +100,8 @@ def test_diff_gates_on_the_idle_penalty(tool):
     ]
     gained = tool.puppet(call_us=100, cliff_ms=500, cliff_us=900)
     tool.raw("idle", gained, "--pause=0,100ms,1s", "--launches=3", "--json=new.json")
-    assert "from 2.00x to 9.00x" in tool("diff", "old.json", "new.json", "--fail-slower=5%").out
+    answer = tool("diff", "old.json", "new.json", "--fail-slower=5%").answer
+    assert "from 2.00x to 9.00x" in answer, "three gains must not crowd out the one loss"
 
 
 def test_diff_of_dispatch_is_by_length(llama):

@@ -147,12 +147,22 @@ def test_a_broken_line_of_code_still_runs(tool):
     saved["tune"]["code"] = [f"found = dict({{{pairs}}})", f"{long_name} = 'a b' + 'c d' + 'e f'"]
     saved["tune"]["code"] += ["# a remark " * 12]
     saved["tune"]["code"] += [f"odd = [{long_name[:30]} for {long_name[:30]} in range(9) if 1 < 2]"]
+    saved["tune"]["code"] += [f'path = str.upper("{"/a folder" * 9}")', f'n = len("{"a " * 33}")']
     tool.write("r.json", json.dumps(saved))
     shown = tool.raw("report", "r.json").out.split("\n\n")[1].splitlines()
     whole, broken = {}, {}
     exec("\n".join(saved["tune"]["code"]), {}, whole)
     exec("\n".join(line[4:] for line in shown), {}, broken)
     assert len(shown) > 5 and whole == broken
+
+
+def test_a_long_path_is_parted_from_its_flag(tool):
+    saved = json.loads((ROOT / "tests/formats/1/tune.json").read_text())
+    words = ["--threads", "2", "--python", "/folder" * 12, "--param", "a=1"]
+    saved["tune"]["code"] = ["echo " + " ".join(words)]
+    tool.write("r.json", json.dumps(saved))
+    shown = tool.raw("report", "r.json").out.split("\n\n")[1]
+    assert subprocess.getoutput(shown).split() == words
 
 
 def test_a_report_has_one_hint_at_more_time(tool):

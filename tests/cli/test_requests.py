@@ -91,7 +91,7 @@ def test_the_seed_fixes_the_order(exact):
 def test_limits_on_items_and_the_slowest_requests(exact):
     arguments = write_target(exact, SLEEPER), "--requests", timed_set(exact, [500] * 8 + [900, 100])
     arguments += (*fixed(6, 30), "--items", "4")
-    outcome = exact(*arguments, "--limit", "items_per_second=6000")
+    outcome = exact(*arguments, "--limit", "items_per_second=6000", "--verbose")
     assert figure(outcome.variants[0], "items_per_second") == pytest.approx(8000)
     assert outcome.out.split("slowest")[1].splitlines()[1].split()[0] == "r.jsonl:9"
     exact(*arguments, "--limit", "items_per_second=10000", code=1)

@@ -147,7 +147,8 @@ def test_with_no_flags_it_draws_the_curve_and_a_report_can_ask_more(tool):
     )
     assert asked.variants[0]["throughput"]["capacity_per_s"]["value"] == approx(147, rel=0.04)
     assert "queue.p90" in asked.out
-    assert "up to at least 180" in tool.raw("report", "r.json", "--limit", "median=10s").out
+    generous = tool.raw("report", "r.json", "--limit", "median=10s").answer
+    assert "up to 180.0" in generous and "and perhaps more" in generous
     assert 'class="limit"' in (tool.folder / "p.html").read_text()
     rows = list(csv.DictReader(io.StringIO(tool.raw("report", "r.json", "--csv", "-").out)))
     assert [float(row["mean_ns"]) for row in rows] == approx(

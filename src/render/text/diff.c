@@ -97,34 +97,46 @@ static bool is_median(const ilap_comparison *row) {
     return ilap_starts_with(row->measure, "latency") || ilap_starts_with(row->measure, "penalty");
 }
 
+static void say_change(ilap_page *page, const ilap_comparison *row) {
+    const ilap_speedup *speedup = &row->speedup;
+    ilap_say(page, ILAP_PLAIN, "%s, %s: ", row->name, row->measure);
+    if (speedup->baseline && !ilap_equal(row->unit, "ns"))
+        ilap_say(page, ilap_style_of_verdict(speedup->verdict), "from %s to %s",
+                 phrase_value(page->text.arena, row, row->old),
+                 phrase_value(page->text.arena, row, row->new));
+    else if (speedup->baseline)
+        ilap_say(page, ilap_style_of_verdict(speedup->verdict), "%s than before%s",
+                 ilap_phrase_change(page->text.arena, speedup->ratio.value),
+                 is_median(row) ? " in the median" : "");
+    else
+        ilap_say(page, ILAP_CAUTION, "%s", phrase_status(page->text.arena, row));
+    if (row->different_work && speedup->baseline)
+        ilap_say(page, ILAP_CAUTION, ", but for different work");
+    ILAP_SAY_LINE(page, ILAP_PLAIN, ".");
+}
+
+/* The kinds of row, in the order of the answer. It has room for a few, so bad news comes first. */
+enum { NOW_FAILS, GOT_SLOWER, OTHER_CHANGE, NO_SURE_CHANGE };
+
+static int kind_of(const ilap_comparison *row) {
+    if (!row->speedup.baseline) return row->status == ILAP_FAILED_NOW ? NOW_FAILS : OTHER_CHANGE;
+    if (row->speedup.verdict == ILAP_SLOWER) return GOT_SLOWER;
+    return row->speedup.verdict == ILAP_FASTER ? OTHER_CHANGE : NO_SURE_CHANGE;
+}
+
 static void say_summary(ilap_page *page, const ilap_result *result) {
     enum { MOST_SENTENCES = 3 };
     size_t same = 0, unclear = 0, others = 0;
     bool are_medians = true;
     ILAP_EACH (row, &result->comparisons) {
-        const ilap_speedup *speedup = &row->speedup;
-        bool is_same = speedup->verdict == ILAP_SAME,
-             is_unclear = speedup->baseline && speedup->verdict == ILAP_UNCLEAR;
         are_medians &= is_median(row);
-        same += is_same;
-        unclear += is_unclear;
-        if (is_same || is_unclear) continue;
-        if (others++ >= MOST_SENTENCES && !ilap_shows_detail(page)) continue;
-        ilap_say(page, ILAP_PLAIN, "%s, %s: ", row->name, row->measure);
-        if (speedup->baseline && !ilap_equal(row->unit, "ns"))
-            ilap_say(page, ilap_style_of_verdict(speedup->verdict), "from %s to %s",
-                     phrase_value(page->text.arena, row, row->old),
-                     phrase_value(page->text.arena, row, row->new));
-        else if (speedup->baseline)
-            ilap_say(page, ilap_style_of_verdict(speedup->verdict), "%s than before%s",
-                     ilap_phrase_change(page->text.arena, speedup->ratio.value),
-                     is_median(row) ? " in the median" : "");
-        else
-            ilap_say(page, ILAP_CAUTION, "%s", phrase_status(page->text.arena, row));
-        if (row->different_work && speedup->baseline)
-            ilap_say(page, ILAP_CAUTION, ", but for different work");
-        ILAP_SAY_LINE(page, ILAP_PLAIN, ".");
+        same += row->speedup.verdict == ILAP_SAME;
+        unclear += row->speedup.baseline && row->speedup.verdict == ILAP_UNCLEAR;
     }
+    for (int kind = 0; kind < NO_SURE_CHANGE; kind++)
+        ILAP_EACH (row, &result->comparisons)
+            if (kind_of(row) == kind && (others++ < MOST_SENTENCES || ilap_shows_detail(page)))
+                say_change(page, row);
     if (others > MOST_SENTENCES && !ilap_shows_detail(page))
         ILAP_SAY_LINE(page, ILAP_PLAIN, "%zu more changed too.", others - MOST_SENTENCES);
     if (same || unclear)

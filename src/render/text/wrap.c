@@ -87,14 +87,26 @@ static bool parts_items(const char *space) {
            ilap_starts_with(space, " if ");
 }
 
-/* The last space outside quotes that leaves room for a backslash, or else the first; NULL if there
- * is none. `depth` counts the brackets that are open there. */
-static const char *find_end_of_code(const char *text, size_t room, size_t *depth) {
-    const char *best = NULL, *start = text + strspn(text, " ");
-    size_t columns = (size_t)(start - text), open = *depth;
+typedef struct {
+    const char *at;
+    size_t depth; /* the brackets that are open there */
+    bool fits;    /* with a backslash */
+} code_break;
+
+/* The last space outside quotes that fits, or else the first; `at` is NULL if there is none. Where
+ * none fits, a flag is parted from its value, or a bracket from a string, so that a long path
+ * stands alone. */
+static code_break find_end_of_code(const char *text, size_t room, size_t open) {
+    const char *start = text + strspn(text, " ");
+    code_break best = {0}, last_resort = {0};
+    size_t columns = (size_t)(start - text);
     char quote = 0;
-    for (const char *at = start; *at && !(best && columns + 2 > room);
+    for (const char *at = start; *at && !(best.at && columns + 2 > room);
          at += take_letter(at, &columns)) {
+        code_break here = {at, open, columns + 2 <= room};
+        if (!quote && here.fits && at > start &&
+            (*at == ' ' ? !open && follows_flag(start, at) : *at == '"' && at[-1] == '('))
+            last_resort = here;
         if (*at == '\\' && quote != '\'' && at[1])
             at += take_letter(at, &columns);
         else if (quote || *at == '"' || *at == '\'')
@@ -105,9 +117,9 @@ static const char *find_end_of_code(const char *text, size_t room, size_t *depth
             open = strchr("([{", *at) ? open + 1 : open - (open > 0);
         else if (*at == ' ' && at[1] != '#' && !follows_flag(start, at) &&
                  (!open || parts_items(at)))
-            best = at, *depth = open;
+            best = here;
     }
-    return best;
+    return best.fits || !last_resort.at ? best : last_resort;
 }
 
 ilap_strings ilap_wrap_code(ilap_arena *arena, const char *line, size_t columns) {
@@ -121,14 +133,15 @@ ilap_strings ilap_wrap_code(ilap_arena *arena, const char *line, size_t columns)
         return lines;
     }
     for (size_t depth = 0, indent = 0; line; indent = INDENT) {
-        const char *end = indent + ilap_text_width(line) > columns
-                              ? find_end_of_code(line, columns - indent, &depth)
-                              : NULL;
+        code_break end = indent + ilap_text_width(line) > columns
+                             ? find_end_of_code(line, columns - indent, depth)
+                             : (code_break){0};
+        depth = end.depth;
         ILAP_PUSH(arena, &lines,
                   ilap_format(arena, "%*s%.*s%s", (int)indent, "",
-                              (int)(end ? (size_t)(end - line) : strlen(line)), line,
-                              end && !depth ? " \\" : ""));
-        line = end ? end + 1 : NULL;
+                              (int)(end.at ? (size_t)(end.at - line) : strlen(line)), line,
+                              end.at && !depth ? " \\" : ""));
+        line = end.at ? end.at + (*end.at == ' ') : NULL;
     }
     return lines;
 }
