@@ -1,5 +1,6 @@
 #include "history/summary.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "core/base/text.h"
@@ -51,13 +52,24 @@ static void say_place(ilap_page *page, const ilap_event *event) {
     ilap_say(page, ILAP_PLAIN, ". ");
 }
 
+/* Resident memory counts the mapped pages of a runtime's libraries, and how many those are depends
+ * on how the system has cached the files. */
+static bool may_be_file_cache(const ilap_event *event) {
+    const double most_bytes = 10.0 * 1024 * 1024;
+    return ilap_equal(event->series->measure, "memory") &&
+           fabs(event->change->to - event->change->from) < most_bytes;
+}
+
 static void say_causes(ilap_page *page, const ilap_event *event) {
     ilap_arena *arena = page->text.arena;
     ilap_strings causes = {0};
     ILAP_EACH (entry, &event->change->differences)
         ilap_push_unique(arena, &causes, phrase_cause(arena, event->series, entry));
     if (!causes.count) {
-        ILAP_SAY_LINE(page, ILAP_PLAIN, "Nothing else that is recorded changed.");
+        ILAP_SAY_LINE(page, ILAP_PLAIN, "Nothing else that is recorded changed%s.",
+                      may_be_file_cache(event)
+                          ? ", and the system's file cache alone can move memory by that much"
+                          : "");
         return;
     }
     ilap_say(page, ILAP_PLAIN, "Also changed then: ");

@@ -59,6 +59,15 @@ def test_a_step_has_its_place_its_size_and_what_else_changed(tool, folder):
     assert "Also changed then: the runtime." in outcome.out and "▇" in outcome.out
 
 
+@pytest.mark.parametrize("after, is_doubted", [(163, True), (174, True), (200, False)])
+def test_a_small_step_in_memory_may_be_the_file_cache(tool, folder, after, is_doubted):
+    for i, ns in enumerate(noisy([10 * MS] * 12)):
+        save(folder, i, variant("model", ns, memory=(168 if i < 7 else after) * MIB))
+    outcome = tool("history", "nightly")
+    assert changes(outcome) == {("model", "memory", 7)}
+    assert ("file cache" in outcome.answer) == is_doubted
+
+
 def test_twelve_runs_of_the_program_keep_their_order_and_show_one_change(tool, folder):
     folder.mkdir()
     for i in range(12):
