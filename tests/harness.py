@@ -1,5 +1,6 @@
 """Running the program as a user does."""
 
+import itertools
 import json
 import os
 import re
@@ -75,7 +76,7 @@ def too_wide(text, columns=80):
 def prints_a_report(command):
     words = [os.fsdecode(word) for word in command]
     ways_out = ("-", "/dev/stdout")
-    if ("-o", "json") in zip(words, words[1:]):  # llama-bench's way to say --json -
+    if ("-o", "json") in itertools.pairwise(words):  # llama-bench's way to say --json -
         return False
     return not any(word == "generate" or word.split("=")[-1] in ways_out for word in words)
 
