@@ -64,7 +64,7 @@ def test_the_default_sweep_and_its_fit(llama):
 
 
 def test_threads_devices_and_the_wait(ggml):
-    outcome = ggml.quick("dispatch", "-t", "1,2", *SHORT, env=VULKAN)
+    outcome = ggml.quick("dispatch", "-t", "1,2", "--verbose", *SHORT, env=VULKAN)
     assert outcome.names == ["CPU threads=1", "CPU threads=2", "Vulkan0"]
     assert outcome.variants[2]["speedup"]["baseline"] == "CPU threads=1"
     point = outcome.variants[2]["dispatch"]["points"][-1]
