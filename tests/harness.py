@@ -67,8 +67,8 @@ def width_of(line):
 
 
 def too_wide(text, columns=80):
-    """The lines that a terminal would have to break, but for those that are one path."""
-    one_path = r"""\s*(\S*[/\\]\S*|"([^"\\]|\\.)*/([^"\\]|\\.)*"[,);]*)( \\)?"""
+    """The lines that a terminal would have to break, but for one path, in code or a comment."""
+    one_path = r"""\s*(// |# )?(\S*[/\\]\S*|"([^"\\]|\\.)*/([^"\\]|\\.)*"[,);]*)( \\)?"""
     lines = text.splitlines()
     return [line for line in lines if width_of(line) > columns and not re.fullmatch(one_path, line)]
 
