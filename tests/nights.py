@@ -1,4 +1,4 @@
-"""Saved results of many nights, with known figures."""
+"""Saved results of many nights, with known figures, and what `history` made of them."""
 
 import json
 import random
@@ -6,6 +6,8 @@ from datetime import UTC, datetime, timedelta
 
 HOST = {"name": "bench", "cpu": "Some CPU", "logical_cpus": 8}
 MIB = 1 << 20
+MS = 1e6
+STEP = [10 * MS] * 7 + [11.5 * MS] * 5
 
 
 def figure(value, unit="ns", width=0.004):
@@ -43,3 +45,25 @@ def noisy(levels, noise=0.01, seed=0):
 
 def save_series(folder, medians_ns, name="model", **fields):
     return [save(folder, i, variant(name, ns), **fields) for i, ns in enumerate(medians_ns)]
+
+
+def series_of(outcome, measure="median", **fields):
+    wanted = {"measure": measure} | fields
+    [found] = [s for s in outcome.result["series"] if all(s.get(k) == wanted[k] for k in wanted)]
+    return found
+
+
+def changes(outcome):
+    every = outcome.result["series"]
+    return {(s["name"], s["measure"], c["index"]) for s in every for c in s["changes"]}
+
+
+def checks(outcome):
+    return {(c["name"], c["measure"]): c["verdict"] for c in outcome.result["gate"]["checks"]}
+
+
+def paired_nights(folder, baseline, ratios, changed_from=None):
+    for i, (ns, ratio) in enumerate(zip(baseline, ratios, strict=True)):
+        is_new = changed_from is not None and i >= changed_from
+        main = variant("main", ns, model={"sha256": ("b" if is_new else "a") * 64})
+        save(folder, i, main, variant("new", ns * ratio, against=main))
